@@ -1,0 +1,1 @@
+//! Workers feeding one writer through a bounded channel.

@@ -1,0 +1,250 @@
+//! A position: the digits placed so far and the candidates that are left.
+
+use super::{Candidate, Candidates, Cell, Cells, Digit, Digits, Grid, House, Houses, Positions};
+
+/// A position: the digits placed so far and the candidates that are left.
+///
+/// It parses from 81 cells (`1` to `9`, and `.`, `0` or a space for a blank) or from 729 pencil
+/// marks, nine for each cell. It prints as 81 cells, or with `{:#}` as pencil marks.
+///
+/// ```
+/// use ninefold::{Board, Cell};
+///
+/// let text = "4...1.......3.9.4..7...5..9....6..21..4.7.6..19..5....9..4...7..3.6.8.......3...6";
+/// let board: Board = text.parse()?;
+/// let corner = Cell::new(1, 1).unwrap();
+/// assert_eq!(board.digit(corner).unwrap().get(), 4);
+/// assert_eq!(board.to_string(), text);
+/// # Ok::<(), ninefold::ParseError>(())
+/// ```
+// The candidates are kept three ways, by digit, by cell and by house, because each family of rules
+// reads a different one and a removal costs only five bit operations.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Board {
+    places: Candidates,
+    marks: [Digits; 81],
+    spots: [[Positions; 9]; 27],
+    grid: Grid,
+    empty: Cells,
+    broken: bool,
+}
+
+/// Why a position has no solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contradiction {
+    /// A digit stands twice in a house.
+    Repeated(Digit, House),
+    /// An empty cell has no candidate.
+    NoCandidate(Cell),
+    /// A digit has no place in a house that lacks it.
+    NoPlace(Digit, House),
+}
+
+impl Board {
+    /// The digit placed in a cell.
+    #[inline]
+    pub fn digit(&self, cell: Cell) -> Option<Digit> {
+        self.grid.get(cell)
+    }
+
+    /// The candidates of a cell in ascending order. A filled cell has none.
+    pub fn candidates(&self, cell: Cell) -> impl Iterator<Item = Digit> + use<> {
+        self.marks(cell).iter()
+    }
+
+    /// Whether every cell is filled and no digit stands twice in a house.
+    #[inline]
+    pub fn is_solved(&self) -> bool {
+        self.empty.is_empty() && !self.broken
+    }
+
+    /// The start of a solve: each empty cell holds every digit that its peers lack.
+    #[inline]
+    pub(crate) fn new(grid: &Grid) -> Self {
+        Self::with_marks(grid, &[Digits::ALL; 81])
+    }
+
+    /// As [`Board::new`], but each empty cell holds only digits that `allowed` gives it.
+    pub(crate) fn with_marks(grid: &Grid, allowed: &[Digits; 81]) -> Self {
+        let mut board = Self {
+            places: Candidates::EMPTY,
+            marks: [Digits::EMPTY; 81],
+            spots: [[Positions::EMPTY; 9]; 27],
+            grid: *grid,
+            empty: Cells::EMPTY,
+            broken: false,
+        };
+        let mut placed = [Digits::EMPTY; 27];
+        for cell in Cell::all() {
+            let Some(digit) = grid.get(cell) else {
+                board.empty.insert(cell);
+                continue;
+            };
+            for (house, _) in cell.positions() {
+                board.broken |= placed[house.index()].contains(digit);
+                placed[house.index()].insert(digit);
+            }
+        }
+        let mut possible = placed;
+        for cell in board.empty {
+            let positions = cell.positions();
+            let marks = positions
+                .iter()
+                .fold(allowed[cell.index()], |left, (house, _)| left - placed[house.index()]);
+            board.marks[cell.index()] = marks;
+            board.broken |= marks.is_empty();
+            for (house, _) in positions {
+                possible[house.index()] |= marks;
+            }
+            for digit in marks {
+                board.places[digit].insert(cell);
+                for (house, position) in positions {
+                    board.spots[house.index()][digit.index()].insert(position);
+                }
+            }
+        }
+        board.broken |= possible.iter().any(|&digits| digits != Digits::ALL);
+        board
+    }
+
+    /// The digits placed so far.
+    #[inline(always)]
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The cells not yet filled.
+    #[inline(always)]
+    pub(crate) fn empty(&self) -> Cells {
+        self.empty
+    }
+
+    /// The candidates of a cell.
+    #[inline(always)]
+    pub(crate) fn marks(&self, cell: Cell) -> Digits {
+        self.marks[cell.index()]
+    }
+
+    /// The cells where a digit is a candidate.
+    #[inline(always)]
+    pub(crate) fn places(&self, digit: Digit) -> Cells {
+        self.places[digit]
+    }
+
+    /// The positions in a house where a digit is a candidate.
+    #[inline(always)]
+    pub(crate) fn spots(&self, house: House, digit: Digit) -> Positions {
+        self.spots[house.index()][digit.index()]
+    }
+
+    /// For each digit, its positions in a house.
+    #[inline(always)]
+    pub(crate) fn house_spots(&self, house: House) -> &[Positions; 9] {
+        &self.spots[house.index()]
+    }
+
+    /// Every candidate.
+    #[inline(always)]
+    pub(crate) fn all_candidates(&self) -> &Candidates {
+        &self.places
+    }
+
+    /// Whether a candidate is still open.
+    #[inline(always)]
+    pub(crate) fn has(&self, candidate: Candidate) -> bool {
+        self.marks(candidate.cell).contains(candidate.digit)
+    }
+
+    /// The open candidates among `digits` in `cells`.
+    #[inline(always)]
+    pub(crate) fn select(&self, digits: Digits, cells: Cells) -> Candidates {
+        let mut found = Candidates::EMPTY;
+        for digit in digits {
+            found[digit] = self.places(digit) & cells;
+        }
+        found
+    }
+
+    /// The cells with exactly `count` candidates, for a count from 1 to 3.
+    #[inline(always)]
+    pub(crate) fn cells_with(&self, count: usize) -> Cells {
+        let mut more_than = [Cells::EMPTY; 4];
+        for places in Digit::all().map(|digit| self.places(digit)) {
+            for level in (1..=count).rev() {
+                more_than[level] |= more_than[level - 1] & places;
+            }
+            more_than[0] |= places;
+        }
+        more_than[count - 1] - more_than[count]
+    }
+
+    /// Whether the position shows a [`Contradiction`].
+    #[inline(always)]
+    pub(crate) fn is_broken(&self) -> bool {
+        self.broken
+    }
+
+    /// What is wrong with a broken position.
+    pub(crate) fn contradiction(&self) -> Option<Contradiction> {
+        if let Some((digit, house)) = self.grid.conflict() {
+            return Some(Contradiction::Repeated(digit, house));
+        }
+        if let Some(cell) = (self.empty - self.places.cells()).first() {
+            return Some(Contradiction::NoCandidate(cell));
+        }
+        Houses::ALL.iter().find_map(|house| {
+            let placed: Digits =
+                house.members().iter().filter_map(|&cell| self.digit(cell)).collect();
+            let homeless =
+                (Digits::ALL - placed).iter().find(|&digit| self.spots(house, digit).is_empty());
+            homeless.map(|digit| Contradiction::NoPlace(digit, house))
+        })
+    }
+
+    /// Fills a cell with one of its candidates, and removes that digit from the cell's peers.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, candidate: Candidate) {
+        debug_assert!(self.has(candidate));
+        let Candidate { cell, digit } = candidate;
+        for other in self.marks(cell).without(digit) {
+            self.remove(Candidate::new(cell, other));
+        }
+        for peer in self.places(digit) & cell.peers() {
+            self.remove(Candidate::new(peer, digit));
+        }
+        self.clear(candidate);
+        self.empty.remove(cell);
+        self.grid.set(cell, Some(digit));
+    }
+
+    /// Removes an open candidate.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, candidate: Candidate) {
+        debug_assert!(self.has(candidate));
+        self.broken |= self.clear(candidate);
+    }
+
+    /// Removes those of `candidates` that are open.
+    #[inline]
+    pub(crate) fn remove_all(&mut self, candidates: &Candidates) {
+        for digit in Digit::all() {
+            for cell in candidates[digit] & self.places(digit) {
+                self.remove(Candidate::new(cell, digit));
+            }
+        }
+    }
+
+    /// Clears a candidate's bits. Says whether it was the last of its cell or its digit in a house.
+    #[inline(always)]
+    fn clear(&mut self, Candidate { cell, digit }: Candidate) -> bool {
+        self.places[digit].remove(cell);
+        self.marks[cell.index()].remove(digit);
+        let mut was_last = self.marks(cell).is_empty();
+        for (house, position) in cell.positions() {
+            let spots = &mut self.spots[house.index()][digit.index()];
+            spots.remove(position);
+            was_last |= spots.is_empty();
+        }
+        was_last
+    }
+}

@@ -1,0 +1,1 @@
+//! Symmetries of the pattern of givens.

@@ -1,0 +1,85 @@
+//! A board as text: 81 cells or 729 pencil marks.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use super::{Board, Cell, Digit, Digits, Grid};
+
+/// Why a text is not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseError {
+    /// A character is neither a digit nor a blank.
+    #[error("column {column}: expected 1-9, or '.' or '0' for a blank, found {found:?}")]
+    Character {
+        /// Where, counted from 1.
+        column: usize,
+        /// The character.
+        found: char,
+    },
+    /// There are too many or too few characters.
+    #[error("expected 81 cells or 729 pencil marks, found {found}")]
+    Length {
+        /// How many there are.
+        found: usize,
+    },
+}
+
+impl Board {
+    /// Reads pencil marks. A cell with one mark counts as filled unless a peer still holds that digit.
+    pub(crate) fn from_pencil_marks(marks: &[Digits; 81]) -> Self {
+        let mut grid = Grid::EMPTY;
+        for cell in Cell::all() {
+            let is_settled = |&digit: &Digit| {
+                cell.peers().iter().all(|peer| !marks[peer.index()].contains(digit))
+            };
+            grid.set(cell, marks[cell.index()].only().filter(is_settled));
+        }
+        Self::with_marks(&grid, marks)
+    }
+}
+
+impl FromStr for Board {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let text = text.trim_end_matches(['\r', '\n']);
+        if text.chars().count() != 729 {
+            return text.parse().map(|grid| Self::new(&grid));
+        }
+        let mut marks = [Digits::EMPTY; 81];
+        for (index, found) in text.chars().enumerate() {
+            match found {
+                '1'..='9' => marks[index / 9].insert(Digit::at(found as usize - '1' as usize)),
+                '.' | '0' | ' ' => {}
+                _ => return Err(ParseError::Character { column: index + 1, found }),
+            }
+        }
+        Ok(Self::from_pencil_marks(&marks))
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !f.alternate() {
+            return self.grid().fmt(f);
+        }
+        for cell in Cell::all() {
+            let marks = self.digit(cell).map_or(self.marks(cell), Digits::of);
+            for digit in Digit::all() {
+                f.write_char(if marks.contains(digit) {
+                    char::from(b'0' + digit.get())
+                } else {
+                    '.'
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self:#}")
+    }
+}

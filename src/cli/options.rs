@@ -1,0 +1,47 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// `--db`.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Db {
+    /// The database
+    #[arg(long = "db", id = "db", value_name = "PATH", default_value = "puzzles.db")]
+    pub path: PathBuf,
+}
+
+/// `--threads`, which every command takes.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Threads {
+    /// How many threads work on puzzles [default: all cores]
+    #[arg(long, value_name = "N", global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// The number given, or else the number of cores.
+    pub fn count(self) -> usize {
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            usize::from,
+        )
+    }
+}
+
+/// `--timeout`.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Timeout {
+    /// Give up on a puzzle after this many seconds, such as 10 or 0.5
+    #[arg(long = "timeout", id = "timeout", value_name = "SECS", value_parser = seconds)]
+    pub per_puzzle: Option<Duration>,
+}
+
+/// Parses a positive number of seconds.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let positive = text.parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    positive
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or_else(|| "expected a number of seconds above 0".into())
+}

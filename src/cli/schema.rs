@@ -1,0 +1,10 @@
+//! `ninefold schema`.
+
+/// SCAFFOLD
+#[derive(clap::Args, Debug)]
+pub struct Args {}
+
+/// Runs the command.
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("SCAFFOLD")
+}

@@ -1,0 +1,1 @@
+//! Inferences as sentences, JSON and pages.

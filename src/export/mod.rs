@@ -1,0 +1,1 @@
+//! Writing puzzles and tables to files.

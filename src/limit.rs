@@ -1,0 +1,40 @@
+//! When long work must give up: at a deadline, or when asked to.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// When the work on one puzzle must give up. The default never does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limit {
+    deadline: Option<Instant>,
+    interrupt: Option<&'static AtomicBool>,
+}
+
+/// Why work gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The deadline passed.
+    Timeout,
+    /// The interrupt flag was raised.
+    Interrupted,
+}
+
+impl Limit {
+    /// Gives up once `timeout` has passed from now, or once `interrupt` is raised.
+    pub fn new(timeout: Option<Duration>, interrupt: &'static AtomicBool) -> Self {
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Self { deadline, interrupt: Some(interrupt) }
+    }
+
+    /// Fails if the work must give up now.
+    #[inline]
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Stop::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+}

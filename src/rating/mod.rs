@@ -1,0 +1,9 @@
+//! The Sudoku Explainer rating and the effort score.
+
+pub mod effort;
+mod rater;
+mod scale;
+
+pub use effort::effort;
+pub use rater::{Rater, Unfinished, Unrated};
+pub use scale::{Rating, Ratings, Tier};

@@ -1,0 +1,1 @@
+//! Query results to charts and a page.

@@ -1,0 +1,11 @@
+//! The catalogue of rules. A rule reads a board and reports inferences; it changes nothing.
+
+pub mod basic;
+mod catalogue;
+mod inference;
+mod rule;
+
+pub use inference::{
+    Branch, Cause, Effect, Finding, Flow, Inference, Node, Reason, Sink, Statement, first_finding,
+};
+pub use rule::Rule;

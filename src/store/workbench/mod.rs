@@ -1,0 +1,1 @@
+//! Read-only SQL for `query`, `schema`, `profile` and the report.

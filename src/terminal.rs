@@ -1,0 +1,71 @@
+//! Text for the terminal: messages, counts, progress, and users' text made harmless.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Writes a line to standard error. Unlike `eprintln!` it does not panic if that is closed.
+pub fn say(line: impl std::fmt::Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Spells out the characters that could move the cursor, recolour or reorder what a terminal shows.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let spell = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// A count with commas between the thousands.
+pub fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// A count and its noun, such as `1 puzzle` or `1,465 puzzles`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A progress bar on standard error, drawn only on a terminal and cleared when dropped.
+pub fn progress(label: &str, total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (
+            ProgressBar::new(total),
+            "{prefix} {wide_bar} {human_pos}/{human_len}, {eta} left {msg}",
+        ),
+        None => (ProgressBar::no_length(), "{prefix} {spinner} {human_pos} in {elapsed} {msg}"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = bar
+        .with_style(style)
+        .with_prefix(printable(label).into_owned())
+        .with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+/// The `known` names that `name` may be a slip for, nearest first, at most three.
+pub fn near_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let name = name.to_lowercase();
+    let score = |other: &str| {
+        let other = other.to_lowercase();
+        let likeness = strsim::normalized_damerau_levenshtein(&name, &other);
+        if name.len() >= 3 && other.contains(&name) { likeness.max(0.6) } else { likeness }
+    };
+    let mut scored: Vec<_> = known
+        .into_iter()
+        .map(|other| (score(other), other))
+        .filter(|&(score, _)| score >= 0.55)
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    scored.dedup();
+    scored.into_iter().take(3).map(|(_, other)| other).collect()
+}

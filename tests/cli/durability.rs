@@ -1,0 +1,1 @@
+//! Kills, full disks, second writers and foreign files.
