@@ -1,0 +1,17 @@
+//! The flags that settle what a file leaves open.
+
+/// How to read files whose format is ambiguous. The default works everything out.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadOptions {
+    /// The column or JSON key that holds the puzzle: its name, or its number from 1
+    #[arg(long, value_name = "NAME|N")]
+    pub(super) column: Option<String>,
+}
+
+impl ReadOptions {
+    /// Equal for options that read the same content alike, and empty for the default.
+    pub fn fingerprint(&self) -> String {
+        self.column.as_ref().map(|column| format!("--column {column}")).unwrap_or_default()
+    }
+}
