@@ -16,7 +16,10 @@ pub fn solve_path(
     )?;
     let steps = steps.query_map((run, puzzle_id), |row| {
         let (rule, rating) = (row.get(1)?, row.get(2)?);
-        Ok((row.get(0)?, PathStep { rule, rating, place: Vec::new(), remove: Vec::new() }))
+        Ok((
+            row.get::<_, i64>(0)?,
+            PathStep { rule, rating, place: Vec::new(), remove: Vec::new() },
+        ))
     })?;
     let (seqs, mut path): (Vec<i64>, Vec<_>) = steps.collect::<Result<_, _>>()?;
 
