@@ -1,0 +1,174 @@
+//! One feeder, a worker on each thread of rayon's pool, and one consumer, in bounded memory.
+//!
+//! Workers take one item at a time, so a slow item holds up no other. The consumer takes results in
+//! batches, because waking a thread costs about as much as solving an easy puzzle.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+
+use super::interrupt;
+
+/// How many results may wait for the consumer before the workers pause.
+const WAITING_RESULTS: usize = 1024;
+/// How long the consumer lets a small batch grow.
+const GATHER: Duration = Duration::from_millis(2);
+/// How often a thread with nothing to do looks whether it should stop.
+const TICK: Duration = Duration::from_millis(50);
+
+/// The order in which the consumer gets results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// That of the items. Workers run at most the window ahead of a slow one.
+    Input,
+    /// As they are finished.
+    Finished,
+}
+
+/// How a pipeline runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Pipeline {
+    /// The order of the results.
+    pub order: Order,
+    /// The most items that are fed and not yet consumed.
+    pub window: usize,
+}
+
+/// The way in for items.
+pub struct Feeder<T> {
+    items: Sender<(usize, T)>,
+    fed: usize,
+    room: usize,
+    freed: Receiver<usize>,
+}
+
+impl<T> Feeder<T> {
+    /// Hands over an item, waiting for room. Breaks when no more are wanted.
+    pub fn feed(&mut self, item: T) -> ControlFlow<()> {
+        while self.room == 0 {
+            let Ok(freed) = self.freed.recv() else { return ControlFlow::Break(()) };
+            self.room = freed;
+        }
+        if self.items.send((self.fed, item)).is_err() {
+            return ControlFlow::Break(());
+        }
+        self.room -= 1;
+        self.fed += 1;
+        ControlFlow::Continue(())
+    }
+}
+
+impl Pipeline {
+    /// Runs until the items are used up, `consume` breaks or fails, or an interrupt comes.
+    ///
+    /// - `feed` runs on a thread of its own, which is left behind if it is still waiting for input
+    ///   when the pipeline stops. If it fails, the items fed so far are finished first.
+    /// - `worker` makes the function that one thread applies to each of its items.
+    /// - `consume` runs on the calling thread. While no result comes it gets an empty batch now and
+    ///   then, so that it can flush or commit.
+    pub fn run<T: Send + 'static, R: Send, W: FnMut(T) -> R>(
+        self,
+        feed: impl FnOnce(&mut Feeder<T>) -> anyhow::Result<()> + Send + 'static,
+        worker: impl Fn() -> W + Sync,
+        consume: impl FnMut(Vec<R>) -> anyhow::Result<ControlFlow<()>>,
+    ) -> anyhow::Result<()> {
+        let (item_sender, items) = unbounded();
+        let (freed_sender, freed) = unbounded();
+        let (result_sender, results) = bounded(WAITING_RESULTS);
+        let mut feeder = Feeder { items: item_sender, fed: 0, room: self.window, freed };
+        let feeding = thread::Builder::new().spawn(move || feed(&mut feeder))?;
+        let stopped = AtomicBool::new(false);
+        let flow = rayon::in_place_scope(|scope| {
+            for _ in 0..rayon::current_num_threads() {
+                let (items, results) = (items.clone(), result_sender.clone());
+                let (worker, stopped) = (&worker, &stopped);
+                scope.spawn(move |_| work(&items, worker(), &results, stopped));
+            }
+            drop((items, result_sender));
+            let flow = self.drain(results, freed_sender, consume);
+            stopped.store(true, Ordering::Relaxed);
+            flow.inspect_err(|_| interrupt::raise())
+        })?;
+        interrupt::check()?;
+        if flow.is_break() {
+            return Ok(());
+        }
+        feeding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn drain<R>(
+        self,
+        results: Receiver<(usize, Option<R>)>,
+        freed: Sender<usize>,
+        mut consume: impl FnMut(Vec<R>) -> anyhow::Result<ControlFlow<()>>,
+    ) -> anyhow::Result<ControlFlow<()>> {
+        let mut early = Reorder { next: 0, slots: VecDeque::new() };
+        loop {
+            let first = match results.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Disconnected) => return Ok(ControlFlow::Continue(())),
+                received => received.ok(),
+            };
+            if results.len() < self.window.min(WAITING_RESULTS) / 8 {
+                thread::sleep(GATHER);
+            }
+            let mut batch = Vec::with_capacity(results.len() + 1);
+            for (index, result) in first.into_iter().chain(results.try_iter().take(results.len())) {
+                let Some(result) = result else { anyhow::bail!("a worker failed") };
+                match self.order {
+                    Order::Input => early.put(index, result, &mut batch),
+                    Order::Finished => batch.push(result),
+                }
+            }
+            let _ = freed.send(batch.len());
+            if consume(batch)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+    }
+}
+
+/// A panic becomes `None`, since the consumer would otherwise wait for that result for ever.
+fn work<T, R>(
+    items: &Receiver<(usize, T)>,
+    mut apply: impl FnMut(T) -> R,
+    results: &Sender<(usize, Option<R>)>,
+    stopped: &AtomicBool,
+) {
+    while !stopped.load(Ordering::Relaxed) && interrupt::check().is_ok() {
+        let (index, item) = match items.recv_timeout(TICK) {
+            Ok(item) => item,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| apply(item)));
+        if results.send((index, result.ok())).is_err() {
+            return;
+        }
+    }
+}
+
+/// Holds results that came before their turn.
+struct Reorder<R> {
+    next: usize,
+    slots: VecDeque<Option<R>>,
+}
+
+impl<R> Reorder<R> {
+    /// Takes a result, and moves those whose turn has come to `ready`.
+    fn put(&mut self, index: usize, result: R, ready: &mut Vec<R>) {
+        let place = index - self.next;
+        if place >= self.slots.len() {
+            self.slots.resize_with(place + 1, || None);
+        }
+        self.slots[place] = Some(result);
+        while let Some(result) = self.slots.front_mut().and_then(Option::take) {
+            self.slots.pop_front();
+            self.next += 1;
+            ready.push(result);
+        }
+    }
+}

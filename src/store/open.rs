@@ -1,0 +1,145 @@
+//! Opening and closing a database.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::lock::WriteLock;
+use super::{StoreError, format};
+
+/// How long to wait for a lock that another program holds.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// An open ninefold database.
+pub struct Store {
+    pub(super) connection: Connection,
+    path: PathBuf,
+    /// Held by a writer, and released only after the connection has closed.
+    lock: Option<WriteLock>,
+}
+
+impl Store {
+    /// Opens a database to read it. Nothing is created or changed, and a writer may be at work.
+    pub fn read(path: &Path) -> Result<Self, StoreError> {
+        if !has_content(path)? {
+            return Err(StoreError::Missing(path.into()));
+        }
+        refuse_foreign(path)?;
+        let mut connection = connect(path, "mode=ro")?;
+        let pages = format::pragma(&connection, "page_count");
+        if pages.as_ref().is_err_and(lacks_a_log) && !sibling(path, "-wal").exists() {
+            // Left in WAL mode in a folder where no log can be made, so nobody is writing.
+            connection = connect(path, "mode=ro&immutable=1")?;
+        }
+        format::check(&connection, path)?;
+        Ok(Self { connection, path: path.into(), lock: None })
+    }
+
+    /// Opens a database that exists, to change it. Waits for any other writer to finish.
+    pub fn write(path: &Path) -> Result<Self, StoreError> {
+        if !has_content(path)? {
+            return Err(StoreError::Missing(path.into()));
+        }
+        Self::create(path)
+    }
+
+    /// As [`Store::write`], but makes the database if there is none.
+    pub fn create(path: &Path) -> Result<Self, StoreError> {
+        if has_content(path)? {
+            refuse_foreign(path)?;
+        }
+        let lock = WriteLock::acquire(path).map_err(|cause| access(path, cause))?;
+        let connection = connect(path, "mode=rwc")?;
+        if !matches!(format::pragma(&connection, "page_count"), Ok(0)) {
+            format::check(&connection, path)?;
+        }
+        format::migrate(&connection)?;
+        let store = Self { connection, path: path.into(), lock: Some(lock) };
+        store.start_logging()?;
+        Ok(store)
+    }
+
+    /// The path that it was opened with.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Turns on the write-ahead log, which lets others read while this command writes.
+    fn start_logging(&self) -> rusqlite::Result<()> {
+        let mode: String =
+            self.connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+        if mode != "wal" {
+            // The switch changes only header bytes. Made without a journal file, it cannot leave
+            // one behind after a kill, which a reader would not be allowed to roll back.
+            self.connection.pragma_update(None, "journal_mode", "MEMORY")?;
+            self.connection.pragma_update(None, "journal_mode", "WAL")?;
+        }
+        // References are checked by `verify`, not on each of millions of inserts.
+        self.connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536",
+        )
+    }
+}
+
+impl Drop for Store {
+    /// Drops what was not committed, and leaves a single file that opens in a read-only folder.
+    /// While a reader has it open, the log stays for the next writer to fold in.
+    fn drop(&mut self) {
+        if self.lock.is_some() {
+            let _ = self.connection.execute_batch("ROLLBACK");
+            let _ = self.connection.busy_timeout(Duration::from_millis(200));
+            let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+            let _ = self.connection.pragma_update(None, "journal_mode", "MEMORY");
+        }
+    }
+}
+
+fn access(path: &Path, cause: io::Error) -> StoreError {
+    StoreError::Access { path: path.into(), cause }
+}
+
+fn has_content(path: &Path) -> Result<bool, StoreError> {
+    match path.metadata() {
+        Ok(file) if file.is_file() => Ok(file.len() > 0),
+        Ok(_) => Err(access(path, io::Error::other("it is not a file"))),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(access(path, error)),
+    }
+}
+
+/// Looks at the header alone, since a normal opening may add files beside another program's
+/// database, or roll its journal back. Whatever else is wrong shows later, under a lock.
+fn refuse_foreign(path: &Path) -> Result<(), StoreError> {
+    let is_foreign = match format::pragma(&connect(path, "mode=ro&immutable=1")?, "application_id")
+    {
+        Ok(id) => id != format::APPLICATION_ID,
+        Err(error) => error.sqlite_error_code() == Some(ErrorCode::NotADatabase),
+    };
+    if is_foreign { Err(StoreError::Foreign(path.into())) } else { Ok(()) }
+}
+
+fn lacks_a_log(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
+}
+
+fn sibling(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Goes through an absolute, escaped URI, so that no file name has a special meaning to SQLite.
+fn connect(path: &Path, parameter: &str) -> Result<Connection, StoreError> {
+    let absolute = std::path::absolute(path).map_err(|cause| access(path, cause))?;
+    let escape = |&byte: &u8| format!("%{byte:02x}");
+    let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(escape).collect();
+    let uri = format!("file:{escaped}?{parameter}");
+    let connection = Connection::open_with_flags(uri, OpenFlags::default()).map_err(|_| {
+        let cause = std::fs::File::open(path).err();
+        access(path, cause.unwrap_or_else(|| io::Error::other("SQLite cannot open it")))
+    })?;
+    connection.busy_timeout(PATIENCE)?;
+    Ok(connection)
+}
