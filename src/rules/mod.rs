@@ -2,7 +2,9 @@
 
 pub mod basic;
 mod catalogue;
+mod chains;
 mod inference;
+mod patterns;
 mod rule;
 
 pub use inference::{

@@ -1,0 +1,98 @@
+//! Finned and sashimi fish.
+
+use multiversion::multiversion;
+
+use crate::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
+use crate::rules::basic::each_choice;
+use crate::rules::{Finding, Flow, Reason, Sink};
+
+/// The lines of each band or stack.
+const CHUTES: [u16; 3] = [0o007, 0o070, 0o700];
+
+/// Finned fish. A digit's places in `N` parallel lines (`base`) lie in `N` crossing lines (`cover`),
+/// but for some fins (`special_cells`) in one box. Either a fin holds the digit, or the plain fish
+/// stands. Both ways it leaves the cells of that box that are in a cover line and in no base line.
+///
+/// It is sashimi (variant 1) if a base line has only one place besides its fins.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn finned_fish<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
+    for digit in Digit::all() {
+        // Two places in each base line, and a target.
+        if board.places(digit).len() <= 2 * N {
+            continue;
+        }
+        for kinds in [[House::row(0), House::column(0)], [House::column(0), House::row(0)]] {
+            let lines: [u16; 9] = std::array::from_fn(|line| {
+                board.spots(House::at(kinds[0].index() + line), digit).bits()
+            });
+            let eligible = (0..9).filter(|&line| lines[line].count_ones() >= 2).collect();
+            // One cover line runs through the fins' box, which leaves at most two lines for fins.
+            each_choice(&lines, eligible, N, N + 2, |base, crossed| {
+                each_cover::<N>(&lines, base, crossed, |cover| {
+                    sink(finding(board, digit, houses(kinds[0], base), houses(kinds[1], cover)))
+                })
+            })?;
+        }
+    }
+    Flow::Continue(())
+}
+
+/// Visits each choice of `N` of the `crossed` lines that leaves fins in one box, with a target there.
+#[inline(always)]
+fn each_cover<const N: usize>(
+    lines: &[u16; 9],
+    base: Positions,
+    crossed: u16,
+    mut visit: impl FnMut(Positions) -> Flow,
+) -> Flow {
+    let fin_count = crossed.count_ones().saturating_sub(N as u32);
+    if fin_count == 0 {
+        return Flow::Continue(());
+    }
+    let (mut in_base, mut in_others) = ([0; 3], [0; 3]);
+    for (line, &spots) in lines.iter().enumerate() {
+        let chosen = if base.contains(line) { spots } else { 0 };
+        in_base[line / 3] |= chosen;
+        in_others[line / 3] |= spots ^ chosen;
+    }
+    for band in 0..3 {
+        let confined = in_base[band] & !(in_base[(band + 1) % 3] | in_base[(band + 2) % 3]);
+        for stack in CHUTES {
+            let (options, targets) = (confined & stack, in_others[band] & crossed & stack);
+            let mut fins = if targets == 0 { 0 } else { options };
+            while fins != 0 {
+                if fins.count_ones() == fin_count
+                    && targets & !fins != 0
+                    && base.iter().all(|line| lines[line] & !fins != 0)
+                {
+                    visit(Positions::from_bits(crossed & !fins))?;
+                }
+                // The next smaller subset of the options.
+                fins = (fins - 1) & options;
+            }
+        }
+    }
+    Flow::Continue(())
+}
+
+fn houses(first: House, lines: Positions) -> Houses {
+    lines.iter().map(|line| House::at(first.index() + line)).collect()
+}
+
+fn finding(board: &Board, digit: Digit, base: Houses, cover: Houses) -> Finding {
+    let places = board.places(digit);
+    let (cells, fins) =
+        (places & base.cells() & cover.cells(), (places & base.cells()) - cover.cells());
+    let targets: Cells = (places & cover.cells() & fins.common_peers()) - cells;
+    let is_sashimi = base.iter().any(|line| !(cells & line.cells()).has_several());
+    let reason = Reason {
+        digits: Digits::of(digit),
+        cells,
+        base,
+        cover,
+        special_cells: fins,
+        variant: is_sashimi.into(),
+        ..Reason::default()
+    };
+    Finding::remove(Candidates::of_digit(digit, targets), reason)
+}

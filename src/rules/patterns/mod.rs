@@ -1,0 +1,25 @@
+//! The patterns that solving guides teach beyond the basic ones, each with every removal it allows.
+
+mod als;
+mod bug;
+mod coloring;
+mod empty_rectangle;
+mod finned;
+mod full_house;
+mod groups;
+mod links;
+mod rectangles;
+mod sue_de_coq;
+mod turbot;
+mod w_wing;
+
+pub use als::als_xz;
+pub use bug::bug;
+pub use coloring::simple_coloring;
+pub use empty_rectangle::empty_rectangle;
+pub use finned::finned_fish;
+pub use full_house::full_house;
+pub use rectangles::{hidden_rectangle, unique_rectangle};
+pub use sue_de_coq::sue_de_coq;
+pub use turbot::{skyscraper, turbot_fish, two_string_kite};
+pub use w_wing::w_wing;
