@@ -1,6 +1,7 @@
 //! Counting solutions.
 
 mod bands;
+mod matching;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::bands::{Bands, Progress};
+use super::matching::remove_unmatched;
 use crate::board::{Candidate, Cell, Cells, Digit, Grid, House};
 
 /// The guesses that the quick search may make. The hardest known puzzles need about a thousand.
@@ -92,8 +93,8 @@ fn busiest_cell(open: Cells, pairs: Cells) -> Cell {
 const DEMANDS: usize = 81 + 27 * 9;
 
 /// A sparse grid can hide a small contradiction among billions of harmless choices. This search
-/// counts how often each demand leads straight to a dead end, branches on the worst offenders, and
-/// restarts now and then, so that the contradiction rises to the root.
+/// sees subsets at every node. It also counts how often each demand leads straight to a dead end,
+/// branches on the worst offenders and restarts now and then, so the contradiction rises to the root.
 struct Careful {
     blame: [u64; DEMANDS],
     guesses_left: u64,
@@ -102,10 +103,17 @@ struct Careful {
 impl Careful {
     /// Says whether the position needed a guess.
     fn search(&mut self, mut bands: Bands, found: &mut Found) -> Result<bool, Halt> {
-        match bands.propagate() {
-            Progress::Broken => return Ok(false),
-            Progress::Solved => return found.add(bands.solution()).map(|()| false),
-            Progress::Stuck { .. } => {}
+        loop {
+            match bands.propagate() {
+                Progress::Broken => return Ok(false),
+                Progress::Solved => return found.add(bands.solution()).map(|()| false),
+                Progress::Stuck { .. } => {}
+            }
+            match remove_unmatched(&mut bands) {
+                None => return Ok(false),
+                Some(0) => break,
+                Some(_) => {}
+            }
         }
         self.guesses_left = self.guesses_left.checked_sub(1).ok_or(Halt::OutOfGuesses)?;
         let places: [Cells; 9] = std::array::from_fn(|digit| bands.places(Digit::at(digit)));

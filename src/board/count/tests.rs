@@ -94,15 +94,15 @@ fn a_clue_is_needed_exactly_if_its_loss_allows_another_solution() {
 #[test]
 fn sparse_grids_that_defeat_backtracking_are_settled() {
     assert_eq!(solutions(&Grid::EMPTY), Solutions::Several);
-    // Five digits are left with four cells of the last box.
-    let mut grid = Grid::EMPTY;
-    let row = [(6, 0), (6, 1), (6, 2), (6, 3), (6, 4)];
-    let column = [(0, 6), (1, 6), (2, 6), (3, 6), (4, 6)];
-    for (digit, (row, column)) in Digit::all().zip(row).chain(Digit::all().zip(column)) {
-        grid.set(Cell::at(9 * row + column), Some(digit));
+    // Found by climbing towards the slowest input. Without subsets each takes thousands of guesses.
+    for text in [
+        "56..98.......2.7..2............1.89..........3..........5....8.....7..5........63",
+        "1.4........8..5.......2..83......6......6......3........6...45.4..2..1...1.6.....",
+        "..3...6......4......5............2.....3..45.16.........42........51...8....3....",
+    ] {
+        let grid: Grid = text.parse().unwrap();
+        assert_eq!((grid.conflict(), solutions(&grid)), (None, Solutions::None));
     }
-    assert_eq!(grid.conflict(), None);
-    assert_eq!(solutions(&grid), Solutions::None);
 }
 
 #[test]
