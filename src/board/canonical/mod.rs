@@ -135,17 +135,17 @@ impl Way {
             return ways.push(way.naming(line));
         }
         let labels = self.labelled(line);
-        let mut choices: [ArrayVec<[u8; 3], 6>; 3] = Default::default();
+        let mut choices: [ArrayVec<[u8; 3], 6>; 3] = [const { ArrayVec::new_const() }; 3];
         let mut loose = [0; 3];
         for (stack, labels) in labels.into_iter().enumerate() {
             let orders = sorting_orders(labels, self.loose[stack]);
-            choices[stack].extend(orders.map(|order| order.map(|place| self.stacks[stack][place])));
+            choices[stack].extend(orders.map(|order| in_order(self.stacks[stack], order)));
             let is_loose =
                 |&place: &u8| (place < self.loose[stack]) & (labels[place as usize] == 0);
             loose[stack] = (0..3).filter(is_loose).count() as u8;
         }
         for order in sorting_orders(self.stack_keys(&labels), self.loose_stacks()) {
-            way.loose = order.map(|stack| loose[stack]);
+            way.loose = in_order(loose, order);
             for &left in &choices[order[0]] {
                 for &middle in &choices[order[1]] {
                     for &right in &choices[order[2]] {
@@ -168,6 +168,11 @@ impl Way {
         }
         self
     }
+}
+
+#[inline(always)]
+fn in_order(items: [u8; 3], [a, b, c]: [usize; 3]) -> [u8; 3] {
+    [items[a], items[b], items[c]]
 }
 
 /// `keys` with the first `loose` of them sorted.
