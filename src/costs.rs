@@ -56,17 +56,25 @@ impl Costs {
         };
     }
 
-    /// Runs one search for `rule`, and counts it.
+    /// Runs one search, and counts a try for each of the `rules` that it serves. They share its time.
     #[inline(always)]
-    pub fn measure<T>(&mut self, rule: Rule, search: impl FnOnce() -> Option<T>) -> Option<T> {
+    pub fn measure<T>(&mut self, rules: &[Rule], search: impl FnOnce() -> T) -> T {
         let started = (self.weight > 0).then(Instant::now);
         let found = search();
-        let cost = &mut self.by_rule[rule.index()];
-        cost.tries += 1;
-        cost.hits += u64::from(found.is_some());
-        if let Some(started) = started {
-            cost.nanos += started.elapsed().as_nanos() as u64 * self.weight;
+        let nanos = started.map_or(0, |started| {
+            started.elapsed().as_nanos() as u64 * self.weight / rules.len() as u64
+        });
+        for rule in rules {
+            let cost = &mut self.by_rule[rule.index()];
+            cost.tries += 1;
+            cost.nanos += nanos;
         }
         found
+    }
+
+    /// Counts a search that found an inference of `rule`.
+    #[inline(always)]
+    pub fn hit(&mut self, rule: Rule) {
+        self.by_rule[rule.index()].hits += 1;
     }
 }

@@ -1,5 +1,7 @@
 //! A position: the digits placed so far and the candidates that are left.
 
+use wide::{i8x32, u16x16};
+
 use super::{Candidate, Candidates, Cell, Cells, Digit, Digits, Grid, House, Houses, Positions};
 
 /// A position: the digits placed so far and the candidates that are left.
@@ -23,7 +25,10 @@ use super::{Candidate, Candidates, Cell, Cells, Digit, Digits, Grid, House, Hous
 pub struct Board {
     places: Candidates,
     marks: [Digits; 81],
-    spots: [[Positions; 9]; 27],
+    /// At `9 * house + digit`, the bits of the digit's positions. Padded for whole-vector loads.
+    spots: [u16; 256],
+    /// For each house, how many of its cells are empty. Padded likewise.
+    vacancies: [u8; 32],
     grid: Grid,
     empty: Cells,
     broken: bool,
@@ -69,7 +74,8 @@ impl Board {
         let mut board = Self {
             places: Candidates::EMPTY,
             marks: [Digits::EMPTY; 81],
-            spots: [[Positions::EMPTY; 9]; 27],
+            spots: [0; 256],
+            vacancies: [0; 32],
             grid: *grid,
             empty: Cells::EMPTY,
             broken: false,
@@ -95,11 +101,12 @@ impl Board {
             board.broken |= marks.is_empty();
             for (house, _) in positions {
                 possible[house.index()] |= marks;
+                board.vacancies[house.index()] += 1;
             }
             for digit in marks {
                 board.places[digit].insert(cell);
                 for (house, position) in positions {
-                    board.spots[house.index()][digit.index()].insert(position);
+                    board.spots[9 * house.index() + digit.index()] |= 1 << position;
                 }
             }
         }
@@ -134,13 +141,34 @@ impl Board {
     /// The positions in a house where a digit is a candidate.
     #[inline(always)]
     pub(crate) fn spots(&self, house: House, digit: Digit) -> Positions {
-        self.spots[house.index()][digit.index()]
+        Positions::from_bits(self.spots[(9 * house.index() + digit.index()) % 256])
     }
 
-    /// For each digit, its positions in a house.
+    /// For each digit, the bits of its positions in a house. Lanes past the ninth mean nothing; they
+    /// are there so that a search can take a whole vector.
     #[inline(always)]
-    pub(crate) fn house_spots(&self, house: House) -> &[Positions; 9] {
-        &self.spots[house.index()]
+    pub(crate) fn house_spots<const LANES: usize>(&self, house: House) -> [u16; LANES] {
+        let spots = &self.spots[9 * house.index()..][..LANES];
+        std::array::from_fn(|digit| spots[digit])
+    }
+
+    /// A bit at `9 * house + digit` for each digit with exactly one place in a house.
+    #[inline(always)]
+    pub(crate) fn lone_spots(&self) -> [u64; 4] {
+        let mut lone = [0; 4];
+        for (index, &chunk) in self.spots.as_chunks::<16>().0.iter().enumerate() {
+            let (spots, zero) = (u16x16::new(chunk), u16x16::splat(0));
+            let is_lone = (spots & (spots - u16x16::splat(1))).simd_eq(zero) & !spots.simd_eq(zero);
+            lone[index / 4] |= u64::from(is_lone.to_bitmask()) << (index % 4 * 16);
+        }
+        lone
+    }
+
+    /// The houses with more than `count` empty cells.
+    #[inline(always)]
+    pub(crate) fn houses_with_more_than(&self, count: usize) -> Houses {
+        let vacancies = i8x32::new(self.vacancies.map(u8::cast_signed));
+        Houses::from_bits(vacancies.simd_gt(i8x32::splat(count as i8)).to_bitmask())
     }
 
     /// Every candidate.
@@ -178,6 +206,11 @@ impl Board {
         more_than[count - 1] - more_than[count]
     }
 
+    /// Whether each empty cell still holds every digit that its peers lack.
+    pub(crate) fn has_all_candidates(&self) -> bool {
+        self.places == Self::new(&self.grid).places
+    }
+
     /// Whether the position shows a [`Contradiction`].
     #[inline(always)]
     pub(crate) fn is_broken(&self) -> bool {
@@ -213,6 +246,9 @@ impl Board {
             self.remove(Candidate::new(peer, digit));
         }
         self.clear(candidate);
+        for (house, _) in cell.positions() {
+            self.vacancies[house.index() % 32] -= 1;
+        }
         self.empty.remove(cell);
         self.grid.set(cell, Some(digit));
     }
@@ -241,9 +277,9 @@ impl Board {
         self.marks[cell.index()].remove(digit);
         let mut was_last = self.marks(cell).is_empty();
         for (house, position) in cell.positions() {
-            let spots = &mut self.spots[house.index()][digit.index()];
-            spots.remove(position);
-            was_last |= spots.is_empty();
+            let spots = &mut self.spots[(9 * house.index() + digit.index()) % 256];
+            *spots &= !(1 << position);
+            was_last |= *spots == 0;
         }
         was_last
     }

@@ -3,6 +3,7 @@
 pub mod effort;
 mod rater;
 mod scale;
+pub mod se;
 
 pub use effort::effort;
 pub use rater::{Rater, Unfinished, Unrated};

@@ -1,12 +1,25 @@
 //! ER, EP and ED without the steps.
 
+use multiversion::multiversion;
+
+use super::se::ladder::{BOX_SINGLE, LADDER, LINE_SINGLE, NAKED_SINGLE};
+use super::se::{Procedure, Want};
 use super::{Rating, Ratings};
-use crate::board::{Board, Puzzle, PuzzleError};
+use crate::board::{
+    Board, Candidate, Candidates, Digit, House, Puzzle, PuzzleError, Solutions, bitset::Set,
+    solutions, solutions_from,
+};
 use crate::limit::{Limit, Stop};
+use crate::rules::{Effect, Flow};
 
 /// Rates one puzzle after another, reusing its buffers.
+///
+/// It takes the steps of the `se` solver, but for one shortcut: the techniques up to the XYZ-wing lead
+/// to the same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed.
 #[derive(Default)]
-pub struct Rater {}
+pub struct Rater {
+    procedure: Procedure,
+}
 
 /// How far a rating got before it gave up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +43,33 @@ pub enum Unrated {
     Unfinished(Unfinished),
 }
 
+/// The highest rating among the techniques whose order does not matter. Those above it are sound
+/// only with one solution, or slow without.
+const LAST_CONFLUENT: Rating = Rating(44);
+
+/// A solve under way.
+struct Climb<'a> {
+    start: &'a Board,
+    board: Board,
+    is_known_unique: bool,
+    er: Rating,
+    ep: Option<Rating>,
+    ed: Option<Rating>,
+}
+
 impl Rater {
     /// Rates a position. It checks the number of solutions itself, and only if the rules leave a doubt.
-    pub fn rate(&mut self, board: &Board, _limit: Limit) -> Result<Ratings, Unrated> {
-        Puzzle::new(*board.grid()).map_err(Unrated::Improper)?; // SCAFFOLD
-        Ok(Ratings { er: Rating(0), ep: Rating(0), ed: Rating(0) })
+    pub fn rate(&mut self, board: &Board, limit: Limit) -> Result<Ratings, Unrated> {
+        let mut climb = Climb::new(board);
+        self.climb(&mut climb, Rating::STUCK, limit)?;
+        if climb.board.is_broken() {
+            return Err(Unrated::Improper(PuzzleError::unsolvable(board.grid())));
+        }
+        if board.is_solved() {
+            return Err(Unrated::Improper(PuzzleError::Solved));
+        }
+        let er = if climb.board.is_solved() { climb.er } else { Rating::STUCK };
+        Ok(Ratings { er, ep: climb.ep.unwrap_or(Rating(0)), ed: climb.ed.unwrap_or(Rating(0)) })
     }
 
     /// ER if it is at most `ceiling`, else `None`. Techniques that rate higher are never searched.
@@ -44,7 +79,145 @@ impl Rater {
         ceiling: Rating,
         limit: Limit,
     ) -> Result<Option<Rating>, Stop> {
-        let rated = self.rate(&Board::new(&puzzle.grid), limit); // SCAFFOLD
-        Ok(rated.ok().map(|ratings| ratings.er).filter(|&er| er <= ceiling))
+        let board = Board::new(&puzzle.grid);
+        let mut climb = Climb { is_known_unique: true, ..Climb::new(&board) };
+        if let Err(Unrated::Unfinished(unfinished)) = self.climb(&mut climb, ceiling, limit) {
+            return Err(unfinished.stop);
+        }
+        Ok((climb.board.is_solved() && climb.er <= ceiling).then_some(climb.er))
+    }
+
+    /// Takes steps until the board is full or broken, or no step is left that rates up to `ceiling`.
+    fn climb(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<(), Unrated> {
+        loop {
+            if climb.ep.is_some() {
+                place_singles(&mut climb.board, climb.er);
+            }
+            let is_over = climb.board.is_broken() || climb.board.is_solved() || climb.er > ceiling;
+            if is_over || !self.step(climb, ceiling, limit)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes the next step, or all of a technique's if none can matter. Says whether there was one.
+    fn step(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<bool, Unrated> {
+        // Until EP is fixed every step counts, however low it rates.
+        let free = if climb.ep.is_some() { climb.er.min(LAST_CONFLUENT) } else { Rating(0) };
+        for (place, rung) in LADDER.iter().enumerate().take_while(|(_, rung)| rung.floor <= ceiling)
+        {
+            if rung.redundant_from <= free {
+                continue;
+            }
+            if rung.floor > LAST_CONFLUENT {
+                climb.check_uniqueness().map_err(Unrated::Improper)?;
+            }
+            let (mut rating, mut placement, mut removals) = (None, None, Candidates::EMPTY);
+            let searched = self.procedure.search(
+                place,
+                &climb.board,
+                Want::Best,
+                limit,
+                |(inference, rated)| {
+                    rating = Some(rated);
+                    match inference.effect {
+                        Effect::Place(candidate) => placement = Some(candidate),
+                        Effect::Remove(more) => removals |= more,
+                    }
+                    if placement.is_none() && rated <= free {
+                        Flow::Continue(())
+                    } else {
+                        Flow::Break(())
+                    }
+                },
+            );
+            searched.map_err(|stop| {
+                Unrated::Unfinished(Unfinished {
+                    stop,
+                    reached: climb.er,
+                    ep: climb.ep,
+                    ed: climb.ed,
+                })
+            })?;
+            if let Some(rating) = rating {
+                climb.take(placement.map_or(Effect::Remove(removals), Effect::Place), rating);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl<'a> Climb<'a> {
+    fn new(start: &'a Board) -> Self {
+        Self {
+            start,
+            board: start.clone(),
+            is_known_unique: false,
+            er: Rating(0),
+            ep: None,
+            ed: None,
+        }
+    }
+
+    fn take(&mut self, effect: Effect, rating: Rating) {
+        effect.apply(&mut self.board);
+        self.er = self.er.max(rating);
+        self.ed.get_or_insert(rating);
+        if matches!(effect, Effect::Place(_)) {
+            self.ep.get_or_insert(self.er);
+        }
+    }
+
+    /// The steps so far keep every solution, so they are counted from here, where that is quicker.
+    fn check_uniqueness(&mut self) -> Result<(), PuzzleError> {
+        if std::mem::replace(&mut self.is_known_unique, true) {
+            return Ok(());
+        }
+        match solutions_from(&self.board) {
+            Solutions::None => Err(PuzzleError::unsolvable(self.start.grid())),
+            // Pencil marks may rule out solutions that the uniqueness techniques would count.
+            Solutions::One(_)
+                if self.start.has_all_candidates()
+                    || solutions(self.start.grid()) != Solutions::Several =>
+            {
+                Ok(())
+            }
+            Solutions::One(_) | Solutions::Several => Err(PuzzleError::MultipleSolutions),
+        }
+    }
+}
+
+/// Places singles of the kinds that rate at most `er` until none is left.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn place_singles(board: &mut Board, er: Rating) {
+    let houses = if er >= LINE_SINGLE {
+        27
+    } else if er >= BOX_SINGLE {
+        9
+    } else {
+        0
+    };
+    loop {
+        let before = board.empty();
+        for (word, lone) in board.lone_spots().into_iter().enumerate() {
+            let slots = Set::<usize, u64>::from_bits(lone).iter().map(|bit| 64 * word + bit);
+            for slot in slots.take_while(|&slot| slot < 9 * houses) {
+                let (house, digit) = (House::at(slot / 9), Digit::at(slot % 9));
+                if let Some(position) = board.spots(house, digit).first() {
+                    board.place(Candidate::new(house.members()[position], digit));
+                }
+            }
+        }
+        if er >= NAKED_SINGLE {
+            for cell in board.cells_with(1) {
+                if let Some(digit) = board.marks(cell).first() {
+                    board.place(Candidate::new(cell, digit));
+                }
+            }
+        }
+        if board.empty() == before {
+            return;
+        }
     }
 }

@@ -32,6 +32,9 @@ pub enum Tier {
 }
 
 impl Rating {
+    /// What Sudoku Explainer gives a position in which none of its techniques applies.
+    pub(crate) const STUCK: Self = Self(200);
+
     /// The rating in tenths: 72 for 7.2.
     pub const fn tenths(self) -> u8 {
         self.0

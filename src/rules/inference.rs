@@ -128,7 +128,7 @@ pub fn first_finding(search: impl FnOnce(&mut Sink) -> Flow) -> Option<Finding> 
 
 impl Effect {
     /// Makes the change. Candidates that are already gone are passed over.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, board: &mut Board) {
         match self {
             Self::Place(candidate) if board.has(*candidate) => board.place(*candidate),

@@ -1,16 +1,20 @@
 //! The find-then-apply loop, with guessing as the last resort.
 
+use multiversion::multiversion;
+
+use super::finder::{Finder, Found, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
-use crate::board::{Board, Candidate, Candidates, Cells, Digits, Grid, Solutions, solutions};
+use crate::board::{Board, Candidate, Candidates, Cells, Digits, Grid};
 use crate::costs::Costs;
 use crate::limit::{Limit, Stop};
-use crate::rules::{Finding, Inference, Reason, Rule};
+use crate::rating::Rating;
+use crate::rating::se::{Detail, Uniqueness};
+use crate::rules::{Effect, Finding, Reason, Rule};
 
 /// Solves one puzzle after another with the same rules, reusing its buffers.
 pub struct Solver {
-    rules: RuleSet,
+    finder: Finder,
     solve: Solve,
-    costs: Costs,
 }
 
 impl Solver {
@@ -18,12 +22,12 @@ impl Solver {
     pub fn new(rules: RuleSet) -> Self {
         let solve =
             Solve { outcome: Outcome::Deduced, steps: Vec::new(), board: Board::new(&Grid::EMPTY) };
-        Self { rules, solve, costs: Costs::default() }
+        Self { finder: Finder::new(rules, Detail::Effects), solve }
     }
 
     /// Makes the chains of `se` carry their links, which costs time and only explanations need.
     pub fn with_proofs(self) -> Self {
-        self // SCAFFOLD
+        Self { finder: Finder::new(self.finder.rules().clone(), Detail::Proofs), ..self }
     }
 
     /// Solves a position. `solution` is the only solution of its filled cells, where that is known.
@@ -36,9 +40,10 @@ impl Solver {
     ) -> Result<&Solve, Stop> {
         self.solve.steps.clear();
         self.solve.outcome = Outcome::Deduced;
-        self.costs.begin_solve();
-        let unique = solution.is_some() || allows_uniqueness(board, &self.rules);
-        self.solve.board = self.branch(board.clone(), 0, unique, limit)?;
+        self.finder.costs.begin_solve();
+        let uniqueness = solution
+            .map_or_else(|| uniqueness(board, self.finder.rules()), |_| Uniqueness::Assured);
+        self.solve.board = self.branch(board.clone(), 0, uniqueness, limit)?;
         if self.solve.board.is_broken() {
             self.solve.outcome = Outcome::Inconsistent;
         }
@@ -57,7 +62,7 @@ impl Solver {
 
     /// What each rule has cost since the last call.
     pub fn take_costs(&mut self) -> Costs {
-        self.costs.take()
+        self.finder.costs.take()
     }
 
     /// Works on until the board is full or broken, and returns it.
@@ -65,19 +70,16 @@ impl Solver {
         &mut self,
         mut board: Board,
         depth: u8,
-        unique: bool,
+        uniqueness: Uniqueness,
         limit: Limit,
     ) -> Result<Board, Stop> {
         while !board.is_broken() && !board.is_solved() {
-            if self.solve.steps.len().is_multiple_of(16) {
+            // Reading the clock takes as long as a step. Slow searches check for themselves.
+            if self.solve.steps.len() % 16 == 15 {
                 limit.check()?;
             }
-            let mut usable =
-                self.rules.rules().iter().filter(|rule| unique || !rule.entry().assumes_unique);
-            if let Some(inference) =
-                usable.find_map(|&rule| self.costs.measure(rule, || rule.find(&board)))
-            {
-                self.record(&mut board, inference, depth);
+            if let Some(found) = self.finder.next(&board, uniqueness, limit)? {
+                self.record(&mut board, found, depth);
                 continue;
             }
             let guess = choose_guess(&board);
@@ -86,37 +88,36 @@ impl Solver {
                 cells: Cells::of(guess.cell),
                 ..Reason::default()
             };
+            let rating = self.finder.rules().is_se().then_some(Rating::STUCK);
             let first_step = self.solve.steps.len();
             let mut attempt = board.clone();
             self.solve.outcome = Outcome::Guessed;
             self.record(
                 &mut attempt,
-                Finding::place(guess, reason.clone()).by(Rule::GUESS),
+                (Finding::place(guess, reason.clone()).by(Rule::GUESS), rating),
                 depth + 1,
             );
-            let end = self.branch(attempt, depth + 1, unique, limit)?;
+            let end = self.branch(attempt, depth + 1, uniqueness, limit)?;
             if end.is_solved() {
                 return Ok(end);
             }
             self.solve.steps[first_step..].iter_mut().for_each(|step| step.on_path = false);
-            let removal = Candidates::of_digit(guess.digit, Cells::of(guess.cell));
-            self.record(&mut board, Finding::remove(removal, reason).by(Rule::BACKTRACK), depth);
+            let removal = Finding::remove(Candidates::from_iter([guess]), reason);
+            self.record(&mut board, (removal.by(Rule::BACKTRACK), rating), depth);
         }
         Ok(board)
     }
 
-    #[inline]
-    fn record(&mut self, board: &mut Board, inference: Inference, depth: u8) {
-        inference.effect.apply(board);
-        self.solve.steps.push(Step { inference, depth, on_path: true, rating: None });
+    #[inline(always)]
+    fn record(&mut self, board: &mut Board, (inference, rating): Found, depth: u8) {
+        apply(&inference.effect, board);
+        self.solve.steps.push(Step { inference, depth, on_path: true, rating });
     }
 }
 
-/// Whether the set's uniqueness rules, if it has any, are sound here. Their argument swaps digits in a
-/// solution whatever the pencil marks say, so it is the filled cells that must have only one.
-pub(crate) fn allows_uniqueness(board: &Board, rules: &RuleSet) -> bool {
-    rules.rules().iter().any(|rule| rule.entry().assumes_unique)
-        && solutions(board.grid()) != Solutions::Several
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn apply(effect: &Effect, board: &mut Board) {
+    effect.apply(board);
 }
 
 /// The lowest digit of the first cell with the fewest candidates.

@@ -1,26 +1,43 @@
 //! Rule sets, the find-then-apply loop, guessing and the trace.
 
 mod engine;
+mod finder;
 pub mod rule_set;
 mod trace;
 
 pub use engine::Solver;
-pub(crate) use engine::allows_uniqueness;
 pub use rule_set::{RuleSet, RuleSetError};
 pub use trace::{Outcome, Solve, Step};
 
+use self::finder::{Finder, Found, uniqueness};
 use crate::board::Board;
-use crate::rating::Rating;
-use crate::rules::Inference;
+use crate::limit::Limit;
+use crate::rating::se::{Detail, Procedure, Rated, Uniqueness};
 
-/// The next inference of any set, with its links if it is a chain and its rating if the set is `se`.
-pub(crate) fn next_rated(board: &Board, rules: &RuleSet) -> Option<(Inference, Option<Rating>)> {
-    let unique = allows_uniqueness(board, rules); // SCAFFOLD: se
-    let mut usable = rules.rules().iter().filter(|rule| unique || !rule.entry().assumes_unique);
-    usable.find_map(|rule| rule.find(board)).map(|inference| (inference, None))
+/// Whether the set has rules that assume one solution, and they are sound on this position.
+pub fn allows_uniqueness(board: &Board, rules: &RuleSet) -> bool {
+    uniqueness(board, rules) == Uniqueness::Assured
 }
 
-/// Every instance of each rule of `se`, with its rating.
-pub(crate) fn all_se(_board: &Board) -> Vec<(Inference, Rating)> {
-    Vec::new() // SCAFFOLD
+/// The next inference of any set, with its links if it is a chain and its rating if the set is `se`.
+/// A position that is full or shows a contradiction has none.
+pub fn next_rated(board: &Board, rules: &RuleSet) -> Option<Found> {
+    if board.is_broken() || board.is_solved() {
+        return None;
+    }
+    let mut finder = Finder::new(rules.clone(), Detail::Proofs);
+    finder
+        .next(board, uniqueness(board, rules), Limit::default())
+        .expect("there is no limit to reach")
+}
+
+/// Every instance of each rule of `se`, with its rating. See [`Procedure::all`].
+pub fn all_se(board: &Board) -> Vec<Rated> {
+    if board.is_broken() || board.is_solved() {
+        return Vec::new();
+    }
+    let uniqueness = uniqueness(board, &"se".parse().expect("se is a set"));
+    Procedure::new(Detail::Proofs)
+        .all(board, uniqueness, Limit::default())
+        .expect("there is no limit to reach")
 }

@@ -3,7 +3,7 @@
 use crate::board::Positions;
 use crate::rules::Flow;
 
-/// Visits each choice of `size` (1 to 5) of the `eligible` entries of `sets` whose union has at most
+/// Visits each choice of `size` (0 to 5) of the `eligible` entries of `sets` whose union has at most
 /// `most` members, with that union. Choices come in ascending order of their bit mask.
 #[inline(always)]
 pub fn each_choice(
@@ -13,6 +13,9 @@ pub fn each_choice(
     most: usize,
     mut visit: impl FnMut(Positions, u16) -> Flow,
 ) -> Flow {
+    if size == 0 {
+        return visit(Positions::EMPTY, 0);
+    }
     if eligible.len() < size {
         return Flow::Continue(());
     }
@@ -48,7 +51,7 @@ pub fn each_choice(
 /// Visits each choice of `size` entries, each with two members or more, whose union has exactly
 /// `size` members.
 #[inline(always)]
-pub(super) fn each_locked(
+pub fn each_locked(
     sets: &[u16; 9],
     size: usize,
     mut visit: impl FnMut(Positions, u16) -> Flow,

@@ -1,5 +1,7 @@
 //! Pointing and claiming: a digit locked where a box and a line cross.
 
+use multiversion::multiversion;
+
 use crate::board::{Board, Candidates, Digit, Digits, House, Houses, Positions};
 use crate::rules::{Finding, Flow, Reason, Sink};
 
@@ -28,64 +30,101 @@ pub fn claiming(board: &Board, sink: &mut Sink) -> Flow {
 const THIRDS: [u16; 3] = [0o007, 0o070, 0o700];
 const STRIPES: [u16; 3] = [0o111, 0o222, 0o444];
 
+/// Where a base house meets one of the three cover houses that cross it.
+#[derive(Clone, Copy)]
+struct Crossing {
+    base: House,
+    cover: House,
+    /// The bits of the three shared cells' positions in each.
+    in_base: u16,
+    in_cover: u16,
+}
+
+/// Box to column, box to row, column to box and row to box: three crossings for each base house.
+const CROSSINGS: [[[Crossing; 3]; 9]; 4] = {
+    let unset = Crossing { base: House::at(0), cover: House::at(0), in_base: 0, in_cover: 0 };
+    let mut table = [[[unset; 3]; 9]; 4];
+    let mut slot = 0;
+    while slot < 27 {
+        let (band, stack, part) = (slot / 9, slot / 3 % 3, slot % 3);
+        let (block, column, row) = (3 * band + stack, 3 * stack + part, 3 * band + part);
+        let base = House::block(block);
+        let down = Crossing {
+            base,
+            cover: House::column(column),
+            in_base: STRIPES[part],
+            in_cover: THIRDS[band],
+        };
+        let across = Crossing {
+            base,
+            cover: House::row(row),
+            in_base: THIRDS[part],
+            in_cover: THIRDS[stack],
+        };
+        (table[0][block][part], table[1][block][part]) = (down, across);
+        (table[2][column][band], table[3][row][stack]) = (down.reversed(), across.reversed());
+        slot += 1;
+    }
+    table
+};
+
+impl Crossing {
+    const fn reversed(self) -> Self {
+        Self { base: self.cover, cover: self.base, in_base: self.in_cover, in_cover: self.in_base }
+    }
+
+    /// Whether a digit with these positions is locked here. A lone place is left to hidden singles.
+    #[inline(always)]
+    fn locks(self, base: u16, cover: u16) -> bool {
+        (base & !self.in_base == 0)
+            & (base & base.wrapping_sub(1) != 0)
+            & (cover & !self.in_cover != 0)
+    }
+}
+
 /// Visits each pointing pattern: along columns and then along rows, by digit, by box.
 #[inline(always)]
 pub fn each_pointing(board: &Board, mut visit: impl FnMut(Lock) -> Flow) -> Flow {
-    each_lock(
-        board,
-        Houses::BOXES,
-        STRIPES,
-        |block, part| House::column(block % 3 * 3 + part),
-        &mut visit,
-    )?;
-    each_lock(
-        board,
-        Houses::BOXES,
-        THIRDS,
-        |block, part| House::row(block / 3 * 3 + part),
-        &mut visit,
-    )
+    each_lock::<0>(board, &mut visit)?;
+    each_lock::<1>(board, &mut visit)
 }
 
 /// Visits each claiming pattern: from columns and then from rows, by digit, by line.
 #[inline(always)]
-pub fn each_claiming(board: &Board, mut visit: impl FnMut(Lock) -> Flow) -> Flow {
-    each_lock(
-        board,
-        Houses::COLUMNS,
-        THIRDS,
-        |column, part| House::block(part * 3 + column / 3),
-        &mut visit,
-    )?;
-    each_lock(board, Houses::ROWS, THIRDS, |row, part| House::block(row / 3 * 3 + part), &mut visit)
+fn each_claiming(board: &Board, mut visit: impl FnMut(Lock) -> Flow) -> Flow {
+    each_lock::<2>(board, &mut visit)?;
+    each_lock::<3>(board, &mut visit)
 }
 
 #[inline(always)]
-fn each_lock(
-    board: &Board,
-    bases: Houses,
-    parts: [u16; 3],
-    crossing: impl Fn(usize, usize) -> House,
-    visit: &mut impl FnMut(Lock) -> Flow,
-) -> Flow {
+fn each_lock<const KIND: usize>(board: &Board, visit: &mut impl FnMut(Lock) -> Flow) -> Flow {
+    let locked = locked_bases::<KIND>(board);
     for digit in Digit::all() {
-        for (index, base) in bases.iter().enumerate() {
-            let spots = board.spots(base, digit);
-            // A lone place is a hidden single, and should be recorded as one.
-            if !spots.has_several() {
-                continue;
-            }
-            if let Some(part) =
-                parts.iter().position(|&part| spots.is_subset(Positions::from_bits(part)))
-            {
-                let cover = crossing(index, part);
-                if board.spots(cover, digit).len() > spots.len() {
+        for index in Positions::from_bits(locked[digit.index()]) {
+            for Crossing { base, cover, in_base, .. } in CROSSINGS[KIND][index] {
+                if board.spots(base, digit).bits() & in_base != 0 {
                     visit(Lock { digit, base, cover })?;
                 }
             }
         }
     }
     Flow::Continue(())
+}
+
+/// For each digit, a bit for each base house that locks it. All digits are tested as one vector.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn locked_bases<const KIND: usize>(board: &Board) -> [u16; 16] {
+    let mut locked = [0; 16];
+    for (index, crossings) in CROSSINGS[KIND].iter().enumerate() {
+        for crossing in crossings {
+            let (base, cover) =
+                (board.house_spots::<16>(crossing.base), board.house_spots::<16>(crossing.cover));
+            for lane in 0..16 {
+                locked[lane] |= u16::from(crossing.locks(base[lane], cover[lane])) << index;
+            }
+        }
+    }
+    locked
 }
 
 impl Lock {

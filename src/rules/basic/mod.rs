@@ -8,4 +8,4 @@ pub mod singles;
 pub mod subsets;
 pub mod wings;
 
-pub use choose::each_choice;
+pub use choose::{each_choice, each_locked};

@@ -1,5 +1,6 @@
 //! Singles: the rules that place a digit.
 
+use crate::board::bitset::Set;
 use crate::board::{Board, Candidate, Cells, Digit, Digits, House, Houses};
 use crate::rules::{Finding, Flow, Reason, Sink};
 
@@ -17,11 +18,17 @@ pub fn naked(board: &Board, sink: &mut Sink) -> Flow {
 
 /// Hidden single. A house (`base`) must hold each digit, so a digit with one place there goes in it.
 pub fn hidden(board: &Board, sink: &mut Sink) -> Flow {
-    for house in House::all() {
-        for digit in Digit::all() {
-            if let Some(position) = board.spots(house, digit).only() {
-                sink(only_place(Candidate::new(house.members()[position], digit), house))?;
-            }
+    each_hidden(board, |candidate, house| sink(only_place(candidate, house)))
+}
+
+/// Visits each hidden single: by house (boxes, columns, rows), then by digit.
+#[inline(always)]
+pub fn each_hidden(board: &Board, mut visit: impl FnMut(Candidate, House) -> Flow) -> Flow {
+    for (word, lone) in board.lone_spots().into_iter().enumerate() {
+        for slot in Set::<usize, u64>::from_bits(lone).iter().map(|bit| 64 * word + bit) {
+            let (house, digit) = (House::at(slot / 9), Digit::at(slot % 9));
+            let position = board.spots(house, digit).bits().trailing_zeros();
+            visit(Candidate::new(house.members()[position as usize], digit), house)?;
         }
     }
     Flow::Continue(())

@@ -39,7 +39,7 @@ pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn hidden_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     for house in houses {
-        let spots = board.house_spots(house).map(Positions::bits);
+        let spots = board.house_spots(house);
         each_locked(&spots, N, |digits, positions| {
             let (digits, positions) =
                 (Digits::from_bits(digits.bits()), Positions::from_bits(positions));

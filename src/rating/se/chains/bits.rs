@@ -1,0 +1,120 @@
+//! A set of a graph's candidates, in as many words as the graph needs.
+
+use std::array;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
+
+/// A set of numbers below `64 * W`. With four words, each operation is one AVX2 instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(32))]
+pub struct Bits<const W: usize>([u64; W]);
+
+impl<const W: usize> Bits<W> {
+    /// The empty set.
+    pub const EMPTY: Self = Self([0; W]);
+
+    /// The set of one number. It is built whole: a wide load just after a narrow store would stall.
+    #[inline(always)]
+    pub fn of(index: usize) -> Self {
+        Self(array::from_fn(|word| u64::from(word == index / 64) << (index % 64)))
+    }
+
+    /// Whether `index` is in the set.
+    #[inline(always)]
+    pub fn has(&self, index: usize) -> bool {
+        self.0[index / 64 % W] >> (index % 64) & 1 != 0
+    }
+
+    /// Adds `index`.
+    #[inline(always)]
+    pub fn insert(&mut self, index: usize) {
+        self.0[index / 64 % W] |= 1 << (index % 64);
+    }
+
+    /// Whether there is no member.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// How many members there are.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The members in ascending order.
+    #[inline(always)]
+    pub fn iter(self) -> Ones<W> {
+        let occupied = (0..W).fold(0, |mask, word| mask | u32::from(self.0[word] != 0) << word);
+        Ones { words: self.0, occupied }
+    }
+}
+
+/// The members of a [`Bits`]. It moves between words without a branch, which would be mispredicted.
+pub struct Ones<const W: usize> {
+    words: [u64; W],
+    occupied: u32,
+}
+
+impl<const W: usize> Iterator for Ones<W> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.occupied == 0 {
+            return None;
+        }
+        let word = self.occupied.trailing_zeros() as usize % W;
+        let bits = self.words[word];
+        self.words[word] = bits & (bits - 1);
+        self.occupied &= self.occupied - u32::from(bits & (bits - 1) == 0);
+        Some(64 * word + bits.trailing_zeros() as usize)
+    }
+}
+
+impl<const W: usize> Default for Bits<W> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const W: usize> BitAnd for Bits<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl<const W: usize> BitOr for Bits<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl<const W: usize> Sub for Bits<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+}
+
+impl<const W: usize> BitAndAssign for Bits<W> {
+    #[inline(always)]
+    fn bitand_assign(&mut self, other: Self) {
+        *self = *self & other;
+    }
+}
+
+impl<const W: usize> BitOrAssign for Bits<W> {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}

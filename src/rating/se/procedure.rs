@@ -1,0 +1,146 @@
+//! Finding the step that Sudoku Explainer takes next.
+
+use super::chains::{Chains, Detail, Request, Want};
+use super::ladder::{LADDER, Rung, Search};
+use super::patterns::Changes;
+use crate::board::{Board, Candidates};
+use crate::costs::Costs;
+use crate::limit::{Limit, Stop};
+use crate::rating::Rating;
+use crate::rules::{Flow, Inference};
+
+/// An inference and its rating.
+pub type Rated = (Inference, Rating);
+
+/// Whether a position is known to have no more than one solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Uniqueness {
+    /// It is, so rules that assume as much are sound.
+    Assured,
+    /// It may have several.
+    Doubtful,
+}
+
+/// Searches technique by technique, reusing its buffers. Its answers depend on the board alone.
+pub struct Procedure {
+    /// For each technique, the candidates of the last board on which it had nothing.
+    barren: Box<[Candidates; LADDER.len()]>,
+    chains: Chains,
+    detail: Detail,
+}
+
+impl Default for Procedure {
+    fn default() -> Self {
+        Self::new(Detail::Effects)
+    }
+}
+
+impl Procedure {
+    /// A procedure whose chains carry this much detail.
+    pub fn new(detail: Detail) -> Self {
+        Self {
+            barren: Box::new([Candidates::EMPTY; LADDER.len()]),
+            chains: Chains::default(),
+            detail,
+        }
+    }
+
+    /// The first hint of the first technique that has one.
+    pub fn next(
+        &mut self,
+        board: &Board,
+        uniqueness: Uniqueness,
+        costs: &mut Costs,
+        limit: Limit,
+    ) -> Result<Option<Rated>, Stop> {
+        for (place, rung) in LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, uniqueness)) {
+            let mut first = None;
+            costs.measure(rung.rules(), || {
+                self.search(place, board, Want::Best, limit, |rated| {
+                    first = Some(rated);
+                    Flow::Break(())
+                })
+            })?;
+            if first.is_some() {
+                return Ok(first);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Every hint of every technique; for chains, the best for each effect. Nested levels, which are
+    /// slow and prove nearly everything, are searched only while nothing has been found.
+    pub fn all(
+        &mut self,
+        board: &Board,
+        uniqueness: Uniqueness,
+        limit: Limit,
+    ) -> Result<Vec<Rated>, Stop> {
+        let mut found = Vec::new();
+        for (place, rung) in LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, uniqueness)) {
+            if is_nested(rung) && !found.is_empty() {
+                break;
+            }
+            self.search(place, board, Want::Each, limit, |rated| {
+                found.push(rated);
+                Flow::Continue(())
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// Reports the hints of the technique at `place` in the ladder, until told to stop.
+    #[inline(always)]
+    pub fn search(
+        &mut self,
+        place: usize,
+        board: &Board,
+        want: Want,
+        limit: Limit,
+        mut report: impl FnMut(Rated) -> Flow,
+    ) -> Result<(), Stop> {
+        let rung = &LADDER[place];
+        let changes = || Changes::between(&self.barren[place], board.all_candidates());
+        let mut is_barren = true;
+        let mut note = |inference, rating| {
+            is_barren = false;
+            report((inference, rating))
+        };
+        match rung.search {
+            Search::Graded(rule, search) => {
+                let _ = search(board, &mut |finding, rating| note(finding.by(rule), rating));
+                return Ok(());
+            }
+            Search::Fixed(rule, search) => {
+                _ = search(board, changes(), &mut |finding| note(finding.by(rule), rung.floor))
+            }
+            Search::Chains(technique) => {
+                limit.check()?;
+                let request = Request {
+                    technique,
+                    digits: changes().digits,
+                    want,
+                    detail: self.detail,
+                    limit,
+                };
+                self.chains
+                    .search(board, request, &mut |inference, rating| _ = note(inference, rating))?;
+            }
+        }
+        if is_barren {
+            self.barren[place] = *board.all_candidates();
+        }
+        Ok(())
+    }
+}
+
+/// Where there are several solutions, the nested levels would search for hours and find nothing.
+#[inline(always)]
+fn suits(rung: &Rung, uniqueness: Uniqueness) -> bool {
+    uniqueness == Uniqueness::Assured
+        || !(is_nested(rung) || rung.rules()[0].entry().assumes_unique)
+}
+
+fn is_nested(rung: &Rung) -> bool {
+    matches!(rung.search, Search::Chains(technique) if !technique.inner().is_empty())
+}
