@@ -1,1 +1,15 @@
-//! Inferences as sentences, JSON and pages.
+//! Inferences for people to check: as sentences, as JSON and as a page that draws them.
+
+mod drawing;
+pub mod example;
+pub mod json;
+pub mod page;
+mod proof;
+mod sentence;
+pub mod text;
+mod uniqueness;
+mod walk;
+mod words;
+
+pub use walk::{Hint, Walk};
+pub use words::Symbols;

@@ -1,0 +1,55 @@
+//! What `explain` and `hint` both take: a position, and the rules to use on it.
+
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::board::Board;
+use crate::cli::failure::Usage;
+use crate::explain::Symbols;
+use crate::solver::{RuleSet, RuleSetError};
+
+/// Far more than the largest drawn grid of pencil marks.
+const MOST_BYTES: u64 = 1 << 20;
+
+/// `--rules` and `--without`.
+#[derive(clap::Args, Debug)]
+pub struct RuleChoice {
+    /// Sets and rules to try, in order, separated by commas
+    #[arg(long, value_name = "SET", default_value = "classic")]
+    rules: String,
+    /// Rules to leave out, separated by commas
+    #[arg(long, value_name = "KEY,...")]
+    without: Option<String>,
+}
+
+impl RuleChoice {
+    /// The chosen rules.
+    pub fn resolve(&self) -> Result<RuleSet, Usage> {
+        let usage = |error: RuleSetError| Usage(error.to_string());
+        let rules: RuleSet = self.rules.parse().map_err(usage)?;
+        match &self.without {
+            Some(list) => rules.without(list).map_err(usage),
+            None => Ok(rules),
+        }
+    }
+}
+
+/// Reads the position in an argument, or on standard input if the argument is `-`.
+pub fn position(argument: &str) -> Result<(Board, Symbols)> {
+    if argument == "-" {
+        let mut text = String::new();
+        io::stdin().take(MOST_BYTES).read_to_string(&mut text).context("standard input")?;
+        ensure!((text.len() as u64) < MOST_BYTES, "standard input: too long for one puzzle");
+        return read(&text).context("standard input");
+    }
+    // A puzzle may start with `-` for a blank, so a mistyped flag arrives here too.
+    if argument.starts_with('-') && argument.len() < 81 && argument.contains(char::is_alphabetic) {
+        return Err(Usage(format!("unexpected argument '{argument}'; try '--help'")).into());
+    }
+    read(argument).context("not a puzzle")
+}
+
+fn read(text: &str) -> Result<(Board, Symbols)> {
+    Ok((text.parse()?, Symbols::DIGITS))
+}
