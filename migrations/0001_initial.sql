@@ -83,6 +83,7 @@ CREATE TABLE solve_rows ( -- The rows behind `solves` and `solve_paths`.
   puzzle_id INTEGER NOT NULL REFERENCES puzzle_rows, -- The puzzle.
   outcome TEXT NOT NULL, -- How the solve ended.
   step_base INTEGER, -- Step `seq` is the row `step_base + seq` of step_rows. Null if no steps are stored.
+  digest INTEGER, -- A checksum of the stored steps, for changes that a replay would accept.
   steps INTEGER NOT NULL, -- All steps.
   path_steps INTEGER NOT NULL, -- Steps outside failed branches.
   guesses INTEGER NOT NULL, -- Guess steps.

@@ -55,3 +55,19 @@ pub fn check() -> Result<(), Interrupted> {
 pub(super) fn raise() {
     RAISED.store(true, Ordering::SeqCst);
 }
+
+/// Commits work that ended well or was interrupted, and passes on how it ended. After any other
+/// failure the open transaction may hold half of something.
+pub(super) fn keeping_work(
+    ended: anyhow::Result<()>,
+    commit: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    match ended {
+        Ok(()) => commit(),
+        Err(error) if error.is::<Interrupted>() => {
+            commit()?;
+            anyhow::bail!("interrupted. What was finished is kept: run the command again to go on")
+        }
+        Err(error) => Err(error),
+    }
+}

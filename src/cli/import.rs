@@ -1,10 +1,93 @@
 //! `ninefold import`.
 
-/// SCAFFOLD
+use std::path::PathBuf;
+
+use super::failure::Reported;
+use super::options::Db;
+use crate::batch::{Import, ImportSummary, Shard, Strictness, interrupt};
+use crate::input::{self, ReadOptions};
+use crate::store::Store;
+use crate::terminal::{counted, grouped, printable, say};
+
+/// Store the puzzles of some files in the database
+///
+/// The format of each file is worked out from its content. A faulty line is reported and stored in
+/// `rejects`, and the rest goes on. Importing the same content again adds nothing, and an
+/// interrupted import goes on where it stopped.
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    db: Db,
+    /// Store nothing, and exit 1, if any line is faulty
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    files: Files,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold import puzzles.txt more/
+  ninefold import --strict --db bank.db puzzles.csv
+  ninefold import --shard 2/8 --db part2.db huge.txt.gz";
+
+/// What to import, as `import` and `analyze` take it.
+#[derive(clap::Args, Debug)]
+pub struct Files {
+    /// Files, archives or folders of puzzles, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    paths: Vec<PathBuf>,
+    /// Take only share I of N, with I from 1; `merge` joins the databases
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    options: ReadOptions,
+}
+
+impl Files {
+    /// Finds and hashes the files.
+    pub fn prepare(self) -> anyhow::Result<Import> {
+        Import::new(input::sources(&self.paths)?, self.options, self.shard.unwrap_or(Shard::WHOLE))
+    }
+}
 
 /// Runs the command.
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("SCAFFOLD")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let import = args.files.prepare()?;
+    let store = Store::create(&args.db.path)?;
+    let _catch = interrupt::catch();
+    let strictness = if args.strict { Strictness::Strict } else { Strictness::Lenient };
+    let summary = import.run(&store, strictness)?;
+    summarise(&summary, &store)?;
+    if summary.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
+}
+
+/// Says what an import did.
+pub fn summarise(summary: &ImportSummary, store: &Store) -> anyhow::Result<()> {
+    name_some(&summary.known, "already imported");
+    name_some(&summary.fruitless, "no puzzle imported");
+    let mut parts = vec![format!("imported {}", counted(summary.added, "puzzle"))];
+    if summary.equivalents > 0 {
+        parts[0] += &format!(" ({} equivalent to another)", grouped(summary.equivalents));
+    }
+    if summary.repeats > 0 {
+        parts.push(format!("skipped {}", counted(summary.repeats, "duplicate")));
+    }
+    if summary.faults > 0 {
+        parts.push(format!("rejected {}", counted(summary.faults, "faulty line")));
+    }
+    let (path, total) = (store.path().to_string_lossy(), grouped(store.puzzle_count()?));
+    say(format!("{}; {} holds {total}", parts.join(", "), printable(&path)));
+    Ok(())
+}
+
+fn name_some(sources: &[String], remark: &str) {
+    const SHOWN: usize = 20;
+    for name in sources.iter().take(SHOWN) {
+        say(format!("{}: {remark}", printable(name)));
+    }
+    if sources.len() > SHOWN {
+        say(format!("and {}: {remark}", counted((sources.len() - SHOWN) as u64, "more file")));
+    }
 }

@@ -43,6 +43,21 @@ pub enum StoreError {
         /// What the system said.
         cause: io::Error,
     },
+    /// A run's name is taken.
+    #[error(
+        "the run {name:?} exists with other rules ({stored}), not {wanted}; a name stands for one list of rules"
+    )]
+    OtherRules {
+        /// The run's name.
+        name: String,
+        /// The keys that it has.
+        stored: String,
+        /// The keys that were asked for.
+        wanted: String,
+    },
+    /// A row holds something that this release never writes.
+    #[error("{0}")]
+    Unreadable(String),
     /// SQLite failed.
     #[error("{}", describe(.0))]
     Sqlite(rusqlite::Error),

@@ -1,13 +1,39 @@
 //! The only code that writes SQL: migrations, the batch writer and queries.
 
 pub mod bank;
+mod bulk;
+mod costs;
 mod error;
 pub mod export;
 mod format;
 mod lock;
 mod lookup;
+mod merge;
 mod open;
+mod pending;
+mod puzzles;
+mod record;
+mod rule_ids;
+mod runs;
+mod solve_reader;
+mod solve_writer;
+mod sources;
+mod trace;
+mod transaction;
+mod verify;
 pub mod workbench;
 
 pub use error::StoreError;
+pub use merge::{Merged, check_runs_agree};
 pub use open::Store;
+pub use pending::{Ambition, Pending, PendingPuzzle};
+pub use puzzles::{Novelty, PuzzleRow};
+pub use record::{Ending, Rated, Record, SolveRecord};
+pub use runs::{Progress, Run};
+pub use solve_writer::SolveWriter;
+pub use sources::{Part, SourceKey, SourceState};
+pub use transaction::Transaction;
+pub use verify::Verified;
+
+/// Called for each item of long work, to show progress. It fails to stop the work.
+pub type Tick<'a> = &'a dyn Fn() -> anyhow::Result<()>;

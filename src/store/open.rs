@@ -2,15 +2,17 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::lock::WriteLock;
-use super::{StoreError, format};
+use super::{StoreError, bulk, format};
 
 /// How long to wait for a lock that another program holds.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a closing writer waits for readers to leave.
+const CLOSING_PATIENCE: Duration = Duration::from_millis(200);
 
 /// An open ninefold database.
 pub struct Store {
@@ -58,7 +60,20 @@ impl Store {
         format::migrate(&connection)?;
         let store = Self { connection, path: path.into(), lock: Some(lock) };
         store.start_logging()?;
+        bulk::register(&store.connection)?;
         Ok(store)
+    }
+
+    /// A second connection, for another thread to read what this one commits.
+    pub(super) fn reader(&self) -> Result<Connection, StoreError> {
+        connect(&self.path, "mode=ro")
+    }
+
+    /// How many more bytes the database can hold, if the system says.
+    pub fn room(&self) -> Result<Option<u64>, StoreError> {
+        let unused = format::pragma(&self.connection, "freelist_count")?
+            * format::pragma(&self.connection, "page_size")?;
+        Ok(fs4::available_space(&self.path).ok().map(|free| free + unused as u64))
     }
 
     /// The path that it was opened with.
@@ -76,6 +91,7 @@ impl Store {
             self.connection.pragma_update(None, "journal_mode", "MEMORY")?;
             self.connection.pragma_update(None, "journal_mode", "WAL")?;
         }
+        self.connection.set_prepared_statement_cache_capacity(64);
         // References are checked by `verify`, not on each of millions of inserts.
         self.connection.execute_batch(
             "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536",
@@ -87,11 +103,17 @@ impl Drop for Store {
     /// Drops what was not committed, and leaves a single file that opens in a read-only folder.
     /// While a reader has it open, the log stays for the next writer to fold in.
     fn drop(&mut self) {
-        if self.lock.is_some() {
-            let _ = self.connection.execute_batch("ROLLBACK");
-            let _ = self.connection.busy_timeout(Duration::from_millis(200));
-            let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-            let _ = self.connection.pragma_update(None, "journal_mode", "MEMORY");
+        if self.lock.is_none() {
+            return;
+        }
+        let _ = self.connection.execute_batch("ROLLBACK");
+        let deadline = Instant::now() + CLOSING_PATIENCE;
+        while self.connection.pragma_update(None, "journal_mode", "MEMORY").is_err() {
+            if Instant::now() > deadline {
+                let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
+                return;
+            }
+            std::thread::sleep(CLOSING_PATIENCE / 40);
         }
     }
 }

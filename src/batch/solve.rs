@@ -1,0 +1,183 @@
+//! Solving the stored puzzles: one thread reads them, workers solve, and the writer stores.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use super::{Feeder, Order, Pipeline, interrupt};
+use crate::board::{Board, Puzzle};
+use crate::limit::Stop;
+use crate::rating::effort;
+use crate::solver::{RuleSet, Solver};
+use crate::store::{
+    Ambition, Ending, Pending, PendingPuzzle, Rated, Run, SolveRecord, SolveWriter, Store,
+};
+use crate::terminal::{progress, say};
+
+/// Solves are stored as they finish, so that none waits for a slow one, or is lost with it.
+const PIPELINE: Pipeline = Pipeline { order: Order::Finished, window: 4096 };
+
+/// How many puzzles one query fetches. Short queries let the writer's log be reused.
+const PAGE: u32 = 1024;
+
+/// How many failed puzzles are named.
+const SHOWN_FAILURES: u64 = 20;
+
+/// A run, and what is asked of it this time.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// The run.
+    pub run: Run,
+    /// Its rules.
+    pub rules: RuleSet,
+    /// What to keep, and how long to try.
+    pub ambition: Ambition,
+}
+
+/// What a job did.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Solved {
+    /// How many puzzles it worked on.
+    pub attempts: u64,
+    /// On how many of them the solver failed.
+    pub failures: u64,
+    /// How long it took.
+    pub time: Duration,
+}
+
+impl Job {
+    /// Solves what the run has left. After an interrupt, the finished solves are kept.
+    pub fn run(&self, store: &Store) -> anyhow::Result<Solved> {
+        let started = Instant::now();
+        let mut solved = Solved::default();
+        let pending = store.pending(&self.run, self.ambition)?;
+        let total = pending.count()?;
+        if total == 0 {
+            return Ok(solved);
+        }
+        let bar = progress(&self.run.name, Some(total));
+        let mut writer = SolveWriter::new(store, &self.run)?;
+        let worker = || {
+            let mut worker = Worker::new(self);
+            move |puzzle| worker.solve(puzzle, self.ambition.timeout)
+        };
+        let ended = PIPELINE.run(
+            move |feeder| feed(&pending, feeder),
+            worker,
+            |attempts| {
+                let mut attempts: Vec<_> = attempts.into_iter().flatten().collect();
+                attempts.sort_unstable_by_key(|attempt| attempt.record.puzzle_id);
+                for Attempt { record, failure } in &attempts {
+                    writer.add(record)?;
+                    solved.failures += u64::from(failure.is_some());
+                    if let Some(cause) = failure.filter(|_| solved.failures <= SHOWN_FAILURES) {
+                        bar.suspend(|| say(format!("puzzle {}: {cause}", record.puzzle_id)));
+                    }
+                }
+                solved.attempts += attempts.len() as u64;
+                bar.set_position(solved.attempts);
+                writer.save_if_due()?;
+                Ok(ControlFlow::Continue(()))
+            },
+        );
+        interrupt::keeping_work(ended, || Ok(writer.commit()?))?;
+        Ok(Solved { time: started.elapsed(), ..solved })
+    }
+}
+
+fn feed(pending: &Pending, feeder: &mut Feeder<PendingPuzzle>) -> anyhow::Result<()> {
+    let mut page = pending.after(0, PAGE)?;
+    while let Some(last) = page.last().map(|puzzle| puzzle.id) {
+        if page.into_iter().try_for_each(|puzzle| feeder.feed(puzzle)).is_break() {
+            break;
+        }
+        page = pending.after(last, PAGE)?;
+    }
+    Ok(())
+}
+
+/// What became of one puzzle.
+pub(super) struct Attempt {
+    pub record: SolveRecord,
+    /// Why the outcome is `error`.
+    failure: Option<&'static str>,
+}
+
+/// One thread's solver.
+pub(super) struct Worker<'a> {
+    job: &'a Job,
+    solver: Solver,
+}
+
+/// Why there is no record.
+enum Unsolved {
+    Interrupted,
+    Failed(&'static str),
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(job: &'a Job) -> Self {
+        Self { job, solver: Solver::new(job.rules.clone()) }
+    }
+
+    /// Gives `None` if interrupted. A failure, even a panic, costs only this puzzle.
+    pub fn solve(&mut self, pending: PendingPuzzle, timeout: Option<Duration>) -> Option<Attempt> {
+        let PendingPuzzle { id, puzzle } = pending;
+        let started = Instant::now();
+        let attempt = catch_unwind(AssertUnwindSafe(|| {
+            let puzzle = puzzle.ok_or(Unsolved::Failed("its stored grid cannot be read"))?;
+            self.record(id, &puzzle, timeout, started)
+        }));
+        let failure = match attempt {
+            Ok(Ok(record)) => return Some(Attempt { record, failure: None }),
+            Ok(Err(Unsolved::Interrupted)) => return None,
+            Ok(Err(Unsolved::Failed(cause))) => cause,
+            Err(_) => {
+                *self = Self::new(self.job);
+                "the solver failed"
+            }
+        };
+        let record = SolveRecord::unfinished(id, Ending::Error, started.elapsed());
+        Some(Attempt { record, failure: Some(failure) })
+    }
+
+    fn record(
+        &mut self,
+        id: i64,
+        puzzle: &Puzzle,
+        timeout: Option<Duration>,
+        started: Instant,
+    ) -> Result<SolveRecord, Unsolved> {
+        let (board, limit) = (Board::new(&puzzle.grid), interrupt::limit(timeout));
+        let stop = self.solver.solve(&board, Some(&puzzle.solution), limit).err();
+        let (time, costs) = (started.elapsed(), self.solver.take_costs());
+        let solve = self.solver.last();
+        match stop {
+            Some(Stop::Interrupted) => Err(Unsolved::Interrupted),
+            Some(Stop::Timeout) => {
+                let ending = Ending::timeout(timeout.unwrap_or(time));
+                let mut record = SolveRecord::unfinished(id, ending, time);
+                record.rating = solve.rating();
+                Ok(record)
+            }
+            None if !solve.board.is_solved() || *solve.board.grid() != puzzle.solution => {
+                Err(Unsolved::Failed("the solve does not reach the stored solution"))
+            }
+            None => {
+                let Job { rules, ambition, .. } = self.job;
+                let mut record = SolveRecord::finished(
+                    id,
+                    solve,
+                    rules.rules(),
+                    (time, &costs),
+                    ambition.record,
+                );
+                if rules.is_se() {
+                    let ratings = solve.ratings().ok_or(Unsolved::Failed("it got no rating"))?;
+                    record.rated = Some(Rated::new(ratings, effort(puzzle)));
+                }
+                Ok(record)
+            }
+        }
+    }
+}
