@@ -1,5 +1,6 @@
 //! A position: the digits placed so far and the candidates that are left.
 
+use multiversion::multiversion;
 use wide::{i8x32, u16x16};
 
 use super::{Candidate, Candidates, Cell, Cells, Digit, Digits, Grid, House, Houses, Positions};
@@ -71,47 +72,7 @@ impl Board {
 
     /// As [`Board::new`], but each empty cell holds only digits that `allowed` gives it.
     pub(crate) fn with_marks(grid: &Grid, allowed: &[Digits; 81]) -> Self {
-        let mut board = Self {
-            places: Candidates::EMPTY,
-            marks: [Digits::EMPTY; 81],
-            spots: [0; 256],
-            vacancies: [0; 32],
-            grid: *grid,
-            empty: Cells::EMPTY,
-            broken: false,
-        };
-        let mut placed = [Digits::EMPTY; 27];
-        for cell in Cell::all() {
-            let Some(digit) = grid.get(cell) else {
-                board.empty.insert(cell);
-                continue;
-            };
-            for (house, _) in cell.positions() {
-                board.broken |= placed[house.index()].contains(digit);
-                placed[house.index()].insert(digit);
-            }
-        }
-        let mut possible = placed;
-        for cell in board.empty {
-            let positions = cell.positions();
-            let marks = positions
-                .iter()
-                .fold(allowed[cell.index()], |left, (house, _)| left - placed[house.index()]);
-            board.marks[cell.index()] = marks;
-            board.broken |= marks.is_empty();
-            for (house, _) in positions {
-                possible[house.index()] |= marks;
-                board.vacancies[house.index()] += 1;
-            }
-            for digit in marks {
-                board.places[digit].insert(cell);
-                for (house, position) in positions {
-                    board.spots[9 * house.index() + digit.index()] |= 1 << position;
-                }
-            }
-        }
-        board.broken |= possible.iter().any(|&digits| digits != Digits::ALL);
-        board
+        build(grid, allowed)
     }
 
     /// The digits placed so far.
@@ -283,4 +244,50 @@ impl Board {
         }
         was_last
     }
+}
+
+/// Builds the three views of the candidates. The loops over 16 lanes compile to vector instructions.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn build(grid: &Grid, allowed: &[Digits; 81]) -> Board {
+    let given = |cell: Cell| Digits::from_bits(1 << grid.values()[cell.index()] >> 1);
+    let (mut placed, mut vacancies, mut broken) = ([Digits::EMPTY; 27], [0; 32], false);
+    let empty = Cells::from_bits(
+        Cell::all().map(|cell| u128::from(grid.get(cell).is_none()) << cell.index()).sum(),
+    );
+    for house in House::all() {
+        placed[house.index()] =
+            house.members().iter().fold(Digits::EMPTY, |all, &cell| all | given(cell));
+        vacancies[house.index()] = (empty & house.cells()).len() as u8;
+        broken |= placed[house.index()].len() + usize::from(vacancies[house.index()]) != 9;
+    }
+    let mut marks = [Digits::EMPTY; 81];
+    for cell in empty {
+        let taken = cell
+            .positions()
+            .iter()
+            .fold(Digits::EMPTY, |all, (house, _)| all | placed[house.index()]);
+        marks[cell.index()] = allowed[cell.index()] - taken;
+        broken |= marks[cell.index()].is_empty();
+    }
+    let mut spots = [0; 256];
+    for house in House::all() {
+        let (mut lanes, mut possible) = ([0_u16; 16], placed[house.index()]);
+        for (position, cell) in house.members().iter().enumerate() {
+            let held = marks[cell.index()];
+            (0..16).for_each(|lane| {
+                lanes[lane] |= u16::from(held.bits() & 1 << lane != 0) << position
+            });
+            possible |= held;
+        }
+        spots[9 * house.index()..][..16].copy_from_slice(&lanes);
+        broken |= possible != Digits::ALL;
+    }
+    let mut places = Candidates::EMPTY;
+    for digit in Digit::all() {
+        let in_row = |row: usize| {
+            u128::from(spots[9 * House::row(row).index() + digit.index()]) << (9 * row)
+        };
+        places[digit] = Cells::from_bits((0..9).map(in_row).sum());
+    }
+    Board { places, marks, spots, vacancies, grid: *grid, empty, broken }
 }

@@ -20,19 +20,18 @@ use crate::rules::{Cause, Finding, Flow, Node, Reason, Statement};
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> Flow {
     let mut hints = Vec::new();
-    let bivalue = board.cells_with(2);
+    let (bivalue, trivalue) = (board.cells_with(2), board.cells_with(3));
     for start in bivalue {
         let pair = board.marks(start);
         let holders = pair.iter().fold(Cells::ALL, |cells, digit| cells & board.places(digit));
-        // A loop has a second cell in each house of the first.
-        if start.positions().iter().all(|(house, _)| (holders & house.cells()).has_several()) {
-            let mut walk = Walk { board, pair, start, holders, bivalue, hints: &mut hints };
-            let path = Path {
-                cells: Cells::of(start),
-                houses: [start.houses(), Houses::EMPTY],
-                tally: Digits::EMPTY,
-            };
-            walk.from(start, None, path);
+        let plain = (holders & bivalue).len();
+        // With three extra cells or more, each holds the same one extra digit.
+        let open = if plain == 1 { holders & trivalue } else { holders.without(start) };
+        let houses = [start.houses(), Houses::EMPTY];
+        let path =
+            Path { last: start, cells: Cells::of(start), houses, open, tally: Digits::EMPTY };
+        if path.can_close() {
+            walk_on(&Walk { board, pair, start, holders, bivalue, plain }, path, None, &mut hints);
         }
     }
     // In floating point a type 3 on six cells falls just short of 4.7 and of 4.9.
@@ -45,59 +44,97 @@ pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> F
     hints.into_iter().try_for_each(|(finding, rating)| sink(finding, rating))
 }
 
-/// The depth-first search from one two-candidate cell.
+/// What stays the same throughout the depth-first search from one two-candidate cell.
 struct Walk<'a> {
     board: &'a Board,
     pair: Digits,
     start: Cell,
     holders: Cells,
     bivalue: Cells,
-    hints: &'a mut Vec<(Finding, Rating)>,
+    /// How many cells hold just the pair.
+    plain: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Path {
+    last: Cell,
     cells: Cells,
     /// The houses of the cells with the last cell's parity, and of the others.
     houses: [Houses; 2],
+    /// The cells that could still join.
+    open: Cells,
     /// The extra digits of every cell looked at, entered or not. That hides some valid loops, as it
     /// does in the reference.
     tally: Digits,
 }
 
-impl Walk<'_> {
-    fn from(&mut self, cell: Cell, arrived_by: Option<House>, mut path: Path) {
-        let [same, other] = path.houses;
-        for (house, _) in
-            cell.positions().into_iter().filter(|&(house, _)| Some(house) != arrived_by)
-        {
-            for next in (self.holders - path.cells.without(self.start)) & house.cells() {
-                if next == self.start {
-                    if same == other {
-                        self.close(path.cells);
-                    }
+impl Path {
+    /// A loop has two cells in each box, column and row that it touches.
+    #[inline(always)]
+    fn least_size(&self) -> usize {
+        let count = |kind: Houses| ((self.houses[0] | self.houses[1]) & kind).len();
+        2 * count(Houses::BOXES).max(count(Houses::COLUMNS)).max(count(Houses::ROWS))
+    }
+
+    /// Whether each house with one cell of the path has a cell that could be its second.
+    #[inline(always)]
+    fn can_close(&self) -> bool {
+        let [same, other] = self.houses;
+        ((same | other) - (same & other)).iter().all(|house| house.cells().intersects(self.open))
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn walk_on(
+    walk: &Walk,
+    mut path: Path,
+    arrived_by: Option<House>,
+    hints: &mut Vec<(Finding, Rating)>,
+) {
+    let [same, other] = path.houses;
+    // Once every house has two cells or none, no cell can join.
+    if same == other {
+        let leads_home = |&(house, _): &(House, usize)| {
+            Some(house) != arrived_by && house.cells().contains(walk.start)
+        };
+        if path.last.positions().iter().any(leads_home) {
+            walk.close(path.cells, hints);
+        }
+        return;
+    }
+    for (house, _) in
+        path.last.positions().into_iter().filter(|&(house, _)| Some(house) != arrived_by)
+    {
+        for next in (walk.holders - path.cells) & house.cells() {
+            path.tally |= walk.board.marks(next) - walk.pair;
+            // Two cells of one parity in a house can never be part of a loop.
+            if !path.open.contains(next) || other.intersects(next.houses()) {
+                continue;
+            }
+            let cells = path.cells.with(next);
+            let mut onward =
+                Path { last: next, cells, houses: [other | next.houses(), same], ..path };
+            onward.open -= (same & next.houses()).cells();
+            if path.tally.has_several() {
+                let allowed = (path.cells - walk.bivalue).len().max(2);
+                let extra = (cells - walk.bivalue).len();
+                if extra > allowed || onward.least_size() > walk.plain + allowed {
                     continue;
                 }
-                path.tally |= self.board.marks(next) - self.pair;
-                let may_enter = self.bivalue.contains(next)
-                    || !(path.cells - self.bivalue).has_several()
-                    || !path.tally.has_several();
-                // Two cells of one parity in a house can never be part of a loop.
-                if may_enter && !other.intersects(next.houses()) {
-                    let onward = Path {
-                        cells: path.cells.with(next),
-                        houses: [other | next.houses(), same],
-                        ..path
-                    };
-                    self.from(next, Some(house), onward);
+                if extra == allowed {
+                    onward.open &= walk.bivalue;
                 }
+            }
+            if onward.can_close() {
+                walk_on(walk, onward, Some(house), hints);
             }
         }
     }
+}
 
-    fn close(&mut self, cells: Cells) {
-        if self
-            .hints
+impl Walk<'_> {
+    fn close(&self, cells: Cells, hints: &mut Vec<(Finding, Rating)>) {
+        if hints
             .iter()
             .any(|(hint, _)| hint.reason.cells == cells && hint.reason.digits == self.pair)
         {
@@ -107,15 +144,7 @@ impl Walk<'_> {
         let extras =
             extra_cells.iter().fold(Digits::EMPTY, |all, cell| all | self.board.marks(cell))
                 - self.pair;
-        let mut found = Loop {
-            board: self.board,
-            pair: self.pair,
-            cells,
-            extra_cells,
-            extras,
-            hints: self.hints,
-        };
-        found.find_hints();
+        Loop { board: self.board, pair: self.pair, cells, extra_cells, extras, hints }.find_hints();
     }
 }
 

@@ -4,6 +4,7 @@
 //! candidates of a group are *weakly linked*: if one is true, the other is false. The two of a group
 //! that has no more are also *strongly linked*: if one is false, the other is true.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::bits::Bits;
@@ -143,6 +144,8 @@ pub struct Graph<const W: usize> {
     groups: Vec<[Group; 4]>,
     /// For each group of a candidate, its only other member, or else `len()`.
     partners: Vec<[u16; 4]>,
+    /// For each candidate, a bit for each of its groups that gives it a partner.
+    strong_kinds: Vec<u8>,
     ids: [[u16; 9]; 81],
     sizes: [u8; GROUPS],
     members: [[u16; 9]; GROUPS],
@@ -155,6 +158,7 @@ impl<const W: usize> Default for Graph<W> {
             candidates: Vec::new(),
             groups: Vec::new(),
             partners: Vec::new(),
+            strong_kinds: Vec::new(),
             ids: [[0; 9]; 81],
             sizes: [0; GROUPS],
             members: [[0; 9]; GROUPS],
@@ -173,7 +177,7 @@ impl<const W: usize> Graph<W> {
         self.sets.fill(Bits::EMPTY);
         for (id, &Candidate { cell, digit }) in self.candidates.iter().enumerate() {
             let groups = groups_of(cell, digit);
-            for group in groups.map(Group::index) {
+            for group in groups.iter().map(|group| group.index()) {
                 self.members[group][usize::from(self.sizes[group])] = id as u16;
                 self.sizes[group] += 1;
                 self.sets[group].insert(id);
@@ -182,13 +186,19 @@ impl<const W: usize> Graph<W> {
             self.groups.push(groups);
         }
         let none = self.candidates.len() as u16;
-        self.partners.clear();
-        self.partners.extend(self.groups.iter().zip(0..).map(|(groups, id)| {
-            groups.map(|group| {
-                let [first, second, ..] = self.members[group.index()];
-                if self.sizes[group.index()] == 2 { first ^ second ^ id } else { none }
-            })
-        }));
+        self.partners.resize(self.len(), [none; 4]);
+        self.strong_kinds.resize(self.len(), 0);
+        for id in 0..self.len() {
+            let mut kinds = 0;
+            for (kind, group) in self.groups[id].iter().enumerate() {
+                let ([first, second, ..], is_pair) =
+                    (self.members[group.index()], self.sizes[group.index()] == 2);
+                self.partners[id][kind] =
+                    select_unpredictable(is_pair, first ^ second ^ id as u16, none);
+                kinds |= u8::from(is_pair) << kind;
+            }
+            self.strong_kinds[id] = kinds;
+        }
     }
 
     #[inline(always)]
@@ -234,15 +244,21 @@ impl<const W: usize> Graph<W> {
     /// For each of a candidate's groups, the one strongly linked to it there, or `len()` for none.
     #[inline(always)]
     pub fn partners(&self, id: usize) -> [usize; 4] {
-        self.partners[id].map(usize::from)
+        let [cell, block, row, column] = self.partners[id];
+        [cell.into(), block.into(), row.into(), column.into()]
     }
 
     /// Whether a candidate has one of the strong links that `links` allows.
     #[inline(always)]
     pub fn has_partner(&self, id: usize, links: Links) -> bool {
-        self.partners(id)[links.strong()]
-            .iter()
-            .fold(false, |any, &partner| any | (partner != self.len()))
+        self.strong_kinds[id] & ((1 << links.strong().end) - (1 << links.strong().start)) != 0
+    }
+
+    /// The other candidates of the same digit that see this one.
+    #[inline(always)]
+    pub fn peers(&self, id: usize) -> Bits<W> {
+        let [_, block, row, column] = self.groups(id);
+        (self.set(block) | self.set(row) | self.set(column)) - Bits::of(id)
     }
 
     /// How many members a group has.
@@ -283,8 +299,12 @@ impl<const W: usize> Graph<W> {
 
 /// A candidate's cell, box, row and column groups.
 #[inline(always)]
-pub fn groups_of(cell: Cell, digit: Digit) -> [Group; 4] {
-    let [block, row, column] =
-        cell.positions().map(|(house, _)| 81 + 9 * house.index() + digit.index());
-    [cell.index(), block, row, column].map(Group::at)
+fn groups_of(cell: Cell, digit: Digit) -> [Group; 4] {
+    let within = |house: House| Group::at(81 + 9 * house.index() + digit.index());
+    [
+        Group::at(cell.index()),
+        within(cell.block()),
+        within(cell.row_house()),
+        within(cell.column_house()),
+    ]
 }

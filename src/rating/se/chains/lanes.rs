@@ -34,13 +34,12 @@ impl<const W: usize> Lanes<W> {
     #[inline(always)]
     pub fn start(&mut self, graph: &Graph<W>, links: Links) {
         (self.links, self.rounds, self.closed, self.refuted) = (links, 0, false, Bits::EMPTY);
-        self.tallies.clear();
-        self.tallies.extend(
-            (0..GROUPS)
-                .map(|group| Tally { once: graph.set(Group::at(group)), twice: Bits::EMPTY }),
-        );
-        self.on.clear();
-        self.on.extend((0..graph.len()).map(Bits::of));
+        self.tallies.resize(GROUPS, Tally::default());
+        for (group, tally) in self.tallies.iter_mut().enumerate() {
+            *tally = Tally { once: graph.set(Group::at(group)), twice: Bits::EMPTY };
+        }
+        self.on.resize(graph.len(), Bits::EMPTY);
+        self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
         self.linked.resize(graph.len() + 1, 0);
         let mut count = 0;
         for id in 0..graph.len() {
@@ -101,6 +100,12 @@ impl<const W: usize> Lanes<W> {
         (self.rounds, self.closed, self.refuted) = (self.rounds + 1, progress.is_empty(), refuted);
     }
 
+    /// Takes rounds until a candidate is refuted, or `rounds` have been taken.
+    #[inline(always)]
+    pub fn seek(&mut self, graph: &Graph<W>, rounds: usize) {
+        while self.refuted.is_empty() && self.rounds < rounds && self.advance(graph) {}
+    }
+
     /// How many rounds have been taken.
     #[inline(always)]
     pub fn rounds(&self) -> usize {
@@ -129,12 +134,5 @@ impl<const W: usize> Lanes<W> {
     #[inline(always)]
     pub fn off(&self, round: usize, id: usize) -> &Bits<W> {
         &self.off[(round - 1) * (self.on.len() + 1) + id]
-    }
-
-    /// Whether assuming `id` makes some other member of a group true.
-    #[inline(always)]
-    pub fn reaches(&self, graph: &Graph<W>, id: usize, group: Group) -> bool {
-        let tally = &self.tallies[group.index()];
-        if graph.groups(id).contains(&group) { tally.twice.has(id) } else { tally.once.has(id) }
     }
 }

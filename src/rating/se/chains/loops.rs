@@ -6,14 +6,14 @@ use super::bits::Bits;
 use super::graph::{Graph, Group, Links, Literal, Scope};
 use super::lanes::Lanes;
 use super::picker::{Hint, PathNode, Picker, Shape, Want};
-use super::priority::{Priority, Rank, X_CHAIN};
+use super::priority::{Priority, Rank, UNBOUNDED, X_CHAIN};
 use super::tree::Tree;
 use crate::board::{Candidates, Cells, Digit};
 use crate::rating::Rating;
 use crate::rules::{Flow, Rule};
 
 /// One of the three passes. It sets the base rating, whichever links a hint turns out to use.
-pub struct Pass {
+struct Pass {
     links: Links,
     rank: Rank,
     cycle: (Rule, Rating),
@@ -21,7 +21,7 @@ pub struct Pass {
 }
 
 /// One digit.
-pub const X: Pass = Pass {
+const X: Pass = Pass {
     links: Links::Houses,
     rank: Rank::X,
     cycle: (Rule::keyed("x-cycle"), Rating(65)),
@@ -29,7 +29,7 @@ pub const X: Pass = Pass {
 };
 
 /// Two-candidate cells.
-pub const Y: Pass = Pass {
+const Y: Pass = Pass {
     links: Links::BivalueCells,
     rank: Rank::Y,
     cycle: (Rule::keyed("y-cycle"), Rating(65)),
@@ -37,50 +37,68 @@ pub const Y: Pass = Pass {
 };
 
 /// Any link.
-pub const MIXED: Pass = Pass {
+const MIXED: Pass = Pass {
     links: Links::All,
     rank: Rank::Mixed,
     cycle: (Rule::keyed("cycle"), Rating(70)),
     chain: Some((Rule::keyed("forcing-chain"), Rating(70))),
 };
 
-/// The buffers of a pass.
+/// The buffers of the three passes.
 #[derive(Default)]
 pub struct Loops<const W: usize> {
-    /// Left as the last pass had them.
-    pub lanes: Lanes<W>,
+    /// Those of the X and the Y pass.
+    lanes: Lanes<W>,
     tree: Tree,
     path: Vec<PathNode>,
 }
 
-/// Offers the cycles and chains of one pass.
+/// Offers the cycles and chains of all three passes. `full` has just been started with all links.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn search<const W: usize>(
     loops: &mut Loops<W>,
+    full: &mut Lanes<W>,
     graph: &Graph<W>,
     scope: Scope,
-    pass: &Pass,
     picker: &mut Picker,
 ) {
-    let reach = picker.bar().reach(pass.cycle.1);
-    if reach < 4 {
-        return;
-    }
     // A cycle of n nodes gives whatever it removes a forcing chain of at most n + 2. So where the
-    // lanes refute nothing, there is neither a chain nor a cycle.
-    let lanes = &mut loops.lanes;
-    lanes.start(graph, pass.links);
-    while lanes.refuted().is_empty() && 2 * lanes.rounds() <= reach && lanes.advance(graph) {}
-    if lanes.refuted().is_empty() {
+    // lanes refute nothing, there is neither a chain nor a cycle, and none with fewer links either.
+    full.seek(graph, UNBOUNDED);
+    if full.refuted().is_empty() {
         return;
     }
-    let shortest = 2 * lanes.rounds();
-    while picker.want() == Want::Each && lanes.advance(graph) {}
-    loops.tree.prepare(graph, pass.links, lanes.linked());
-    if let Some(kind) = pass.chain {
-        loops.chains(graph, pass, kind, shortest, picker);
+    let Loops { lanes, tree, path } = loops;
+    for pass in [&X, &Y, &MIXED] {
+        let reach = picker.bar().reach(pass.cycle.1);
+        if reach + 2 < 2 * full.rounds() {
+            continue;
+        }
+        let lanes = if pass.links == Links::All {
+            &mut *full
+        } else {
+            lanes.start(graph, pass.links);
+            lanes.seek(graph, reach / 2 + 1);
+            &mut *lanes
+        };
+        if !lanes.refuted().is_empty() {
+            Search { graph, scope, pass, shortest: 2 * lanes.rounds(), lanes, tree, path, picker }
+                .run();
+        }
     }
-    loops.cycles(graph, scope, pass, shortest - 2, picker);
+}
+
+/// A pass that is known to have a forcing chain.
+struct Search<'a, const W: usize> {
+    graph: &'a Graph<W>,
+    scope: Scope<'a>,
+    pass: &'a Pass,
+    /// How many nodes the shortest has.
+    shortest: usize,
+    lanes: &'a mut Lanes<W>,
+    tree: &'a mut Tree,
+    path: &'a mut Vec<PathNode>,
+    picker: &'a mut Picker,
 }
 
 /// The order of discovery within a pass: by start; its cycles, its chain from true, then from false.
@@ -91,120 +109,139 @@ fn discovery(start: usize, ordinal: usize) -> usize {
 
 const CHAIN_ORDINAL: usize = 0xfffe;
 
-impl<const W: usize> Loops<W> {
+impl<const W: usize> Search<'_, W> {
     #[inline(always)]
-    fn chains(
-        &mut self,
-        graph: &Graph<W>,
-        pass: &Pass,
-        kind: (Rule, Rating),
-        shortest: usize,
-        picker: &mut Picker,
-    ) {
-        let (rule, base) = kind;
-        // A chain from a false candidate starts with a partner that a chain no longer refutes.
+    fn run(mut self) {
+        while self.picker.want() == Want::Each && self.lanes.advance(self.graph) {}
+        self.tree.prepare(self.graph, self.pass.links, self.lanes.linked());
+        if let Some((rule, base)) = self.pass.chain {
+            for assumption in self.chain_starts() {
+                self.chain(assumption, rule, base);
+            }
+        }
+        let base = self.pass.cycle.1;
+        let reach = self.picker.bar().reach(base);
+        while 2 * self.lanes.rounds() <= reach && self.lanes.advance(self.graph) {}
+        for start in self.cycle_starts(reach / 2).iter() {
+            if Priority::new(base, self.shortest - 2, self.pass.rank, discovery(start, 0))
+                < self.picker.bar()
+            {
+                self.cycles(start);
+            }
+        }
+    }
+
+    /// A chain from a false candidate starts with a partner, which a chain no longer refutes.
+    #[inline(always)]
+    fn chain_starts(&self) -> impl Iterator<Item = Literal> + use<W> {
         let mut partners = Bits::<W>::EMPTY;
         for id in self.lanes.refuted().iter() {
-            let linked = graph.partners(id);
-            linked[pass.links.strong()]
-                .iter()
-                .filter(|&&id| id != graph.len())
-                .for_each(|&id| partners.insert(id));
+            self.each_partner(id, |partner| partners.insert(partner));
         }
-        let starts =
-            self.lanes.refuted().iter().map(Literal::on).chain(partners.iter().map(Literal::off));
-        for assumption in starts {
-            let (start, conclusion) = (assumption.id(), assumption.opposite());
-            let order = discovery(start, CHAIN_ORDINAL + usize::from(!assumption.is_on()));
-            let bar = picker.bar_for(conclusion);
-            if Priority::new(base, shortest, pass.rank, order) >= bar {
-                continue;
-            }
-            let watched = if assumption.is_on() { [start; 4] } else { graph.partners(start) };
-            let (watched, rounds) = (&watched[pass.links.strong()], bar.reach(base) / 2);
-            let found = self.tree.grow(graph, assumption, watched, rounds, |tree, sighting| {
-                tree.trace(sighting, &mut self.path);
-                if !assumption.is_on() {
-                    let link = strong_link(graph, pass.links, sighting.id, start);
-                    self.path.push(PathNode { literal: conclusion, link });
-                }
-                Flow::Break(())
-            });
-            if found.is_break() {
-                let priority = Priority::new(base, self.path.len(), pass.rank, order);
-                let shape = Shape::Chain(picker.keep_path(&self.path));
-                picker.offer(Hint { priority, rule, conclusion, shape });
-            }
-        }
+        self.lanes.refuted().iter().map(Literal::on).chain(partners.iter().map(Literal::off))
     }
 
     #[inline(always)]
-    fn cycles(
-        &mut self,
-        graph: &Graph<W>,
-        scope: Scope,
-        pass: &Pass,
-        shortest: usize,
-        picker: &mut Picker,
-    ) {
-        let (rule, base) = pass.cycle;
-        let reach = picker.bar().reach(base);
-        while 2 * self.lanes.rounds() <= reach && self.lanes.advance(graph) {}
-        let round = self.lanes.rounds().min(reach / 2).max(1);
-        for start in self.lanes.linked() {
-            let partners = graph.partners(start);
-            let partners = &partners[pass.links.strong()];
-            // A cycle has two states, and a candidate that it removes leads to both.
-            let suspects =
-                self.lanes.on(start) & *self.lanes.off(round, start) & self.lanes.refuted();
-            if suspects.is_empty()
-                || Priority::new(base, shortest.max(4), pass.rank, discovery(start, 0))
-                    >= picker.bar()
-                || !returns(&self.lanes, graph, pass.links, start, partners)
-            {
-                continue;
-            }
-            let mut ordinal = 0;
-            let rounds = picker.bar().reach(base) / 2;
-            let _ =
-                self.tree.grow(graph, Literal::on(start), partners, rounds, |tree, sighting| {
-                    if 2 * sighting.round < shortest.max(4) || tree.doubles_back(sighting) {
-                        return Flow::Continue(());
-                    }
-                    ordinal += 1;
-                    tree.trace(sighting, &mut self.path);
-                    let priority =
-                        Priority::new(base, self.path.len(), pass.rank, discovery(start, ordinal));
-                    let removals = cycle_removals(graph, scope, &self.path);
-                    if !removals.is_empty() && priority < picker.bar_for_cycle(&removals) {
-                        self.path[0].link = strong_link(graph, pass.links, sighting.id, start);
-                        let shape = Shape::Cycle(picker.keep_path(&self.path), Box::new(removals));
-                        picker.offer(Hint {
-                            priority,
-                            rule,
-                            conclusion: Literal::default(),
-                            shape,
-                        });
-                    }
-                    if priority >= picker.bar() { Flow::Break(()) } else { Flow::Continue(()) }
-                });
+    fn each_partner(&self, id: usize, visit: impl FnMut(usize)) {
+        let partners = self.graph.partners(id);
+        partners[self.pass.links.strong()]
+            .iter()
+            .copied()
+            .filter(|&id| id != self.graph.len())
+            .for_each(visit);
+    }
+
+    #[inline(always)]
+    fn chain(&mut self, assumption: Literal, rule: Rule, base: Rating) {
+        let (graph, links, start, conclusion) =
+            (self.graph, self.pass.links, assumption.id(), assumption.opposite());
+        let order = discovery(start, CHAIN_ORDINAL + usize::from(!assumption.is_on()));
+        let bar = self.picker.bar_for(conclusion);
+        if Priority::new(base, self.shortest, self.pass.rank, order) >= bar {
+            return;
+        }
+        let watched = if assumption.is_on() { [start; 4] } else { graph.partners(start) };
+        let found = self.tree.grow(
+            graph,
+            assumption,
+            &watched[links.strong()],
+            bar.reach(base) / 2,
+            |tree, sighting| {
+                tree.trace(sighting, self.path);
+                if !assumption.is_on() {
+                    self.path.push(PathNode {
+                        literal: conclusion,
+                        link: strong_link(graph, links, sighting.id, start),
+                    });
+                }
+                Flow::Break(())
+            },
+        );
+        if found.is_break() {
+            let priority = Priority::new(base, self.path.len(), self.pass.rank, order);
+            let shape = Shape::Chain(self.picker.keep_path(self.path));
+            self.picker.offer(Hint { priority, rule, conclusion, shape });
         }
     }
-}
 
-/// Whether assuming `start` makes one of its partners false by some other way than directly.
-#[inline(always)]
-fn returns<const W: usize>(
-    lanes: &Lanes<W>,
-    graph: &Graph<W>,
-    links: Links,
-    start: usize,
-    partners: &[usize],
-) -> bool {
-    let mut partners = partners.iter().filter(|&&partner| partner != graph.len());
-    partners.any(|&partner| {
-        graph.groups(partner)[links.weak()].iter().any(|&group| lanes.reaches(graph, start, group))
-    })
+    /// The candidates that can be on a cycle of at most `rounds` rounds that removes something.
+    #[inline(always)]
+    fn cycle_starts(&self, rounds: usize) -> Bits<W> {
+        let (lanes, mut starts) = (&*self.lanes, Bits::EMPTY);
+        for start in lanes.linked() {
+            // A cycle has two states, and a candidate that it removes leads to both.
+            let suspects = lanes.on(start)
+                & *lanes.off(lanes.rounds().min(rounds).max(1), start)
+                & lanes.refuted();
+            if suspects.is_empty() {
+                continue;
+            }
+            // The cycle's true nodes imply each other, and its false nodes are their partners.
+            let (mut see_true, mut see_false) = (Bits::EMPTY, Bits::EMPTY);
+            for id in lanes.on(start).iter().filter(|&id| lanes.on(id).has(start)) {
+                see_true |= self.graph.peers(id);
+                self.each_partner(id, |partner| see_false |= self.graph.peers(partner));
+            }
+            if !(suspects & see_true & see_false).is_empty() {
+                starts.insert(start);
+            }
+        }
+        starts
+    }
+
+    #[inline(always)]
+    fn cycles(&mut self, start: usize) {
+        let (graph, &Pass { links, rank, cycle: (rule, base), .. }) = (self.graph, self.pass);
+        let (partners, rounds) = (graph.partners(start), self.picker.bar().reach(base) / 2);
+        let mut ordinal = 0;
+        let _ = self.tree.grow(
+            graph,
+            Literal::on(start),
+            &partners[links.strong()],
+            rounds,
+            |tree, sighting| {
+                if 2 * sighting.round < (self.shortest - 2).max(4) || tree.doubles_back(sighting) {
+                    return Flow::Continue(());
+                }
+                ordinal += 1;
+                tree.trace(sighting, self.path);
+                let priority =
+                    Priority::new(base, self.path.len(), rank, discovery(start, ordinal));
+                let removals = cycle_removals(graph, self.scope, self.path);
+                if !removals.is_empty() && priority < self.picker.bar_for_cycle(&removals) {
+                    self.path[0].link = strong_link(graph, links, sighting.id, start);
+                    let shape = Shape::Cycle(self.picker.keep_path(self.path), Box::new(removals));
+                    self.picker.offer(Hint {
+                        priority,
+                        rule,
+                        conclusion: Literal::default(),
+                        shape,
+                    });
+                }
+                if priority >= self.picker.bar() { Flow::Break(()) } else { Flow::Continue(()) }
+            },
+        );
+    }
 }
 
 /// The first group in which `from` being false makes `to` true.

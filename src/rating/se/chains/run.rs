@@ -164,13 +164,15 @@ impl<const W: usize> Runner<W> {
         while self.head < self.useful && run.clash.is_none() {
             let id = usize::from(self.queue[self.head]);
             self.head += 1;
-            let groups = graph.groups(id);
-            let left = groups.map(|group| self.tallies[group.index()].wrapping_sub(share(id)));
-            if motion == Motion::Dynamic {
-                (0..4).for_each(|kind| self.tallies[groups[kind].index()] = left[kind]);
+            let (groups, tallies) = (graph.groups(id), &mut self.tallies[..GROUPS]);
+            let (mut left, mut triggers) = ([0; 4], 0);
+            for (kind, group) in groups.iter().enumerate() {
+                left[kind] = tallies[group.index()].wrapping_sub(share(id));
+                if motion == Motion::Dynamic {
+                    tallies[group.index()] = left[kind];
+                }
+                triggers |= u32::from(left[kind] & 31 == 1) << kind;
             }
-            let triggers =
-                (0..4).fold(0, |mask, kind| mask | u32::from(left[kind] & 31 == 1) << kind);
             if triggers != 0 {
                 self.conclude(graph, run, id, left, triggers);
             }

@@ -6,6 +6,7 @@ use super::ancestry::{Derived, each_end};
 use super::extension::Extension;
 use super::forcing::{self, Forcing};
 use super::graph::{Graph, Links, Scope};
+use super::lanes::Lanes;
 use super::lemma::{self, Lemmas};
 use super::loops::{self, Loops};
 use super::picker::{Picker, Want};
@@ -23,8 +24,9 @@ pub struct Workspace<const W: usize> {
     /// What `graph` was built from. One technique after another searches the same position.
     built_from: Candidates,
     loops: Loops<W>,
-    /// Whether the lanes were last started on this graph with all links.
-    has_full_lanes: bool,
+    lanes: Lanes<W>,
+    /// Whether `lanes` were started on this graph.
+    has_lanes: bool,
     forcing: Forcing<W>,
     picker: Picker,
     ancestry: Vec<Derived>,
@@ -34,6 +36,11 @@ pub struct Workspace<const W: usize> {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn build<const W: usize>(graph: &mut Graph<W>, scope: Scope) {
     graph.build(scope);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
+    lanes.start(graph, Links::All);
 }
 
 impl<const W: usize> Workspace<W> {
@@ -48,21 +55,15 @@ impl<const W: usize> Workspace<W> {
         let whole = Scope { digits: Digits::ALL, ..scope };
         self.look_at(if technique == Technique::Nishio { scope } else { whole });
         self.picker.reset(want, self.graph.len());
-        let Self { graph, loops, forcing, picker, inner, .. } = self;
+        let Self { graph, loops, lanes, forcing, picker, inner, .. } = self;
+        if technique == Technique::Loops || (technique == Technique::Multiple && !self.has_lanes) {
+            start(lanes, graph);
+            self.has_lanes = true;
+        }
         match technique {
-            Technique::Loops => {
-                for pass in [&loops::X, &loops::Y, &loops::MIXED] {
-                    loops::search(loops, graph, whole, pass, picker);
-                }
-                self.has_full_lanes = picker.hints().is_empty();
-            }
+            Technique::Loops => loops::search(loops, lanes, graph, whole, picker),
             Technique::Nishio => forcing::nishio(forcing, graph, picker),
-            Technique::Multiple => {
-                if !std::mem::replace(&mut self.has_full_lanes, true) {
-                    loops.lanes.start(graph, Links::All);
-                }
-                forcing::multiple(forcing, graph, &mut loops.lanes, picker);
-            }
+            Technique::Multiple => forcing::multiple(forcing, graph, lanes, picker),
             Technique::Dynamic(level) => {
                 forcing::dynamic(
                     forcing,
@@ -80,7 +81,7 @@ impl<const W: usize> Workspace<W> {
         let candidates = scope.board.select(scope.digits, scope.cells);
         if candidates != self.built_from {
             build(&mut self.graph, scope);
-            (self.built_from, self.has_full_lanes) = (candidates, false);
+            (self.built_from, self.has_lanes) = (candidates, false);
         }
     }
 
