@@ -99,15 +99,22 @@ CREATE TABLE solve_rows ( -- The rows behind `solves` and `solve_paths`.
   PRIMARY KEY (run_id, puzzle_id)
 ) WITHOUT ROWID;
 
+-- Writing costs about as much for each column as for each row, so what steps have in common is
+-- stored once.
+CREATE TABLE kind_rows ( -- Each combination of these values that some step has had.
+  id INTEGER PRIMARY KEY, -- Private to this database.
+  rule TEXT NOT NULL REFERENCES rule_rows (key), -- The rule's key.
+  depth INTEGER NOT NULL, -- How many guesses were open.
+  on_path INTEGER NOT NULL, -- 0 in a failed branch.
+  rating REAL, -- The step's rating.
+  effect TEXT NOT NULL -- What the step does to its candidates: place or remove.
+);
+
 -- Rows are only ever appended, which is SQLite's fastest way to write, and hold no key but the
 -- rowid. A solve's steps lie together, and solve_rows says where.
 CREATE TABLE step_rows ( -- The rows behind `steps` and `effects`: one per inference.
   id INTEGER PRIMARY KEY, -- The solve's `step_base` plus `seq`.
-  rule_id INTEGER NOT NULL REFERENCES rule_rows, -- The rule.
-  depth INTEGER NOT NULL, -- How many guesses were open.
-  on_path INTEGER NOT NULL, -- 0 in a failed branch.
-  tenths INTEGER, -- The rating in tenths.
-  places INTEGER NOT NULL, -- 1 if the step places its candidate, 0 if it removes its candidates.
+  kind_id INTEGER NOT NULL REFERENCES kind_rows, -- Its rule, depth and rating.
   candidates TEXT NOT NULL -- Three characters for each: row, column, digit.
 );
 
@@ -232,12 +239,12 @@ CREATE VIEW steps ( -- One row per applied inference, failed branches included.
   on_path, -- 0 in a failed branch, its guess included.
   rating -- With se only: the step's rating.
 ) AS
-SELECT r.name, s.puzzle_id, c.n, k.key, t.depth, t.on_path, CAST(t.tenths / 10.0 AS REAL)
+SELECT r.name, s.puzzle_id, c.n, k.rule, k.depth, k.on_path, k.rating
 FROM run_rows AS r
 JOIN solve_rows AS s ON s.run_id = r.id AND s.step_base IS NOT NULL
 JOIN counter AS c ON c.n <= s.steps
 JOIN step_rows AS t ON t.id = s.step_base + c.n
-JOIN rule_rows AS k ON k.id = +t.rule_id;
+JOIN kind_rows AS k ON k.id = t.kind_id;
 
 CREATE VIEW effects ( -- One row per digit placed, or candidate removed by a step's own logic.
   run, -- The run's name.
@@ -248,8 +255,7 @@ CREATE VIEW effects ( -- One row per digit placed, or candidate removed by a ste
   col, -- The cell's column, from 1.
   digit -- The digit.
 ) AS
-SELECT r.name, s.puzzle_id, c.n,
-  CAST(CASE t.places WHEN 1 THEN 'place' ELSE 'remove' END AS TEXT),
+SELECT r.name, s.puzzle_id, c.n, k.effect,
   CAST(substr(t.candidates, 3 * e.n - 2, 1) AS INTEGER),
   CAST(substr(t.candidates, 3 * e.n - 1, 1) AS INTEGER),
   CAST(substr(t.candidates, 3 * e.n, 1) AS INTEGER)
@@ -257,6 +263,7 @@ FROM run_rows AS r
 JOIN solve_rows AS s ON s.run_id = r.id AND s.step_base IS NOT NULL
 JOIN counter AS c ON c.n <= s.steps
 JOIN step_rows AS t ON t.id = s.step_base + c.n
+JOIN kind_rows AS k ON k.id = t.kind_id
 JOIN counter AS e ON e.n <= length(t.candidates) / 3;
 
 CREATE VIEW rule_uses ( -- One row per run, puzzle and rule used.
@@ -332,6 +339,7 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('rule_rows', 'sqlite_autoindex_rule_rows_1', '60 1'),
   ('run_rows', 'sqlite_autoindex_run_rows_1', '4 1'),
   ('solve_rows', 'solve_rows', '400000 100000 1'),
+  ('kind_rows', NULL, '1000'),
   ('step_rows', NULL, '24000000'),
   ('counter', NULL, '1000'),
   ('use_rows', 'use_rows', '2000000 500000 5 1'),

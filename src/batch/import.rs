@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::{Feeder, Order, Pipeline, Shard, interrupt};
 use crate::board::{Grid, Puzzle};
 use crate::input::{Entry, Fault, FaultLog, Item, Place, ReadOptions, Source};
-use crate::store::{Novelty, Part, PuzzleRow, SourceKey, Store, Transaction};
+use crate::store::{Novelty, Part, PuzzleRow, SourceKey, SourceWriter, Store};
 use crate::terminal::progress;
 
 const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
@@ -96,7 +96,7 @@ impl Import {
             Ok(())
         };
         let mut writer = Writer {
-            transaction: store.begin()?,
+            sources: SourceWriter::new(store)?,
             current: None,
             log: FaultLog::default(),
             bar: progress("importing", None),
@@ -108,9 +108,9 @@ impl Import {
             |events| {
                 writer.bar.inc(events.len() as u64);
                 events.into_iter().try_for_each(|event| writer.store(event))?;
-                if strictness == Strictness::Lenient && writer.transaction.is_due() {
+                if strictness == Strictness::Lenient {
                     writer.note_progress()?;
-                    writer.transaction.save()?;
+                    writer.sources.save_if_due()?;
                 }
                 Ok(ControlFlow::Continue(()))
             },
@@ -184,7 +184,7 @@ fn check(event: Event<Entry>) -> Event<Checked> {
 }
 
 struct Writer<'s> {
-    transaction: Transaction<'s>,
+    sources: SourceWriter<'s>,
     /// The id of the source being stored, and its plan kept up to date.
     current: Option<(i64, Box<Plan>)>,
     log: FaultLog,
@@ -196,23 +196,18 @@ impl Writer<'_> {
     fn store(&mut self, event: Event<Checked>) -> anyhow::Result<()> {
         match (event, &mut self.current) {
             (Event::Start(plan), current) => {
-                *current = Some((self.transaction.open_source(&plan.name, &plan.key)?, plan));
+                *current = Some((self.sources.open_source(&plan.name, &plan.key)?, plan));
             }
             (Event::Record(place, Ok(entry)), Some((id, plan))) => {
                 let fields = entry.fields.as_deref();
-                self.summary.count(self.transaction.add_entry(
-                    *id,
-                    &place,
-                    &entry.puzzle,
-                    fields,
-                )?);
+                self.summary.count(self.sources.add_entry(*id, &place, &entry.puzzle, fields)?);
                 if let Some(warning) = entry.warning {
                     self.bar.suspend(|| self.log.warning(&plan.name, &place, &warning));
                 }
                 (plan.part.read_to, plan.had_entries) = (place.ordinal, true);
             }
             (Event::Record(place, Err(fault)), Some((id, plan))) => {
-                self.transaction.add_reject(*id, &place, &fault)?;
+                self.sources.add_reject(*id, &place, &fault)?;
                 self.bar.suspend(|| self.log.fault(&plan.name, &place, &fault));
                 plan.part.read_to = place.ordinal;
             }
@@ -230,7 +225,7 @@ impl Writer<'_> {
 
     fn note_progress(&self) -> anyhow::Result<()> {
         if let Some((id, plan)) = &self.current {
-            self.transaction.advance(*id, plan.part)?;
+            self.sources.advance(*id, plan.part)?;
         }
         Ok(())
     }
@@ -249,11 +244,11 @@ impl Writer<'_> {
             if !is_clean {
                 bail!("nothing was stored, because of --strict");
             }
-            self.transaction.commit()?;
+            self.sources.commit()?;
         } else {
             interrupt::keeping_work(ended, || {
                 self.note_progress()?;
-                Ok(self.transaction.commit()?)
+                Ok(self.sources.commit()?)
             })?;
         }
         Ok(summary)
@@ -282,18 +277,18 @@ pub fn import_generated(
         .iter()
         .fold(Sha256::new(), |sum, grid| sum.chain_update(grid.to_ascii()).chain_update("\n"));
     let hash = lines.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    let transaction = store.begin()?;
-    let id = transaction.open_source(label, &SourceKey { hash, options: String::new() })?;
+    let mut writer = SourceWriter::new(store)?;
+    let id = writer.open_source(label, &SourceKey { hash, options: String::new() })?;
     let mut read_to = 0;
     for chunk in grids.chunks(PIPELINE.window) {
         let rows = chunk.par_iter().map(|&grid| Puzzle::new(grid).map(PuzzleRow::new));
         for row in rows.collect::<Result<Vec<_>, _>>()? {
             read_to += 1;
             let place = Place { ordinal: read_to, member: None, line: Some(read_to) };
-            summary.count(transaction.add_entry(id, &place, &row, None)?);
+            summary.count(writer.add_entry(id, &place, &row, None)?);
         }
     }
-    transaction.advance(id, Part { shard: Shard::WHOLE.numbers(), read_to, finished: true })?;
-    transaction.commit()?;
+    writer.advance(id, Part { shard: Shard::WHOLE.numbers(), read_to, finished: true })?;
+    writer.commit()?;
     Ok(summary)
 }

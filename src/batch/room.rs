@@ -12,7 +12,7 @@ use crate::store::{Ending, Record, Store};
 /// With this much room for each solve, no sample is worth taking.
 const AMPLE_BYTES: u64 = 64 << 10;
 /// What a solve with its steps takes if none of the sample finishes in time.
-const USUAL_BYTES: u64 = 1500;
+const USUAL_BYTES: u64 = 1200;
 /// The most that the write-ahead log usually holds beside the database.
 const LOG_BYTES: u64 = 64 << 20;
 const SAMPLE_SIZE: u64 = 64;

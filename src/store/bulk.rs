@@ -13,6 +13,8 @@ use rusqlite::types::Null;
 use rusqlite::vtab::{Context, Filters, IndexInfo, Module, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Connection, Result, ffi};
 
+use crate::board::Grid;
+
 const NAME: &CStr = c"new_rows";
 const DECLARATION: &CStr =
     c"CREATE TABLE x (c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12, c13, c14, c15, c16, c17)";
@@ -45,13 +47,13 @@ struct Buffer {
 }
 
 impl Rows {
-    /// No rows yet, for these columns of a table.
-    pub fn new(table: &str, columns: &str) -> Self {
+    /// No rows yet, for these columns of a table. `on_conflict` is `FAIL` or `IGNORE`, which unlike
+    /// the default need no statement journal. After an error the whole transaction is dropped.
+    pub fn new(on_conflict: &str, table: &str, columns: &str) -> Self {
         let width = columns.split(',').count();
         let values: Vec<_> = (1..=width).map(|column| format!("c{column}")).collect();
-        // OR FAIL spares the statement journal. After an error the transaction is dropped anyway.
         let insert = format!(
-            "INSERT OR FAIL INTO {table} ({columns}) SELECT {} FROM new_rows",
+            "INSERT OR {on_conflict} INTO {table} ({columns}) SELECT {} FROM new_rows",
             values.join(", ")
         );
         Self { insert, buffer: Buffer { width, ..Buffer::default() } }
@@ -60,6 +62,11 @@ impl Rows {
     /// How many rows are waiting.
     pub fn len(&self) -> usize {
         self.buffer.values.len() / self.buffer.width
+    }
+
+    /// How much text is waiting.
+    pub fn text_bytes(&self) -> usize {
+        self.buffer.texts.len()
     }
 
     /// Adds a whole number.
@@ -79,6 +86,11 @@ impl Rows {
         let start = self.buffer.texts.len() as u32;
         self.buffer.texts.push_str(text);
         self.push(Value::Text(start..self.buffer.texts.len() as u32))
+    }
+
+    /// Adds a grid as it prints.
+    pub fn grid(&mut self, grid: &Grid) -> &mut Self {
+        self.text(std::str::from_utf8(&grid.to_ascii()).expect("a grid prints as ASCII"))
     }
 
     /// Adds bytes.

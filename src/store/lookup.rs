@@ -1,7 +1,6 @@
 //! Single facts that commands ask of a database.
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{OptionalExtension, Result};
+use rusqlite::OptionalExtension;
 
 use super::{Store, StoreError};
 use crate::board::Grid;
@@ -17,11 +16,5 @@ impl Store {
     pub fn run_rules(&self, name: &str) -> Result<Option<String>, StoreError> {
         let sql = "SELECT rules FROM runs WHERE name = ?";
         Ok(self.connection.query_row(sql, [name], |row| row.get(0)).optional()?)
-    }
-}
-
-impl FromSql for Grid {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map_err(FromSqlError::other)
     }
 }

@@ -8,8 +8,8 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Rows, params_from_iter};
 
 use super::solve_reader::SolveReader;
-use super::sources::INSERT_REJECT;
-use super::{Part, PuzzleRow, Run, SolveWriter, SourceKey, Store, StoreError, Tick, Transaction};
+use super::source_writer::INSERT_REJECT;
+use super::{Part, PuzzleRow, Run, SolveWriter, SourceKey, SourceWriter, Store, StoreError, Tick};
 use crate::input::Place;
 
 /// The id of the source with the hash `?1` and the options `?2`.
@@ -66,7 +66,7 @@ impl Store {
     /// of an undivided import.
     fn merge_sources(&self, others: &[Store], tick: Tick) -> anyhow::Result<u64> {
         let before = self.puzzle_count()?;
-        let mut transaction = self.begin()?;
+        let mut writer = SourceWriter::new(self)?;
         let mut seen = HashSet::new();
         for other in others {
             let select = "SELECT path, hash, options, imported_at FROM source_rows ORDER BY id";
@@ -75,15 +75,21 @@ impl Store {
                 let (path, hash, options, imported_at): (String, _, _, String) = source?;
                 let key = SourceKey { hash, options };
                 if seen.insert(key.clone()) {
-                    let id = transaction.add_source(&path, &key, Some(&imported_at))?;
-                    copy_entries(&mut transaction, id, &key, others, tick)?;
+                    let id = writer.add_source(&path, &key, Some(&imported_at))?;
+                    copy_entries(&mut writer, id, &key, others, tick)?;
                     for other in others {
-                        copy_rejects_and_parts(&transaction, id, &key, &other.connection)?;
+                        copy_rejects_and_parts(
+                            &self.connection,
+                            &writer,
+                            id,
+                            &key,
+                            &other.connection,
+                        )?;
                     }
                 }
             }
         }
-        transaction.commit()?;
+        writer.commit()?;
         Ok(self.puzzle_count()? - before)
     }
 
@@ -95,7 +101,7 @@ impl Store {
         SolveReader::new(&other.connection, theirs)?.each(|their_id, solve| {
             let place = || format!("{}: run {name:?}, puzzle {their_id}", other.path().display());
             let (puzzle, mut record) = solve.with_context(place)?;
-            let id = writer.transaction().puzzle_id(&puzzle)?;
+            let id = puzzle.find(&self.connection)?;
             record.puzzle_id = id.context("it has no entry").with_context(place)?;
             added += u64::from(writer.add(&record)?);
             writer.save_if_due()?;
@@ -114,7 +120,7 @@ struct StoredEntry {
 
 /// Copies a source's entries in order of ordinal, whichever database has each.
 fn copy_entries(
-    transaction: &mut Transaction,
+    writer: &mut SourceWriter,
     source_id: i64,
     key: &SourceKey,
     others: &[Store],
@@ -137,12 +143,10 @@ fn copy_entries(
     while let Some(Reverse((_, stream))) = queue.pop() {
         let head: &mut Option<StoredEntry> = &mut heads[stream];
         if let Some(entry) = std::mem::replace(head, next_entry(&mut streams[stream])?) {
-            transaction.add_entry(source_id, &entry.place, &entry.puzzle, Some(&entry.fields))?;
+            writer.add_entry(source_id, &entry.place, &entry.puzzle, Some(&entry.fields))?;
         }
         queue.extend(turn(head, stream));
-        if transaction.is_due() {
-            transaction.save()?;
-        }
+        writer.save_if_due()?;
         tick()?;
     }
     Ok(())
@@ -159,7 +163,8 @@ fn next_entry(rows: &mut Rows) -> Result<Option<StoredEntry>, StoreError> {
 }
 
 fn copy_rejects_and_parts(
-    transaction: &Transaction,
+    ours: &Connection,
+    writer: &SourceWriter,
     source_id: i64,
     key: &SourceKey,
     other: &Connection,
@@ -168,7 +173,7 @@ fn copy_rejects_and_parts(
         "SELECT ?3, ordinal, member, line, reason, message, text FROM rejects
          WHERE source_id = {SOURCE_ID}"
     ))?;
-    let mut insert = transaction.connection.prepare_cached(INSERT_REJECT)?;
+    let mut insert = ours.prepare_cached(INSERT_REJECT)?;
     let values = |row: &rusqlite::Row| (0..7).map(|column| row.get(column)).collect();
     for reject in rejects.query_map((&key.hash, &key.options, source_id), values)? {
         insert.execute(params_from_iter::<Vec<Value>>(reject?))?;
@@ -179,7 +184,7 @@ fn copy_rejects_and_parts(
     for part in parts.query_map((&key.hash, &key.options), |row| row.try_into())? {
         let (shard, shards, read_to, finished): (_, _, i64, _) = part?;
         let part = Part { shard: (shard, shards), read_to: read_to as u64, finished };
-        transaction.advance(source_id, part)?;
+        writer.advance(source_id, part)?;
     }
     Ok(())
 }

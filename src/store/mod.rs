@@ -6,6 +6,7 @@ mod costs;
 mod error;
 pub mod export;
 mod format;
+mod kinds;
 mod lock;
 mod lookup;
 mod merge;
@@ -17,9 +18,11 @@ mod rule_ids;
 mod runs;
 mod solve_reader;
 mod solve_writer;
+mod source_writer;
 mod sources;
 mod trace;
 mod transaction;
+mod values;
 mod verify;
 pub mod workbench;
 
@@ -31,8 +34,8 @@ pub use puzzles::{Novelty, PuzzleRow};
 pub use record::{Ending, Rated, Record, SolveRecord};
 pub use runs::{Progress, Run};
 pub use solve_writer::SolveWriter;
-pub use sources::{Part, SourceKey, SourceState};
-pub use transaction::Transaction;
+pub use source_writer::SourceWriter;
+pub use sources::{Part, SourceKey};
 pub use verify::Verified;
 
 /// Called for each item of long work, to show progress. It fails to stop the work.

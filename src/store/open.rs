@@ -13,6 +13,8 @@ use super::{StoreError, bulk, format};
 const PATIENCE: Duration = Duration::from_secs(30);
 /// How long a closing writer waits for readers to leave.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(200);
+/// Holds a transaction's pages, which are then written only once, and the index of fingerprints.
+const CACHE_KIB: i64 = 48 << 10;
 
 /// An open ninefold database.
 pub struct Store {
@@ -92,10 +94,9 @@ impl Store {
             self.connection.pragma_update(None, "journal_mode", "WAL")?;
         }
         self.connection.set_prepared_statement_cache_capacity(64);
+        self.connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
         // References are checked by `verify`, not on each of millions of inserts.
-        self.connection.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536",
-        )
+        self.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF")
     }
 }
 

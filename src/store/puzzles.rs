@@ -1,10 +1,8 @@
-//! Storing each distinct puzzle once.
+//! A puzzle's row, and finding it or its equivalents among those stored.
 
-use rusqlite::types::{Assign, ToSql};
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::trace::checksum;
-use super::{StoreError, Transaction};
 use crate::board::symmetry::Symmetries;
 use crate::board::{Grid, Puzzle, canonical};
 
@@ -58,56 +56,28 @@ impl PuzzleRow {
             fingerprint: row.get(5)?,
         })
     }
-}
 
-impl Transaction<'_> {
-    /// Stores a puzzle unless it is there, and gives its id.
-    pub(super) fn add_puzzle(&self, row: &PuzzleRow) -> Result<(i64, Novelty), StoreError> {
-        let class = class_of(self.connection, row)?;
-        if class.is_some()
-            && let Some(id) = self.puzzle_id(row)?
-        {
-            return Ok((id, Novelty::Repeat));
-        }
-        let mut last = self.connection.prepare_cached("SELECT max(id) FROM puzzle_rows")?;
-        let id = last.query_row([], |row| row.get::<_, Option<i64>>(0))?.unwrap_or(0) + 1;
-        let mut insert = self.connection.prepare_cached(
-            "INSERT INTO puzzle_rows (id, clues, symmetry, class_id, fingerprint, grid, solution, canonical)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        )?;
-        let PuzzleRow { puzzle, canonical, clues, symmetry, fingerprint } = row;
-        let class_id = class.unwrap_or(id);
-        let Puzzle { grid, solution } = puzzle;
-        insert.execute((id, clues, symmetry, class_id, fingerprint, grid, solution, canonical))?;
-        Ok((id, if class.is_some() { Novelty::Equivalent } else { Novelty::New }))
+    /// The part of the fingerprint that equivalent puzzles share.
+    pub(super) fn class_hash(&self) -> i64 {
+        self.fingerprint & !GRID_BITS
     }
 
-    /// The id of a stored puzzle.
-    pub(super) fn puzzle_id(&self, row: &PuzzleRow) -> rusqlite::Result<Option<i64>> {
-        self.connection
+    /// The puzzle's id, if it is stored.
+    pub(super) fn find(&self, connection: &Connection) -> rusqlite::Result<Option<i64>> {
+        connection
             .prepare_cached("SELECT id FROM puzzle_rows WHERE fingerprint = ? AND grid = ?")?
-            .query_row((row.fingerprint, row.puzzle.grid), |row| row.get(0))
+            .query_row((self.fingerprint, self.puzzle.grid), |row| row.get(0))
             .optional()
     }
-}
 
-/// The `class_id` of the stored puzzles that are equivalent to this one.
-pub(super) fn class_of(
-    connection: &rusqlite::Connection,
-    row: &PuzzleRow,
-) -> rusqlite::Result<Option<i64>> {
-    let (lowest, highest) = (row.fingerprint & !GRID_BITS, row.fingerprint | GRID_BITS);
-    connection
-        .prepare_cached(
-            "SELECT class_id FROM puzzle_rows INDEXED BY puzzles_by_fingerprint
-             WHERE fingerprint BETWEEN ? AND ? AND canonical = ?",
-        )?
-        .query_row((lowest, highest, row.canonical), |row| row.get(0))
-        .optional()
-}
-
-impl ToSql for Grid {
-    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
-        std::str::from_utf8(&self.to_ascii()).expect("a grid prints as ASCII").to_sql(assign)
+    /// The `class_id` of the stored puzzles that are equivalent to this one.
+    pub(super) fn find_class(&self, connection: &Connection) -> rusqlite::Result<Option<i64>> {
+        let values = (self.class_hash(), self.fingerprint | GRID_BITS, self.canonical);
+        connection
+            .prepare_cached(
+                "SELECT class_id FROM puzzle_rows WHERE fingerprint BETWEEN ? AND ? AND canonical = ?",
+            )?
+            .query_row(values, |row| row.get(0))
+            .optional()
     }
 }

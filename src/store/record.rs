@@ -117,7 +117,7 @@ impl SolveRecord {
 
     /// About how many bytes it adds to the file.
     pub fn stored_size(&self) -> u64 {
-        let steps = self.trace.as_ref().map(|(t, _)| 17 * t.steps.len() + t.candidates.len());
+        let steps = self.trace.as_ref().map(|(t, _)| 12 * t.steps.len() + t.candidates.len());
         let rollups = 80 + 45 * self.tally.uses.len() + 6 * self.costs.len();
         (rollups + self.rated.as_ref().map_or(0, |_| 60) + steps.unwrap_or(0)) as u64
     }

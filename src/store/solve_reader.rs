@@ -1,24 +1,32 @@
 //! Stored solves back into records, for `verify` and `merge`.
 
+use std::collections::HashMap;
+
 use rusqlite::{Connection, OptionalExtension, Row};
 
+use super::kinds::load_kinds;
 use super::rule_ids::RuleIds;
 use super::solve_writer::{SOLVE_COLUMNS, STEP_COLUMNS, USE_COLUMNS};
-use super::trace::{StepRow, Tally, Trace, Use};
+use super::trace::{Kind, Tally, Trace, Use};
 use super::{Ending, PuzzleRow, Rated, Run, SolveRecord, StoreError, costs};
-use crate::rating::{Rating, Ratings};
-use crate::rules::Rule;
+use crate::rating::Ratings;
 
 /// Reads the solves of one run.
 pub struct SolveReader<'a> {
     connection: &'a Connection,
     run: &'a Run,
+    kinds: HashMap<i64, Kind>,
     pub ids: RuleIds,
 }
 
 impl<'a> SolveReader<'a> {
     pub fn new(connection: &'a Connection, run: &'a Run) -> rusqlite::Result<Self> {
-        Ok(Self { connection, run, ids: RuleIds::load(connection)? })
+        Ok(Self {
+            connection,
+            run,
+            kinds: load_kinds(connection)?,
+            ids: RuleIds::load(connection)?,
+        })
     }
 
     /// Visits the solves in order of puzzle, each with its puzzle or with why it cannot be read.
@@ -58,14 +66,13 @@ impl<'a> SolveReader<'a> {
             Some(step_base) => Some((self.trace(step_base, tally.steps)?, row.get(4)?)),
             None => None,
         };
-        let rule = |key: String| Rule::from_key(&key).ok_or(unreadable("unknown hardest rule"));
         let is_rated = self.run.rated && ending == Ending::Finished;
         let record = SolveRecord {
             puzzle_id,
             ending,
-            rating: row.get::<_, Option<f64>>(11)?.map(rating).transpose()?,
+            rating: row.get(11)?,
             rated: is_rated.then(|| self.rated(puzzle_id)).transpose()?,
-            hardest_rule: row.get::<_, Option<String>>(10)?.map(rule).transpose()?,
+            hardest_rule: row.get(10)?,
             micros: row.get(12)?,
             version: row.get::<_, String>(13)?.into(),
             tally,
@@ -105,23 +112,14 @@ impl<'a> SolveReader<'a> {
         let mut rows = select.query((step_base, steps))?;
         let mut trace = Trace::default();
         while let Some(row) = rows.next()? {
-            let flag = |column| match row.get::<_, i64>(column)? {
-                flag @ 0..=1 => Ok(flag == 1),
-                _ => Err(unreadable("a step has a flag that is neither 0 nor 1")),
-            };
-            let candidates = row.get_ref(5)?.as_str().unwrap_or_default();
+            let kind = self.kinds.get(&row.get(0)?).copied();
+            let candidates = row.get_ref(1)?.as_str().unwrap_or_default();
+            let length = candidates.len().try_into().ok();
+            let (kind, length) =
+                kind.zip(length).ok_or_else(|| unreadable("one of its steps cannot be read"))?;
+            trace.steps.push(kind);
+            trace.lengths.push(length);
             trace.candidates.push_str(candidates);
-            trace.steps.push(StepRow {
-                rule: self.ids.rule(row.get(0)?)?,
-                depth: row.get(1)?,
-                on_path: flag(2)?,
-                rating: row.get::<_, Option<u8>>(3)?.map(Rating),
-                places: flag(4)?,
-                length: candidates
-                    .len()
-                    .try_into()
-                    .map_err(|_| unreadable("a step is too long"))?,
-            });
         }
         match trace.steps.len() {
             found if found == steps as usize => Ok(trace),
@@ -136,18 +134,12 @@ impl<'a> SolveReader<'a> {
         let row = select.query_row([puzzle_id], |row| row.try_into()).optional()?;
         let (er, ep, ed, tier, effort, version): (_, _, _, String, _, String) =
             row.ok_or_else(|| unreadable("its row in ratings is missing"))?;
-        let ratings = Ratings { er: rating(er)?, ep: rating(ep)?, ed: rating(ed)? };
+        let ratings = Ratings { er, ep, ed };
         if ratings.er.tier().name() != tier {
             return Err(unreadable(&format!("the tier {tier:?} does not fit the rating {er}")));
         }
         Ok(Rated { ratings, effort, version: version.into() })
     }
-}
-
-fn rating(value: f64) -> Result<Rating, StoreError> {
-    Some(Rating((value * 10.0).round() as u8))
-        .filter(|&rating| f64::from(rating) == value)
-        .ok_or_else(|| unreadable(&format!("{value} is not a rating")))
 }
 
 fn unreadable(cause: &str) -> StoreError {

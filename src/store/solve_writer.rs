@@ -4,10 +4,11 @@ use rusqlite::OptionalExtension;
 
 use super::bulk::Rows;
 use super::costs::{self, CostTotals};
+use super::kinds::KindIds;
 use super::rule_ids::RuleIds;
 use super::trace::Trace;
-use super::{Ending, Rated, Run, SolveRecord, Store, StoreError, Transaction};
-use crate::rating::Rating;
+use super::transaction::Transaction;
+use super::{Ending, Rated, Run, SolveRecord, Store, StoreError};
 use crate::rules::Rule;
 
 /// Steps are flushed this many at a time, so that their buffer stays in the processor's cache.
@@ -16,7 +17,7 @@ const STEPS_AT_ONCE: usize = 2048;
 pub(super) const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
     steps, path_steps, guesses, backtracks, guess_depth, hardest_rule, rating, micros, version, \
     path_rules, costs";
-pub(super) const STEP_COLUMNS: &str = "rule_id, depth, on_path, tenths, places, candidates";
+pub(super) const STEP_COLUMNS: &str = "kind_id, candidates";
 pub(super) const USE_COLUMNS: &str = "rule_id, uses, path_uses, tenth_1, tenth_2, tenth_3, \
     tenth_4, tenth_5, tenth_6, tenth_7, tenth_8, tenth_9, tenth_10";
 
@@ -25,6 +26,7 @@ pub struct SolveWriter<'s> {
     transaction: Transaction<'s>,
     run_id: i64,
     ids: RuleIds,
+    kinds: KindIds,
     /// No puzzle above this had a solve when writing began.
     last_solved: i64,
     last_step: i64,
@@ -51,19 +53,16 @@ impl<'s> SolveWriter<'s> {
             transaction,
             run_id: run.id,
             ids: RuleIds::load(&store.connection)?,
+            kinds: KindIds::load(&store.connection)?,
             last_solved,
             last_step,
             counted_to,
-            solves: Rows::new("solve_rows", &format!("run_id, {SOLVE_COLUMNS}")),
-            steps: Rows::new("step_rows", STEP_COLUMNS),
-            uses: Rows::new("use_rows", &format!("run_id, puzzle_id, {USE_COLUMNS}")),
+            solves: Rows::new("FAIL", "solve_rows", &format!("run_id, {SOLVE_COLUMNS}")),
+            steps: Rows::new("FAIL", "step_rows", STEP_COLUMNS),
+            uses: Rows::new("FAIL", "use_rows", &format!("run_id, puzzle_id, {USE_COLUMNS}")),
             costs: CostTotals::default(),
             packed: Vec::new(),
         })
-    }
-
-    pub(super) fn transaction(&self) -> &Transaction<'s> {
-        &self.transaction
     }
 
     /// Stores a solve, unless one that is worth as much is there, and says whether it did.
@@ -149,12 +148,7 @@ impl<'s> SolveWriter<'s> {
     fn add_steps(&mut self, trace: &Trace) -> rusqlite::Result<i64> {
         let connection = self.transaction.connection;
         for (step, candidates) in trace.iter() {
-            (self.steps.integer(self.ids.id(step.rule)))
-                .integer(step.depth)
-                .integer(step.on_path)
-                .or_null(step.rating.map(Rating::tenths), Rows::integer)
-                .integer(step.places)
-                .text(candidates);
+            self.steps.integer(self.kinds.id(step, connection)?).text(candidates);
         }
         if self.steps.len() >= STEPS_AT_ONCE {
             self.steps.flush(connection)?;

@@ -5,22 +5,22 @@ use crate::rating::Rating;
 use crate::rules::{Effect, Rule};
 use crate::solver::Step;
 
-/// A row of `step_rows`.
+/// A row of `kind_rows`: all of a step but its candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StepRow {
+pub struct Kind {
     pub rule: Rule,
     pub depth: u8,
     pub on_path: bool,
     pub rating: Option<Rating>,
     pub places: bool,
-    /// How many bytes of its trace's text are its candidates.
-    pub length: u16,
 }
 
 /// The steps of one solve.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace {
-    pub steps: Vec<StepRow>,
+    pub steps: Vec<Kind>,
+    /// How many bytes of `candidates` each step has.
+    pub lengths: Vec<u16>,
     /// The candidates of every step, one after another.
     pub candidates: String,
 }
@@ -49,7 +49,8 @@ pub struct Use {
 impl Trace {
     pub fn new(steps: &[Step]) -> Self {
         let mut candidates = String::with_capacity(4 * steps.len());
-        let row = |step: &Step| {
+        let mut lengths = Vec::with_capacity(steps.len());
+        let kind = |step: &Step| {
             let start = candidates.len();
             let mut write = |Candidate { cell, digit }| {
                 for number in [cell.row(), cell.column(), digit.get()] {
@@ -60,25 +61,28 @@ impl Trace {
                 Effect::Place(candidate) => write(*candidate),
                 Effect::Remove(removed) => removed.iter().for_each(write),
             }
-            StepRow {
+            lengths.push((candidates.len() - start) as u16);
+            Kind {
                 rule: step.inference.rule,
                 depth: step.depth,
                 on_path: step.on_path,
                 rating: step.rating,
                 places: step.inference.placement().is_some(),
-                length: (candidates.len() - start) as u16,
             }
         };
-        Self { steps: steps.iter().map(row).collect(), candidates }
+        Self { steps: steps.iter().map(kind).collect(), lengths, candidates }
     }
 
     /// Each step with its candidates.
-    pub fn iter(&self) -> impl Iterator<Item = (StepRow, &str)> {
-        self.steps.iter().scan(self.candidates.as_str(), |rest, &step| {
-            let own;
-            (own, *rest) = rest.split_at(step.length.into());
-            Some((step, own))
-        })
+    pub fn iter(&self) -> impl Iterator<Item = (Kind, &str)> {
+        self.steps.iter().zip(&self.lengths).scan(
+            self.candidates.as_str(),
+            |rest, (&step, &length)| {
+                let own;
+                (own, *rest) = rest.split_at(length.into());
+                Some((step, own))
+            },
+        )
     }
 
     /// Counts the steps of a finished solve.
@@ -110,9 +114,9 @@ impl Trace {
 
     /// The value of `solve_rows.digest`. The rollups already guard the rules.
     pub fn digest(&self) -> i32 {
-        let steps = self.steps.iter().fold(0, |sum, step| {
+        let steps = self.steps.iter().zip(&self.lengths).fold(0, |sum, (step, length)| {
             let (tenths, [low, high]) =
-                (step.rating.map_or(0, Rating::tenths), step.length.to_le_bytes());
+                (step.rating.map_or(0, Rating::tenths), length.to_le_bytes());
             let (on_path, places) = (step.on_path.into(), step.places.into());
             mix(sum, u64::from_le_bytes([step.depth, on_path, tenths, places, low, high, 0, 0]))
         });

@@ -20,7 +20,7 @@ pub struct Transaction<'s> {
 
 impl Store {
     /// Starts writing.
-    pub fn begin(&self) -> Result<Transaction<'_>, StoreError> {
+    pub(super) fn begin(&self) -> Result<Transaction<'_>, StoreError> {
         self.connection.execute_batch("BEGIN IMMEDIATE")?;
         let connection = &self.connection;
         Ok(Transaction { connection, began: Instant::now(), interval: FIRST_INTERVAL })

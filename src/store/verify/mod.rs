@@ -6,7 +6,6 @@ mod solve;
 use rayon::prelude::*;
 
 use super::costs::CostTotals;
-use super::puzzles::class_of;
 use super::solve_reader::SolveReader;
 use super::{PuzzleRow, Run, Store, StoreError, Tick};
 use crate::board::Puzzle;
@@ -110,7 +109,7 @@ impl Verifier<'_> {
                 if let Some(fault) = fault {
                     (self.problem)(format!("puzzle {id}: {fault}"));
                 } else if let Some(row) = row
-                    && class_of(connection, &row)? != Some(class_id)
+                    && row.find_class(connection)? != Some(class_id)
                 {
                     (self.problem)(format!("puzzle {id} is filed apart from its equivalents"));
                 }

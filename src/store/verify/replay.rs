@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::board::Puzzle;
 use crate::rules::Rule;
-use crate::store::trace::{StepRow, Trace};
+use crate::store::trace::{Kind, Trace};
 
 const NAKED_SINGLE: Rule = Rule::keyed("naked-single");
 const HIDDEN_SINGLE: Rule = Rule::keyed("hidden-single");
@@ -41,7 +41,7 @@ pub fn replay(puzzle: &Puzzle, trace: &Trace) -> Result<()> {
 }
 
 impl Replay<'_> {
-    fn apply(&mut self, step: StepRow, candidates: &str) -> Result<()> {
+    fn apply(&mut self, step: Kind, candidates: &str) -> Result<()> {
         let marks = parse(candidates).context("its effects cannot be read")?;
         match (step.rule, step.places, &marks[..]) {
             (Rule::GUESS, true, &[guess]) => self.guesses.push((guess, self.position.clone())),

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::replay::replay;
 use crate::board::Puzzle;
 use crate::rules::Rule;
-use crate::store::trace::{StepRow, Tally, Trace, Use};
+use crate::store::trace::{Kind, Tally, Trace, Use};
 use crate::store::{Ending, SolveRecord};
 
 /// Fails with the first disagreement. `rules` are those of the run.
@@ -64,7 +64,7 @@ fn check_counts(tally: &Tally) -> Result<()> {
 }
 
 fn check_ratings(record: &SolveRecord, trace: &Trace) -> Result<()> {
-    let highest = |steps: &[StepRow]| steps.iter().filter_map(|step| step.rating).max();
+    let highest = |steps: &[Kind]| steps.iter().filter_map(|step| step.rating).max();
     ensure!(highest(&trace.steps) == record.rating, "its rating is not that of its hardest step");
     let Some(rated) = &record.rated else { return Ok(()) };
     let hardest = trace.steps.iter().find(|step| step.rating == record.rating);
