@@ -1,10 +1,102 @@
 //! `ninefold profile`.
 
-/// SCAFFOLD
+use std::io::Write;
+
+use super::options::Db;
+use crate::export::Output;
+use crate::report::{Format, percent};
+use crate::store::workbench::{Profile, Value, ValueRef, Workbench, as_text};
+use crate::terminal::{counted, grouped, printable};
+
+/// The length of the bar for the largest count.
+const LONGEST_BAR: u64 = 30;
+/// A longer value is cut short.
+const LONGEST_SHOWN: usize = 100;
+
+/// Summarise a column: nulls, uniqueness, extremes, the most frequent values and counts by value
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A view or a table, as `ninefold schema` lists them
+    view: String,
+    /// One of its columns
+    column: String,
+    /// How many of the most frequent values to show
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: u16,
+    #[command(flatten)]
+    db: Db,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold profile ratings er
+  ninefold profile solves hardest_rule --top 3";
 
 /// Runs the command.
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("SCAFFOLD")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let profile =
+        Workbench::open(&args.db.path)?.profile(&args.view, &args.column, args.top.into())?;
+    let mut out = Output::create(None)?;
+    writeln!(out, "{}\n", printable(&format!("{}.{}", args.view, args.column)))?;
+    for (name, value) in facts(&profile) {
+        writeln!(out, "{name:<9} {}", printable(&value))?;
+    }
+    let named = |counts: &[(Value, u64)]| {
+        counts.iter().map(|(value, count)| (shown(value), *count)).collect()
+    };
+    let ranges =
+        profile.by_range.iter().map(|(from, to, count)| (format!("{from} to under {to}"), *count));
+    write_counts(&mut out, "Most frequent", named(&profile.commonest), profile.rows)?;
+    write_counts(&mut out, "Counts by value", named(&profile.by_value), profile.rows)?;
+    write_counts(&mut out, "Counts by value, in ranges", ranges.collect(), profile.rows)?;
+    out.finish()
+}
+
+fn facts(profile: &Profile) -> Vec<(&'static str, String)> {
+    let Profile { rows, nulls, distinct, singletons, .. } = *profile;
+    let uniqueness = format!(
+        "{} ({} of the values; {} seen only once)",
+        grouped(distinct),
+        percent(distinct, rows - nulls),
+        grouped(singletons)
+    );
+    let mut facts = vec![
+        ("Rows", grouped(rows)),
+        ("Nulls", format!("{} ({})", grouped(nulls), percent(nulls, rows))),
+        ("Distinct", uniqueness),
+        ("Unique", if distinct == rows - nulls { "yes" } else { "no" }.into()),
+    ];
+    facts.extend(profile.smallest.iter().map(|value| ("Smallest", shown(value))));
+    facts.extend(profile.largest.iter().map(|value| ("Largest", shown(value))));
+    facts.extend(profile.longest.iter().map(|(value, length)| {
+        ("Longest", format!("{} ({})", shown(value), counted(*length as u64, "character")))
+    }));
+    facts
+}
+
+fn shown(value: &Value) -> String {
+    let text = as_text(value.into());
+    match text.char_indices().nth(LONGEST_SHOWN) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into_owned(),
+    }
+}
+
+fn write_counts(
+    out: &mut Output,
+    heading: &str,
+    counts: Vec<(String, u64)>,
+    rows: u64,
+) -> anyhow::Result<()> {
+    let Some(most) = counts.iter().map(|&(_, count)| count).max() else { return Ok(()) };
+    writeln!(out, "\n{heading}:")?;
+    let mut listing = Format::Table.begin(&["value", "count", " share", "bar"], out)?;
+    for (value, count) in &counts {
+        let share = format!("{:>6}", percent(*count, rows));
+        let bar = "#".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
+        let count = ValueRef::Integer(*count as i64);
+        listing.row(&[value.as_str().into(), count, share.as_str().into(), bar.as_str().into()])?;
+    }
+    listing.finish()
 }

@@ -1,10 +1,38 @@
 //! `ninefold report`.
 
-/// SCAFFOLD
+use std::path::PathBuf;
+
+use super::options::Db;
+use crate::report::{self, Scope};
+use crate::terminal::{printable, say};
+
+/// Write a page of charts and findings, and each chart as SVG, PNG and CSV
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    db: Db,
+    /// The folder to write to [default: puzzles-report for puzzles.db]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Show only this run; repeat it for several
+    #[arg(long = "run", value_name = "RUN")]
+    runs: Vec<String>,
+    /// Show only the puzzles of this source, given by path, file name or id; repeat it for several
+    #[arg(long = "source", value_name = "SOURCE")]
+    sources: Vec<String>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold report
+  ninefold report --run classic --run extended --out comparison
+  ninefold report --source newspaper.txt";
 
 /// Runs the command.
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("SCAFFOLD")
+pub fn run(Args { db, out, runs, sources }: Args) -> anyhow::Result<()> {
+    let folder = out.unwrap_or_else(|| report::default_folder(&db.path));
+    let page = report::write(&db.path, &folder, &Scope { runs, sources })?;
+    say(format_args!("report: {}", printable(&page.to_string_lossy())));
+    Ok(())
 }

@@ -1,12 +1,30 @@
-//! Query results to charts and a page.
+//! Query results to charts, tables and a page.
+
+mod chart;
+mod listing;
+mod numbers;
+mod overview;
+mod page;
+mod plot;
+mod sections;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
-/// What a report is narrowed to. The default is everything.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {}
+pub use chart::Width;
+pub use listing::Format;
+pub use numbers::percent;
+pub use plot::Kind;
+
+use crate::export::write_whole;
+pub use crate::store::workbench::Scope;
+use crate::store::workbench::Workbench;
+use crate::terminal::progress;
+use overview::Overview;
+use page::Part;
+use sections::{Reader, SECTIONS, Section};
 
 /// The folder for the report of a database: `puzzles-report` beside `puzzles.db`.
 pub fn default_folder(database: &Path) -> PathBuf {
@@ -29,9 +47,51 @@ pub fn check_folder(folder: &Path) -> anyhow::Result<()> {
 }
 
 /// Writes the report of a database into `folder`, and returns the path of its page.
-pub fn write(_database: &Path, folder: &Path, _scope: &Scope) -> anyhow::Result<PathBuf> {
-    std::fs::create_dir_all(folder)?;
-    let page = folder.join("index.html");
-    crate::export::write_whole(&page, "SCAFFOLD")?;
-    Ok(page)
+pub fn write(database: &Path, folder: &Path, scope: &Scope) -> anyhow::Result<PathBuf> {
+    let narrowing = Workbench::open(database)?.narrowing(scope)?;
+    check_folder(folder)?;
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+
+    // Each section has a connection of its own, so that their queries run at the same time.
+    let reader =
+        || anyhow::Ok(Reader { workbench: Workbench::open(database)?, narrowing: &narrowing });
+    let bar = progress("Charts", Some(SECTIONS.len() as u64));
+    let (overview, parts) = rayon::join(
+        || Overview::read(&reader()?, database),
+        || {
+            let parts = SECTIONS.par_iter().map(|&(name, heading, make)| {
+                let part = write_section(name, heading, make(&reader()?)?, folder);
+                bar.inc(1);
+                part
+            });
+            parts.collect::<anyhow::Result<Vec<_>>>()
+        },
+    );
+    let path = folder.join("index.html");
+    write_whole(&path, page::render(database, scope, &overview?, &parts?))?;
+    Ok(path)
+}
+
+/// Writes a section's chart and tables as files, and returns what the page shows of it.
+fn write_section(
+    name: &'static str,
+    heading: &'static str,
+    section: Section,
+    folder: &Path,
+) -> anyhow::Result<Part> {
+    let Section { findings, mut chart, evidence } = section;
+    if chart.panels.is_empty() {
+        chart.legend.clear();
+    }
+    let (wide, narrow) = (chart.svg(Width::Wide)?, chart.svg(Width::Narrow)?);
+    write_whole(&folder.join(format!("{name}.svg")), &wide)?;
+    write_whole(&folder.join(format!("{name}.png")), chart.png()?)?;
+    let mut tables = Vec::new();
+    for evidence in evidence {
+        let file = format!("{}.csv", if tables.is_empty() { name } else { evidence.query.name });
+        write_whole(&folder.join(&file), listing::csv(&evidence.table)?)?;
+        tables.push((file, evidence));
+    }
+    Ok(Part { name, heading, findings, title: chart.title, wide, narrow, tables })
 }

@@ -1,0 +1,10 @@
+-- The steps of one stored solve, each with what it places or removes.
+SELECT seq, rule, depth, on_path, rating,
+  (
+    SELECT group_concat('r' || "row" || 'c' || col || iif(kind = 'place', '=', '-') || digit, ' ')
+    FROM effects
+    WHERE effects.run = steps.run AND effects.puzzle_id = steps.puzzle_id AND effects.seq = steps.seq
+  ) AS effects
+FROM steps
+WHERE run = coalesce(:run, 'classic') AND puzzle_id = coalesce(:puzzle, 1)
+ORDER BY seq;

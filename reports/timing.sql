@@ -1,0 +1,22 @@
+-- Percentiles of the time that a solve takes in each run, in microseconds.
+-- A percentile is the least time within which that share of the solves ended (the nearest rank).
+WITH counted AS (SELECT run, micros, count(*) AS solves FROM solves GROUP BY run, micros),
+ranked AS (
+  SELECT run, micros, solves,
+    100.0 * sum(solves) OVER (PARTITION BY run ORDER BY micros)
+      / sum(solves) OVER (PARTITION BY run) AS percent
+  FROM counted
+)
+SELECT run,
+  sum(solves) AS solves,
+  min(micros) AS fastest,
+  min(micros) FILTER (WHERE percent >= 25) AS p25,
+  min(micros) FILTER (WHERE percent >= 50) AS median,
+  min(micros) FILTER (WHERE percent >= 75) AS p75,
+  min(micros) FILTER (WHERE percent >= 90) AS p90,
+  min(micros) FILTER (WHERE percent >= 99) AS p99,
+  max(micros) AS slowest,
+  round(total(micros * solves) / sum(solves), 1) AS mean
+FROM ranked
+GROUP BY run
+ORDER BY run;

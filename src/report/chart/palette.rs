@@ -1,0 +1,75 @@
+//! Colours that readers with any common colour blindness can tell apart.
+
+use plotters::style::RGBColor;
+
+/// Text.
+pub const INK: RGBColor = RGBColor(0x22, 0x26, 0x2b);
+/// Lesser text, and axes.
+pub const SLATE: RGBColor = RGBColor(0x59, 0x61, 0x6b);
+/// Series that are not named.
+pub const GREY: RGBColor = RGBColor(0xbd, 0xc2, 0xc9);
+/// Grid lines.
+pub const FAINT: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
+/// The background.
+pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
+
+/// What is measured.
+pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
+/// What is set against it.
+pub const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
+
+/// For series with no order: Okabe and Ito's palette, without its yellow, which is faint on white.
+pub const SERIES: [RGBColor; 7] = [
+    BLUE,
+    VERMILION,
+    RGBColor(0x00, 0x9e, 0x73),
+    RGBColor(0xcc, 0x79, 0xa7),
+    RGBColor(0xe6, 0x9f, 0x00),
+    RGBColor(0x56, 0xb4, 0xe9),
+    RGBColor(0x00, 0x00, 0x00),
+];
+
+/// For the four tiers, from cool to warm.
+pub const TIERS: [RGBColor; 4] = [SERIES[5], BLUE, SERIES[4], RGBColor(0x8c, 0x2d, 0x04)];
+
+/// For amounts: one hue, told apart by lightness alone.
+const SHADES: [RGBColor; 7] = [
+    RGBColor(0xe3, 0xee, 0xf7),
+    RGBColor(0xc2, 0xdb, 0xee),
+    RGBColor(0x97, 0xc2, 0xe1),
+    RGBColor(0x66, 0xa5, 0xd1),
+    RGBColor(0x2b, 0x77, 0xb4),
+    RGBColor(0x14, 0x55, 0x8f),
+    RGBColor(0x08, 0x30, 0x5c),
+];
+
+/// The colour of the series at `index`: grey once the colours have run out.
+pub fn series(index: usize) -> RGBColor {
+    SERIES.get(index).copied().unwrap_or(GREY)
+}
+
+/// A legend for series in order, with one entry for all the grey ones.
+pub fn legend(names: impl ExactSizeIterator<Item = String>) -> Vec<(String, RGBColor)> {
+    let others = names.len().saturating_sub(SERIES.len()) as u64;
+    let rest = (others > 0).then(|| (crate::terminal::counted(others, "other"), GREY));
+    names.zip(SERIES).chain(rest).collect()
+}
+
+/// Shades for percentages, by the six limits between them.
+pub struct Shading(pub [f64; SHADES.len() - 1]);
+
+impl Shading {
+    /// The shade for a percentage, and a colour that can be read on it.
+    pub fn of(&self, percent: f64) -> (RGBColor, RGBColor) {
+        let class = self.0.partition_point(|&limit| limit <= percent);
+        (SHADES[class], if class > 3 { PAPER } else { INK })
+    }
+
+    /// The range of each shade.
+    pub fn legend(&self) -> Vec<(String, RGBColor)> {
+        let [first, .., last] = self.0;
+        let between = self.0.windows(2).map(|limits| format!("{}–{}%", limits[0], limits[1]));
+        let names = [format!("under {first}%")].into_iter().chain(between);
+        names.chain([format!("{last}% or more")]).zip(SHADES).collect()
+    }
+}

@@ -1,0 +1,103 @@
+//! Numbers as a reader wants them.
+
+use crate::terminal::grouped;
+
+/// A share as a percentage. It reads 0% or 100% only when it is exactly that.
+pub fn percent(part: u64, whole: u64) -> String {
+    let share = 100.0 * part as f64 / whole.max(1) as f64;
+    match share {
+        _ if part == 0 => "0%".into(),
+        _ if part == whole => "100%".into(),
+        ..0.05 => "<0.1%".into(),
+        99.95.. => ">99.9%".into(),
+        _ => format!("{share:.1}%"),
+    }
+}
+
+/// A number to three significant digits, or to the unit if it has more, without trailing zeros.
+pub fn rounded(number: f64) -> String {
+    let decimals = (2.0 - number.abs().log10().floor()).clamp(0.0, 12.0) as usize;
+    fixed(number, decimals)
+}
+
+/// A number to at most `decimals` places, with commas between the thousands.
+pub fn fixed(number: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", number.abs());
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    let Ok(whole) = whole.parse::<u64>() else { return format!("{number:.2e}") };
+    let fraction = fraction.trim_end_matches('0');
+    let sign = if number < 0.0 && (whole > 0 || !fraction.is_empty()) { "−" } else { "" };
+    format!("{sign}{}{}{fraction}", grouped(whole), if fraction.is_empty() { "" } else { "." })
+}
+
+/// A round number in little room, such as `500`, `20k` or `1.5M`.
+pub fn short(number: f64) -> String {
+    match number.abs() {
+        1e15.. => format!("{number:.1e}"),
+        1e9.. => fixed(number / 1e9, 6) + "G",
+        1e6.. => fixed(number / 1e6, 6) + "M",
+        1e4.. => fixed(number / 1e3, 3) + "k",
+        size if size > 0.0 && size < 1e-6 => format!("{number:.1e}"),
+        _ => fixed(number, 9),
+    }
+}
+
+/// A time in microseconds, in the unit that suits it.
+pub fn duration(micros: f64) -> String {
+    let (size, unit) = match micros {
+        999_500.0.. => (1e6, "s"),
+        999.5.. => (1e3, "ms"),
+        _ if micros > 0.0 && micros < 1.0 => (1e-3, "ns"),
+        _ => (1.0, "µs"),
+    };
+    format!("{}\u{a0}{unit}", rounded(micros / size))
+}
+
+/// Spearman's rank correlation of pairs that each stand for a number of cases. Ties share their
+/// mean rank. `None` if either side never varies.
+pub fn spearman(cases: &[([f64; 2], f64)]) -> Option<f64> {
+    let total: f64 = cases.iter().map(|&(_, weight)| weight).sum();
+    let [xs, ys] = [0, 1].map(|side| {
+        let mut order: Vec<_> = (0..cases.len()).collect();
+        order.sort_by(|&a, &b| cases[a].0[side].total_cmp(&cases[b].0[side]));
+        let (mut from_middle, mut below) = (vec![0.0; cases.len()], 0.0);
+        for ties in order.chunk_by(|&a, &b| cases[a].0[side] == cases[b].0[side]) {
+            let weight: f64 = ties.iter().map(|&case| cases[case].1).sum();
+            ties.iter().for_each(|&case| from_middle[case] = below + (weight - total) / 2.0);
+            below += weight;
+        }
+        from_middle
+    });
+    let product = |a: &[f64], b: &[f64]| -> f64 {
+        cases.iter().zip(a).zip(b).map(|((&(_, weight), a), b)| weight * a * b).sum()
+    };
+    Some(product(&xs, &ys) / (product(&xs, &xs) * product(&ys, &ys)).sqrt())
+        .filter(|rho| rho.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_never_claims_all_or_nothing() {
+        let shares = [0, 1, 41_665, 49_150, 49_151].map(|part| percent(part, 49_151));
+        assert_eq!(shares, ["0%", "<0.1%", "84.8%", ">99.9%", "100%"]);
+    }
+
+    #[test]
+    fn numbers_take_the_unit_that_suits_them() {
+        let times =
+            [0.0, 0.025, 12.0, 999.7, 1234.0, 2.5e9].map(|t| duration(t).replace('\u{a0}', " "));
+        assert_eq!(times, ["0 µs", "25 ns", "12 µs", "1 ms", "1.23 ms", "2,500 s"]);
+        assert_eq!([0.1 + 0.2, -2000.0, 2e4, 1.5e6].map(short), ["0.3", "−2,000", "20k", "1.5M"]);
+    }
+
+    #[test]
+    fn tied_cases_share_their_rank() {
+        // The ranks are 1.5, 1.5, 3, 4 and 1.5, 1.5, 4, 3.
+        let cases = [([1.0, 1.0], 2.0), ([2.0, 9.0], 1.0), ([7.0, 3.0], 1.0)];
+        assert!((spearman(&cases).unwrap() - 3.5 / 4.5).abs() < 1e-12);
+        assert_eq!(spearman(&[([17.0, 1.0], 5.0), ([17.0, 2.0], 3.0)]), None);
+    }
+}

@@ -1,0 +1,193 @@
+//! Statistics and mathematics that the bundled SQLite lacks.
+
+use std::collections::VecDeque;
+
+use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, Error, Result};
+
+/// A function of one number.
+type Unary = fn(f64) -> f64;
+
+/// Named as in the `sqlite3` shell, so that a query can move between the two.
+const MATHEMATICS: &[(&str, Unary)] = &[
+    ("ceil", f64::ceil),
+    ("exp", f64::exp),
+    ("floor", f64::floor),
+    ("ln", f64::ln),
+    ("log10", f64::log10),
+    ("log2", f64::log2),
+    ("sqrt", f64::sqrt),
+];
+
+/// Adds the functions to a connection. The aggregates work over windows too.
+pub fn register(connection: &Connection) -> Result<()> {
+    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+    connection.create_window_function("median", 1, flags, Quantile("median"))?;
+    connection.create_window_function("percentile", 2, flags, Quantile("percentile"))?;
+    connection.create_window_function("stddev", 1, flags, Spread("stddev", Moments::stddev))?;
+    connection.create_window_function("corr", 2, flags, Spread("corr", Moments::correlation))?;
+    for &(name, function) in MATHEMATICS {
+        connection.create_scalar_function(name, 1, flags, move |call| {
+            Ok(argument(name, call, 0)?.map(function).filter(|result| result.is_finite()))
+        })?;
+    }
+    connection.create_scalar_function("pow", 2, flags, |call| {
+        let operands = argument("pow", call, 0)?.zip(argument("pow", call, 1)?);
+        Ok(operands.map(|(base, exponent)| base.powf(exponent)))
+    })
+}
+
+/// A number, or `None` for null or empty text. Imported fields are text, so text that spells a
+/// number counts. Other text is an error rather than the 0 that SQLite would make of it.
+fn argument(function: &str, call: &Context<'_>, index: usize) -> Result<Option<f64>> {
+    let text = match call.get_raw(index) {
+        ValueRef::Null => return Ok(None),
+        ValueRef::Integer(number) => return Ok(Some(number as f64)),
+        ValueRef::Real(number) => return Ok(Some(number)),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => String::from_utf8_lossy(bytes),
+    };
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(Some(number)),
+        _ if text.trim().is_empty() => Ok(None),
+        _ => Err(refusal(format!("{function}() takes numbers, not {text:.40}"))),
+    }
+}
+
+fn refusal(message: String) -> Error {
+    Error::UserFunctionError(message.into())
+}
+
+/// `median(x)` and `percentile(x, p)`, which interpolate between the two nearest values.
+struct Quantile(&'static str);
+
+#[derive(Default)]
+struct Sample {
+    /// In order of arrival, which is the order in which they leave a window.
+    values: VecDeque<f64>,
+    percent: Option<f64>,
+}
+
+impl Sample {
+    fn quantile(mut values: Vec<f64>, percent: Option<f64>) -> Option<f64> {
+        let place = percent? * values.len().checked_sub(1)? as f64 / 100.0;
+        let (_, &mut below, rest) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+        match rest.iter().copied().reduce(f64::min) {
+            Some(above) if place.fract() > 0.0 => Some(below + (above - below) * place.fract()),
+            _ => Some(below),
+        }
+    }
+}
+
+impl Aggregate<Sample, Option<f64>> for Quantile {
+    fn init(&self, _: &mut Context<'_>) -> Result<Sample> {
+        Ok(Sample::default())
+    }
+
+    fn step(&self, call: &mut Context<'_>, sample: &mut Sample) -> Result<()> {
+        let percent = if call.len() == 2 { argument(self.0, call, 1)? } else { Some(50.0) };
+        let percent = percent
+            .filter(|percent| (0.0..=100.0).contains(percent))
+            .ok_or_else(|| refusal("percentile(x, p) takes a p from 0 to 100".into()))?;
+        if *sample.percent.get_or_insert(percent) != percent {
+            return Err(refusal("percentile(x, p) takes the same p for every row".into()));
+        }
+        sample.values.extend(argument(self.0, call, 0)?);
+        Ok(())
+    }
+
+    fn finalize(&self, _: &mut Context<'_>, sample: Option<Sample>) -> Result<Option<f64>> {
+        Ok(sample.and_then(|sample| Sample::quantile(sample.values.into(), sample.percent)))
+    }
+}
+
+impl WindowAggregate<Sample, Option<f64>> for Quantile {
+    fn value(&self, sample: Option<&mut Sample>) -> Result<Option<f64>> {
+        Ok(sample.and_then(|sample| Sample::quantile(sample.values.clone().into(), sample.percent)))
+    }
+
+    fn inverse(&self, call: &mut Context<'_>, sample: &mut Sample) -> Result<()> {
+        if argument(self.0, call, 0)?.is_some() {
+            sample.values.pop_front();
+        }
+        Ok(())
+    }
+}
+
+/// `stddev(x)` and `corr(x, y)`: a name, and what is made of the moments.
+struct Spread(&'static str, fn(&Moments) -> Option<f64>);
+
+/// Running means and sums of squared deviations, by Welford's method, which unlike plain sums of
+/// squares keeps its precision when the values are large and close together.
+#[derive(Default)]
+struct Moments {
+    count: f64,
+    mean_x: f64,
+    mean_y: f64,
+    xx: f64,
+    yy: f64,
+    xy: f64,
+}
+
+impl Moments {
+    /// Adds a pair with a weight of 1, or takes it away with a weight of -1.
+    fn add(&mut self, (x, y): (f64, f64), weight: f64) {
+        self.count += weight;
+        if self.count == 0.0 {
+            *self = Self::default();
+            return;
+        }
+        let (dx, dy) = (x - self.mean_x, y - self.mean_y);
+        self.mean_x += weight * dx / self.count;
+        self.mean_y += weight * dy / self.count;
+        self.xx += weight * dx * (x - self.mean_x);
+        self.yy += weight * dy * (y - self.mean_y);
+        self.xy += weight * dx * (y - self.mean_y);
+    }
+
+    /// The standard deviation of a sample.
+    fn stddev(&self) -> Option<f64> {
+        (self.count > 1.0).then(|| (self.xx.max(0.0) / (self.count - 1.0)).sqrt())
+    }
+
+    /// Pearson's correlation.
+    fn correlation(&self) -> Option<f64> {
+        (self.count > 1.0 && self.xx > 0.0 && self.yy > 0.0)
+            .then(|| (self.xy / (self.xx * self.yy).sqrt()).clamp(-1.0, 1.0))
+    }
+}
+
+impl Spread {
+    fn add(&self, call: &Context<'_>, moments: &mut Moments, weight: f64) -> Result<()> {
+        // With one argument, the last is the first.
+        if let Some(pair) = argument(self.0, call, 0)?.zip(argument(self.0, call, call.len() - 1)?)
+        {
+            moments.add(pair, weight);
+        }
+        Ok(())
+    }
+}
+
+impl Aggregate<Moments, Option<f64>> for Spread {
+    fn init(&self, _: &mut Context<'_>) -> Result<Moments> {
+        Ok(Moments::default())
+    }
+
+    fn step(&self, call: &mut Context<'_>, moments: &mut Moments) -> Result<()> {
+        self.add(call, moments, 1.0)
+    }
+
+    fn finalize(&self, _: &mut Context<'_>, mut moments: Option<Moments>) -> Result<Option<f64>> {
+        self.value(moments.as_mut())
+    }
+}
+
+impl WindowAggregate<Moments, Option<f64>> for Spread {
+    fn value(&self, moments: Option<&mut Moments>) -> Result<Option<f64>> {
+        Ok(moments.and_then(|moments| self.1(moments)))
+    }
+
+    fn inverse(&self, call: &mut Context<'_>, moments: &mut Moments) -> Result<()> {
+        self.add(call, moments, -1.0)
+    }
+}
