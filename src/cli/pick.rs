@@ -1,10 +1,120 @@
 //! `ninefold pick`.
 
-/// SCAFFOLD
+mod range;
+mod selection;
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::failure::Usage;
+use super::options::Db;
+use crate::export::ExportOptions;
+use crate::input::{FaultLog, Item, ReadOptions, sources};
+use crate::rating::Tier;
+use crate::store::Store;
+use crate::store::bank::{Bank, Filter, Quota};
+use crate::terminal::{counted, grouped, say};
+pub use range::range;
+pub use selection::{Rules, Selection, StoredWriter, rules};
+
+/// Choose a bank of stored puzzles, graded by effort, with no two equivalent
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    db: Db,
+    /// How many puzzles, spread evenly from the least effort to the most [default: all that match]
+    #[arg(long, short = 'n', value_name = "N")]
+    count: Option<NonZeroUsize>,
+    /// How many puzzles of each tier, spread in the same way and written a tier at a time
+    #[arg(long, value_name = "N", conflicts_with = "count")]
+    per_tier: Option<NonZeroUsize>,
+    /// The same seed picks the same puzzles from the same database
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Leave out every puzzle equivalent to one in this file. May be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    output: ExportOptions,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold pick --per-tier 500 --out bank.csv
+  ninefold pick --hardest x-wing --count 50 --exclude bank.csv --out x-wing.html
+  ninefold pick --rating 3..4.5 --clues ..26 --symmetry rotate180 --count 20 --seed 7
+  ninefold pick --where \"ed = er\" --tier diabolical";
 
 /// Runs the command.
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("SCAFFOLD")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    args.output.check().map_err(Usage)?;
+    let store = Store::read(&args.db.path)?;
+    let filter = args.selection.filter(&store)?;
+    if args.per_tier.is_some() && !filter.needs_ratings() {
+        selection::require_ratings(&store)?;
+    }
+    let mut bank = Bank::default();
+    exclude(&args.exclude, &store, &mut bank)?;
+    store.each_match(&filter, |found| {
+        bank.offer(found);
+        Ok(())
+    })?;
+    let choice = bank.choose(&args.quota(&filter), args.seed);
+    let but = if args.exclude.is_empty() { "" } else { " that is not excluded" };
+    ensure!(!choice.ids.is_empty(), "no puzzle{but} matches");
+
+    let mut writer = StoredWriter::create(&store, &filter, &args.output)?;
+    choice.ids.iter().try_for_each(|&id| writer.write(id))?;
+    writer.finish()?;
+    for (tier, found, wanted) in choice.shortfalls {
+        let among = tier.map(|tier| format!(" in the tier {}", tier.name())).unwrap_or_default();
+        let (found, wanted) = (grouped(found as u64), grouped(wanted as u64));
+        say(format!("too few puzzles match{among}: only {found} of the {wanted} asked for"));
+    }
+    say(format!("picked {}", counted(choice.ids.len() as u64, "puzzle")));
+    Ok(())
+}
+
+impl Args {
+    fn quota(&self, filter: &Filter) -> Quota {
+        let is_wanted = |tier: &Tier| filter.tiers.is_empty() || filter.tiers.contains(tier);
+        match (self.count, self.per_tier) {
+            (Some(count), _) => Quota::Overall(count.get()),
+            (_, Some(count)) => {
+                Quota::PerTier(count.get(), Tier::ALL.into_iter().filter(is_wanted).collect())
+            }
+            (None, None) => Quota::All,
+        }
+    }
+}
+
+/// Bars every puzzle of these files. As in `import`, faults are named and the rest goes on, but a
+/// file that gives no puzzle is a failure: what it was meant to keep out would be picked.
+fn exclude(paths: &[PathBuf], store: &Store, bank: &mut Bank) -> anyhow::Result<()> {
+    let mut log = FaultLog::default();
+    for source in sources(paths)? {
+        let (mut puzzles, mut failure) = (0, None);
+        let _ = source.read(&ReadOptions::default(), &mut |item: Item| {
+            match item.content.and_then(|entry| entry.puzzle()).map(|puzzle| store.class_of(puzzle))
+            {
+                Ok(Ok(class)) => {
+                    puzzles += 1;
+                    class.map(|class| bank.bar(class));
+                }
+                Ok(Err(error)) => failure = Some(error),
+                Err(fault) => log.fault(source.name(), &item.place, &fault),
+            }
+            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        failure.map_or(Ok(()), Err)?;
+        ensure!(puzzles > 0, "{} has no puzzle to exclude", source.name());
+    }
+    log.finish();
+    Ok(())
 }

@@ -1,1 +1,8 @@
-//! The selection behind `pick`.
+//! The selection behind `pick` and `export`.
+
+mod choice;
+mod filter;
+mod records;
+
+pub use choice::{Bank, Quota};
+pub use filter::{ConditionError, Filter, Match, RuleUse};
