@@ -6,7 +6,6 @@ use crate::board::Puzzle;
 use crate::export::{PathStep, Record};
 use crate::rating::{Rating, Ratings};
 use crate::store::export::solve_path;
-use crate::store::puzzles::class_of;
 use crate::store::{PuzzleRow, Store, StoreError};
 
 impl Store {
@@ -38,7 +37,7 @@ impl Store {
 
     /// The [`Match::class`](super::Match::class) of the stored puzzles equivalent to this one.
     pub fn class_of(&self, puzzle: Puzzle) -> Result<Option<i64>, StoreError> {
-        Ok(class_of(&self.connection, &PuzzleRow::new(puzzle))?)
+        Ok(PuzzleRow::new(puzzle).find_class(&self.connection)?)
     }
 
     /// How many puzzles are rated.
