@@ -19,19 +19,32 @@ use crate::rules::{Cause, Finding, Flow, Node, Reason, Statement};
 /// Reports the hints of all loops, the one to apply first.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> Flow {
-    let mut hints = Vec::new();
-    let (bivalue, trivalue) = (board.cells_with(2), board.cells_with(3));
+    let (bivalue, mut hints) = (board.cells_with(2), Vec::new());
+    // The reference's walk meets each loop many times over. So loops are first listed as sets, and
+    // the walk is made only to learn whether, and when, it comes to those that have hints.
+    let mut waiting = Vec::new();
     for start in bivalue {
         let pair = board.marks(start);
         let holders = pair.iter().fold(Cells::ALL, |cells, digit| cells & board.places(digit));
-        let plain = (holders & bivalue).len();
-        // With three extra cells or more, each holds the same one extra digit.
-        let open = if plain == 1 { holders & trivalue } else { holders.without(start) };
-        let houses = [start.houses(), Houses::EMPTY];
-        let path =
-            Path { last: start, cells: Cells::of(start), houses, open, tally: Digits::EMPTY };
-        if path.can_close() {
-            walk_on(&Walk { board, pair, start, holders, bivalue, plain }, path, None, &mut hints);
+        let walk = Walk { board, pair, start, holders, bivalue };
+        let earlier_starts = bivalue & Cells::from_bits((1 << start.index()) - 1);
+        complete(&walk, Path::new(start), holders.without(start) - earlier_starts, &mut waiting);
+        let wanted = waiting
+            .iter()
+            .map(|found: &Fruitful| found.cells)
+            .filter(|cells| cells.contains(start));
+        let region = wanted.fold(Cells::EMPTY, |all, cells| all | cells);
+        if !region.is_empty() {
+            let _ = walk.follow(Path::new(start), start, None, region, &mut |cells| {
+                if let Some(place) = waiting.iter().position(|found| found.cells == cells) {
+                    hints.extend(waiting.swap_remove(place).hints);
+                }
+                if waiting.iter().any(|found| found.cells.contains(start)) {
+                    Flow::Continue(())
+                } else {
+                    Flow::Break(())
+                }
+            });
         }
     }
     // In floating point a type 3 on six cells falls just short of 4.7 and of 4.9.
@@ -44,107 +57,123 @@ pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> F
     hints.into_iter().try_for_each(|(finding, rating)| sink(finding, rating))
 }
 
-/// What stays the same throughout the depth-first search from one two-candidate cell.
+/// A loop that has hints.
+struct Fruitful {
+    cells: Cells,
+    hints: Vec<(Finding, Rating)>,
+}
+
+/// What stays the same throughout the searches from one two-candidate cell.
+#[derive(Clone, Copy)]
 struct Walk<'a> {
     board: &'a Board,
     pair: Digits,
     start: Cell,
     holders: Cells,
     bivalue: Cells,
-    /// How many cells hold just the pair.
-    plain: usize,
 }
 
+/// Part of a loop.
 #[derive(Clone, Copy)]
 struct Path {
-    last: Cell,
     cells: Cells,
-    /// The houses of the cells with the last cell's parity, and of the others.
+    /// The houses of the cells at even places, and of those at odd places.
     houses: [Houses; 2],
-    /// The cells that could still join.
-    open: Cells,
-    /// The extra digits of every cell looked at, entered or not. That hides some valid loops, as it
-    /// does in the reference.
+    /// The extra digits met so far.
     tally: Digits,
 }
 
 impl Path {
-    /// A loop has two cells in each box, column and row that it touches.
     #[inline(always)]
-    fn least_size(&self) -> usize {
-        let count = |kind: Houses| ((self.houses[0] | self.houses[1]) & kind).len();
-        2 * count(Houses::BOXES).max(count(Houses::COLUMNS)).max(count(Houses::ROWS))
+    fn new(start: Cell) -> Self {
+        Self {
+            cells: Cells::of(start),
+            houses: [start.houses(), Houses::EMPTY],
+            tally: Digits::EMPTY,
+        }
     }
 
-    /// Whether each house with one cell of the path has a cell that could be its second.
+    /// The path with one more cell, unless that makes two of one parity in a house.
     #[inline(always)]
-    fn can_close(&self) -> bool {
-        let [same, other] = self.houses;
-        ((same | other) - (same & other)).iter().all(|house| house.cells().intersects(self.open))
+    fn with(mut self, cell: Cell, parity: usize) -> Option<Self> {
+        let fits = !self.houses[parity].intersects(cell.houses());
+        self.houses[parity] |= cell.houses();
+        self.cells.insert(cell);
+        fits.then_some(self)
+    }
+
+    /// The houses that have one cell of the path, and so need another.
+    #[inline(always)]
+    fn unpaired(&self) -> Houses {
+        Houses::from_bits(self.houses[0].bits() ^ self.houses[1].bits())
     }
 }
 
+/// Lists the loops with hints that `path` and some of the `open` cells make, each once.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn walk_on(
-    walk: &Walk,
-    mut path: Path,
-    arrived_by: Option<House>,
-    hints: &mut Vec<(Finding, Rating)>,
-) {
-    let [same, other] = path.houses;
-    // Once every house has two cells or none, no cell can join.
-    if same == other {
-        let leads_home = |&(house, _): &(House, usize)| {
-            Some(house) != arrived_by && house.cells().contains(walk.start)
+fn complete(walk: &Walk, path: Path, open: Cells, found: &mut Vec<Fruitful>) {
+    let choices = |house: House| open & house.cells();
+    let Some(house) = path.unpaired().iter().min_by_key(|&house| choices(house).len()) else {
+        let (Walk { board, pair, .. }, cells) = (*walk, path.cells);
+        let mut hints = Vec::new();
+        Loop {
+            board,
+            pair,
+            cells,
+            extra_cells: cells - walk.bivalue,
+            extras: path.tally,
+            hints: &mut hints,
+        }
+        .find_hints();
+        return found.extend((!hints.is_empty()).then_some(Fruitful { cells, hints }));
+    };
+    for next in choices(house) {
+        let Some(mut onward) = path.with(next, usize::from(path.houses[0].contains(house))) else {
+            continue;
         };
-        if path.last.positions().iter().any(leads_home) {
-            walk.close(path.cells, hints);
+        onward.tally |= walk.board.marks(next) - walk.pair;
+        let mut open = open - (path.unpaired() & next.houses()).cells();
+        // Three extra cells or more must all have the same one extra digit.
+        match (onward.cells - walk.bivalue).len() {
+            2 if onward.tally.has_several() => open &= walk.bivalue,
+            3.. if onward.tally.has_several() => continue,
+            _ => {}
         }
-        return;
-    }
-    for (house, _) in
-        path.last.positions().into_iter().filter(|&(house, _)| Some(house) != arrived_by)
-    {
-        for next in (walk.holders - path.cells) & house.cells() {
-            path.tally |= walk.board.marks(next) - walk.pair;
-            // Two cells of one parity in a house can never be part of a loop.
-            if !path.open.contains(next) || other.intersects(next.houses()) {
-                continue;
-            }
-            let cells = path.cells.with(next);
-            let mut onward =
-                Path { last: next, cells, houses: [other | next.houses(), same], ..path };
-            onward.open -= (same & next.houses()).cells();
-            if path.tally.has_several() {
-                let allowed = (path.cells - walk.bivalue).len().max(2);
-                let extra = (cells - walk.bivalue).len();
-                if extra > allowed || onward.least_size() > walk.plain + allowed {
-                    continue;
-                }
-                if extra == allowed {
-                    onward.open &= walk.bivalue;
-                }
-            }
-            if onward.can_close() {
-                walk_on(walk, onward, Some(house), hints);
-            }
-        }
+        complete(walk, onward, open, found);
     }
 }
 
 impl Walk<'_> {
-    fn close(&self, cells: Cells, hints: &mut Vec<(Finding, Rating)>) {
-        if hints
-            .iter()
-            .any(|(hint, _)| hint.reason.cells == cells && hint.reason.digits == self.pair)
+    /// The reference's depth-first walk, kept to `region`. It reports the cells of each loop it closes.
+    fn follow(
+        &self,
+        mut path: Path,
+        last: Cell,
+        arrived_by: Option<House>,
+        region: Cells,
+        close: &mut dyn FnMut(Cells) -> Flow,
+    ) -> Flow {
+        for (house, _) in
+            last.positions().into_iter().filter(|&(house, _)| Some(house) != arrived_by)
         {
-            return;
+            if path.unpaired().is_empty() && house.cells().contains(self.start) {
+                return close(path.cells);
+            }
+            for next in (self.holders - path.cells) & house.cells() {
+                // The digits stay in the tally even if the cell is not entered, which hides some loops.
+                path.tally |= self.board.marks(next) - self.pair;
+                let may_enter = self.bivalue.contains(next)
+                    || !(path.cells - self.bivalue).has_several()
+                    || !path.tally.has_several();
+                if let Some(onward) = path
+                    .with(next, path.cells.len() % 2)
+                    .filter(|_| may_enter && region.contains(next))
+                {
+                    self.follow(onward, next, Some(house), region, close)?;
+                }
+            }
         }
-        let extra_cells = cells - self.bivalue;
-        let extras =
-            extra_cells.iter().fold(Digits::EMPTY, |all, cell| all | self.board.marks(cell))
-                - self.pair;
-        Loop { board: self.board, pair: self.pair, cells, extra_cells, extras, hints }.find_hints();
+        Flow::Continue(())
     }
 }
 

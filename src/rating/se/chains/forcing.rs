@@ -32,7 +32,7 @@ pub fn nishio<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker
     forcing.prepare(graph, Links::Houses);
     for id in 0..graph.len() {
         for assumption in [Literal::on(id), Literal::off(id)] {
-            if assumption.is_on() || graph.has_partner(id, Links::Houses) {
+            if assumption.is_on() || graph.linked(Links::Houses).has(id) {
                 follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
                 forcing.offer_contradiction(graph, Technique::Nishio, assumption, picker);
             }
@@ -112,7 +112,7 @@ pub fn dynamic<const W: usize>(
         for assumption in [Literal::on(id), Literal::off(id)] {
             if extension.level != Level::Plain {
                 forcing.follow_extended(graph, assumption, extension)?;
-            } else if assumption.is_on() || graph.has_partner(id, Links::All) {
+            } else if assumption.is_on() || graph.linked(Links::All).has(id) {
                 follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
             } else {
                 continue;

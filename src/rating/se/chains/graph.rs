@@ -144,8 +144,8 @@ pub struct Graph<const W: usize> {
     groups: Vec<[Group; 4]>,
     /// For each group of a candidate, its only other member, or else `len()`.
     partners: Vec<[u16; 4]>,
-    /// For each candidate, a bit for each of its groups that gives it a partner.
-    strong_kinds: Vec<u8>,
+    /// The candidates with a strong link in their cell, and those with one in a house.
+    linked: [Bits<W>; 2],
     ids: [[u16; 9]; 81],
     sizes: [u8; GROUPS],
     members: [[u16; 9]; GROUPS],
@@ -158,7 +158,7 @@ impl<const W: usize> Default for Graph<W> {
             candidates: Vec::new(),
             groups: Vec::new(),
             partners: Vec::new(),
-            strong_kinds: Vec::new(),
+            linked: [Bits::EMPTY; 2],
             ids: [[0; 9]; 81],
             sizes: [0; GROUPS],
             members: [[0; 9]; GROUPS],
@@ -187,17 +187,19 @@ impl<const W: usize> Graph<W> {
         }
         let none = self.candidates.len() as u16;
         self.partners.resize(self.len(), [none; 4]);
-        self.strong_kinds.resize(self.len(), 0);
+        self.linked = [Bits::EMPTY; 2];
         for id in 0..self.len() {
-            let mut kinds = 0;
+            let mut strong = [false; 2];
             for (kind, group) in self.groups[id].iter().enumerate() {
                 let ([first, second, ..], is_pair) =
                     (self.members[group.index()], self.sizes[group.index()] == 2);
                 self.partners[id][kind] =
                     select_unpredictable(is_pair, first ^ second ^ id as u16, none);
-                kinds |= u8::from(is_pair) << kind;
+                strong[kind.min(1)] |= is_pair;
             }
-            self.strong_kinds[id] = kinds;
+            for (linked, strong) in self.linked.iter_mut().zip(strong) {
+                *linked |= select_unpredictable(strong, Bits::of(id), Bits::EMPTY);
+            }
         }
     }
 
@@ -248,10 +250,14 @@ impl<const W: usize> Graph<W> {
         [cell.into(), block.into(), row.into(), column.into()]
     }
 
-    /// Whether a candidate has one of the strong links that `links` allows.
+    /// The candidates that have one of the strong links that `links` allows.
     #[inline(always)]
-    pub fn has_partner(&self, id: usize, links: Links) -> bool {
-        self.strong_kinds[id] & ((1 << links.strong().end) - (1 << links.strong().start)) != 0
+    pub fn linked(&self, links: Links) -> Bits<W> {
+        match links {
+            Links::BivalueCells => self.linked[0],
+            Links::Houses => self.linked[1],
+            Links::All => self.linked[0] | self.linked[1],
+        }
     }
 
     /// The other candidates of the same digit that see this one.

@@ -5,7 +5,7 @@
 //! they tell the ordered searches where to look.
 
 use super::bits::Bits;
-use super::graph::{GROUPS, Graph, Group, Links};
+use super::graph::{GROUPS, Graph, Group, Links, Literal};
 
 /// In which lanes a group has a true member.
 #[derive(Clone, Copy, Default)]
@@ -19,11 +19,13 @@ struct Tally<const W: usize> {
 pub struct Lanes<const W: usize> {
     links: Links,
     /// The candidates with a strong link: only they can be in the middle of a chain.
-    linked: Vec<u16>,
+    linked: Bits<W>,
     tallies: Vec<Tally<W>>,
     on: Vec<Bits<W>>,
     /// For each round so far, a row for each candidate and an empty one for "none".
     off: Vec<Bits<W>>,
+    /// `on` as it was after each round, laid out like `off`. Only the linked candidates' rows are set.
+    on_by_round: Vec<Bits<W>>,
     rounds: usize,
     closed: bool,
     refuted: Bits<W>,
@@ -40,13 +42,7 @@ impl<const W: usize> Lanes<W> {
         }
         self.on.resize(graph.len(), Bits::EMPTY);
         self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
-        self.linked.resize(graph.len() + 1, 0);
-        let mut count = 0;
-        for id in 0..graph.len() {
-            self.linked[count] = id as u16;
-            count += usize::from(graph.has_partner(id, links));
-        }
-        self.linked.truncate(count);
+        self.linked = graph.linked(links);
     }
 
     /// Takes one more round, unless nothing more can follow. Says whether it did.
@@ -69,8 +65,10 @@ impl<const W: usize> Lanes<W> {
         let rows = graph.len() + 1;
         if self.off.len() < (self.rounds + 1) * rows {
             self.off.resize((self.rounds + 1) * rows, Bits::EMPTY);
+            self.on_by_round.resize(self.off.len(), Bits::EMPTY);
         }
         let off = &mut self.off[self.rounds * rows..][..rows];
+        let on_now = &mut self.on_by_round[self.rounds * rows..][..rows];
         let (on, tallies) = (&mut self.on[..graph.len()], &mut self.tallies[..GROUPS]);
         let mut refuted = Bits::EMPTY;
         for id in 0..graph.len() {
@@ -84,12 +82,13 @@ impl<const W: usize> Lanes<W> {
         }
         off[graph.len()] = Bits::EMPTY;
         let mut progress = Bits::EMPTY;
-        for id in self.linked.iter().map(|&id| usize::from(id)) {
+        for id in self.linked.iter() {
             let forced = graph.partners(id)[links.strong()]
                 .iter()
                 .fold(Bits::EMPTY, |any, &other| any | off[other]);
             let fresh = forced - on[id];
             on[id] |= fresh;
+            on_now[id] = on[id];
             progress |= fresh;
             for group in &graph.groups(id)[links.weak()] {
                 let tally = &mut tallies[group.index()];
@@ -120,19 +119,31 @@ impl<const W: usize> Lanes<W> {
 
     /// The candidates with a strong link.
     #[inline(always)]
-    pub fn linked(&self) -> impl Iterator<Item = usize> {
-        self.linked.iter().map(|&id| id.into())
+    pub fn linked(&self) -> Bits<W> {
+        self.linked
     }
 
-    /// The lanes in which a candidate is true.
+    /// The lanes in which a linked candidate is true after a round, counted from 1.
     #[inline(always)]
-    pub fn on(&self, id: usize) -> Bits<W> {
-        self.on[id]
+    pub fn on(&self, round: usize, id: usize) -> &Bits<W> {
+        &self.on_by_round[self.row(round, id)]
     }
 
     /// The lanes in which a candidate is false after a round, counted from 1.
     #[inline(always)]
     pub fn off(&self, round: usize, id: usize) -> &Bits<W> {
-        &self.off[(round - 1) * (self.on.len() + 1) + id]
+        &self.off[self.row(round, id)]
+    }
+
+    /// The lanes in which a statement holds after a round.
+    #[inline(always)]
+    pub fn implying(&self, round: usize, literal: Literal) -> &Bits<W> {
+        if literal.is_on() { self.on(round, literal.id()) } else { self.off(round, literal.id()) }
+    }
+
+    /// A round that has not been taken stands for the last, which is right once nothing more follows.
+    #[inline(always)]
+    fn row(&self, round: usize, id: usize) -> usize {
+        (round.min(self.rounds) - 1) * (self.on.len() + 1) + id
     }
 }

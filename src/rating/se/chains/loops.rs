@@ -113,7 +113,7 @@ impl<const W: usize> Search<'_, W> {
     #[inline(always)]
     fn run(mut self) {
         while self.picker.want() == Want::Each && self.lanes.advance(self.graph) {}
-        self.tree.prepare(self.graph, self.pass.links, self.lanes.linked());
+        self.tree.prepare(self.graph, self.pass.links, self.lanes.linked().iter());
         if let Some((rule, base)) = self.pass.chain {
             for assumption in self.chain_starts() {
                 self.chain(assumption, rule, base);
@@ -122,11 +122,12 @@ impl<const W: usize> Search<'_, W> {
         let base = self.pass.cycle.1;
         let reach = self.picker.bar().reach(base);
         while 2 * self.lanes.rounds() <= reach && self.lanes.advance(self.graph) {}
-        for start in self.cycle_starts(reach / 2).iter() {
-            if Priority::new(base, self.shortest - 2, self.pass.rank, discovery(start, 0))
-                < self.picker.bar()
-            {
-                self.cycles(start);
+        let mut rounds = reach / 2;
+        for start in self.lanes.linked().iter() {
+            let least = Priority::new(base, self.shortest - 2, self.pass.rank, discovery(start, 0));
+            if rounds >= 2 && least < self.picker.bar() && self.may_cycle(start, rounds) {
+                self.cycles(start, rounds);
+                rounds = self.picker.bar().reach(base) / 2;
             }
         }
     }
@@ -151,6 +152,20 @@ impl<const W: usize> Search<'_, W> {
             .for_each(visit);
     }
 
+    /// How many rounds the tree needs to reach the opposite of `assumption`, or 0 if it cannot.
+    #[inline(always)]
+    fn rounds_to_refute(&self, assumption: Literal) -> usize {
+        let mut rounds = 1..=self.lanes.rounds();
+        let start = assumption.id();
+        if assumption.is_on() {
+            return rounds.find(|&round| self.lanes.off(round, start).has(start)).unwrap_or(0);
+        }
+        // A partner is made true, and has to make a partner false.
+        let mut partners = Bits::<W>::EMPTY;
+        self.each_partner(start, |partner| partners.insert(partner));
+        rounds.find(|&round| !(*self.lanes.on(round, start) & partners).is_empty()).unwrap_or(0)
+    }
+
     #[inline(always)]
     fn chain(&mut self, assumption: Literal, rule: Rule, base: Rating) {
         let (graph, links, start, conclusion) =
@@ -160,19 +175,20 @@ impl<const W: usize> Search<'_, W> {
         if Priority::new(base, self.shortest, self.pass.rank, order) >= bar {
             return;
         }
-        let watched = if assumption.is_on() { [start; 4] } else { graph.partners(start) };
+        let rounds = self.rounds_to_refute(assumption);
+        if rounds == 0 {
+            return;
+        }
         let found = self.tree.grow(
             graph,
-            assumption,
-            &watched[links.strong()],
-            bar.reach(base) / 2,
+            self.lanes,
+            (assumption, conclusion),
+            rounds,
             |tree, sighting| {
                 tree.trace(sighting, self.path);
                 if !assumption.is_on() {
-                    self.path.push(PathNode {
-                        literal: conclusion,
-                        link: strong_link(graph, links, sighting.id, start),
-                    });
+                    let link = strong_link(graph, links, sighting.id, start);
+                    self.path.push(PathNode { literal: conclusion, link });
                 }
                 Flow::Break(())
             },
@@ -184,63 +200,55 @@ impl<const W: usize> Search<'_, W> {
         }
     }
 
-    /// The candidates that can be on a cycle of at most `rounds` rounds that removes something.
+    /// Whether `start` can be on a cycle of at most `rounds` rounds that removes something.
     #[inline(always)]
-    fn cycle_starts(&self, rounds: usize) -> Bits<W> {
-        let (lanes, mut starts) = (&*self.lanes, Bits::EMPTY);
-        for start in lanes.linked() {
-            // A cycle has two states, and a candidate that it removes leads to both.
-            let suspects = lanes.on(start)
-                & *lanes.off(lanes.rounds().min(rounds).max(1), start)
-                & lanes.refuted();
-            if suspects.is_empty() {
-                continue;
-            }
-            // The cycle's true nodes imply each other, and its false nodes are their partners.
-            let (mut see_true, mut see_false) = (Bits::EMPTY, Bits::EMPTY);
-            for id in lanes.on(start).iter().filter(|&id| lanes.on(id).has(start)) {
+    fn may_cycle(&self, start: usize, rounds: usize) -> bool {
+        let lanes = &*self.lanes;
+        // A cycle has two states, and a candidate that it removes leads to both.
+        let suspects = *lanes.on(rounds, start) & *lanes.off(rounds, start) & lanes.refuted();
+        if suspects.is_empty() {
+            return false;
+        }
+        // Its last true node is one round from the start, and must not be reached too soon.
+        let too_soon = (self.shortest / 2).saturating_sub(3);
+        let closes = |id| {
+            lanes.on(rounds - 1, id).has(start)
+                && (too_soon == 0 || !lanes.on(too_soon, id).has(start))
+        };
+        if !((*lanes.on(1, start) & lanes.linked()) - Bits::of(start)).iter().any(closes) {
+            return false;
+        }
+        // Its true nodes imply each other, and its false nodes are their partners.
+        let (mut see_true, mut see_false) = (Bits::EMPTY, Bits::EMPTY);
+        for id in (*lanes.on(rounds - 1, start) & lanes.linked()).iter() {
+            if lanes.on(rounds - 1, id).has(start) {
                 see_true |= self.graph.peers(id);
                 self.each_partner(id, |partner| see_false |= self.graph.peers(partner));
             }
-            if !(suspects & see_true & see_false).is_empty() {
-                starts.insert(start);
-            }
         }
-        starts
+        !(suspects & see_true & see_false).is_empty()
     }
 
     #[inline(always)]
-    fn cycles(&mut self, start: usize) {
+    fn cycles(&mut self, start: usize, rounds: usize) {
         let (graph, &Pass { links, rank, cycle: (rule, base), .. }) = (self.graph, self.pass);
-        let (partners, rounds) = (graph.partners(start), self.picker.bar().reach(base) / 2);
         let mut ordinal = 0;
-        let _ = self.tree.grow(
-            graph,
-            Literal::on(start),
-            &partners[links.strong()],
-            rounds,
-            |tree, sighting| {
-                if 2 * sighting.round < (self.shortest - 2).max(4) || tree.doubles_back(sighting) {
-                    return Flow::Continue(());
-                }
-                ordinal += 1;
-                tree.trace(sighting, self.path);
-                let priority =
-                    Priority::new(base, self.path.len(), rank, discovery(start, ordinal));
-                let removals = cycle_removals(graph, self.scope, self.path);
-                if !removals.is_empty() && priority < self.picker.bar_for_cycle(&removals) {
-                    self.path[0].link = strong_link(graph, links, sighting.id, start);
-                    let shape = Shape::Cycle(self.picker.keep_path(self.path), Box::new(removals));
-                    self.picker.offer(Hint {
-                        priority,
-                        rule,
-                        conclusion: Literal::default(),
-                        shape,
-                    });
-                }
-                if priority >= self.picker.bar() { Flow::Break(()) } else { Flow::Continue(()) }
-            },
-        );
+        let ends = (Literal::on(start), Literal::on(start));
+        let _ = self.tree.grow(graph, self.lanes, ends, rounds, |tree, sighting| {
+            if 2 * sighting.round < (self.shortest - 2).max(4) || tree.doubles_back(sighting) {
+                return Flow::Continue(());
+            }
+            ordinal += 1;
+            tree.trace(sighting, self.path);
+            let priority = Priority::new(base, self.path.len(), rank, discovery(start, ordinal));
+            let removals = cycle_removals(graph, self.scope, self.path);
+            if !removals.is_empty() && priority < self.picker.bar_for_cycle(&removals) {
+                self.path[0].link = strong_link(graph, links, sighting.id, start);
+                let shape = Shape::Cycle(self.picker.keep_path(self.path), Box::new(removals));
+                self.picker.offer(Hint { priority, rule, conclusion: Literal::default(), shape });
+            }
+            if priority >= self.picker.bar() { Flow::Break(()) } else { Flow::Continue(()) }
+        });
     }
 }
 

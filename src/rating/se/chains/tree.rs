@@ -1,6 +1,7 @@
 //! The ordered breadth-first search behind forcing chains and cycles.
 
 use super::graph::{Graph, Group, Links, Literal};
+use super::lanes::Lanes;
 use super::picker::PathNode;
 use crate::rules::Flow;
 
@@ -61,20 +62,25 @@ impl Tree {
         linked.for_each(|id| self.initial_flags[id] = UNEXPANDED);
     }
 
-    /// Searches for up to `rounds` rounds, and reports each time a `watched` candidate is made false.
+    /// Searches from `assumption` towards `goal` for up to `rounds` rounds, and reports each time that
+    /// the goal is reached, if it is false, or else that one of its partners is made false.
+    ///
+    /// Candidates from which the lanes show no way to the goal in time are not followed. They are no
+    /// ancestors of those that have a way, so the paths are those of the full search.
     #[inline(always)]
     pub fn grow<const W: usize>(
         &mut self,
         graph: &Graph<W>,
-        assumption: Literal,
-        watched: &[usize],
+        lanes: &Lanes<W>,
+        (assumption, goal): (Literal, Literal),
         rounds: usize,
         mut report: impl FnMut(&Self, Sighting) -> Flow,
     ) -> Flow {
         self.assumption = assumption;
         self.forks.clear();
         self.flags.clone_from(&self.initial_flags);
-        watched.iter().for_each(|&id| self.flags[id] |= WATCHED);
+        let watched = if goal.is_on() { graph.partners(goal.id()) } else { [goal.id(); 4] };
+        watched[self.links.strong()].iter().for_each(|&id| self.flags[id] |= WATCHED);
         let start = assumption.id();
         if assumption.is_on() {
             self.flags[start] |= REACHED;
@@ -96,8 +102,12 @@ impl Tree {
                 break;
             }
             next = newest.end;
+            let in_time = lanes.implying(rounds + 1 - round, goal);
             for from in newest {
                 let source = usize::from(self.forks[from].id);
+                if !in_time.has(source) {
+                    continue;
+                }
                 for &weak in &graph.groups(source)[self.links.weak()] {
                     for id in graph.members(weak) {
                         let flags = if id == source { 0 } else { self.flags[id] };
