@@ -1,10 +1,74 @@
 //! `ninefold export`.
 
-/// SCAFFOLD
+use super::failure::Usage;
+use super::options::Db;
+use super::pick::{Selection, StoredWriter};
+use crate::batch::{interrupt, ticker};
+use crate::export::{ExportOptions, Format, Output};
+use crate::store::Store;
+use crate::terminal::{counted, progress, say};
+
+/// Write stored puzzles to a file, or any table or view to Parquet
+///
+/// Puzzles come in the order of import, equivalent ones included. For a graded choice, see `pick`.
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A table or view to write as Parquet, such as steps or ratings [default: the puzzles]
+    #[arg(value_name = "NAME", conflicts_with = "Selection")]
+    name: Option<String>,
+    #[command(flatten)]
+    db: Db,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    output: ExportOptions,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold export --out all.csv
+  ninefold export --tier hard --format sdm
+  ninefold export --format jsonl --with-path --run se --out paths.jsonl
+  ninefold export --rating 1..2 --title \"First steps\" --out booklet.html
+  ninefold export steps --format parquet --out steps.parquet";
 
 /// Runs the command.
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("SCAFFOLD")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    args.output.check().map_err(Usage)?;
+    if let Some(name) = args.name.as_ref().filter(|_| args.output.format() != Format::Parquet) {
+        return Err(Usage(format!(
+            "'{name}' is taken for a table or view, which needs --format parquet. \
+             Name a file with --out; `query` writes tables as CSV or JSON"
+        ))
+        .into());
+    }
+    let store = Store::read(&args.db.path)?;
+    // Ctrl-C has to unwind, or an unfinished file would stay.
+    let _catch = args.output.out.is_some().then(interrupt::catch);
+    let written = match &args.name {
+        Some(name) => counted(table(&store, name, &args.output)?, "row"),
+        None => counted(puzzles(&store, &args)?, "puzzle"),
+    };
+    say(format!("exported {written}"));
+    Ok(())
+}
+
+fn table(store: &Store, name: &str, options: &ExportOptions) -> anyhow::Result<u64> {
+    let output = Output::create(options.out.as_deref())?;
+    store.write_parquet(name, output, &ticker(progress("exporting", None)))
+}
+
+fn puzzles(store: &Store, args: &Args) -> anyhow::Result<u64> {
+    let filter = args.selection.filter(store)?;
+    let mut writer = StoredWriter::create(store, &filter, &args.output)?;
+    // A bar would be drawn among puzzles that go to the terminal.
+    let tick = args.output.out.is_some().then(|| ticker(progress("exporting", None)));
+    let mut count = 0;
+    store.each_match(&filter, |found| {
+        tick.iter().try_for_each(|tick| tick())?;
+        count += 1;
+        writer.write(found.id)
+    })?;
+    writer.finish().map(|()| count)
 }

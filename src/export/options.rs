@@ -1,5 +1,6 @@
 //! The flags that `pick` and `export` share.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 /// A file format for puzzles.
@@ -60,6 +61,9 @@ impl ExportOptions {
     pub fn check(&self) -> Result<(), String> {
         if self.with_path && self.format() != Format::Jsonl {
             return Err("--with-path needs --format jsonl".into());
+        }
+        if self.format() == Format::Parquet && self.out.is_none() && io::stdout().is_terminal() {
+            return Err("Parquet is not text: name a file with --out".into());
         }
         Ok(())
     }

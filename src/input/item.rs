@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cells::{CellError, Cells};
 use crate::board::{Cell, Grid, Puzzle, PuzzleError};
 
 /// How many characters of a faulty line are kept.
@@ -35,7 +36,7 @@ pub struct Entry {
     /// The other columns and comments as a JSON object, or `None` if there are none.
     pub fields: Option<String>,
     /// The solution that the file states.
-    pub(super) stated: Option<Box<Grid>>,
+    pub(super) stated: Option<Box<Result<Grid, CellError>>>,
     /// The text that the grid was read from, unless that is how the grid prints.
     pub(super) text: Option<Box<str>>,
 }
@@ -54,6 +55,33 @@ pub struct Fault {
 impl Entry {
     pub(super) fn bare(grid: Grid) -> Self {
         Self { grid, fields: None, stated: None, text: None }
+    }
+
+    /// The entry for cells read from `text`.
+    pub(super) fn new(cells: Cells, text: &str) -> Self {
+        let mut entry = Self { text: Some(text.into()), ..Self::bare(cells.grid) };
+        if let Some(symbols) = cells.symbols {
+            entry.add_field("symbols", &symbols);
+        }
+        entry
+    }
+
+    /// Adds a member to `fields`.
+    pub(super) fn add_field(&mut self, name: &str, value: &(impl serde::Serialize + ?Sized)) {
+        let mut json =
+            self.fields.take().map_or_else(|| Vec::with_capacity(128), String::into_bytes);
+        let separator = if json.pop().is_some() { b',' } else { b'{' };
+        json.push(separator);
+        serde_json::to_writer(&mut json, name).expect("a string can be written to memory");
+        json.push(b':');
+        serde_json::to_writer(&mut json, value).expect("fields are text or JSON values");
+        json.push(b'}');
+        self.fields = Some(String::from_utf8(json).expect("JSON is UTF-8"));
+    }
+
+    /// The entry without its fields and its text, which may be long.
+    pub fn slim(self) -> Self {
+        Self { fields: None, text: None, ..self }
     }
 
     /// Counts the grid's solutions.
@@ -78,12 +106,9 @@ impl Entry {
     /// The warning due if the file states a wrong solution. Call it once the grid is known to have
     /// only one: any full grid that keeps the givens and has no clash is then the right one.
     pub fn warning(&self) -> Option<String> {
-        let stated = self.stated.as_deref()?;
-        let differs =
-            |&cell: &Cell| self.grid.get(cell).is_some_and(|d| stated.get(cell) != Some(d));
-        let cause = match Cell::all().find(differs) {
-            Some(cell) => format!("it changes the given at {cell}"),
-            None => stated.conflict().map(|(digit, house)| format!("{digit} twice in {house}"))?,
+        let cause = match self.stated.as_deref()? {
+            Ok(stated) => misfit(&self.grid, stated)?,
+            Err(error) => error.to_string(),
         };
         Some(format!("the stated solution does not fit the puzzle: {cause}"))
     }
@@ -93,6 +118,18 @@ impl Fault {
     /// Text that is not a grid.
     pub(super) fn format(message: impl ToString, text: &str) -> Self {
         Self { reason: "format", message: message.to_string(), text: shortened(text) }
+    }
+}
+
+/// Why `solution` does not solve `puzzle`, if it does not.
+pub(super) fn misfit(puzzle: &Grid, solution: &Grid) -> Option<String> {
+    let is_changed = |&cell: &Cell| puzzle.get(cell).is_some_and(|d| solution.get(cell) != Some(d));
+    if let Some(cell) = Cell::all().find(|&cell| solution.get(cell).is_none()) {
+        Some(format!("it leaves {cell} empty"))
+    } else if let Some(cell) = Cell::all().find(is_changed) {
+        Some(format!("it changes the given at {cell}"))
+    } else {
+        solution.conflict().map(|(digit, house)| format!("{digit} twice in {house}"))
     }
 }
 

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 
+use super::container::start_of;
+
 /// A file, or standard input.
 #[derive(Debug)]
 pub struct Source {
@@ -91,8 +93,12 @@ impl Source {
     /// that it can still be read afterwards, and more than once.
     pub fn hash(&mut self) -> anyhow::Result<String> {
         let mut hashed = || {
-            if let Opened::Stream(stream) = self.open()? {
-                self.origin = Origin::Spooled(spool(stream)?);
+            if let Opened::Stream(mut stream) = self.open()? {
+                let start = start_of(&mut stream)?;
+                // A stream of NULs may never end, and its start is enough to refuse it.
+                let is_nul = start.len() >= 512 && start.iter().all(|&byte| byte == 0);
+                let rest = stream.take(if is_nul { 0 } else { u64::MAX });
+                self.origin = Origin::Spooled(spool(start.chain(rest))?);
             }
             let mut hasher = Hasher(Sha256::new());
             io::copy(&mut BufReader::with_capacity(1 << 16, self.open()?), &mut hasher)?;

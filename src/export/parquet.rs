@@ -1,0 +1,177 @@
+//! Rows to a Parquet file, one row group at a time.
+
+use std::sync::Arc;
+
+use anyhow::bail;
+use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
+use parquet::data_type::{ByteArray, ByteArrayType, DoubleType, Int64Type};
+use parquet::errors::ParquetError;
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
+use parquet::schema::types::Type;
+
+use super::Output;
+
+/// A row group ends at this many rows or bytes of text, which bounds the memory.
+const GROUP_ROWS: usize = 1 << 17;
+const GROUP_BYTES: usize = 16 << 20;
+
+/// What a column holds, besides nulls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColumnType {
+    /// `INT64`.
+    Integer,
+    /// `DOUBLE`.
+    Real,
+    /// A UTF-8 `STRING`.
+    Text,
+}
+
+/// One value of a row.
+#[derive(Clone, Copy, Debug)]
+pub enum Datum<'a> {
+    /// No value.
+    Null,
+    /// A whole number. It also fits a column of reals.
+    Integer(i64),
+    /// A number.
+    Real(f64),
+    /// UTF-8.
+    Text(&'a [u8]),
+}
+
+/// Writes rows as Parquet, compressed with Snappy.
+pub struct ParquetWriter {
+    file: SerializedFileWriter<Output>,
+    columns: Vec<Column>,
+    rows: usize,
+}
+
+/// A column's part of the current row group.
+struct Column {
+    name: String,
+    /// 1 for each row with a value, 0 for each null.
+    levels: Vec<i16>,
+    values: Values,
+}
+
+enum Values {
+    Integer(Vec<i64>),
+    Real(Vec<f64>),
+    Text { bytes: Vec<u8>, lengths: Vec<usize> },
+}
+
+impl ParquetWriter {
+    /// Starts a file with these columns.
+    pub fn new(output: Output, columns: &[(&str, ColumnType)]) -> anyhow::Result<Self> {
+        let field = |&(name, kind): &(&str, ColumnType)| {
+            let (physical, logical) = match kind {
+                ColumnType::Integer => (Physical::INT64, None),
+                ColumnType::Real => (Physical::DOUBLE, None),
+                ColumnType::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+            };
+            let field = Type::primitive_type_builder(name, physical).with_logical_type(logical);
+            field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
+        };
+        let fields = columns.iter().map(field).collect::<Result<_, _>>()?;
+        let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
+        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+        let file = SerializedFileWriter::new(output, schema.into(), properties.into());
+        let columns = columns.iter().map(|&(name, kind)| Column::new(name, kind)).collect();
+        Ok(Self { file: file.map_err(plain)?, columns, rows: 0 })
+    }
+
+    /// Adds a row: one value for each column.
+    pub fn write<'a>(&mut self, row: impl IntoIterator<Item = Datum<'a>>) -> anyhow::Result<()> {
+        let mut bytes = 0;
+        for (column, datum) in self.columns.iter_mut().zip(row) {
+            bytes += column.push(datum)?;
+        }
+        self.rows += 1;
+        if self.rows == GROUP_ROWS || bytes >= GROUP_BYTES {
+            self.end_group().map_err(plain)?;
+        }
+        Ok(())
+    }
+
+    /// Writes the last rows and the footer.
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        if self.rows > 0 {
+            self.end_group().map_err(plain)?;
+        }
+        self.file.into_inner().map_err(plain)?.finish()
+    }
+
+    fn end_group(&mut self) -> Result<(), ParquetError> {
+        let mut group = self.file.next_row_group()?;
+        for column in &mut self.columns {
+            let mut writer = group.next_column()?.expect("the schema has these columns");
+            column.drain_into(&mut writer)?;
+            writer.close()?;
+        }
+        self.rows = 0;
+        group.close().map(drop)
+    }
+}
+
+impl Column {
+    fn new(name: &str, kind: ColumnType) -> Self {
+        let values = match kind {
+            ColumnType::Integer => Values::Integer(Vec::new()),
+            ColumnType::Real => Values::Real(Vec::new()),
+            ColumnType::Text => Values::Text { bytes: Vec::new(), lengths: Vec::new() },
+        };
+        Self { name: name.to_owned(), levels: Vec::new(), values }
+    }
+
+    /// Adds a value, and gives the bytes of text that the column then holds.
+    fn push(&mut self, datum: Datum) -> anyhow::Result<usize> {
+        self.levels.push(i16::from(!matches!(datum, Datum::Null)));
+        match (&mut self.values, datum) {
+            (_, Datum::Null) => {}
+            (Values::Integer(values), Datum::Integer(number)) => values.push(number),
+            (Values::Real(values), Datum::Integer(number)) => values.push(number as f64),
+            (Values::Real(values), Datum::Real(number)) => values.push(number),
+            (Values::Text { bytes, lengths }, Datum::Text(text)) => {
+                bytes.extend_from_slice(text);
+                lengths.push(text.len());
+                return Ok(bytes.len());
+            }
+            _ => bail!("the column {} holds a value of another type than its own", self.name),
+        }
+        Ok(0)
+    }
+
+    fn drain_into(&mut self, writer: &mut SerializedColumnWriter) -> Result<usize, ParquetError> {
+        use std::mem::take;
+        let levels = take(&mut self.levels);
+        match &mut self.values {
+            Values::Integer(values) => {
+                writer.typed::<Int64Type>().write_batch(&take(values), Some(&levels), None)
+            }
+            Values::Real(values) => {
+                writer.typed::<DoubleType>().write_batch(&take(values), Some(&levels), None)
+            }
+            Values::Text { bytes, lengths } => {
+                let (all, mut end) = (ByteArray::from(take(bytes)), 0);
+                let cut = |length| {
+                    end += length;
+                    all.slice(end - length, length)
+                };
+                let values: Vec<_> = lengths.drain(..).map(cut).collect();
+                writer.typed::<ByteArrayType>().write_batch(&values, Some(&levels), None)
+            }
+        }
+    }
+}
+
+/// Unwraps a failure to write, so that it reads plainly and a closed pipe is recognised.
+fn plain(error: ParquetError) -> anyhow::Error {
+    match error {
+        ParquetError::External(inner) => match inner.downcast::<std::io::Error>() {
+            Ok(error) => (*error).into(),
+            Err(other) => anyhow::anyhow!(other),
+        },
+        other => other.into(),
+    }
+}

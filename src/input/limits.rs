@@ -1,0 +1,26 @@
+//! The bounds that keep reading quick and small. `docs/input.md` states them.
+
+/// The bytes of a line, a table row, a JSON string or an XML tag.
+pub const LINE: usize = 1 << 20;
+
+/// A line over [`LINE`] is skipped. One that is still going after this many bytes ends the file.
+pub const SKIPPED_LINE: usize = 256 << 20;
+
+/// The lines of text, comments apart, that may pass without a grid.
+pub const PROSE_LINES: usize = 10_000;
+
+/// The bytes of text, or of JSON values, that are held while no puzzle claims them.
+pub const HELD: usize = 16 << 20;
+
+/// How deep JSON values and XML elements may nest.
+pub const NESTING: usize = 64;
+
+/// How many archives may lie one within another.
+pub const ARCHIVE_DEPTH: usize = 4;
+
+/// How many times its own size an archive may grow. One puzzle repeated for ever packs to about
+/// 300 to 1, and real collections to under 10 to 1.
+pub const EXPANSION: u64 = 500;
+
+/// An archive may always grow to this many bytes.
+pub const FREE_EXPANSION: u64 = 32 << 20;
