@@ -66,6 +66,9 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn run() -> anyhow::Result<()> {
     let cli = Cli::parse();
+    // Unless it is handled, a file size limit kills the process instead of failing the write.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.count()).build_global()?;
     match cli.command {
         Command::Analyze(args) => analyze::run(args),

@@ -8,3 +8,4 @@ pub mod se;
 pub use effort::effort;
 pub use rater::{Rater, Unfinished, Unrated};
 pub use scale::{Rating, Ratings, Tier};
+pub use se::ladder::floor;

@@ -72,19 +72,31 @@ impl Rater {
         Ok(Ratings { er, ep: climb.ep.unwrap_or(Rating(0)), ed: climb.ed.unwrap_or(Rating(0)) })
     }
 
-    /// ER if it is at most `ceiling`, else `None`. Techniques that rate higher are never searched.
+    /// ER if it is at most `ceiling`, else `None`.
     pub fn er_up_to(
         &mut self,
         puzzle: &Puzzle,
         ceiling: Rating,
         limit: Limit,
     ) -> Result<Option<Rating>, Stop> {
+        self.climb_to(puzzle, ceiling, limit)
+            .map(|(er, left)| (left == 0 && er <= ceiling).then_some(er))
+    }
+
+    /// Solves as far as the techniques up to `ceiling` go; higher ones are never searched. Gives the
+    /// highest rating taken, which a long chain can put above `ceiling`, and how many cells are left.
+    pub fn climb_to(
+        &mut self,
+        puzzle: &Puzzle,
+        ceiling: Rating,
+        limit: Limit,
+    ) -> Result<(Rating, usize), Stop> {
         let board = Board::new(&puzzle.grid);
         let mut climb = Climb { is_known_unique: true, ..Climb::new(&board) };
-        if let Err(Unrated::Unfinished(unfinished)) = self.climb(&mut climb, ceiling, limit) {
-            return Err(unfinished.stop);
+        match self.climb(&mut climb, ceiling, limit) {
+            Err(Unrated::Unfinished(unfinished)) => Err(unfinished.stop),
+            _ => Ok((climb.er, climb.board.empty().len())),
         }
-        Ok((climb.board.is_solved() && climb.er <= ceiling).then_some(climb.er))
     }
 
     /// Takes steps until the board is full or broken, or no step is left that rates up to `ceiling`.
@@ -118,7 +130,7 @@ impl Rater {
                 &climb.board,
                 Want::Best,
                 limit,
-                |(inference, rated)| {
+                |inference, rated| {
                     rating = Some(rated);
                     match inference.effect {
                         Effect::Place(candidate) => placement = Some(candidate),

@@ -2,17 +2,18 @@
 
 use multiversion::multiversion;
 
-use super::finder::{Finder, Found, uniqueness};
+use super::finder::{Finder, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
 use crate::board::{Board, Candidate, Candidates, Cells, Digits, Grid};
 use crate::costs::Costs;
 use crate::limit::{Limit, Stop};
 use crate::rating::Rating;
 use crate::rating::se::{Detail, Uniqueness};
-use crate::rules::{Effect, Finding, Reason, Rule};
+use crate::rules::{Effect, Finding, Inference, Reason, Rule};
 
 /// Solves one puzzle after another with the same rules, reusing its buffers.
 pub struct Solver {
+    rules: RuleSet,
     finder: Finder,
     solve: Solve,
 }
@@ -22,12 +23,12 @@ impl Solver {
     pub fn new(rules: RuleSet) -> Self {
         let solve =
             Solve { outcome: Outcome::Deduced, steps: Vec::new(), board: Board::new(&Grid::EMPTY) };
-        Self { finder: Finder::new(rules, Detail::Effects), solve }
+        Self { rules, finder: Finder::new(Detail::Effects), solve }
     }
 
     /// Makes the chains of `se` carry their links, which costs time and only explanations need.
     pub fn with_proofs(self) -> Self {
-        Self { finder: Finder::new(self.finder.rules().clone(), Detail::Proofs), ..self }
+        Self { finder: Finder::new(Detail::Proofs), ..self }
     }
 
     /// Solves a position. `solution` is the only solution of its filled cells, where that is known.
@@ -41,8 +42,8 @@ impl Solver {
         self.solve.steps.clear();
         self.solve.outcome = Outcome::Deduced;
         self.finder.costs.begin_solve();
-        let uniqueness = solution
-            .map_or_else(|| uniqueness(board, self.finder.rules()), |_| Uniqueness::Assured);
+        let uniqueness =
+            solution.map_or_else(|| uniqueness(board, &self.rules), |_| Uniqueness::Assured);
         self.solve.board = self.branch(board.clone(), 0, uniqueness, limit)?;
         if self.solve.board.is_broken() {
             self.solve.outcome = Outcome::Inconsistent;
@@ -78,8 +79,11 @@ impl Solver {
             if self.solve.steps.len() % 16 == 15 {
                 limit.check()?;
             }
-            if let Some(found) = self.finder.next(&board, uniqueness, limit)? {
-                self.record(&mut board, found, depth);
+            let steps = &mut self.solve.steps;
+            let take =
+                |inference, rating| steps.push(Step { inference, depth, on_path: true, rating });
+            if self.finder.next(&self.rules, &board, uniqueness, limit, take)? {
+                apply(&steps[steps.len() - 1].inference.effect, &mut board);
                 continue;
             }
             let guess = choose_guess(&board);
@@ -88,13 +92,12 @@ impl Solver {
                 cells: Cells::of(guess.cell),
                 ..Reason::default()
             };
-            let rating = self.finder.rules().is_se().then_some(Rating::STUCK);
             let first_step = self.solve.steps.len();
             let mut attempt = board.clone();
             self.solve.outcome = Outcome::Guessed;
             self.record(
                 &mut attempt,
-                (Finding::place(guess, reason.clone()).by(Rule::GUESS), rating),
+                Finding::place(guess, reason.clone()).by(Rule::GUESS),
                 depth + 1,
             );
             let end = self.branch(attempt, depth + 1, uniqueness, limit)?;
@@ -103,13 +106,14 @@ impl Solver {
             }
             self.solve.steps[first_step..].iter_mut().for_each(|step| step.on_path = false);
             let removal = Finding::remove(Candidates::from_iter([guess]), reason);
-            self.record(&mut board, (removal.by(Rule::BACKTRACK), rating), depth);
+            self.record(&mut board, removal.by(Rule::BACKTRACK), depth);
         }
         Ok(board)
     }
 
-    #[inline(always)]
-    fn record(&mut self, board: &mut Board, (inference, rating): Found, depth: u8) {
+    /// Takes a guess or a backtrack.
+    fn record(&mut self, board: &mut Board, inference: Inference, depth: u8) {
+        let rating = self.rules.is_se().then_some(Rating::STUCK);
         apply(&inference.effect, board);
         self.solve.steps.push(Step { inference, depth, on_path: true, rating });
     }

@@ -6,53 +6,57 @@ use crate::costs::Costs;
 use crate::limit::{Limit, Stop};
 use crate::rating::Rating;
 use crate::rating::se::{Detail, Procedure, Uniqueness};
-use crate::rules::Inference;
-
-/// An inference, and its rating if the set is `se`.
-pub type Found = (Inference, Option<Rating>);
+use crate::rules::{Finding, Flow, Inference};
 
 /// Tries the rules of a set in order, and counts what each costs.
 pub struct Finder {
-    rules: RuleSet,
-    /// Present for the set `se`.
+    /// Made on the first search with the set `se`.
     procedure: Option<Procedure>,
+    detail: Detail,
     /// What the searches have cost.
     pub costs: Costs,
 }
 
 impl Finder {
-    /// A finder for these rules. `detail` matters only to the chains of `se`.
-    pub fn new(rules: RuleSet, detail: Detail) -> Self {
-        let procedure = rules.is_se().then(|| Procedure::new(detail));
-        Self { rules, procedure, costs: Costs::default() }
+    /// A finder. `detail` matters only to the chains of `se`.
+    pub fn new(detail: Detail) -> Self {
+        Self { procedure: None, detail, costs: Costs::default() }
     }
 
-    /// The rules that it tries.
-    pub fn rules(&self) -> &RuleSet {
-        &self.rules
-    }
-
-    /// The first inference of the first rule that has one.
+    /// Hands `take` the first inference of the first rule that has one, and its rating if the set is
+    /// `se`. Says whether there was one. Returning the inference instead would copy it several times.
     #[inline]
     pub fn next(
         &mut self,
+        rules: &RuleSet,
         board: &Board,
         uniqueness: Uniqueness,
         limit: Limit,
-    ) -> Result<Option<Found>, Stop> {
-        let found = if let Some(procedure) = &mut self.procedure {
-            let rated = procedure.next(board, uniqueness, &mut self.costs, limit)?;
-            rated.map(|(inference, rating)| (inference, Some(rating)))
-        } else {
-            let rules = self.rules.rules().iter();
-            let mut usable = rules
-                .filter(|rule| uniqueness == Uniqueness::Assured || !rule.entry().assumes_unique);
-            usable.find_map(|&rule| Some((self.costs.measure(&[rule], || rule.find(board))?, None)))
-        };
-        if let Some((inference, _)) = &found {
-            self.costs.hit(inference.rule);
+        mut take: impl FnMut(Inference, Option<Rating>),
+    ) -> Result<bool, Stop> {
+        if rules.is_se() {
+            let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
+            return procedure.next(
+                board,
+                uniqueness,
+                &mut self.costs,
+                limit,
+                |inference, rating| take(inference, Some(rating)),
+            );
         }
-        Ok(found)
+        for &rule in rules.rules() {
+            let is_sound = uniqueness == Uniqueness::Assured || !rule.entry().assumes_unique;
+            let Some(search) = rule.entry().search.filter(|_| is_sound) else { continue };
+            let mut sink = |finding: Finding| {
+                take(finding.by(rule), None);
+                Flow::Break(())
+            };
+            if self.costs.measure(&[rule], || search(board, &mut sink)).is_break() {
+                self.costs.hit(rule);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

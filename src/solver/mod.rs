@@ -3,16 +3,20 @@
 mod engine;
 mod finder;
 pub mod rule_set;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use engine::Solver;
 pub use rule_set::{RuleSet, RuleSetError};
 pub use trace::{Outcome, Solve, Step};
 
-use self::finder::{Finder, Found, uniqueness};
+use self::finder::{Finder, uniqueness};
 use crate::board::Board;
 use crate::limit::Limit;
+use crate::rating::Rating;
 use crate::rating::se::{Detail, Procedure, Rated, Uniqueness};
+use crate::rules::Inference;
 
 /// Whether the set has rules that assume one solution, and they are sound on this position.
 pub fn allows_uniqueness(board: &Board, rules: &RuleSet) -> bool {
@@ -21,14 +25,21 @@ pub fn allows_uniqueness(board: &Board, rules: &RuleSet) -> bool {
 
 /// The next inference of any set, with its links if it is a chain and its rating if the set is `se`.
 /// A position that is full or shows a contradiction has none.
-pub fn next_rated(board: &Board, rules: &RuleSet) -> Option<Found> {
+pub fn next_rated(board: &Board, rules: &RuleSet) -> Option<(Inference, Option<Rating>)> {
     if board.is_broken() || board.is_solved() {
         return None;
     }
-    let mut finder = Finder::new(rules.clone(), Detail::Proofs);
-    finder
-        .next(board, uniqueness(board, rules), Limit::default())
-        .expect("there is no limit to reach")
+    let mut next = None;
+    let take = |inference, rating| next = Some((inference, rating));
+    let searched = Finder::new(Detail::Proofs).next(
+        rules,
+        board,
+        uniqueness(board, rules),
+        Limit::default(),
+        take,
+    );
+    searched.expect("there is no limit to reach");
+    next
 }
 
 /// Every instance of each rule of `se`, with its rating. See [`Procedure::all`].

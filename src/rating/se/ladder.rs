@@ -115,6 +115,11 @@ pub const LADDER: [Rung; 34] = [
     Rung::chains(Technique::Dynamic(Level::NestedMultiple)),
 ];
 
+/// The lowest rating of the technique that gives a rule's steps, if `se` has the rule.
+pub fn floor(rule: Rule) -> Option<Rating> {
+    LADDER.iter().find(|rung| rung.rules().contains(&rule)).map(|rung| rung.floor)
+}
+
 fn hidden_single(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> Flow {
     singles::each_hidden(board, |candidate, house| {
         let rating = if house.kind() == HouseKind::Box { BOX_SINGLE } else { LINE_SINGLE };

@@ -7,6 +7,8 @@ mod direct;
 pub(super) mod ladder;
 mod patterns;
 mod procedure;
+#[cfg(test)]
+mod tests;
 mod unique_loop;
 
 pub use chains::{Detail, Want};

@@ -45,27 +45,31 @@ impl Procedure {
         }
     }
 
-    /// The first hint of the first technique that has one.
+    /// Hands `take` the first hint of the first technique that has one. Says whether there was one.
+    #[inline]
     pub fn next(
         &mut self,
         board: &Board,
         uniqueness: Uniqueness,
         costs: &mut Costs,
         limit: Limit,
-    ) -> Result<Option<Rated>, Stop> {
+        mut take: impl FnMut(Inference, Rating),
+    ) -> Result<bool, Stop> {
         for (place, rung) in LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, uniqueness)) {
-            let mut first = None;
+            let mut found = None;
             costs.measure(rung.rules(), || {
-                self.search(place, board, Want::Best, limit, |rated| {
-                    first = Some(rated);
+                self.search(place, board, Want::Best, limit, |inference, rating| {
+                    found = Some(inference.rule);
+                    take(inference, rating);
                     Flow::Break(())
                 })
             })?;
-            if first.is_some() {
-                return Ok(first);
+            if let Some(rule) = found {
+                costs.hit(rule);
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Every hint of every technique; for chains, the best for each effect. Nested levels, which are
@@ -81,8 +85,8 @@ impl Procedure {
             if is_nested(rung) && !found.is_empty() {
                 break;
             }
-            self.search(place, board, Want::Each, limit, |rated| {
-                found.push(rated);
+            self.search(place, board, Want::Each, limit, |inference, rating| {
+                found.push((inference, rating));
                 Flow::Continue(())
             })?;
         }
@@ -97,14 +101,14 @@ impl Procedure {
         board: &Board,
         want: Want,
         limit: Limit,
-        mut report: impl FnMut(Rated) -> Flow,
+        mut report: impl FnMut(Inference, Rating) -> Flow,
     ) -> Result<(), Stop> {
         let rung = &LADDER[place];
         let changes = || Changes::between(&self.barren[place], board.all_candidates());
         let mut is_barren = true;
         let mut note = |inference, rating| {
             is_barren = false;
-            report((inference, rating))
+            report(inference, rating)
         };
         match rung.search {
             Search::Graded(rule, search) => {
