@@ -1,4 +1,4 @@
--- The share of each source that is solved with no guess as each rule is added.
+-- The share of each source solved with no guess as each rule is added.
 -- `added` counts the puzzles whose hardest rule this is, and `solved` is its running total.
 WITH listed AS (
   SELECT runs.name AS run, item.value AS rule, item.key AS place

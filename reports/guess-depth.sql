@@ -1,4 +1,4 @@
--- Solves by their deepest guess, with the steps that they wasted in failed branches.
+-- Solves by their deepest guess, with the steps that they wasted.
 SELECT run, guess_depth,
   count(*) AS puzzles,
   sum(guesses) AS guesses,

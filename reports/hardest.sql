@@ -1,5 +1,5 @@
--- The ten hardest puzzles of each run: by rating, then failed guesses, hardest rule and steps.
--- The rating of a timeout is a lower bound.
+-- The ten hardest puzzles of each run.
+-- They are ranked by rating (for a timeout, a lower bound), backtracks, hardest rule and steps.
 SELECT run, puzzle_id, outcome, rating, hardest_rule, backtracks, steps, grid
 FROM runs
 CROSS JOIN solves ON run = runs.name AND puzzle_id IN (

@@ -1,4 +1,5 @@
--- A publisher's difficulty, taken from a column of the imported file, against our ratings and tiers.
+-- A publisher's difficulty against our ratings and tiers.
+-- The difficulty is the column of the imported file that :field names, in any letter case.
 SELECT sources.path AS source, field.value AS difficulty,
   count(*) AS puzzles,
   min(er) AS lowest_er,

@@ -1,4 +1,4 @@
--- What searching for each rule costs, and how often the search finds an inference.
+-- What searching for each rule costs, and how often it succeeds.
 -- `tries` and `hits` are exact. Times are estimated from a sample of the solves.
 SELECT run, rule, tries, hits,
   round(100.0 * hits / tries, 4) AS percent_hits,

@@ -1,4 +1,5 @@
--- Where in a solve each rule fires: its steps in each tenth of the filling of the empty cells.
+-- Where in a solve each rule fires.
+-- It counts the rule's steps outside failed branches in each tenth of the filling of the empty cells.
 SELECT run, rule,
   sum(tenth_1) AS tenth_1, sum(tenth_2) AS tenth_2, sum(tenth_3) AS tenth_3,
   sum(tenth_4) AS tenth_4, sum(tenth_5) AS tenth_5, sum(tenth_6) AS tenth_6,

@@ -1,4 +1,5 @@
--- For each pair of rules, the puzzles that use both, and their share of those that use the first.
+-- How many puzzles use each pair of rules.
+-- `percent` is their share of the puzzles that use `rule`. Failed branches are left out.
 WITH mixes AS (
   SELECT run, path_rules, count(*) AS puzzles FROM solve_paths GROUP BY run, path_rules
 ),

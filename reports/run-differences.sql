@@ -1,4 +1,5 @@
--- Puzzles that two runs both tried and ended differently, such as one deducing and one guessing.
+-- Puzzles whose outcome differs between two runs.
+-- For example, one run deduces the puzzle and the other has to guess.
 SELECT puzzle_id,
   a.outcome AS outcome_a, b.outcome AS outcome_b,
   a.hardest_rule AS hardest_a, b.hardest_rule AS hardest_b,

@@ -1,4 +1,4 @@
--- The steps of one stored solve, each with what it places or removes.
+-- The steps of one stored solve, with what each places or removes.
 SELECT seq, rule, depth, on_path, rating,
   (
     SELECT group_concat('r' || "row" || 'c' || col || iif(kind = 'place', '=', '-') || digit, ' ')

@@ -1,5 +1,5 @@
--- For each pair of sources, the puzzles that both hold, counting equivalent puzzles as one.
--- `identical` counts the grids that both hold exactly.
+-- The puzzles that each pair of sources have in common.
+-- `shared` counts equivalent puzzles as one. `identical` counts the grids that both hold exactly.
 WITH held AS MATERIALIZED (
   SELECT DISTINCT source_id, puzzle_id, canonical
   FROM entries

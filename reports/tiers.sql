@@ -1,4 +1,4 @@
--- How many puzzles fall in each tier, with their range of ratings and their mean effort.
+-- The puzzles, range of ratings and mean effort of each tier.
 SELECT tier,
   count(*) AS puzzles,
   round(100.0 * count(*) / sum(count(*)) OVER (), 2) AS percent,

@@ -1,4 +1,4 @@
--- Percentiles of the time that a solve takes in each run, in microseconds.
+-- Percentiles of the time of a solve in each run, in microseconds.
 -- A percentile is the least time within which that share of the solves ended (the nearest rank).
 WITH counted AS (SELECT run, micros, count(*) AS solves FROM solves GROUP BY run, micros),
 ranked AS (

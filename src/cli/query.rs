@@ -12,7 +12,8 @@ use super::options::Db;
 use crate::export::{Output, write_whole};
 use crate::report::{Format, Kind, Width};
 use crate::store::workbench::{
-    NamedQuery, Parameter, ParameterError, PlanStep, Statement, ValueRef, Workbench, did_you_mean,
+    NamedQuery, Parameter, ParameterError, PlanStep, Statement, ValueRef, Workbench, as_text,
+    did_you_mean,
 };
 use crate::terminal::{counted, printable, say};
 
@@ -100,7 +101,17 @@ fn print(args: &Args, out: &mut Output) -> anyhow::Result<()> {
         "Planned".into()
     } else {
         let mut listing = args.format.begin(&statement.columns(), out)?;
-        let rows = statement.for_each(|row| listing.row(row))?;
+        // CSV has no escapes, so on a terminal it is not left exact.
+        let is_exposed =
+            args.format == Format::Csv && args.out.is_none() && io::stdout().is_terminal();
+        let rows = statement.for_each(|row| {
+            if !is_exposed {
+                return listing.row(row);
+            }
+            let texts: Vec<_> =
+                row.iter().map(|&value| printable(&as_text(value)).into_owned()).collect();
+            listing.row(&texts.iter().map(|text| text.as_str().into()).collect::<Vec<_>>())
+        })?;
         listing.finish()?;
         counted(rows, "row")
     };

@@ -87,6 +87,7 @@ fn describe(object: &Object, description: &Description, out: &mut Output) -> any
     writeln!(out)?;
     write_line(out, "Depends on", &description.depends_on)?;
     write_line(out, "Used by", &description.used_by)?;
+    write_line(out, "Used by named queries", &description.queries)?;
     write_line(out, "Size on disk", &[format!("{total} with indexes{parts}")])?;
     writeln!(out, "Indexes:")?;
     for table in tables {

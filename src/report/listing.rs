@@ -166,13 +166,26 @@ struct Json<'a> {
     rows: u64,
 }
 
+/// A JSON string in which whatever could disturb a terminal is escaped, though JSON would allow it.
+fn json_text(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    if printable(&json) == json {
+        return json;
+    }
+    let spell = |c: char| match c.to_string() {
+        plain if printable(&plain) == plain => plain,
+        _ => format!("\\u{:04x}", u32::from(c)),
+    };
+    json.chars().map(spell).collect()
+}
+
 /// Readers keep only one value of a repeated key, so a second `id` becomes `id:2`.
 fn distinct_keys<'a>(columns: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut keys: Vec<String> = Vec::new();
     for name in columns {
         let spellings =
             std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}:{n}")));
-        let mut quoted = spellings.map(|key| serde_json::Value::from(key).to_string());
+        let mut quoted = spellings.map(|key| json_text(&key));
         keys.extend(quoted.find(|key| !keys.contains(key)));
     }
     keys
@@ -192,7 +205,7 @@ impl Listing for Json<'_> {
                 ValueRef::Null => self.out.write_all(b"null")?,
                 ValueRef::Integer(number) => serde_json::to_writer(&mut self.out, &number)?,
                 ValueRef::Real(number) => serde_json::to_writer(&mut self.out, &number)?,
-                _ => serde_json::to_writer(&mut self.out, &as_text(value))?,
+                _ => self.out.write_all(json_text(&as_text(value)).as_bytes())?,
             }
         }
         Ok(self.out.write_all(after.as_bytes())?)

@@ -24,7 +24,7 @@ use crate::store::workbench::Workbench;
 use crate::terminal::progress;
 use overview::Overview;
 use page::Part;
-use sections::{Reader, SECTIONS, Section};
+use sections::{Evidence, Reader, SECTIONS, Section};
 
 /// The folder for the report of a database: `puzzles-report` beside `puzzles.db`.
 pub fn default_folder(database: &Path) -> PathBuf {
@@ -87,11 +87,8 @@ fn write_section(
     let (wide, narrow) = (chart.svg(Width::Wide)?, chart.svg(Width::Narrow)?);
     write_whole(&folder.join(format!("{name}.svg")), &wide)?;
     write_whole(&folder.join(format!("{name}.png")), chart.png()?)?;
-    let mut tables = Vec::new();
-    for evidence in evidence {
-        let file = format!("{}.csv", if tables.is_empty() { name } else { evidence.query.name });
-        write_whole(&folder.join(&file), listing::csv(&evidence.table)?)?;
-        tables.push((file, evidence));
+    for Evidence { query, table, .. } in &evidence {
+        write_whole(&folder.join(format!("{}.csv", query.name)), listing::csv(table)?)?;
     }
-    Ok(Part { name, heading, findings, title: chart.title, wide, narrow, tables })
+    Ok(Part { name, heading, findings, title: chart.title, wide, narrow, evidence })
 }

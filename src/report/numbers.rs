@@ -30,15 +30,21 @@ pub fn fixed(number: f64, decimals: usize) -> String {
     format!("{sign}{}{}{fraction}", grouped(whole), if fraction.is_empty() { "" } else { "." })
 }
 
-/// A round number in little room, such as `500`, `20k` or `1.5M`.
-pub fn short(number: f64) -> String {
+/// A round number with all its digits, unless they are too many.
+pub fn in_full(number: f64) -> String {
     match number.abs() {
-        1e15.. => format!("{number:.1e}"),
-        1e9.. => fixed(number / 1e9, 6) + "G",
-        1e6.. => fixed(number / 1e6, 6) + "M",
-        1e4.. => fixed(number / 1e3, 3) + "k",
-        size if size > 0.0 && size < 1e-6 => format!("{number:.1e}"),
-        _ => fixed(number, 9),
+        0.0 | 1e-6..1e15 => fixed(number, 9),
+        _ => format!("{number:.2e}"),
+    }
+}
+
+/// A power of ten in little room, such as `100`, `10k` or `1M`.
+pub fn short(number: f64) -> String {
+    match number {
+        1e9.. => in_full(number / 1e9) + "G",
+        1e6.. => in_full(number / 1e6) + "M",
+        1e3.. => in_full(number / 1e3) + "k",
+        _ => in_full(number),
     }
 }
 
@@ -90,7 +96,8 @@ mod tests {
         let times =
             [0.0, 0.025, 12.0, 999.7, 1234.0, 2.5e9].map(|t| duration(t).replace('\u{a0}', " "));
         assert_eq!(times, ["0 µs", "25 ns", "12 µs", "1 ms", "1.23 ms", "2,500 s"]);
-        assert_eq!([0.1 + 0.2, -2000.0, 2e4, 1.5e6].map(short), ["0.3", "−2,000", "20k", "1.5M"]);
+        assert_eq!([0.1 + 0.2, -2000.0, 2e20].map(in_full), ["0.3", "−2,000", "2.00e20"]);
+        assert_eq!([0.01, 100.0, 1e4, 1e6].map(short), ["0.01", "100", "10k", "1M"]);
     }
 
     #[test]

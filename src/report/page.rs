@@ -10,10 +10,10 @@ use crate::store::workbench::{Row, Scope, Table, Value, as_text};
 use crate::terminal::{counted, grouped, printable};
 
 /// A longer table is cut short on the page. Its CSV file is whole.
-const MOST_ROWS: usize = 500;
+const MOST_ROWS: usize = 1000;
 
 /// The sections whose findings also open the page.
-const HEADLINES: [&str; 2] = ["ratings", "timing"];
+const HEADLINES: [&str; 2] = ["rating-distribution", "timing"];
 
 /// The page loads nothing and runs nothing, whatever the names in it hold.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -32,8 +32,8 @@ pub struct Part {
     pub wide: String,
     /// The chart as SVG for a phone.
     pub narrow: String,
-    /// Its numbers, each with the name of its CSV file.
-    pub tables: Vec<(String, Evidence)>,
+    /// Its numbers.
+    pub evidence: Vec<Evidence>,
 }
 
 /// The page.
@@ -118,10 +118,12 @@ fn section(number: usize, part: &Part) -> Markup {
                 figcaption {
                     "Beside this page: "
                     a href={ (part.name) ".svg" } { "SVG" } ", " a href={ (part.name) ".png" } { "PNG" }
-                    @for (file, _) in &part.tables { ", " a href=(file) { (file) } }
+                    @for Evidence { query, .. } in &part.evidence {
+                        ", " a href={ (query.name) ".csv" } { (query.name) ".csv" }
+                    }
                 }
             }
-            @for (_, evidence) in &part.tables {
+            @for evidence in &part.evidence {
                 details {
                     summary {
                         "Table: " (evidence.query.name) ", " (counted(evidence.table.rows().len() as u64, "row"))
@@ -140,7 +142,7 @@ fn hardest(overview: &Overview) -> Markup {
     html! {
         section #hardest {
             h2 { "The hardest puzzles" }
-            p { (overview.hardest.query.purpose()) }
+            p { "Up to ten for each run, ranked by rating, backtracks, hardest rule and steps." }
             @for run in overview.hardest.runs() {
                 h3 { (printable(&run.name)) }
                 ol.puzzles {
@@ -193,7 +195,7 @@ fn table(table: &Table) -> Markup {
             }
         }
         @if rows > MOST_ROWS {
-            p.note { "The first " (MOST_ROWS) " of " (grouped(rows as u64)) " rows. The query gives them all." }
+            p.note { (format!("The first {} of {} rows.", grouped(MOST_ROWS as u64), grouped(rows as u64))) }
         }
     }
 }

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::report::numbers::short;
+use crate::report::numbers::{in_full, short};
+
+/// An even scale needs no more ticks than this, however long it is.
+const MOST_TICKS: f64 = 12.0;
 
 /// What a direction of a panel measures.
 #[derive(Clone, Debug)]
@@ -24,6 +27,7 @@ enum Kind {
     },
     /// The range is in powers of ten. Zero has no logarithm, so it gets a place of its own.
     Log {
+        lowest: f64,
         zero_at: Option<f64>,
     },
     Categories(Vec<String>),
@@ -35,7 +39,7 @@ impl Axis {
         let spread = (range.start.abs() * 0.05).max(1.0);
         let is_point = range.end - range.start <= range.start.abs() * 1e-12;
         let range = if is_point { range.start - spread..range.start + spread } else { range };
-        Self { label: label.into(), kind: Kind::Linear { grain: 0.0 }, range, format: short }
+        Self { label: label.into(), kind: Kind::Linear { grain: 0.0 }, range, format: in_full }
     }
 
     /// An even scale with a margin around the values.
@@ -46,20 +50,29 @@ impl Axis {
     }
 
     /// From zero to the largest count, with room for a label beyond it.
-    pub fn counts(label: &str, values: impl IntoIterator<Item = f64>, headroom: f64) -> Self {
+    pub fn counts(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let most = values.into_iter().fold(1.0, f64::max);
-        Self::linear(label, 0.0..most * (1.0 + headroom)).whole()
+        Self::linear(label, 0.0..most * 1.1).whole()
     }
 
     /// A scale in powers of ten that holds the values, zeros included.
     pub fn log(label: &str, values: impl IntoIterator<Item = f64> + Clone) -> Self {
         let powers = values.clone().into_iter().filter(|&value| value > 0.0).map(f64::log10);
         let Range { start, end } = extent(powers).unwrap_or(0.0..0.0);
-        let (start, end) = (start.floor(), end.max(start.floor() + 1.0));
+        // Widened only if it would have fewer than two ticks.
+        let (start, end) = match end.floor() - start.ceil() {
+            1.0.. => (start, end),
+            _ => (start.floor(), end.max(start.floor() + 1.0)),
+        };
         let gap = ((end - start) * 0.12).max(0.25);
         let zero_at = values.into_iter().any(|value| value <= 0.0).then_some(start - gap);
         let range = zero_at.unwrap_or(start) - gap / 3.0..end + gap / 2.0;
-        Self { label: label.into(), kind: Kind::Log { zero_at }, range, format: short }
+        Self {
+            label: label.into(),
+            kind: Kind::Log { lowest: start, zero_at },
+            range,
+            format: short,
+        }
     }
 
     /// Names at 0, 1, 2 and so on.
@@ -98,11 +111,11 @@ impl Axis {
         let written = |value| (value, (self.format)(value));
         let ticks = match &self.kind {
             Kind::Linear { grain } => {
-                let step = round_step(least_step).max(*grain);
+                let step = round_step(least_step.max((end - start) / MOST_TICKS)).max(*grain);
                 multiples(step, start).take(100).map(written).collect()
             }
-            Kind::Log { zero_at } => {
-                let from = zero_at.map_or(start, |zero| zero + least_step.min(0.25) * 0.99);
+            Kind::Log { lowest, zero_at } => {
+                let from = zero_at.map_or(start, |_| *lowest);
                 let powers =
                     multiples(least_step.ceil(), from).map(|power| written(10_f64.powf(power)));
                 zero_at.map(|_| (0.0, "0".into())).into_iter().chain(powers).collect()
@@ -112,12 +125,14 @@ impl Axis {
                 places.step_by(least_step.ceil().max(1.0) as usize).collect()
             }
         };
-        let zero_at = if let Kind::Log { zero_at } = self.kind {
-            Some(zero_at.unwrap_or(start))
-        } else {
-            None
+        let (zero_at, broken_at) = match self.kind {
+            Kind::Log { lowest, zero_at: Some(zero) } => {
+                (Some(zero), Some(10_f64.powf((zero + lowest) / 2.0)))
+            }
+            Kind::Log { zero_at: None, .. } => (Some(start), None),
+            _ => (None, None),
         };
-        Scale { range: start..end, zero_at, ticks }
+        Scale { range: start..end, zero_at, broken_at, ticks }
     }
 }
 
@@ -145,6 +160,8 @@ pub struct Scale {
     range: Range<f64>,
     /// Set on a logarithmic scale only.
     zero_at: Option<f64>,
+    /// Where the axis is drawn broken, between the place of zero and the rest.
+    pub broken_at: Option<f64>,
     /// The places that are labelled.
     pub ticks: Vec<(f64, String)>,
 }
@@ -195,7 +212,7 @@ mod tests {
     fn zero_and_one_are_both_visible_on_a_log_axis() {
         let scale = Axis::log("", [0.0, 1.0, 2500.0]).scale(400, 40);
         let labels: Vec<_> = scale.ticks.iter().map(|(_, label)| label.as_str()).collect();
-        assert_eq!(labels, ["0", "1", "10", "100", "1,000"]);
+        assert_eq!(labels, ["0", "1", "10", "100", "1k"]);
         let [zero, one, most] = [0.0, 1.0, 2500.0].map(|value| scale.map(&value, (0, 400)));
         assert!(0 < zero && zero + 20 < one && most < 400, "{zero} {one} {most}");
     }

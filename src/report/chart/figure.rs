@@ -46,9 +46,7 @@ impl<'a> Figure<'a> {
         let across = per_row as i32;
         let panel_width = (figure.room() - GUTTER * (across - 1)) / across;
         for row in chart.panels.chunks(per_row) {
-            let mut frames: Vec<_> =
-                row.iter().map(|panel| Frame::new(panel, panel_width, lettering)).collect();
-            Frame::level(&mut frames);
+            let frames = Frame::row(row, panel_width, lettering);
             let top = figure.height + 12;
             figure.height = top + frames.iter().map(|frame| frame.size().1).max().unwrap_or(0);
             let corners = (0..).map(|index| (margin + index * (panel_width + GUTTER), top));

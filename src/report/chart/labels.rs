@@ -1,13 +1,13 @@
 //! Placing labels among marks so that none covers another.
 
 use plotters::coord::Shift;
-use plotters::prelude::{DrawingArea, DrawingBackend, PathElement};
+use plotters::prelude::{Color, DrawingArea, DrawingBackend, PathElement, Rectangle};
 use plotters::style::text_anchor::HPos;
 
 use super::Place;
 use super::figure::{Drawn, Pixel};
 use super::lettering::Face;
-use super::palette::{GREY, INK};
+use super::palette::{INK, PAPER, SLATE};
 
 /// Half the height of a label.
 const HALF: i32 = 6;
@@ -36,6 +36,14 @@ impl Labels {
         self.taken.push([(x - radius, y - radius), (x + radius, y + radius)]);
     }
 
+    /// How many dots are near a point.
+    pub fn crowding(&self, (x, y): Pixel) -> usize {
+        self.taken
+            .iter()
+            .filter(|[(left, top), _]| (left - x).abs() < 50 && (top - y).abs() < 20)
+            .count()
+    }
+
     /// Draws a label at the first free spot that its place allows, if there is one.
     pub fn draw<B: DrawingBackend>(
         &mut self,
@@ -62,10 +70,20 @@ impl Labels {
                 _ => (HPos::Right, x + dx - width),
             };
             let bounds = [(left - 2, y + dy - HALF), (left + width + 2, y + dy + HALF)];
-            if self.is_free(bounds) {
+            let is_far = dx.abs() > CLOSE || dy.abs() > 2 * HALF;
+            let is_reachable = || !is_far || trail((x, y), (dx, dy)).all(|spot| self.is_free(spot));
+            if self.is_free(bounds) && is_reachable() {
                 self.taken.push(bounds);
-                if dx.abs() > CLOSE || dy.abs() > 2 * HALF {
-                    area.draw(&PathElement::new(leader((x, y), (dx, dy)), GREY))?;
+                if matches!(place, Place::Beside) {
+                    // Keeps the grid line that leads to the dot from striking through its label.
+                    area.draw(&Rectangle::new(
+                        [(left, y - 1), (left + width, y + 2)],
+                        PAPER.filled(),
+                    ))?;
+                }
+                if is_far {
+                    area.draw(&PathElement::new(leader((x, y), (dx, dy)), SLATE))?;
+                    self.taken.extend(trail((x, y), (dx, dy)));
                 }
                 return area.draw_text(text, &Face::SMALL.style(INK, anchor), (x + dx, y + dy));
             }
@@ -87,8 +105,9 @@ impl Labels {
 /// Offsets around a point, nearest first.
 fn surroundings() -> Vec<Pixel> {
     let mut offsets = vec![(CLOSE, 0), (-CLOSE, 0), (0, -2 * HALF), (0, 2 * HALF)];
-    let far = (-14..=14)
-        .flat_map(|step| [CLOSE, 18, 34, 56].map(|dx| [(dx, step * HALF), (-dx, step * HALF)]));
+    let far = (-24..=24).flat_map(|step| {
+        [CLOSE, 18, 34, 56, 84, 120].map(|dx| [(dx, step * HALF), (-dx, step * HALF)])
+    });
     let mut far: Vec<_> = far.flatten().collect();
     far.sort_by_key(|&(dx, dy)| dx * dx + dy * dy);
     offsets.extend(far);
@@ -96,10 +115,24 @@ fn surroundings() -> Vec<Pixel> {
 }
 
 /// A line from the edge of a dot to just short of its label.
-fn leader((x, y): Pixel, (dx, dy): Pixel) -> [Pixel; 2] {
-    let length = f64::from(dx).hypot(dy.into());
-    [5.0, length - 3.0].map(|along| {
-        let part = |offset: i32| (f64::from(offset) * along / length).round() as i32;
-        (x + part(dx), y + part(dy))
+fn leader(from: Pixel, offset: Pixel) -> [Pixel; 2] {
+    [along(from, offset, 5.0), along(from, offset, length(offset) - 3.0)]
+}
+
+/// Spots along a leader, which neither a dot nor a label may cover. It starts clear of any dot that
+/// overlaps its own.
+fn trail(from: Pixel, offset: Pixel) -> impl Iterator<Item = Bounds> {
+    (12..length(offset) as i32 - 3).step_by(3).map(move |distance| {
+        let (x, y) = along(from, offset, distance.into());
+        [(x - 1, y - 1), (x + 1, y + 1)]
     })
+}
+
+fn along((x, y): Pixel, (dx, dy): Pixel, distance: f64) -> Pixel {
+    let part = |offset: i32| (f64::from(offset) * distance / length((dx, dy))).round() as i32;
+    (x + part(dx), y + part(dy))
+}
+
+fn length((dx, dy): Pixel) -> f64 {
+    f64::from(dx).hypot(dy.into())
 }

@@ -81,20 +81,20 @@ impl Lettering {
     /// The text, drawable, and with its middle cut out if it is wider than `room`.
     pub fn fit(self, text: &str, face: Face, room: i32) -> String {
         let letters = self.letters(text);
-        let mut spare = room - face.width("…");
         if face.width(&letters.concat()) <= room {
             return letters.concat();
         }
-        let (mut head, mut tail) = (0, letters.len());
-        while head < tail {
-            let takes_head = head <= letters.len() - tail;
-            spare -= face.width(&letters[if takes_head { head } else { tail - 1 }]);
-            match takes_head {
-                _ if spare < 0 => break,
-                true => head += 1,
-                false => tail -= 1,
-            }
-        }
+        let half = (room - face.width("…")) / 2;
+        let fitting = |letters: &mut dyn Iterator<Item = &String>| {
+            let mut text = String::new();
+            let fits = |letter: &&String| {
+                text += letter;
+                face.width(&text) <= half
+            };
+            letters.take_while(fits).count()
+        };
+        let head = fitting(&mut letters.iter());
+        let tail = letters.len() - fitting(&mut letters.iter().rev());
         format!("{}…{}", letters[..head].concat(), letters[tail..].concat())
     }
 

@@ -115,9 +115,14 @@ impl Mark {
         Self::column(x, width, [y - height / 2.0, y + height / 2.0], colour)
     }
 
-    /// The label of a tile that stands for a percentage above zero.
-    pub fn percentage(at: Point, percent: f64, ink: RGBColor) -> Self {
-        let text = if percent < 1.0 { "<1".into() } else { format!("{percent:.0}") };
-        Self::Label(at, text, Place::Inside(ink))
+    /// A tile with its percentage, which is above zero. It reads 100 only if it is exactly that.
+    pub fn percentage(at: Point, percent: f64, shading: &palette::Shading) -> [Self; 2] {
+        let (shown, text) = match percent {
+            ..1.0 => (0.0, "<1".into()),
+            100.0.. => (100.0, "100".into()),
+            _ => (percent.round().min(99.0), percent.round().min(99.0).to_string()),
+        };
+        let (shade, ink) = shading.of(shown);
+        [Self::tile(at, (1.0, 1.0), shade), Self::Label(at, text, Place::Inside(ink))]
     }
 }

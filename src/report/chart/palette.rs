@@ -2,6 +2,8 @@
 
 use plotters::style::RGBColor;
 
+use crate::terminal::{counted, grouped};
+
 /// Text.
 pub const INK: RGBColor = RGBColor(0x22, 0x26, 0x2b);
 /// Lesser text, and axes.
@@ -34,8 +36,8 @@ pub const TIERS: [RGBColor; 4] = [SERIES[5], BLUE, SERIES[4], RGBColor(0x8c, 0x2
 
 /// For amounts: one hue, told apart by lightness alone.
 const SHADES: [RGBColor; 7] = [
-    RGBColor(0xe3, 0xee, 0xf7),
-    RGBColor(0xc2, 0xdb, 0xee),
+    RGBColor(0xdc, 0xea, 0xf6),
+    RGBColor(0xbb, 0xd7, 0xec),
     RGBColor(0x97, 0xc2, 0xe1),
     RGBColor(0x66, 0xa5, 0xd1),
     RGBColor(0x2b, 0x77, 0xb4),
@@ -51,25 +53,41 @@ pub fn series(index: usize) -> RGBColor {
 /// A legend for series in order, with one entry for all the grey ones.
 pub fn legend(names: impl ExactSizeIterator<Item = String>) -> Vec<(String, RGBColor)> {
     let others = names.len().saturating_sub(SERIES.len()) as u64;
-    let rest = (others > 0).then(|| (crate::terminal::counted(others, "other"), GREY));
+    let rest = (others > 0).then(|| (counted(others, "other"), GREY));
     names.zip(SERIES).chain(rest).collect()
 }
 
-/// Shades for percentages, by the six limits between them.
+/// Shades for amounts, by the six limits between them.
 pub struct Shading(pub [f64; SHADES.len() - 1]);
 
 impl Shading {
-    /// The shade for a percentage, and a colour that can be read on it.
-    pub fn of(&self, percent: f64) -> (RGBColor, RGBColor) {
-        let class = self.0.partition_point(|&limit| limit <= percent);
+    /// For counts up to `most`: whole, round limits that grow by about the same factor.
+    pub fn of_counts(most: f64) -> Self {
+        let mut limit = 1.0;
+        Self(std::array::from_fn(|index| {
+            let exact = most.powf((index + 1) as f64 / SHADES.len() as f64);
+            let power = 10_f64.powf(exact.log10().floor());
+            limit = ((exact / power).round() * power).max(limit + 1.0);
+            limit
+        }))
+    }
+
+    /// The shade for an amount, and a colour that can be read on it.
+    pub fn of(&self, amount: f64) -> (RGBColor, RGBColor) {
+        let class = self.0.partition_point(|&limit| limit <= amount);
         (SHADES[class], if class > 3 { PAPER } else { INK })
     }
 
-    /// The range of each shade.
-    pub fn legend(&self) -> Vec<(String, RGBColor)> {
-        let [first, .., last] = self.0;
-        let between = self.0.windows(2).map(|limits| format!("{}–{}%", limits[0], limits[1]));
-        let names = [format!("under {first}%")].into_iter().chain(between);
-        names.chain([format!("{last}% or more")]).zip(SHADES).collect()
+    /// The whole numbers that each shade stands for, each followed by `unit`.
+    pub fn legend(&self, unit: &str) -> Vec<(String, RGBColor)> {
+        let [first, .., last] = self.0.map(|limit| limit as u64);
+        let between =
+            self.0.windows(2).map(|limits| match (limits[0] as u64, limits[1] as u64 - 1) {
+                (from, to) if from == to => format!("{}{unit}", grouped(from)),
+                (from, to) => format!("{}–{}{unit}", grouped(from), grouped(to)),
+            });
+        let lowest = if first == 2 { format!("1{unit}") } else { format!("under {first}{unit}") };
+        let highest = format!("{}{unit} or more", grouped(last));
+        [lowest].into_iter().chain(between).chain([highest]).zip(SHADES).collect()
     }
 }

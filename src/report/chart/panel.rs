@@ -1,5 +1,6 @@
 //! Laying out and drawing one panel: its axes, its grid and its marks.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use plotters::coord::Shift;
@@ -10,7 +11,7 @@ use super::axis::Scale;
 use super::figure::{Drawn, Pixel};
 use super::labels::Labels;
 use super::lettering::{Face, Lettering};
-use super::palette::{FAINT, GREY, INK, SLATE};
+use super::palette::{FAINT, GREY, INK, PAPER, SLATE};
 use super::{Mark, Panel, Place, Point};
 
 /// The height of a line of text, and so of a category.
@@ -28,6 +29,8 @@ pub struct Frame<'a> {
     top: i32,
     left: i32,
     bottom: i32,
+    /// How much of `left` is not needed for labels.
+    indent: i32,
     plot_height: i32,
     x: Scale,
     y: Scale,
@@ -36,13 +39,28 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// Measures a panel for a given width.
-    pub fn new(panel: &'a Panel, width: i32, lettering: Lettering) -> Self {
+    /// Measures panels that stand side by side, giving their plots the same width so that they can
+    /// be compared, and the same height unless categories fix it.
+    pub fn row(panels: &'a [Panel], width: i32, lettering: Lettering) -> Vec<Self> {
+        let measure =
+            |least| panels.iter().map(move |panel| Self::new(panel, width, least, lettering));
+        let alone = measure((0, 0)).map(|frame| (frame.left, frame.plot_height));
+        measure(alone.fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)))).collect()
+    }
+
+    fn new(
+        panel: &'a Panel,
+        width: i32,
+        (least_left, least_height): Pixel,
+        lettering: Lettering,
+    ) -> Self {
         let is_near = |mark: &&Mark| matches!(mark, Mark::Label(_, _, Place::Near));
         let plot_height = match panel.y.names() {
             Some(names) if names.len() <= 6 => names.len().max(2) as i32 * 2 * LINE,
             Some(names) => names.len() as i32 * LINE,
-            None => (panel.marks.iter().filter(is_near).count() as i32 * 14).clamp(290, 520),
+            None => (panel.marks.iter().filter(is_near).count() as i32 * 14)
+                .clamp(290, 520)
+                .max(least_height),
         };
         let mut y = panel.y.scale(plot_height, if panel.y.names().is_some() { 1 } else { 36 });
         if panel.y.names().is_some() {
@@ -50,21 +68,15 @@ impl<'a> Frame<'a> {
         }
         let left =
             LINE + GAP + fit_ticks(&mut y, lettering, Face::BODY, (width * 2 / 5).min(300)) + GAP;
+        let indent = (least_left - left).max(0);
+        let left = left + indent;
         let plot_width = width - left - RIGHT_MARGIN;
 
         let (mut x, upright) = bottom_scale(panel, plot_width);
         let longest = fit_ticks(&mut x, lettering, upright.unwrap_or(Face::BODY), 150);
         let bottom = GAP + upright.map_or(LINE - GAP, |_| longest) + GAP + LINE;
         let top = if panel.title.is_empty() { GAP } else { LINE + 2 * GAP };
-        Self { panel, lettering, width, top, left, bottom, plot_height, x, y, upright }
-    }
-
-    /// Gives panels that stand side by side the same height, unless categories fix theirs.
-    pub fn level(row: &mut [Self]) {
-        let tallest = row.iter().map(|frame| frame.plot_height).max().unwrap_or(0);
-        for frame in row.iter_mut().filter(|frame| frame.panel.y.names().is_none()) {
-            frame.plot_height = tallest;
-        }
+        Self { panel, lettering, width, top, left, indent, bottom, plot_height, x, y, upright }
     }
 
     /// Its width and height.
@@ -83,11 +95,14 @@ impl<'a> Frame<'a> {
         let mut mesh = chart.configure_mesh();
         mesh.bold_line_style(FAINT).disable_axes();
         // A line leads from a name to its dot, but would only strike through a bar or a tile.
-        let has_blocks = self.panel.marks.iter().any(|mark| matches!(mark, Mark::Block(..)));
-        if has_blocks && self.panel.y.names().is_some() {
+        let has = |kind: fn(&Mark) -> bool| self.panel.marks.iter().any(kind);
+        let has_blocks = has(|mark| matches!(mark, Mark::Block(..)));
+        let has_tiles = has(|mark| matches!(mark, Mark::Label(_, _, Place::Inside(_))));
+        let has_rows = self.panel.y.names().is_some();
+        if has_blocks && has_rows {
             mesh.disable_y_mesh();
         }
-        if has_blocks && self.panel.y.names().is_none() || self.panel.x.names().is_some() {
+        if has_tiles || has_blocks && !has_rows || self.panel.x.names().is_some() {
             mesh.disable_x_mesh();
         }
         mesh.draw()?;
@@ -117,10 +132,20 @@ impl<'a> Frame<'a> {
         write(&self.panel.title, Face::HEADING, self.width, heading, (0, LINE / 2))?;
         let under = ((self.left + right) / 2, self.size().1 - LINE / 2);
         write(&self.panel.x.label, Face::BODY, 2 * (self.width - under.0), name.clone(), under)?;
-        let beside = (LINE / 2 - 2, self.top + self.plot_height / 2);
+        let beside = (self.indent + LINE / 2 - 2, self.top + self.plot_height / 2);
         write(&self.panel.y.label, Face::BODY, self.plot_height + 2 * LINE, upwards(name), beside)?;
 
         area.draw(&PathElement::new([(self.left, base - 1), (right - 1, base - 1)], SLATE))?;
+        let breaks = [
+            self.x.broken_at.map(|x| (pixel((x, 0.0)).0, base - 1)),
+            self.y.broken_at.map(|y| (self.left - 2 * GAP, pixel((0.0, y)).1)),
+        ];
+        for (x, y) in breaks.into_iter().flatten() {
+            area.draw(&Rectangle::new([(x - 2, y - 2), (x + 2, y + 2)], PAPER.filled()))?;
+            for x in [x - 2, x + 2] {
+                area.draw(&PathElement::new([(x - 2, y + 4), (x + 2, y - 4)], SLATE))?;
+            }
+        }
         for (value, label) in &self.y.ticks {
             let at = (self.left - GAP, pixel((0.0, *value)).1);
             area.draw_text(label, &Face::BODY.style(INK, HPos::Right), at)?;
@@ -150,10 +175,15 @@ impl<'a> Frame<'a> {
         let unit = pixel((1.0, 0.0)).0 - pixel((0.0, 0.0)).0;
         let bounds = [(self.left, self.top - GAP), (self.width, self.top + self.plot_height)];
         let mut labels = Labels::new(bounds, unit);
+        // In a crowd, marks that fall on the same pixels are drawn once.
+        let mut seen = HashSet::new();
         for mark in &self.panel.marks {
             match mark {
                 Mark::Block(corners, colour) => {
-                    area.draw(&Rectangle::new(block(corners.map(pixel)), colour.filled()))?;
+                    let corners = block(corners.map(pixel));
+                    if seen.insert((corners, *colour)) {
+                        area.draw(&Rectangle::new(corners, colour.filled()))?;
+                    }
                 }
                 Mark::Line(points, colour) => {
                     let mut path: Vec<_> = points.iter().copied().map(pixel).collect();
@@ -164,10 +194,14 @@ impl<'a> Frame<'a> {
                     ))?;
                 }
                 Mark::Dots(points, colour) => {
-                    // A crowd is drawn smaller, and each of its pixels once.
                     let radius = if points.len() > 200 { 2 } else { 4 };
-                    let mut seen = HashSet::new();
-                    for at in points.iter().copied().map(pixel).filter(|&at| seen.insert(at)) {
+
+                    for at in points
+                        .iter()
+                        .copied()
+                        .map(pixel)
+                        .filter(|&at| seen.insert(([at; 2], *colour)))
+                    {
                         area.draw(&Circle::new(at, radius, colour.filled()))?;
                         labels.avoid(at, radius);
                     }
@@ -175,15 +209,16 @@ impl<'a> Frame<'a> {
                 Mark::Label(..) => {}
             }
         }
-        for mark in &self.panel.marks {
-            if let Mark::Label(point, text, place) = mark {
-                labels.draw(
-                    area,
-                    pixel(*point),
-                    &self.lettering.fit(text, Face::SMALL, 200),
-                    *place,
-                )?;
-            }
+        let mut texts: Vec<_> = (self.panel.marks.iter())
+            .filter_map(|mark| match mark {
+                Mark::Label(point, text, place) => Some((pixel(*point), text, *place)),
+                _ => None,
+            })
+            .collect();
+        // Those with the least choice go first.
+        texts.sort_by_cached_key(|&(at, ..)| Reverse(labels.crowding(at)));
+        for (at, text, place) in texts {
+            labels.draw(area, at, &self.lettering.fit(text, Face::SMALL, 200), place)?;
         }
         Ok(())
     }
@@ -192,9 +227,9 @@ impl<'a> Frame<'a> {
 /// The scale along the bottom, and the face for its names if they must stand upright.
 fn bottom_scale(panel: &Panel, plot_width: i32) -> (Scale, Option<Face>) {
     let Some(names) = panel.x.names() else {
-        let trial = panel.x.scale(plot_width, 36);
+        let trial = panel.x.scale(plot_width, 28);
         let widest = trial.ticks.iter().map(|(_, label)| Face::BODY.width(label)).max();
-        return (panel.x.scale(plot_width, (widest.unwrap_or(0) + 2 * GAP).max(36)), None);
+        return (panel.x.scale(plot_width, (widest.unwrap_or(0) + 2 * GAP).max(28)), None);
     };
     let pitch = plot_width / names.len().max(1) as i32;
     if names.iter().all(|name| Face::BODY.width(name) + GAP <= pitch) {

@@ -6,10 +6,10 @@ use crate::report::chart::{Axis, Mark, Panel, Place, Point};
 use crate::report::numbers::{duration, percent, short};
 use crate::store::workbench::Row;
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let costs = reader.ask("rule-cost")?;
     let runs = costs.runs();
-    let points = costs.table.rows().map(point);
+    let points = costs.table.rows().filter(is_timed).map(point);
     let x = Axis::log("Cost: mean time of a search (log scale)", points.clone().map(|(x, _)| x));
     let y = Axis::log("Yield: searches that succeed (log scale)", points.map(|(_, y)| y));
     let (x, y) = (x.written(duration), y.written(|share| short(share) + "%"));
@@ -17,16 +17,24 @@ pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
         "Cheap and fruitful rules lie to the upper left. A rule is searched for only when those \
         before it have failed. Times are sampled."
             .to_owned();
+    if !costs.table.rows().all(|row| is_timed(&row)) {
+        subtitle += " Rules that the sample missed are only in the table.";
+    }
     if reader.narrowing.limits_sources() {
         subtitle += " Costs are kept for whole runs, so this chart covers every source.";
     }
     let chart = by_run("Each rule's cost against its yield", &subtitle, &runs, |run| {
-        let label = |&row: &Row<'_>| Mark::Label(point(row), row.text("rule").into(), Place::Near);
-        let mut marks: Vec<_> = run.rows.iter().map(label).collect();
-        marks.push(Mark::Dots(run.rows.iter().copied().map(point).collect(), BLUE));
+        let timed = run.rows.iter().copied().filter(is_timed);
+        let label = |row: Row<'_>| Mark::Label(point(row), row.text("rule").into(), Place::Near);
+        let mut marks: Vec<_> = timed.clone().map(label).collect();
+        marks.push(Mark::Dots(timed.map(point).collect(), BLUE));
         [Panel { title: run.name.to_string(), x: x.clone(), y: y.clone(), marks }]
     });
     Ok(Section { findings: findings(&runs, finding), chart, evidence: vec![costs] })
+}
+
+fn is_timed(row: &Row<'_>) -> bool {
+    row.count("micros") > 0
 }
 
 fn point(row: Row<'_>) -> Point {

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::{Evidence, Reader, Run, Section, by_run, findings, placed};
-use crate::report::chart::{Axis, Mark, Panel, Place, palette};
+use super::{Evidence, Reader, Run, Section, abridged, by_run, findings, placed};
+use crate::report::chart::{Axis, Mark, Panel, Place, Point, palette};
 use crate::report::numbers::percent;
 use crate::store::workbench::Row;
 use crate::terminal::grouped;
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let coverage = reader.ask("coverage")?;
     let (runs, sources) = (coverage.runs(), largest_first(&coverage));
     let mut chart = by_run(
@@ -58,7 +58,7 @@ fn panel(run: &Run<'_>, sources: &[Row<'_>]) -> Panel {
     for rows in &lines {
         let points: Vec<_> = placed(*rows).map(|(y, row)| (row.number("percent"), y)).collect();
         let colour = palette::series(rank(rows));
-        marks.push(Mark::Line(points.clone(), colour));
+        marks.push(Mark::Line(staircase(&points), colour));
         if lines.len() == 1 {
             let rises = points.iter().zip(*rows).filter(|(_, row)| row.count("added") > 0);
             marks.extend(rises.map(|(&point, row)| Mark::Label(point, share(*row), Place::Beside)));
@@ -67,10 +67,16 @@ fn panel(run: &Run<'_>, sources: &[Row<'_>]) -> Panel {
             marks.push(Mark::Dots(points, colour));
         }
     }
-    let end = if lines.len() == 1 { 116.0 } else { 103.0 };
+    let end = if lines.len() == 1 { 118.0 } else { 103.0 };
     let x = Axis::linear("Puzzles solved", -3.0..end).written(|share| format!("{share}%"));
     let y = Axis::categories("Rule added", lines[0].iter().map(|row| row.text("rule")));
     Panel { title: run.name.to_string(), x, y, marks }
+}
+
+/// Down, then across: nothing is gained between one rule and the next.
+fn staircase(points: &[Point]) -> Vec<Point> {
+    let stairs = points.windows(2).flat_map(|pair| [(pair[0].0, pair[1].1), pair[1]]);
+    points.iter().copied().take(1).chain(stairs).collect()
 }
 
 fn share(row: Row<'_>) -> String {
@@ -97,9 +103,9 @@ fn finding(run: &Run<'_>) -> Option<String> {
         _ => format!(
             "With no guess, {name} solves from {} of {} to {} of {}.",
             share(least),
-            least.text("source"),
+            abridged(&least.text("source")),
             share(most),
-            most.text("source"),
+            abridged(&most.text("source")),
         ),
     })
 }

@@ -6,7 +6,7 @@ use crate::report::chart::{Axis, Mark, Panel, Place};
 use crate::report::numbers::percent;
 use crate::terminal::{counted, grouped};
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let uses = reader.ask("rule-frequency")?;
     let runs = uses.runs();
     let steps = Axis::log("Steps (log scale)", uses.numbers("steps"));

@@ -9,7 +9,7 @@ use crate::terminal::{counted, grouped};
 
 const BAR_WIDTH: f64 = 0.75;
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let depths = reader.ask("guess-depth")?;
     let mut runs = depths.runs();
     let findings = findings(&runs, finding);
@@ -21,13 +21,13 @@ pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
         runs.retain(guesses);
         subtitle += " Runs that never guess are left out.";
     }
+    let rows = || runs.iter().flat_map(|run| run.rows.iter().copied());
     // Wide enough that a lone bar still looks like one.
-    let deepest = depths.numbers("guess_depth").fold(3.0, f64::max);
+    let deepest = rows().map(|row| row.number("guess_depth")).fold(3.0, f64::max);
     let x = Axis::linear("Deepest guess", -0.6..deepest + 0.6).whole();
-    let puzzles = Axis::counts("Puzzles", depths.numbers("puzzles"), 0.1);
-    let lengths =
-        depths.table.rows().map(|row| mean(row, "path_steps") + mean(row, "wasted_steps"));
-    let steps = Axis::counts("Mean steps in a solve", lengths, 0.1);
+    let puzzles = Axis::counts("Puzzles", rows().map(|row| row.number("puzzles")));
+    let lengths = rows().map(|row| mean(row, "path_steps") + mean(row, "wasted_steps"));
+    let steps = Axis::counts("Mean steps in a solve", lengths);
     let mut chart =
         by_run("Guess depth, and the steps wasted in failed branches", &subtitle, &runs, |run| {
             [

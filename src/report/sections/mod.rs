@@ -28,7 +28,7 @@ pub const SECTIONS: [(&str, &str, Maker); 9] = [
     ("guess-depth", "Guess depth", guessing::section),
     ("timing", "Timing", timing::section),
     ("rule-cost", "Cost against yield", cost::section),
-    ("ratings", "Ratings and tiers", ratings::section),
+    ("rating-distribution", "Ratings and tiers", ratings::section),
     ("rating-by-clues-and-effort", "Rating against clues and effort", relations::section),
     ("rules-together", "Rules that occur together", together::section),
     ("rule-phases", "Where rules fire", phases::section),
@@ -40,7 +40,7 @@ pub struct Section {
     pub findings: Vec<String>,
     /// The chart.
     pub chart: Chart,
-    /// Its numbers. The first goes into the CSV file of the chart's own name.
+    /// Its numbers. The first query has the name of the chart.
     pub evidence: Vec<Evidence>,
 }
 
@@ -110,7 +110,17 @@ impl<'a> Run<'a> {
 
     /// Its name for a sentence.
     pub fn quoted(&self) -> String {
-        format!("“{}”", self.name)
+        format!("“{}”", abridged(&self.name))
+    }
+}
+
+/// A name for a sentence, without its middle if it is very long.
+fn abridged(name: &str) -> String {
+    const KEPT: usize = 30;
+    let letters: Vec<_> = name.chars().collect();
+    match letters.len().checked_sub(KEPT).filter(|&tail| tail > KEPT + 1) {
+        Some(tail) => letters[..KEPT].iter().chain(&['…']).chain(&letters[tail..]).collect(),
+        None => name.to_owned(),
     }
 }
 
@@ -140,6 +150,16 @@ pub fn findings(runs: &[Run<'_>], finding: impl Fn(&Run<'_>) -> Option<String>) 
 
 /// The subtitle of a chart of ratings when there are none.
 const UNRATED: &str = "Nothing to show: no puzzle has been rated. Run ninefold solve --rules se.";
+
+/// Of rows in order that each count some `puzzles`, the one that holds the middle puzzle.
+fn median<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone) -> Option<Row<'a>> {
+    let total: u64 = rows.clone().map(|row| row.count("puzzles")).sum();
+    let mut so_far = 0;
+    rows.find(|row| {
+        so_far += row.count("puzzles");
+        2 * so_far >= total
+    })
+}
 
 /// Places on an axis of categories, with what stands at each.
 fn placed<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (f64, T)> {

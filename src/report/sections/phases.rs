@@ -8,7 +8,7 @@ use crate::store::workbench::Row;
 
 const SHADING: Shading = Shading([1.0, 5.0, 10.0, 20.0, 35.0, 50.0]);
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let phases = reader.ask("rule-phases")?;
     let runs = phases.runs();
     let mut chart = by_run(
@@ -18,7 +18,7 @@ pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
         &runs,
         |run| [panel(run)],
     );
-    chart.legend = SHADING.legend();
+    chart.legend = SHADING.legend("%");
     Ok(Section { findings: findings(&runs, finding), chart, evidence: vec![phases] })
 }
 
@@ -31,9 +31,11 @@ fn panel(run: &Run<'_>) -> Panel {
     for (y, tenths) in placed(run.rows.iter().map(tenths)) {
         let total = tenths.iter().sum::<u64>() as f64;
         for (tenth, steps) in placed(tenths).filter(|&(_, steps)| steps > 0) {
-            let (at, share) = ((tenth + 0.5, y), 100.0 * steps as f64 / total);
-            let (shade, ink) = SHADING.of(share);
-            marks.extend([Mark::tile(at, (1.0, 1.0), shade), Mark::percentage(at, share, ink)]);
+            marks.extend(Mark::percentage(
+                (tenth + 0.5, y),
+                100.0 * steps as f64 / total,
+                &SHADING,
+            ));
         }
     }
     Panel {

@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use super::{Evidence, Reader, Section, UNRATED, placed};
+use super::{Evidence, Reader, Section, UNRATED, median, placed};
 use crate::rating::Tier;
 use crate::report::chart::palette::{GREY, TIERS};
 use crate::report::chart::{Axis, Chart, Mark, Panel, Place};
@@ -12,7 +12,7 @@ use crate::terminal::{counted, grouped};
 /// The name of the axis of ratings.
 pub const ER: &str = "Sudoku Explainer rating (ER)";
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let (ratings, tiers) = (reader.ask("rating-distribution")?, reader.ask("tiers")?);
     let rated = ratings.numbers("puzzles").sum::<f64>() as u64;
     let mut chart =
@@ -26,7 +26,16 @@ pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
             Tier::ALL.map(|tier| tier.name().to_owned()).into_iter().zip(TIERS).collect();
         chart.panels = vec![histogram(&ratings), shares(&ratings, rated)];
     }
-    let findings = finding(&ratings, rated).into_iter().collect();
+    let mut findings: Vec<_> = finding(&ratings, rated).into_iter().collect();
+    let unrated = reader.workbench.puzzle_count(reader.narrowing)?.saturating_sub(rated);
+    if rated > 0 && unrated > 0 {
+        let caveat = format!(
+            "This leaves out {} with no rating: not tried, or timed out.",
+            counted(unrated, "puzzle")
+        );
+        chart.subtitle += &format!(" {caveat}");
+        findings.push(caveat);
+    }
     Ok(Section { findings, chart, evidence: vec![ratings, tiers] })
 }
 
@@ -49,7 +58,7 @@ fn histogram(ratings: &Evidence) -> Panel {
     Panel {
         title: "By rating".into(),
         x: Axis::linear(ER, 0.8..ratings.numbers("er").fold(5.0, f64::max) + 0.3).whole(),
-        y: Axis::counts("Puzzles", ratings.numbers("puzzles"), 0.05),
+        y: Axis::counts("Puzzles", ratings.numbers("puzzles")),
         marks: bars.collect(),
     }
 }
@@ -64,18 +73,14 @@ fn shares(ratings: &Evidence, rated: u64) -> Panel {
     Panel {
         title: "By tier".into(),
         x: Axis::categories("Tier", tiers.map(|(name, _)| name)),
-        y: Axis::counts("Puzzles", tiers.map(|(_, count)| count as f64), 0.1),
+        y: Axis::counts("Puzzles", tiers.map(|(_, count)| count as f64)),
         marks,
     }
 }
 
 fn finding(ratings: &Evidence, rated: u64) -> Option<String> {
     let (lowest, highest) = (ratings.numbers("er").next()?, ratings.numbers("er").last()?);
-    let mut so_far = 0;
-    let median = ratings.table.rows().find(|row| {
-        so_far += row.count("puzzles");
-        2 * so_far >= rated
-    })?;
+    let median = median(ratings.table.rows())?;
     if lowest == highest {
         let which = if rated == 1 {
             "The one rated puzzle has".into()

@@ -2,84 +2,111 @@
 
 use std::collections::BTreeMap;
 
+use plotters::style::RGBColor;
+
 use super::ratings::ER;
-use super::{Evidence, Reader, Section, UNRATED};
-use crate::report::chart::palette::Shading;
-use crate::report::chart::{Axis, Chart, Mark, Panel, extent};
+use super::{Evidence, Reader, Section, UNRATED, median};
+use crate::report::chart::palette::{SERIES, Shading};
+use crate::report::chart::{Axis, Chart, Mark, Panel, Point, extent};
 use crate::report::numbers::spearman;
+use crate::store::workbench::Row;
 
 /// Ratings are binned, since single tenths are mostly empty.
 const BAND: f64 = 0.5;
-const SHADING: Shading = Shading([0.01, 0.1, 0.3, 1.0, 3.0, 10.0]);
-/// A correlation of fewer puzzles than this says too little to be a finding.
-const FEWEST_CORRELATED: f64 = 10.0;
+/// A median or a correlation of fewer puzzles than this says too little to be shown.
+const FEWEST: f64 = 10.0;
+const MEDIAN: RGBColor = SERIES[4];
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
-    let (clues, effort) = (reader.ask("rating-by-clues")?, reader.ask("rating-by-effort")?);
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+    let counts = reader.ask("rating-by-clues-and-effort")?;
+    let (clues, effort) = (Map::new(&counts, "clues", 1.0), Map::new(&counts, "effort", 0.1));
     let mut chart = Chart {
         title: "Rating against clues, and against effort".into(),
         subtitle: UNRATED.into(),
         ..Chart::default()
     };
-    let mut findings = Vec::new();
-    if let Some(ratings) = extent(clues.numbers("er")) {
+    if let Some(puzzles) = extent(clues.tiles.values().chain(effort.tiles.values()).copied()) {
+        let shading = Shading::of_counts(puzzles.end);
         chart.subtitle = format!(
-            "Each tile is shaded by its share of the rated puzzles, in bands of {BAND} ER."
+            "Each tile is shaded by how many puzzles it holds, in bands of {BAND} ER. \
+             Columns of at least {FEWEST} puzzles show their median."
         );
-        chart.legend = SHADING.legend();
-        let y = Axis::linear(ER, 1.0..(ratings.end + BAND).ceil().max(5.0)).whole();
-        let (x, marks) = tiles(&clues, "clues", 1.0);
-        chart.panels.push(Panel {
-            title: title(&clues, "clues"),
-            x: Axis::linear("Clues", x).whole(),
-            y: y.clone(),
-            marks,
-        });
-        let (x, marks) = tiles(&effort, "effort", 0.1);
-        chart.panels.push(Panel {
-            title: title(&effort, "effort"),
-            x: Axis::linear("Effort score", x),
-            y,
-            marks,
-        });
-        findings.extend(finding(&clues, "clues", "the number of clues"));
-        findings.extend(finding(&effort, "effort", "effort (taken to the nearest tenth)"));
+        chart.legend = shading.legend("");
+        chart.legend.push(("median".into(), MEDIAN));
+        chart.panels = vec![clues.panel("Clues", &shading), effort.panel("Effort score", &shading)];
     }
-    Ok(Section { findings, chart, evidence: vec![clues, effort] })
+    let finding = |map: &Map<'_>, name| {
+        Some(format!("The rank correlation of the rating with {name} is {}.", map.correlation()?))
+    };
+    let findings =
+        [finding(&clues, "the number of clues"), finding(&effort, "effort, to the nearest tenth,")];
+    Ok(Section {
+        findings: findings.into_iter().flatten().collect(),
+        chart,
+        evidence: vec![counts],
+    })
 }
 
-/// The tiles of a column whose values are `step` apart, and a range that holds at least ten steps.
-fn tiles(counts: &Evidence, column: &str, step: f64) -> (std::ops::Range<f64>, Vec<Mark>) {
-    let rated: f64 = counts.numbers("puzzles").sum();
-    let mut bins = BTreeMap::new();
-    for row in counts.table.rows() {
-        let bin = ((row.number(column) / step).round() as i32, (row.number("er") / BAND) as i32);
-        *bins.entry(bin).or_insert(0.0) += row.number("puzzles");
+/// A heat map of the rating against a measure whose values are `step` apart.
+struct Map<'a> {
+    against: &'a str,
+    step: f64,
+    /// In order of value, then of rating.
+    rows: Vec<Row<'a>>,
+    /// Puzzles by step and band.
+    tiles: BTreeMap<(i32, i32), f64>,
+}
+
+impl<'a> Map<'a> {
+    fn new(counts: &'a Evidence, against: &'a str, step: f64) -> Self {
+        let rows: Vec<_> =
+            counts.table.rows().filter(|row| row.text("against") == against).collect();
+        let mut tiles = BTreeMap::new();
+        for row in &rows {
+            let tile =
+                ((row.number("value") / step).round() as i32, (row.number("er") / BAND) as i32);
+            *tiles.entry(tile).or_insert(0.0) += row.number("puzzles");
+        }
+        Self { against, step, rows, tiles }
     }
-    let marks = bins.into_iter().map(|((across, band), puzzles)| {
-        let middle = (f64::from(across) * step, (f64::from(band) + 0.5) * BAND);
-        Mark::tile(middle, (step, BAND), SHADING.of(100.0 * puzzles / rated).0)
-    });
-    let span = extent(counts.numbers(column)).unwrap_or(0.0..0.0);
-    let margin = (5.0 * step - (span.end - span.start) / 2.0).max(step);
-    (span.start - margin..span.end + margin, marks.collect())
+
+    fn panel(&self, label: &str, shading: &Shading) -> Panel {
+        let step = self.step;
+        let tiles = self.tiles.iter().map(|(&(across, band), &puzzles)| {
+            let middle = (f64::from(across) * step, (f64::from(band) + 0.5) * BAND);
+            Mark::tile(middle, (step, BAND), shading.of(puzzles).0)
+        });
+        // At least eight steps wide, so that a lone column does not fill the panel.
+        let span = extent(self.rows.iter().map(|row| row.number("value"))).unwrap_or(0.0..0.0);
+        let margin = (4.0 * step - (span.end - span.start) / 2.0).max(step);
+        let x = Axis::linear(label, span.start - margin..span.end + margin);
+        let highest = self.rows.iter().map(|row| row.number("er")).fold(4.0, f64::max);
+        let rho = self.correlation().map(|rho| format!(" (Spearman's ρ = {rho})"));
+        Panel {
+            title: format!("Against {}{}", self.against, rho.unwrap_or_default()),
+            x: if step == 1.0 { x.whole() } else { x },
+            y: Axis::linear(ER, 1.0..(highest + BAND).ceil()).whole(),
+            marks: tiles.chain([Mark::Dots(self.medians(), MEDIAN)]).collect(),
+        }
+    }
+
+    fn medians(&self) -> Vec<Point> {
+        (self.rows.chunk_by(|a, b| a.value("value") == b.value("value")))
+            .filter(|rows| are_enough(rows))
+            .filter_map(|rows| median(rows.iter().copied()))
+            .map(|row| (row.number("value"), row.number("er")))
+            .collect()
+    }
+
+    fn correlation(&self) -> Option<String> {
+        let cases: Vec<_> = (self.rows.iter())
+            .map(|row| ([row.number("value"), row.number("er")], row.number("puzzles")))
+            .collect();
+        let rho = spearman(&cases).filter(|_| are_enough(&self.rows))?;
+        Some(format!("{rho:.2}").replace("-0.00", "0.00").replace('-', "−"))
+    }
 }
 
-fn correlation(counts: &Evidence, column: &str) -> Option<String> {
-    let cases: Vec<_> = (counts.table.rows())
-        .map(|row| ([row.number(column), row.number("er")], row.number("puzzles")))
-        .collect();
-    let rho =
-        spearman(&cases).filter(|_| counts.numbers("puzzles").sum::<f64>() >= FEWEST_CORRELATED)?;
-    Some(format!("{rho:.2}").replace("-0.00", "0.00").replace('-', "−"))
-}
-
-fn title(counts: &Evidence, column: &str) -> String {
-    let rho = correlation(counts, column).map(|rho| format!(" (Spearman's ρ = {rho})"));
-    format!("Against {column}{}", rho.unwrap_or_default())
-}
-
-fn finding(counts: &Evidence, column: &str, name: &str) -> Option<String> {
-    correlation(counts, column)
-        .map(|rho| format!("The rank correlation of the rating with {name} is {rho}."))
+fn are_enough(rows: &[Row<'_>]) -> bool {
+    rows.iter().map(|row| row.number("puzzles")).sum::<f64>() >= FEWEST
 }

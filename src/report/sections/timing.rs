@@ -16,14 +16,14 @@ const PERCENTILES: [(&str, &str); 6] = [
     ("p99", "99th percentile"),
 ];
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let (timing, slowest) = (reader.ask("timing")?, reader.ask("slowest")?);
     let runs = timing.runs();
     let times = timing.numbers("fastest").chain(slowest.numbers("micros"));
     let x = Axis::log("Time for one puzzle (log scale)", times).written(duration);
     let mut chart = by_run(
         "Time to solve a puzzle: percentiles and the slowest",
-        "Time on the clock, without storing. A solve that timed out counts with the time that it was given.",
+        "Time on the clock, without storing. A solve that timed out counts with the time at which it was stopped.",
         &runs,
         |run| {
             [panel(run, slowest.table.rows().filter(|row| row.text("run") == run.name), x.clone())]

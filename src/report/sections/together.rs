@@ -10,7 +10,7 @@ const SHADING: Shading = Shading([1.0, 5.0, 10.0, 25.0, 50.0, 90.0]);
 /// A pair in fewer puzzles than this may be chance, and is no finding.
 const FEWEST_PUZZLES: u64 = 20;
 
-pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
+pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let pairs = reader.ask("rules-together")?;
     let runs = pairs.runs();
     let mut chart = by_run(
@@ -19,7 +19,7 @@ pub fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
         &runs,
         |run| [panel(run)],
     );
-    chart.legend = SHADING.legend();
+    chart.legend = SHADING.legend("%");
     Ok(Section { findings: findings(&runs, finding), chart, evidence: vec![pairs] })
 }
 
@@ -29,18 +29,18 @@ fn diagonal<'a>(run: &Run<'a>) -> Vec<Row<'a>> {
 }
 
 fn panel(run: &Run<'_>) -> Panel {
-    let rules: Vec<_> = diagonal(run).iter().map(|row| row.text("rule")).collect();
+    let alone = diagonal(run);
+    let rules: Vec<_> = alone.iter().map(|row| row.text("rule")).collect();
     let place = |rule| rules.iter().position(|known| *known == rule).unwrap_or(0) as f64;
     let mut marks = Vec::new();
     for row in &run.rows {
         let at = (place(row.text("other_rule")), place(row.text("rule")));
-        let (shade, ink) = SHADING.of(row.number("percent"));
         if at.0 == at.1 {
             marks.push(Mark::Line(vec![(at.0 - 0.5, at.1 - 0.5), (at.0 + 0.5, at.1 + 0.5)], FAINT));
-            continue;
+        } else {
+            let share = 100.0 * row.number("puzzles") / alone[at.1 as usize].number("puzzles");
+            marks.extend(Mark::percentage(at, share, &SHADING));
         }
-        marks.push(Mark::tile(at, (1.0, 1.0), shade));
-        marks.push(Mark::percentage(at, row.number("percent"), ink));
     }
     Panel {
         title: run.name.to_string(),
@@ -69,8 +69,8 @@ fn finding(run: &Run<'_>) -> Option<String> {
     let scored = run.rows.iter().filter_map(|row| Some((overlap(row)?, row)));
     let ((_, users), pair) = scored.max_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
     Some(format!(
-        "In {}, setting aside the rules that nearly every puzzle uses, the closest pair is {} and {}: {} of the \
-         puzzles that use the first use the second.",
+        "In {}, the less common rules that overlap most are {} and {}: {} of the puzzles with the \
+         first have the second.",
         run.quoted(),
         pair.text("rule"),
         pair.text("other_rule"),

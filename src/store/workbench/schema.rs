@@ -5,7 +5,7 @@ use rusqlite::Params;
 
 use super::definition::Definition;
 use super::suggest::{did_you_mean, failure};
-use super::{Workbench, text};
+use super::{NamedQuery, Workbench, text};
 
 /// A table or a view.
 #[derive(Debug)]
@@ -28,6 +28,8 @@ pub struct Description {
     pub depends_on: Vec<String>,
     /// What selects from it or has foreign keys to it.
     pub used_by: Vec<String>,
+    /// The named queries that select from it.
+    pub queries: Vec<String>,
     /// The table itself, or the tables under the view.
     pub tables: Vec<Stored>,
 }
@@ -118,6 +120,11 @@ impl Workbench {
             columns,
             depends_on: names_where(&|other| object.depends_on(other)),
             used_by: names_where(&|other| other.depends_on(object)),
+            queries: (NamedQuery::ALL
+                .iter()
+                .filter(|query| text::reads_from(query.sql, &object.name)))
+            .map(|query| query.name.to_owned())
+            .collect(),
             tables: tables.collect::<anyhow::Result<_>>()?,
         })
     }
