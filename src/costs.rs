@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use crate::rules::Rule;
 
-/// Reading the clock takes longer than finding a single, so only one solve in this many is timed.
+/// Reading the clock takes longer than finding a single. So a rule's first searches are all timed, which
+/// covers the rare and dear rules, and after that one in `SAMPLE_EVERY` stands for the rest.
+const ALWAYS_TIMED: u64 = 1024;
 const SAMPLE_EVERY: u64 = 16;
 
 /// What the searches for one rule have cost.
@@ -22,14 +24,13 @@ pub struct Cost {
 #[derive(Clone, Debug)]
 pub struct Costs {
     by_rule: [Cost; Rule::COUNT],
-    solves: u64,
-    /// How many solves the current one stands for; 0 if it is not timed.
-    weight: u64,
+    /// For each rule, its tries since the start. [`Costs::take`] leaves these.
+    searches: [u64; Rule::COUNT],
 }
 
 impl Default for Costs {
     fn default() -> Self {
-        Self { by_rule: [Cost::default(); Rule::COUNT], solves: 0, weight: 0 }
+        Self { by_rule: [Cost::default(); Rule::COUNT], searches: [0; Rule::COUNT] }
     }
 }
 
@@ -46,24 +47,19 @@ impl Costs {
         taken
     }
 
-    /// Decides whether the next solve is timed. The first few all are, so that small runs have times.
-    pub fn begin_solve(&mut self) {
-        self.solves += 1;
-        self.weight = match self.solves {
-            solves if solves <= SAMPLE_EVERY * SAMPLE_EVERY => 1,
-            solves if solves.is_multiple_of(SAMPLE_EVERY) => SAMPLE_EVERY,
-            _ => 0,
-        };
-    }
-
     /// Runs one search, and counts a try for each of the `rules` that it serves. They share its time.
     #[inline(always)]
     pub fn measure<T>(&mut self, rules: &[Rule], search: impl FnOnce() -> T) -> T {
-        let started = (self.weight > 0).then(Instant::now);
+        let searches = &mut self.searches[rules[0].index()];
+        *searches += 1;
+        let weight = match *searches {
+            ..=ALWAYS_TIMED => 1,
+            searches => SAMPLE_EVERY * u64::from(searches.is_multiple_of(SAMPLE_EVERY)),
+        };
+        let started = (weight > 0).then(Instant::now);
         let found = search();
-        let nanos = started.map_or(0, |started| {
-            started.elapsed().as_nanos() as u64 * self.weight / rules.len() as u64
-        });
+        let nanos = started
+            .map_or(0, |started| started.elapsed().as_nanos() as u64 * weight / rules.len() as u64);
         for rule in rules {
             let cost = &mut self.by_rule[rule.index()];
             cost.tries += 1;

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::se::ladder::{BOX_SINGLE, LADDER, LINE_SINGLE, NAKED_SINGLE};
-use super::se::{Procedure, Want};
+use super::se::{Procedure, Uniqueness, Want, suits};
 use super::{Rating, Ratings};
 use crate::board::{
     Board, Candidate, Candidates, Digit, House, Puzzle, PuzzleError, Solutions, bitset::Set,
@@ -51,7 +51,8 @@ const LAST_CONFLUENT: Rating = Rating(44);
 struct Climb<'a> {
     start: &'a Board,
     board: Board,
-    is_known_unique: bool,
+    /// `None` until the solutions have been counted.
+    uniqueness: Option<Uniqueness>,
     er: Rating,
     ep: Option<Rating>,
     ed: Option<Rating>,
@@ -92,7 +93,7 @@ impl Rater {
         limit: Limit,
     ) -> Result<(Rating, usize), Stop> {
         let board = Board::new(&puzzle.grid);
-        let mut climb = Climb { is_known_unique: true, ..Climb::new(&board) };
+        let mut climb = Climb { uniqueness: Some(Uniqueness::Assured), ..Climb::new(&board) };
         match self.climb(&mut climb, ceiling, limit) {
             Err(Unrated::Unfinished(unfinished)) => Err(unfinished.stop),
             _ => Ok((climb.er, climb.board.empty().len())),
@@ -122,7 +123,10 @@ impl Rater {
                 continue;
             }
             if rung.floor > LAST_CONFLUENT {
-                climb.check_uniqueness().map_err(Unrated::Improper)?;
+                let uniqueness = climb.uniqueness().map_err(Unrated::Improper)?;
+                if !suits(rung, &climb.board, uniqueness) {
+                    continue;
+                }
             }
             let (mut rating, mut placement, mut removals) = (None, None, Candidates::EMPTY);
             let searched = self.procedure.search(
@@ -162,14 +166,7 @@ impl Rater {
 
 impl<'a> Climb<'a> {
     fn new(start: &'a Board) -> Self {
-        Self {
-            start,
-            board: start.clone(),
-            is_known_unique: false,
-            er: Rating(0),
-            ep: None,
-            ed: None,
-        }
+        Self { start, board: start.clone(), uniqueness: None, er: Rating(0), ep: None, ed: None }
     }
 
     fn take(&mut self, effect: Effect, rating: Rating) {
@@ -182,21 +179,23 @@ impl<'a> Climb<'a> {
     }
 
     /// The steps so far keep every solution, so they are counted from here, where that is quicker.
-    fn check_uniqueness(&mut self) -> Result<(), PuzzleError> {
-        if std::mem::replace(&mut self.is_known_unique, true) {
-            return Ok(());
+    fn uniqueness(&mut self) -> Result<Uniqueness, PuzzleError> {
+        if let Some(known) = self.uniqueness {
+            return Ok(known);
         }
         match solutions_from(&self.board) {
-            Solutions::None => Err(PuzzleError::unsolvable(self.start.grid())),
-            // Pencil marks may rule out solutions that the uniqueness techniques would count.
-            Solutions::One(_)
-                if self.start.has_all_candidates()
-                    || solutions(self.start.grid()) != Solutions::Several =>
-            {
-                Ok(())
-            }
-            Solutions::One(_) | Solutions::Several => Err(PuzzleError::MultipleSolutions),
+            Solutions::None => return Err(PuzzleError::unsolvable(self.start.grid())),
+            Solutions::Several => return Err(PuzzleError::MultipleSolutions),
+            Solutions::One(_) => {}
         }
+        // Pencil marks may rule out solutions that the uniqueness techniques would count.
+        let is_assured =
+            self.start.has_all_candidates() || solutions(self.start.grid()) != Solutions::Several;
+        Ok(*self.uniqueness.insert(if is_assured {
+            Uniqueness::Assured
+        } else {
+            Uniqueness::Doubtful
+        }))
     }
 }
 

@@ -41,7 +41,6 @@ impl Solver {
     ) -> Result<&Solve, Stop> {
         self.solve.steps.clear();
         self.solve.outcome = Outcome::Deduced;
-        self.finder.costs.begin_solve();
         let uniqueness =
             solution.map_or_else(|| uniqueness(board, &self.rules), |_| Uniqueness::Assured);
         self.solve.board = self.branch(board.clone(), 0, uniqueness, limit)?;

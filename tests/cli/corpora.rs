@@ -42,12 +42,18 @@ fn keys_for(name: &str) -> String {
         "Bidirectional Cycle" => "cycle",
         "Forcing Chain" => "forcing-chain",
         "Nishio Forcing Chain" => "nishio",
-        _ if name.contains("Forcing Chain") => "cell-chain region-chain dynamic-chain dynamic-plus nested-chain",
+        _ if name.contains("Forcing Chain") => {
+            "cell-chain region-chain dynamic-chain dynamic-plus nested-chain"
+        }
         _ if name.starts_with("Unique") => "unique-loop",
         _ if name.starts_with("BUG") => "bug-general",
         _ => name.trim_end_matches(" Exclusion"),
     };
-    if name.starts_with(keys) { keys.to_lowercase().replace(' ', "-").replace("triplet", "triple") } else { keys.into() }
+    if name.starts_with(keys) {
+        keys.to_lowercase().replace(' ', "-").replace("triplet", "triple")
+    } else {
+        keys.into()
+    }
 }
 
 #[test]
@@ -67,12 +73,15 @@ fn the_stored_steps_are_those_of_the_reference_up_to_nested_chains() {
 fn every_rating_is_that_of_the_reference_both_printed_and_stored() {
     for name in RATED {
         let path = shared_file(&format!("ratings/{name}.tsv"));
-        let expected = read_to_string(&path).unwrap().split_once('\n').unwrap().1.replace('\t', "|");
+        let expected =
+            read_to_string(&path).unwrap().split_once('\n').unwrap().1.replace('\t', "|");
         let dir = Sandbox::new();
         dir.run(&["rate", "--format", "%g|%r|%p|%d", &path]).success().prints(&expected);
         dir.run(&["import", "--strict", &path]).success();
         dir.run(&["solve", "--rules", "se", "--record", "none"]).success();
-        let stored = dir.sql("SELECT grid, er, ep, ed FROM entries JOIN ratings USING (puzzle_id) ORDER BY ordinal");
+        let stored = dir.sql(
+            "SELECT grid, er, ep, ed FROM entries JOIN ratings USING (puzzle_id) ORDER BY ordinal",
+        );
         assert_eq!(stored, expected.trim_end(), "{name}");
     }
 }
@@ -90,17 +99,26 @@ fn each_set_deduces_the_known_number_of_puzzles() {
         ("extended", [47_500, 40, 430]),
         ("singles,what-if", [49_151, 95, 1_459]),
     ];
-    for (column, (corpus, size)) in [("min17", 49_151), ("top95", 95), ("top1465", 1_465)].into_iter().enumerate() {
+    for (column, (corpus, size)) in
+        [("min17", 49_151), ("top95", 95), ("top1465", 1_465)].into_iter().enumerate()
+    {
         let dir = Sandbox::new();
         dir.run(&["import", "--strict", &shared_file(&format!("corpora/{corpus}.txt"))]).success();
         for (rules, counts) in table {
             dir.run(&["solve", "--rules", rules, "--record", "none"]).success();
             let count = |outcome: &str| -> u32 {
-                dir.sql(&format!("SELECT count(*) FROM solves WHERE run = '{rules}' AND outcome = '{outcome}'")).parse().unwrap()
+                dir.sql(&format!(
+                    "SELECT count(*) FROM solves WHERE run = '{rules}' AND outcome = '{outcome}'"
+                ))
+                .parse()
+                .unwrap()
             };
             let deduced = count("deduced");
             // The count of `extended` is a floor.
-            assert!(deduced == counts[column] || (rules == "extended" && deduced > counts[column]), "{corpus} {rules}: {deduced}");
+            assert!(
+                deduced == counts[column] || (rules == "extended" && deduced > counts[column]),
+                "{corpus} {rules}: {deduced}"
+            );
             assert_eq!(deduced + count("guessed"), size, "{corpus} {rules}");
         }
     }
@@ -112,13 +130,25 @@ fn slow_the_hardest_puzzles_get_their_published_ratings() {
     let corpus = read_to_string(shared_file("corpora/hardest375.txt")).unwrap();
     let tenths = |text: &str| text.parse::<f64>().ok().map(|rating| (rating * 10.0).round() as u32);
     let rows = corpus.lines().map(|line| line.split(',').collect::<Vec<_>>());
-    let rows: Vec<_> = rows.filter(|row| row.len() > 7 && tenths(row[5]).is_some() && tenths(row[7]).is_some()).collect();
+    let rows: Vec<_> = rows
+        .filter(|row| row.len() > 7 && tenths(row[5]).is_some() && tenths(row[7]).is_some())
+        .collect();
     // The first two puzzles of each rating. A few of the others rate otherwise in the reference.
-    let chosen: Vec<_> = (106..=119).flat_map(|er| rows.iter().filter(move |row| tenths(row[5]) == Some(er)).take(2)).collect();
+    let chosen: Vec<_> = (106..=119)
+        .flat_map(|er| rows.iter().filter(move |row| tenths(row[5]) == Some(er)).take(2))
+        .collect();
     assert!(chosen.len() >= 20);
     for row in chosen {
-        let printed = Sandbox::new().run_with_input(&["rate", "--format", "%r %p %d"], row[0]).success().stdout;
+        let printed = Sandbox::new()
+            .run_with_input(&["rate", "--format", "%r %p %d"], row[0])
+            .success()
+            .stdout;
         let published: Vec<_> = row[5..8].iter().map(|rating| tenths(rating)).collect();
-        assert_eq!(printed.split_whitespace().map(tenths).collect::<Vec<_>>(), published, "{}", row[0]);
+        assert_eq!(
+            printed.split_whitespace().map(tenths).collect::<Vec<_>>(),
+            published,
+            "{}",
+            row[0]
+        );
     }
 }

@@ -12,7 +12,7 @@ mod tests;
 mod unique_loop;
 
 pub use chains::{Detail, Want};
-pub use procedure::{Procedure, Rated, Uniqueness};
+pub use procedure::{Procedure, Rated, Uniqueness, suits};
 
 use crate::board::{Cells, House};
 

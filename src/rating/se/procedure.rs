@@ -3,7 +3,7 @@
 use super::chains::{Chains, Detail, Request, Want};
 use super::ladder::{LADDER, Rung, Search};
 use super::patterns::Changes;
-use crate::board::{Board, Candidates};
+use crate::board::{Board, Candidates, Solutions, solutions_from};
 use crate::costs::Costs;
 use crate::limit::{Limit, Stop};
 use crate::rating::Rating;
@@ -12,12 +12,12 @@ use crate::rules::{Flow, Inference};
 /// An inference and its rating.
 pub type Rated = (Inference, Rating);
 
-/// Whether a position is known to have no more than one solution.
+/// Whether a position's filled cells are known to allow no more than one solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Uniqueness {
-    /// It is, so rules that assume as much are sound.
+    /// They are, so rules that assume as much are sound.
     Assured,
-    /// It may have several.
+    /// They may allow several.
     Doubtful,
 }
 
@@ -55,7 +55,9 @@ impl Procedure {
         limit: Limit,
         mut take: impl FnMut(Inference, Rating),
     ) -> Result<bool, Stop> {
-        for (place, rung) in LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, uniqueness)) {
+        for (place, rung) in
+            LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, board, uniqueness))
+        {
             let mut found = None;
             costs.measure(rung.rules(), || {
                 self.search(place, board, Want::Best, limit, |inference, rating| {
@@ -81,7 +83,9 @@ impl Procedure {
         limit: Limit,
     ) -> Result<Vec<Rated>, Stop> {
         let mut found = Vec::new();
-        for (place, rung) in LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, uniqueness)) {
+        for (place, rung) in
+            LADDER.iter().enumerate().filter(|(_, rung)| suits(rung, board, uniqueness))
+        {
             if is_nested(rung) && !found.is_empty() {
                 break;
             }
@@ -138,11 +142,15 @@ impl Procedure {
     }
 }
 
-/// Where there are several solutions, the nested levels would search for hours and find nothing.
+/// Whether a technique may be tried.
 #[inline(always)]
-fn suits(rung: &Rung, uniqueness: Uniqueness) -> bool {
-    uniqueness == Uniqueness::Assured
-        || !(is_nested(rung) || rung.rules()[0].entry().assumes_unique)
+pub fn suits(rung: &Rung, board: &Board, uniqueness: Uniqueness) -> bool {
+    match uniqueness {
+        Uniqueness::Assured => true,
+        // Where the candidates allow several solutions, these would search for hours and find nothing.
+        Uniqueness::Doubtful if is_nested(rung) => solutions_from(board) != Solutions::Several,
+        Uniqueness::Doubtful => !rung.rules()[0].entry().assumes_unique,
+    }
 }
 
 fn is_nested(rung: &Rung) -> bool {

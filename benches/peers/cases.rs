@@ -1,0 +1,171 @@
+//! One function for each case of the benchmark.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use crate::bench::Target::{AtLeast, AtMost};
+use crate::bench::{Bench, figure, speedup};
+use crate::board::{Grid, canonical, solutions};
+
+const MIN17: &str = "corpora/min17.txt";
+const RANDOM: &str = "ratings/random.tsv";
+const TOP1465: &str = "corpora/top1465.txt";
+const NO_RESET: &str = "true";
+const NO_DATABASE: &str = "rm -rf puzzles.db*";
+const RATE: &str = "ninefold rate --threads 1 puzzles.txt";
+
+pub fn store(bench: &Bench, qqwing: Option<&str>) -> Result<()> {
+    bench.load(&bench.corpus(MIN17)?)?;
+    let rival = qqwing.map(|qqwing| format!("{qqwing} --solve --stats --csv"));
+    let (ours, theirs) = bench.race(
+        NO_DATABASE,
+        "ninefold import puzzles.txt && ninefold solve",
+        rival.as_deref(),
+    )?;
+    speedup("import and solve min17", ours.seconds, ("qqwing", theirs), 2.5)?;
+    let database = bench.path("puzzles.db");
+    let steps: u32 = rusqlite::Connection::open(&database)?.query_row(
+        "SELECT count(*) FROM steps",
+        [],
+        |row| row.get(0),
+    )?;
+    let bytes = database.metadata()?.len() as f64;
+    figure(
+        &format!("  whole file for each of {steps} steps"),
+        bytes / f64::from(steps),
+        " B",
+        AtMost(40.0),
+    )?;
+    figure("  memory", ours.mebibytes, " MiB", AtMost(300.0))
+}
+
+pub fn rate(bench: &Bench, skfr: Option<&str>) -> Result<()> {
+    for (corpus, least) in [(MIN17, 5.0), (RANDOM, 5.0), (TOP1465, 3.0)] {
+        bench.load(&bench.corpus(corpus)?)?;
+        let (ours, theirs) = bench.race(NO_RESET, RATE, skfr)?;
+        speedup(&format!("rate {corpus}"), ours.seconds, ("skfr", theirs), least)?;
+    }
+    Ok(())
+}
+
+pub fn hardest(bench: &Bench, forge: Option<&str>) -> Result<()> {
+    let corpus = bench.corpus("corpora/hardest375.txt")?;
+    let first_rated =
+        |er: &str| corpus.iter().find(|line| line.split(',').nth(5) == Some(er)).cloned();
+    let ratings = ["10.6", "10.8", "10.9", "11", "11.2", "11.4", "11.6", "11.7", "11.8", "11.9"];
+    bench.load(
+        &ratings
+            .into_iter()
+            .map(first_rated)
+            .collect::<Option<Vec<_>>>()
+            .context("a rating is missing")?,
+    )?;
+    let (ours, theirs) = bench.race(NO_RESET, RATE, forge)?;
+    speedup("rate ten of hardest375", ours.seconds, ("sukaku-forge", theirs), 2.0)
+}
+
+pub fn threads(bench: &Bench) -> Result<()> {
+    for corpus in [MIN17, RANDOM, TOP1465] {
+        bench.load(&bench.corpus(corpus)?)?;
+        let (two, one) =
+            bench.race(NO_RESET, "ninefold rate --threads 2 puzzles.txt", Some(RATE))?;
+        speedup(&format!("rate {corpus} on two threads"), two.seconds, ("on one", one), 1.8)?;
+    }
+    Ok(())
+}
+
+pub fn patterns(bench: &Bench) -> Result<()> {
+    bench.load(&bench.corpus(MIN17)?)?;
+    bench.run("ninefold import --db imported.db puzzles.txt")?;
+    let solve = |rules: &str| format!("ninefold solve --record none --rules {rules}");
+    let (ours, classic) =
+        bench.race("cp imported.db puzzles.db", &solve("patterns"), Some(&solve("classic")))?;
+    let classic = classic.context("classic was timed")?;
+    let label =
+        format!("solve min17 with patterns: {:.3} s, with classic {classic:.3} s", ours.seconds);
+    figure(&label, ours.seconds / classic, "x", AtMost(3.0))
+}
+
+pub fn generate(bench: &Bench, qqwing: Option<&str>) -> Result<()> {
+    let rival = qqwing.map(|qqwing| format!("{qqwing} --generate 1000 --one-line"));
+    let (ours, theirs) = bench.race(
+        NO_RESET,
+        "ninefold generate --threads 1 --count 1000 --seed 1",
+        rival.as_deref(),
+    )?;
+    speedup("generate 1,000", ours.seconds, ("qqwing", theirs), 20.0)
+}
+
+pub fn kernels(bench: &Bench, tdoku: Option<&str>) -> Result<()> {
+    for corpus in [MIN17, RANDOM] {
+        let lines = bench.corpus(corpus)?;
+        bench.load(&lines)?;
+        let grids =
+            lines.iter().map(|line| line[..81].parse()).collect::<Result<Vec<Grid>, _>>()?;
+        let count = grids.len() as f64;
+        if corpus == MIN17 {
+            let theirs = tdoku
+                .map(|tdoku| bench.time(NO_RESET, tdoku))
+                .transpose()?
+                .map(|usage| usage.seconds);
+            speedup(
+                "count the solutions of min17",
+                best_time(&grids, solutions),
+                ("tdoku", theirs),
+                0.33,
+            )?;
+        }
+        figure(
+            &format!("minlex forms of {corpus}"),
+            count / best_time(&grids, canonical),
+            "/s",
+            AtLeast(50_000.0),
+        )?;
+        let (with, without) = bench.race(NO_RESET, &format!("{RATE} --effort"), Some(RATE))?;
+        let micros = (with.seconds - without.context("rate was timed")?) / count * 1e6;
+        figure(&format!("effort of a puzzle of {corpus}"), micros, " µs", AtMost(150.0))?;
+    }
+    Ok(())
+}
+
+fn best_time<T>(grids: &[Grid], work: fn(&Grid) -> T) -> f64 {
+    let once = |_| {
+        let started = Instant::now();
+        grids.iter().for_each(|grid| _ = black_box(work(grid)));
+        started.elapsed().as_secs_f64()
+    };
+    (0..3).map(once).fold(f64::INFINITY, f64::min)
+}
+
+pub fn report(bench: &Bench) -> Result<()> {
+    bench.load(&bench.corpus(MIN17)?)?;
+    let analysis = bench.run("ninefold analyze puzzles.txt")?;
+    let label = format!("report on min17 (analyze took {:.2} s)", analysis.seconds);
+    figure(&label, bench.time(NO_RESET, "ninefold report")?.seconds, " s", AtMost(2.0))
+}
+
+pub fn size(bench: &Bench) -> Result<()> {
+    bench.run("ninefold generate --count 1000000 --seed 1 > all.txt && head -n 100000 all.txt > tenth.txt")?;
+    let tenth = bench.run("ninefold analyze --db tenth.db tenth.txt")?;
+    let all = bench.run("ninefold analyze all.txt")?;
+    let label = format!(
+        "time a puzzle: a million in {:.1} s, a tenth in {:.1} s",
+        all.seconds, tenth.seconds
+    );
+    figure(&label, all.seconds / tenth.seconds / 10.0, "x", AtMost(1.3))?;
+    figure("  memory", all.mebibytes, " MiB", AtMost(300.0))?;
+    for (label, command) in [
+        ("resume a finished run", "ninefold solve --rules se"),
+        (
+            "read one puzzle's steps",
+            "ninefold query \"SELECT * FROM effects WHERE run = 'se' AND puzzle_id = 765432\"",
+        ),
+        ("pick 500 of each tier", "ninefold pick --per-tier 500 --seed 1"),
+        ("pick 50 that teach the X-wing", "ninefold pick --hardest x-wing --count 50 --seed 1"),
+    ] {
+        figure(&format!("  {label}"), bench.time(NO_RESET, command)?.seconds, " s", AtMost(1.0))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! The speed and memory targets, measured on the release binary side by side with other programs.
+//!
+//! Peers are given as shell commands. `docs/performance.md` has the command and the current figures.
+
+mod bench;
+// The counter and the minlex form are not in the library's API, so their source is compiled in.
+#[allow(unused, reason = "only two of its functions are timed")]
+#[path = "../../src/board/mod.rs"]
+mod board;
+mod cases;
+#[cfg(test)]
+#[allow(unused, reason = "the board's tests name it")]
+#[path = "../../src/testing.rs"]
+mod testing;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use self::bench::Bench;
+
+/// Measure ninefold against its targets. A peer is a shell command that gets one bare puzzle a line,
+/// on standard input and in `puzzles.txt` in its working folder. A case whose peer is not given prints
+/// ninefold's time alone.
+#[derive(Parser)]
+struct Options {
+    /// The cases to run [default: all but `size`]
+    cases: Vec<Case>,
+    /// The folder that holds corpora/ and ratings/
+    #[arg(long, default_value = "../shared")]
+    shared: PathBuf,
+    /// How often to time each command. The programs take turns, and the best time counts
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// The qqwing program
+    #[arg(long)]
+    qqwing: Option<String>,
+    /// skfr, such as 'skfr --input=puzzles'
+    #[arg(long)]
+    skfr: Option<String>,
+    /// sukaku-forge, such as 'sukaku-forge-rate --allow-uniqueness'
+    #[arg(long)]
+    forge: Option<String>,
+    /// A program that counts each puzzle's solutions up to two with tdoku
+    #[arg(long)]
+    tdoku: Option<String>,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Case {
+    /// Import and solve with every step stored, against qqwing
+    Store,
+    /// Rate three corpora, against skfr
+    Rate,
+    /// Rate ten of the hardest puzzles, against sukaku-forge
+    Hardest,
+    /// Rate on two threads, against one
+    Threads,
+    /// Solve with `patterns`, against `classic`
+    Patterns,
+    /// Generate, against qqwing
+    Generate,
+    /// The solution counter against tdoku, the minlex form and the effort score
+    Kernels,
+    /// Write the report
+    Report,
+    /// Analyze a million puzzles, against a tenth of them
+    Size,
+}
+
+fn main() -> anyhow::Result<()> {
+    let options = Options::parse();
+    // `cargo test --all-targets` starts benchmarks too, without this flag.
+    if !options.bench {
+        return Ok(());
+    }
+    let is_wanted = |case: &&Case| {
+        if options.cases.is_empty() { **case != Case::Size } else { options.cases.contains(case) }
+    };
+    for case in Case::value_variants().iter().filter(is_wanted) {
+        let bench = Bench::new(&options.shared, options.runs)?;
+        match case {
+            Case::Store => cases::store(&bench, options.qqwing.as_deref()),
+            Case::Rate => cases::rate(&bench, options.skfr.as_deref()),
+            Case::Hardest => cases::hardest(&bench, options.forge.as_deref()),
+            Case::Threads => cases::threads(&bench),
+            Case::Patterns => cases::patterns(&bench),
+            Case::Generate => cases::generate(&bench, options.qqwing.as_deref()),
+            Case::Kernels => cases::kernels(&bench, options.tdoku.as_deref()),
+            Case::Report => cases::report(&bench),
+            Case::Size => cases::size(&bench),
+        }?;
+    }
+    Ok(())
+}
