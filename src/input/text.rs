@@ -153,13 +153,15 @@ impl<'a> Text<'a> {
 pub struct Tokens<'t, 'a> {
     pub text: &'t mut Text<'a>,
     taken: usize,
+    /// The line of the latest byte that the parser was given.
+    latest_line: u64,
     /// The last line that the parser may see.
     last_line: u64,
 }
 
 impl<'t, 'a> Tokens<'t, 'a> {
     pub fn new(text: &'t mut Text<'a>) -> Self {
-        Self { text, taken: 0, last_line: u64::MAX }
+        Self { latest_line: text.line, text, taken: 0, last_line: u64::MAX }
     }
 
     /// Notes that the parser has finished a token.
@@ -172,15 +174,15 @@ impl<'t, 'a> Tokens<'t, 'a> {
         self.last_line = line;
     }
 
-    /// Whether the parser was stopped for a token that is too long.
-    pub fn is_overrun(&self) -> bool {
-        self.taken > LINE
+    /// The line that [`Read::read`] has reached.
+    pub fn latest_line(&self) -> u64 {
+        self.latest_line
     }
 }
 
 impl BufRead for Tokens<'_, '_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.is_overrun() {
+        if self.taken > LINE {
             return Err(io::Error::other("a value is longer than the limit of 1 MiB"));
         }
         if self.text.line > self.last_line {
@@ -206,6 +208,9 @@ impl Read for Tokens<'_, '_> {
         let available = &available[..available.len().min(buffer.len())];
         let count = memchr::memchr(b'\n', available).map_or(available.len(), |end| end + 1);
         buffer[..count].copy_from_slice(&available[..count]);
+        if count > 0 {
+            self.latest_line = self.text.line;
+        }
         self.consume(count);
         Ok(count)
     }

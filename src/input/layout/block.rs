@@ -30,8 +30,12 @@ pub struct Block {
     /// The rows of the runs that have ended.
     earlier: Vec<Line>,
     run: Vec<Line>,
-    /// The gaps since the last row. Only the first few matter.
+    /// The gaps since the last row. Of many, only the first and the last few are kept.
     gaps: Vec<Gap>,
+    /// The line of the latest gap.
+    gap_line: u64,
+    /// How the latest row with a blank wrote it.
+    blank: Option<Blank>,
     /// The gaps before the first row.
     lead: Vec<Gap>,
     /// Whether there has been a grid, so that one gap is needed as a separator.
@@ -44,9 +48,10 @@ impl Block {
         self.earlier.is_empty() && self.run.is_empty()
     }
 
-    /// Whether there are exactly nine rows.
+    /// Whether the rows make a grid. The first rows of the next may not make up for missing ones.
     pub fn is_complete(&self) -> bool {
-        self.earlier.len() + self.run.len() == 9 || self.run.len() == 9
+        let has_ended = self.run.len().is_multiple_of(3) || !self.gaps.is_empty();
+        self.run.len() == 9 || self.earlier.len() + self.run.len() == 9 && has_ended
     }
 
     /// Whether the rows so far are written in symbols, and need more.
@@ -59,13 +64,45 @@ impl Block {
         std::mem::take(&mut self.pieces)
     }
 
-    pub fn gap(&mut self, gap: Gap) {
-        if self.gaps.len() < 8 {
-            self.gaps.push(gap);
+    pub fn gap(&mut self, line: u64, gap: Gap) {
+        if self.gaps.len() == 8 {
+            self.gaps.remove(4);
         }
+        self.gaps.push(gap);
+        self.gap_line = line;
     }
 
     pub fn row(&mut self, line: Line) {
+        self.blank = line.row.blank.or(self.blank);
+        self.take_empty_rows();
+        self.add(line);
+    }
+
+    /// Ends the grid. Gaps that have been read may still matter to the next.
+    pub fn end_grid(&mut self) {
+        self.end_run();
+        self.close_rows();
+    }
+
+    /// Ends the grid, because something that is no part of one follows.
+    pub fn close(&mut self) {
+        if !self.is_empty() {
+            self.take_empty_rows();
+            self.end_grid();
+        }
+        self.gaps.clear();
+    }
+
+    /// Nine dashes are a row, not a rule, where a dash is a blank.
+    fn take_empty_rows(&mut self) {
+        let Some(mark @ Blank::Mark(_)) = self.blank else { return };
+        let gaps = std::mem::take(&mut self.gaps);
+        for (number, gap) in (self.gap_line + 1 - gaps.len() as u64..).zip(gaps) {
+            if gap == Gap::Void(mark) { self.add(empty_row(number)) } else { self.gaps.push(gap) }
+        }
+    }
+
+    fn add(&mut self, line: Line) {
         if let ([], [only]) = (&self.earlier[..], &self.run[..])
             && is_heading(only, &line)
         {
@@ -92,13 +129,6 @@ impl Block {
             self.end_run();
             self.run = rest;
         }
-    }
-
-    /// Ends the grid, because something that is no part of one follows.
-    pub fn close(&mut self) {
-        self.end_run();
-        self.close_rows();
-        self.gaps.clear();
     }
 
     /// Takes the gaps before `next` as empty rows, if that is how this grid would write one.

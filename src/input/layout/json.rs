@@ -11,7 +11,7 @@ use super::record::{self, NoChoice};
 use crate::input::Entry;
 use crate::input::cells::Reading;
 use crate::input::emit::{Emitter, Flow, Halt};
-use crate::input::limits::{HELD, NESTING};
+use crate::input::limits::{HELD, LINE, NESTING};
 use crate::input::text::{Text, Tokens};
 
 /// What a value is taken to cost in memory, apart from its text.
@@ -56,7 +56,7 @@ impl Shape {
         out: &mut Emitter,
     ) -> Flow {
         let first = text.line();
-        let is_object = line.starts_with('{') && line.trim_end().len() > 1;
+        let is_object = line.starts_with('{');
         if is_object && !line.ends_with(['}', ':']) && !line.contains('[') {
             // Only in JSONL can an object follow one that is cut short.
             if text.peek(line.len() + 1).is_some_and(|next| next.starts_with('{')) {
@@ -64,7 +64,7 @@ impl Shape {
             }
         }
         let mut tokens = Tokens::new(text);
-        if *self == Self::Lines && is_object {
+        if *self == Self::Lines {
             tokens.end_with(first);
         }
         let settings = ReaderSettings {
@@ -78,16 +78,18 @@ impl Shape {
         let json = JsonStreamReader::new_custom(tokens, settings);
         let mut walker = Walker { json, first, column, out, held: 0, around: Vec::new() };
         let walked = walker.top_level();
-        let last = walker.line();
+        let last = walker.json.reader_mut().latest_line();
         text.check()?;
         if text.line() == last && !text.skip_line() {
             return Err(Halt::at(last, "the line has no end"));
         }
         match walked {
-            Ok(()) if last == first && is_object => *self = Self::Lines,
+            Ok(()) if last == first => *self = Self::Lines,
             Ok(()) => {}
             Err(Error::Halt(halt)) => return Err(halt),
-            Err(Error::Json(cause)) if is_object && (*self == Self::Lines || last == first) => {
+            Err(Error::Json(cause))
+                if *self == Self::Lines || is_object && last == first && line.len() < LINE =>
+            {
                 out.fault(first, cause, line)?;
             }
             Err(Error::Json(cause)) => return Err(Halt::at(last, cause)),
@@ -212,7 +214,9 @@ impl Walker<'_, '_, '_> {
                 Some(item) => {
                     grids += usize::from(item.reading.is_some() && inner != Within::Record);
                     puzzles += usize::from(record::is_puzzle(&item.reading));
-                    is_list |= grids >= 3 || grids == 2 && puzzles == 2;
+                    // Within an array it may yet be a row, with one puzzle and its solution.
+                    let most = if within == Within::Array { 1 } else { 0 };
+                    is_list |= grids >= 3 || grids > 0 && puzzles > most;
                     items.push(item);
                 }
                 None => is_list = true,

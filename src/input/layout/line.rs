@@ -151,7 +151,8 @@ fn punctuated(line: &str) -> Option<Span> {
     })
 }
 
-fn is_spreadsheet_number(line: &str) -> bool {
+/// Whether the line has a number such as `4.0001E+80`.
+pub fn is_spreadsheet_number(line: &str) -> bool {
     line.split([' ', '\t', ',', ';', '"']).any(cells::is_scientific)
 }
 

@@ -63,7 +63,8 @@ impl Reader<'_, '_, '_> {
     fn next(&mut self, line: &mut String) -> Flow<bool> {
         if self.text.may_wait() {
             if self.block.is_complete() {
-                self.close_block()?;
+                self.block.end_grid();
+                self.pass_pieces()?;
             }
             self.sequence.idle()?;
         }
@@ -120,7 +121,7 @@ impl Reader<'_, '_, '_> {
     fn line(&mut self, number: u64, line: &mut String) -> Flow {
         match row::classify(line) {
             Some(Drawn::Gap(gap)) => {
-                self.block.gap(gap);
+                self.block.gap(number, gap);
                 return Ok(());
             }
             Some(Drawn::Row(row)) if self.belongs_to_grid(&row, line) => {

@@ -1,5 +1,7 @@
 //! One line of a grid that is drawn over several: a row of cells, or what lies between rows.
 
+use super::line::is_spreadsheet_number;
+use super::notes::is_comment;
 use crate::input::cells::{is_blank, is_cell};
 
 /// What a line can be within a drawn grid.
@@ -78,7 +80,8 @@ pub fn classify(line: &str) -> Option<Drawn> {
         return Some(Drawn::Gap(gap));
     }
     let line = line.split_once(" #").map_or(line, |(row, _)| row);
-    if line.len() > 400 || is_date(line.trim()) {
+    let opens_quote = line.matches('"').count() % 2 == 1;
+    if line.len() > 400 || opens_quote || is_date(line.trim()) {
         return None;
     }
     let row = delimited(line).or_else(|| candidates(line)).or_else(|| labelled(line));
@@ -199,7 +202,9 @@ fn packed(line: &str) -> Option<Row> {
         let blanks = row.cells.matches(is_blank).count();
         (8..=10).contains(&length) && blanks >= 2 && is_distinct(&row.cells)
     } else {
-        (1..=LONGEST).contains(&length) && (odd == 0 || odd <= 2 && length - odd >= 7)
+        let has_slip =
+            odd <= 2 && length - odd >= 7 && !is_comment(line) && !is_spreadsheet_number(line);
+        (1..=LONGEST).contains(&length) && (odd == 0 || has_slip)
     };
     if row.blank.is_none() && length < 9 {
         row.blank = Some(Blank::Space);

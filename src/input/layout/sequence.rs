@@ -100,7 +100,8 @@ impl<'r, 's> Sequence<'r, 's> {
 
     /// Passes on what is held, before the reader waits.
     pub fn idle(&mut self) -> Flow {
-        if !self.is_paired || self.unanswered.is_none() {
+        let awaits_solution = self.is_paired || self.is_headed("solution");
+        if !awaits_solution || self.unanswered.is_none() {
             self.out.release()?;
         }
         self.out.idle()
@@ -115,8 +116,7 @@ impl<'r, 's> Sequence<'r, 's> {
             let label = entry.text.as_deref().and_then(notes::property).map(|(name, _)| name);
             let is_labelled = label.is_some_and(is_solution_name) || self.is_headed("solution");
             if self.is_paired || is_labelled || starts_pairs && is_pair_ahead(ahead) {
-                self.answer(entry.grid);
-                return Ok(());
+                return self.answer(line, puzzle, entry);
             }
         }
         self.start_lines()?;
@@ -130,8 +130,7 @@ impl<'r, 's> Sequence<'r, 's> {
                 || self.is_headed("solution")
                 || misfit(&puzzle, &entry.grid).is_none())
         {
-            self.answer(entry.grid);
-            return Ok(());
+            return self.answer(line, puzzle, entry);
         }
         // An `.sdk` file may keep a player's progress below the puzzle.
         if self.form == Form::Drawn && self.is_headed("state") {
@@ -245,12 +244,16 @@ impl<'r, 's> Sequence<'r, 's> {
         self.out.entry(line, entry)
     }
 
-    fn answer(&mut self, solution: Grid) {
+    fn answer(&mut self, line: u64, puzzle: Grid, solution: Entry) -> Flow {
         self.take_notes();
         (self.is_paired, self.unanswered) = (true, None);
-        if let Some(entry) = self.out.latest() {
-            entry.stated = Some(Box::new(Ok(solution)));
+        match self.out.latest() {
+            Some(entry) => entry.stated = Some(Box::new(Ok(solution.grid))),
+            // The puzzle went on before a wait, so a wrong solution has to be refused by itself.
+            None if misfit(&puzzle, &solution.grid).is_some() => self.out.entry(line, solution)?,
+            None => {}
         }
+        Ok(())
     }
 
     fn is_headed(&self, label: &str) -> bool {

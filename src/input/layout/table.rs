@@ -66,7 +66,12 @@ impl Table {
         let grid_at = if is_spread { 40 } else { grid_at? };
         let header = find_header(&mut splitter, above, grid_at, fields.len());
         let filled = fields.iter().filter(|field| !field.trim().is_empty()).count();
-        if header.is_none() && filled < 2 {
+        // In `PUZZLE # easy, 25 clues` the comma divides nothing.
+        let is_comment = || {
+            line::has_puzzle(&fields[grid_at])
+                && !record::is_puzzle(&cells::field(&fields[grid_at]))
+        };
+        if header.is_none() && (filled < 2 || is_comment()) {
             return None;
         }
         let (header_line, names) =
@@ -87,8 +92,8 @@ impl Table {
     /// Reads a row. One that is not shaped like the others may still be a line with a puzzle.
     pub fn read(&mut self, row: &str, column: Option<&str>) -> Result<Entry, RowError> {
         let read = self.read_columns(row, column);
-        let is_odd = self.header_line.is_none() || self.splitter.fields.len() != self.width;
-        if matches!(read, Err(RowError::Missing(_) | RowError::Choice(NoChoice::Nothing)))
+        let is_odd = self.header_line.is_none() || self.splitter.fields.len() != self.width.max(2);
+        if read.is_err()
             && is_odd
             && column.is_none()
             && let Some(Ok(entry)) = line::read(row, None)
