@@ -4,6 +4,7 @@ use super::{Hint, Symbols, Walk};
 use crate::board::Board;
 use crate::limit::Limit;
 use crate::rules::Rule;
+use crate::solver::RuleSet;
 
 /// A line for each rule: its key, a puzzle, and a rule set whose solve of that puzzle uses the rule.
 const EXAMPLES: &str = include_str!("../../data/examples.txt");
@@ -26,9 +27,19 @@ pub fn example(rule: Rule) -> Option<Example> {
         let (key, rest) = line.split_once(' ')?;
         rest.trim_start().split_once(' ').filter(|_| key == rule.key())
     })?;
-    let start: Board = puzzle.parse().ok()?;
-    let walk = Walk::new(start, Symbols::DIGITS, rules.parse().ok()?, Limit::default()).ok()?;
-    let ((_, hint), seq) =
-        walk.steps().zip(1..).find(|((step, _), _)| step.inference.rule == rule)?;
+    let (start, set): (Board, RuleSet) = (puzzle.parse().ok()?, rules.parse().ok()?);
+    let is_use = |(hint, _): &(Hint, usize)| hint.inference.rule == rule;
+    // Hints stop at the example, which spares the rest of a hard solve. But they never guess.
+    let (hint, seq) = hints_from(&start, &set).zip(1..).find(is_use).or_else(|| {
+        let walk = Walk::new(start.clone(), Symbols::DIGITS, set.clone(), Limit::default()).ok()?;
+        walk.steps().map(|(_, hint)| hint).zip(1..).find(is_use)
+    })?;
     Some(Example { puzzle, rules, seq, hint })
+}
+
+fn hints_from(start: &Board, rules: &RuleSet) -> impl Iterator<Item = Hint> {
+    let mut board = start.clone();
+    std::iter::from_fn(move || {
+        Hint::next(&board, rules).inspect(|hint| hint.inference.effect.apply(&mut board))
+    })
 }

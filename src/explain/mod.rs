@@ -1,5 +1,6 @@
 //! Inferences for people to check: as sentences, as JSON and as a page that draws them.
 
+mod chains;
 mod drawing;
 pub mod example;
 pub mod json;

@@ -1,6 +1,6 @@
 //! Each rule's argument, as a sentence that can be checked on the grid.
 
-use super::proof::{arrows, is_inline};
+use super::proof::arrows;
 use super::words::{any_cell, cells, houses, list};
 use super::{Hint, Symbols, uniqueness};
 use crate::board::{Board, Cell, Cells, Digits, Houses};
@@ -30,6 +30,7 @@ pub fn sentence(hint: &Hint, symbols: Symbols) -> String {
 }
 
 impl<'a> Case<'a> {
+    /// An inference in the position where it applies.
     pub fn new(board: &'a Board, inference: &'a Inference, symbols: Symbols) -> Self {
         Self { board, inference, reason: &inference.reason, symbols }
     }
@@ -63,7 +64,8 @@ impl<'a> Case<'a> {
             "xy-wing" | "xyz-wing" => self.wing(),
             "w-wing" => self.w_wing(),
             "remote-pair" => self.remote_pair(),
-            "xy-chain" | "xyz-chain" => self.xy_chain(),
+            "xy-chain" => self.xy_chain(),
+            "xyz-chain" => self.xyz_chain(),
             "sue-de-coq" => self.sue_de_coq(),
             "als-xz" => self.als_xz(),
             "aligned-pair" | "aligned-triple" => self.aligned(),
@@ -90,7 +92,8 @@ impl<'a> Case<'a> {
         format!("the candidates of {}", self.marked(self.reason.cells))
     }
 
-    fn links(self) -> String {
+    /// The first branch, link by link.
+    pub fn links(self) -> String {
         self.reason.branches.first().map(|branch| arrows(branch, self.symbols)).unwrap_or_default()
     }
 
@@ -203,37 +206,6 @@ impl<'a> Case<'a> {
         )
     }
 
-    fn remote_pair(self) -> String {
-        let even = self.reason.special_cells;
-        format!(
-            "Cells that hold only {digits} take them by turns: {}, or the other way round. A cell \
-             that sees both {} and {} can be neither",
-            self.links(),
-            any_cell(self.reason.cells - even),
-            any_cell(even),
-            digits = self.symbols.all(self.reason.digits),
-        )
-    }
-
-    fn xy_chain(self) -> String {
-        let z = self.symbols.all(self.reason.special_digits);
-        let ends = any_cell(self.reason.special_cells);
-        let thirds = self.reason.cells - self.board.cells_with(2);
-        if thirds.is_empty() {
-            return format!(
-                "Through cells with two candidates, {}. Either {ends} is {z}",
-                self.links()
-            );
-        }
-        let target = cells(self.inference.removals().map(|target| target.cell).collect());
-        format!(
-            "If {target} were {z}, {} would have two candidates left, and {}. Either {ends} would \
-             be {z}, and both see {target}",
-            cells(thirds),
-            self.links(),
-        )
-    }
-
     fn sue_de_coq(self) -> String {
         let Reason { digits, special_digits, base, .. } = *self.reason;
         let core = self.reason.cells & self.reason.special_cells;
@@ -286,38 +258,5 @@ impl<'a> Case<'a> {
             ),
             self.marked(self.reason.special_cells),
         )
-    }
-
-    fn cycle(self) -> String {
-        let first = self.reason.branches.iter().flatten().take(1);
-        format!(
-            "The loop {} → {} holds as written, or with every statement reversed. A cell that sees \
-             both ends of a link on one digit cannot have that digit",
-            self.links(),
-            list(first.map(|node| self.symbols.statement(node.statement)), "and"),
-        )
-    }
-
-    /// Chains from one assumption or from each of several.
-    fn forcing(self) -> String {
-        let branches = &self.reason.branches;
-        let starts = || branches.iter().filter_map(|branch| Some(branch.first()?.statement));
-        let assumed = list(starts().map(|start| self.symbols.statement(start)), "or");
-        let last = branches.first().and_then(|branch| branch.last()).map(|node| node.statement);
-        let end = list(last.map(|last| self.symbols.statement(last)), "and");
-        match self.reason.variant {
-            0 if is_inline(self.inference) => {
-                format!("Assuming {assumed} leads to its opposite: {}", self.links())
-            }
-            0 => format!("Assuming {assumed} leads to its opposite"),
-            1 => {
-                let clash = last.map(|last| last.candidate);
-                let clash = clash
-                    .map(|c| format!("{} both is and is not {}", c.cell, self.symbols.of(c.digit)));
-                format!("Assuming {assumed} leads to a contradiction, that {}", list(clash, "and"))
-            }
-            4 => format!("In {}, {assumed}. Each case leads to {end}", houses(self.reason.base)),
-            _ => format!("Either {assumed}. Each case leads to {end}"),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::sentence::Case;
 use super::words::{any_cell, cells, houses};
-use crate::board::{Candidates, Cells, Digits};
+use crate::board::{Candidates, Digits};
 use crate::rules::Reason;
 
 /// Unique rectangles and loops.
@@ -87,15 +87,9 @@ pub fn grave(case: Case) -> String {
             case.marked(case.reason.cells - marked),
             symbols.all(case.reason.digits | extras),
         ),
-        4 => format!(
-            "{danger}, while in {base} one of them is {}",
-            symbols.all(shared(case, marked))
-        ),
+        4 => {
+            format!("{danger}, while in {base} one of them is {}", symbols.all(case.reason.digits))
+        }
         _ => danger,
     }
-}
-
-/// The digits that all of `cells` hold, besides the extras.
-fn shared(case: Case, cells: Cells) -> Digits {
-    cells.iter().fold(Digits::ALL - case.reason.special_digits, |all, c| all & case.board.marks(c))
 }

@@ -108,8 +108,8 @@ pub const CATALOGUE: &[Entry] = &[
         .found_by(chains::remote_pair)
         .also_called(&["remote pairs"])
         .idea(
-            "Along a chain of four or more cells with the same two candidates, the digits \
-             alternate. Both leave every cell that sees an odd and an even member.",
+            "Along a chain of cells with the same two candidates, the digits alternate. Both \
+             leave every cell that sees the two ends of a chain of four, six or more.",
         ),
     rule("skyscraper", "Skyscraper", "single-digit patterns").found_by(patterns::skyscraper).idea(
         "A digit has two places in each of two parallel lines, and one place of each lies on \

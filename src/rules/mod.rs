@@ -6,6 +6,8 @@ mod chains;
 mod inference;
 mod patterns;
 mod rule;
+#[cfg(test)]
+mod tests;
 
 pub use inference::{
     Branch, Cause, Effect, Finding, Flow, Inference, Node, Reason, Sink, Statement, first_finding,

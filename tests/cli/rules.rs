@@ -1,1 +1,72 @@
-//! `ninefold rules`.
+//! `ninefold rules`, and the names that `--rules` accepts.
+
+use crate::sandbox::{EASY, Sandbox, project_file};
+
+/// The first column of a listing.
+fn keys(args: &[&str]) -> Vec<String> {
+    let listing = Sandbox::new().run(args).success().stdout;
+    listing.lines().skip(1).map(|line| line.split(' ').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_sets_keep_their_contents_and_order() {
+    let classic = "naked-single hidden-single pointing claiming naked-pair hidden-pair naked-triple \
+                   hidden-triple naked-quad hidden-quad x-wing swordfish jellyfish";
+    let patterns = "remote-pair skyscraper two-string-kite turbot-fish empty-rectangle xy-wing \
+                    xyz-wing w-wing unique-rectangle hidden-rectangle bug finned-x-wing \
+                    finned-swordfish finned-jellyfish simple-coloring xy-chain sue-de-coq als-xz \
+                    xyz-chain";
+    let listed = |set| keys(&["rules", set]).join(" ");
+    assert_eq!(listed("singles"), "naked-single hidden-single");
+    assert_eq!(listed("classic"), classic);
+    assert_eq!(listed("extended"), format!("{classic} xy-wing xyz-wing xy-chain xyz-chain"));
+    assert_eq!(listed("patterns"), format!("{classic} {patterns}"));
+}
+
+#[test]
+fn people_find_rules_by_the_names_they_know() {
+    let dir = Sandbox::new();
+    for (aliases, keys) in [
+        ("forced move,intersection,Candidate Elimination", "naked-single"),
+        ("CROSS-HATCHING,location,pinned square", "hidden-single"),
+        ("intersection removal,locked candidates", "pointing claiming"),
+        ("matched group,locked set", "naked-pair naked-triple naked-quad"),
+        ("grid analysis", "x-wing swordfish jellyfish"),
+        ("Y-wing", "xy-wing"),
+        ("guess-and-check,backtracking,bifurcation,Ariadne's thread", "guess"),
+    ] {
+        for alias in aliases.split(',') {
+            let text = dir.run(&["rules", alias]).success().stdout;
+            assert_eq!(text.matches("Example: ").count(), keys.split(' ').count(), "{alias}");
+            assert!(keys.split(' ').all(|key| text.contains(&format!("({key})\n"))), "{alias}");
+        }
+        dir.run(&["hint", EASY, "--rules", aliases]).success();
+    }
+}
+
+#[test]
+fn an_unknown_name_gets_a_suggestion() {
+    let dir = Sandbox::new();
+    dir.run(&["rules", "skyscrapper"]).exits(2).prints("").says("did you mean `skyscraper`");
+    dir.run(&["hint", EASY, "--rules", "singles,clasic"]).exits(2).says("did you mean `classic`");
+    dir.run(&["rules", "zzz"]).exits(2).says("`ninefold rules` lists them");
+}
+
+#[test]
+fn every_rule_has_an_example_and_its_row_in_the_manual() {
+    let manual = std::fs::read_to_string(project_file("docs/rules.md")).unwrap();
+    let table = manual.split("## The rules").nth(1).unwrap().lines();
+    let rows: Vec<_> = table.filter(|line| line.starts_with("| `")).collect();
+    let expected = keys(&["rules"]).into_iter().map(|key| {
+        let text = Sandbox::new().run(&["rules", &key]).success().stdout;
+        let name = text.split(" (").next().unwrap();
+        let shown = text.split("+\n").last().unwrap();
+        assert!(text.contains("Example: ") && shown.starts_with(name), "{text}");
+        assert!(!shown.contains("The pattern stands"), "{key} has no sentence of its own");
+        let aliases = text.lines().find_map(|line| line.strip_prefix("Aliases: "));
+        let mark = if text.contains("assumes a unique solution") { " †" } else { "" };
+        let idea = text.lines().nth(2).unwrap();
+        format!("| `{key}`{mark} | {idea} | {} |", aliases.unwrap_or_default())
+    });
+    assert_eq!(rows.join("\n"), expected.collect::<Vec<_>>().join("\n"));
+}

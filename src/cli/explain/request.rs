@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::board::Board;
 use crate::cli::failure::Usage;
 use crate::explain::Symbols;
+use crate::input;
 use crate::solver::{RuleSet, RuleSetError};
 
 /// Far more than the largest drawn grid of pencil marks.
@@ -51,5 +52,9 @@ pub fn position(argument: &str) -> Result<(Board, Symbols)> {
 }
 
 fn read(text: &str) -> Result<(Board, Symbols)> {
-    Ok((text.parse()?, Symbols::DIGITS))
+    let (board, shown) = input::position(text)?;
+    // A symbol that the puzzle never shows stays a digit.
+    let mut symbols = Symbols::DIGITS;
+    symbols.0.iter_mut().zip(shown.unwrap_or_default()).for_each(|(slot, symbol)| *slot = symbol);
+    Ok((board, symbols))
 }

@@ -9,9 +9,9 @@ use crate::rules::{Finding, Flow, Reason, Sink};
 
 type Route = ArrayVec<Cell, 81>;
 
-/// Remote pair. Along a chain of four or more cells that hold the same two candidates, each seeing the
-/// next, the digits alternate. So both leave every cell that sees an odd and an even member
-/// (`special_cells`).
+/// Remote pair. Along a chain of cells that hold the same two candidates, each seeing the next, the
+/// digits alternate (`special_cells` take the second). So the ends of four, six or more such cells hold
+/// both digits, which leave every cell that sees those ends. Shorter stretches of a chain count too.
 ///
 /// For each two digits, reports a shortest chain, then a shortest that removes something else, and so on.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -78,14 +78,16 @@ fn route_between(start: Cell, end: Cell, alike: Cells) -> Option<Route> {
     None
 }
 
-/// The cells outside a route that see an odd and an even member.
+/// The cells outside a route that see both ends of an even stretch of four or more cells.
 #[inline(always)]
 fn trapped(route: &[Cell]) -> Cells {
-    let mut seen = [Cells::EMPTY; 2];
-    for (index, cell) in route.iter().enumerate() {
-        seen[index % 2] |= cell.peers();
+    let mut trapped = Cells::EMPTY;
+    for (index, start) in route.iter().enumerate() {
+        for end in route.iter().skip(index + 3).step_by(2) {
+            trapped |= start.peers() & end.peers();
+        }
     }
-    (seen[0] & seen[1]) - route.iter().copied().collect()
+    trapped - route.iter().copied().collect()
 }
 
 fn finding(board: &Board, digits: Digits, route: &[Cell], targets: Cells) -> Finding {

@@ -17,7 +17,7 @@ pub fn xy_chain(board: &Board, sink: &mut Sink) -> Flow {
 }
 
 /// XYZ-chain. As [`xy_chain`], against one target. Assuming the target true takes z from its peers, so
-/// those may join the chain with z as a third candidate.
+/// those may join the chain with z as a third candidate. The chain may end in the cell where it began.
 pub fn xyz_chain(board: &Board, sink: &mut Sink) -> Flow {
     each_chain(board, shortest_xyz, sink)
 }
@@ -92,8 +92,8 @@ fn shortest_xyz(board: &Board, open: &Candidates) -> Option<Chain> {
             let mut starts = (pairs & in_view).iter();
             while let Some(start) = starts.next() {
                 let longest = best.as_ref().map_or(usize::MAX, |chain| chain.taken.len() - 1);
-                let found =
-                    search.run(z, start, [pairs, triples & in_view], starts.rest(), longest);
+                let ends = starts.rest().with(start);
+                let found = search.run(z, start, [pairs, triples & in_view], ends, longest);
                 if let Some(end) = found.and_then(|(_, ends)| ends.first()) {
                     best = Some(search.chain_to(Candidate::new(end, z), Cells::of(target)));
                 }
@@ -107,7 +107,7 @@ fn shortest_xyz(board: &Board, open: &Candidates) -> Option<Chain> {
 struct Search<'a> {
     board: &'a Board,
     /// Each digit that a cell was found to take, with the index of the entry that it follows from.
-    queue: ArrayVec<(Candidate, u8), { 2 * 81 + 1 }>,
+    queue: ArrayVec<(Candidate, u8), { 2 * 81 }>,
 }
 
 impl<'a> Search<'a> {
@@ -131,8 +131,8 @@ impl<'a> Search<'a> {
             return None;
         }
         // By digit, the cells that have not yet lost it.
-        let mut holding = [pairs.without(start) | triples; 9];
-        holding[z.index()] -= triples;
+        let mut holding = [pairs | triples; 9];
+        holding[z.index()] -= triples.with(start);
         self.queue.clear();
         self.queue.push((Candidate::new(start, self.board.marks(start).without(z).first()?), 0));
         let (mut next, mut length) = (0, 1);

@@ -29,7 +29,7 @@ const BATCH: usize = 128;
 ///
 /// With two restricted digits (variant 2) each set takes one, and both are locked. The restricted
 /// digits leave the cells that see all their places in both sets, and each other digit of a set leaves
-/// the cells that see all its places in that set.
+/// the cells outside both that see all its places in that set.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
     let mut all = ArrayVec::<Als, { 27 * 512 }>::new();
@@ -115,7 +115,7 @@ fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
     if restricted.has_several() {
         for set in [first, second] {
             for digit in set.group.digits() - restricted {
-                removals[digit] |= set.watchers(board, digit);
+                removals[digit] |= set.watchers(board, digit) - cells - special_cells;
             }
         }
     }
