@@ -37,3 +37,7 @@ pub use board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, Puz
 pub use rating::{Rating, Ratings};
 pub use rules::{Inference, Rule};
 pub use solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
