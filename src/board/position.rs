@@ -109,8 +109,7 @@ impl Board {
     /// are there so that a search can take a whole vector.
     #[inline(always)]
     pub(crate) fn house_spots<const LANES: usize>(&self, house: House) -> [u16; LANES] {
-        let spots = &self.spots[9 * house.index()..][..LANES];
-        std::array::from_fn(|digit| spots[digit])
+        *self.spots[9 * house.index()..].first_chunk().expect("the table is padded")
     }
 
     /// A bit at `9 * house + digit` for each digit with exactly one place in a house.

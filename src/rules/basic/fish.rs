@@ -24,7 +24,10 @@ pub fn fish_of<const N: usize>(board: &Board, digits: Digits, sink: &mut Sink) -
         for digit in digits {
             let spots =
                 |first: House, line: usize| board.spots(House::at(first.index() + line), digit);
-            let lines = std::array::from_fn(|line| spots(first_base, line).bits());
+            let mut lines = [0; 9];
+            for (line, bits) in lines.iter_mut().enumerate() {
+                *bits = spots(first_base, line).bits();
+            }
             each_locked(&lines, N, |base, cover| {
                 let cover = Positions::from_bits(cover);
                 if cover.iter().any(|line| !spots(first_cover, line).is_subset(base)) {

@@ -22,7 +22,10 @@ pub fn hidden<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     for house in houses {
-        let marks = std::array::from_fn(|position| board.marks(house.members()[position]).bits());
+        let mut marks = [0; 9];
+        for (marks, &cell) in marks.iter_mut().zip(house.members()) {
+            *marks = board.marks(cell).bits();
+        }
         each_locked(&marks, N, |positions, digits| {
             let digits = Digits::from_bits(digits);
             if digits.iter().all(|digit| board.spots(house, digit).is_subset(positions)) {

@@ -1,6 +1,5 @@
 //! A set of a graph's candidates, in as many words as the graph needs.
 
-use std::array;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
 
 /// A set of numbers below `64 * W`. With four words, each operation is one AVX2 instruction.
@@ -12,10 +11,20 @@ impl<const W: usize> Bits<W> {
     /// The empty set.
     pub const EMPTY: Self = Self([0; W]);
 
+    /// `array::from_fn` is not always inlined into a function compiled for wider instructions.
+    #[inline(always)]
+    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        let mut set = Self::EMPTY;
+        for index in 0..W {
+            set.0[index] = word(index);
+        }
+        set
+    }
+
     /// The set of one number. It is built whole: a wide load just after a narrow store would stall.
     #[inline(always)]
     pub fn of(index: usize) -> Self {
-        Self(array::from_fn(|word| u64::from(word == index / 64) << (index % 64)))
+        Self::from_words(|word| u64::from(word == index / 64) << (index % 64))
     }
 
     /// Whether `index` is in the set.
@@ -83,7 +92,7 @@ impl<const W: usize> BitAnd for Bits<W> {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(array::from_fn(|word| self.0[word] & other.0[word]))
+        Self::from_words(|word| self.0[word] & other.0[word])
     }
 }
 
@@ -92,7 +101,7 @@ impl<const W: usize> BitOr for Bits<W> {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(array::from_fn(|word| self.0[word] | other.0[word]))
+        Self::from_words(|word| self.0[word] | other.0[word])
     }
 }
 
@@ -101,7 +110,7 @@ impl<const W: usize> Sub for Bits<W> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(array::from_fn(|word| self.0[word] & !other.0[word]))
+        Self::from_words(|word| self.0[word] & !other.0[word])
     }
 }
 
