@@ -1,10 +1,126 @@
 //! `ninefold generate`.
 
-/// SCAFFOLD
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+use super::failure::Usage;
+use super::options::seconds;
+use super::pick::{Rules, range, rules};
+use crate::batch::{ImportSummary, import_generated, interrupt};
+use crate::board::Grid;
+use crate::board::symmetry::Symmetry;
+use crate::generate::{Request, Target, Wishes};
+use crate::rating::Tier;
+use crate::solver::RuleSet;
+use crate::store::Store;
+use crate::terminal::{counted, grouped, progress, say};
+
+/// How many puzzles are gathered before they are stored as one source.
+const SOURCE_SIZE: usize = 100_000;
+
+/// Make minimal puzzles with one solution, no two equivalent
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// How many puzzles
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// The same seed gives the same puzzles, on any number of threads [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The symmetry of the givens
+    #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
+    symmetry: Symmetry,
+    /// Only this tier
+    #[arg(long, ignore_case = true)]
+    tier: Option<Tier>,
+    /// Only this range of ER, such as 3..4.5, 7.. or 2.3
+    #[arg(long, alias = "er", value_name = "RANGE", value_parser = range)]
+    rating: Option<RangeInclusive<f64>>,
+    /// Only puzzles whose hardest rule is this one
+    #[arg(long, value_name = "RULE", value_parser = rules)]
+    hardest: Option<Rules>,
+    /// The rules for --hardest [default: the first of classic, extended, patterns and se that has it]
+    #[arg(long, value_name = "SET", requires = "hardest")]
+    rules: Option<RuleSet>,
+    /// Give up when no new puzzle has come for this many seconds
+    #[arg(long, value_name = "SECS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    /// Add the puzzles to this database instead of printing them
+    #[arg(long, value_name = "PATH")]
+    db: Option<PathBuf>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold generate --count 1000 --seed 1 > puzzles.txt
+  ninefold generate --count 500 --tier easy --symmetry rotate180 --db puzzles.db
+  ninefold generate --count 10 --rating 8.5..9
+  ninefold generate --count 50 --hardest swordfish";
 
 /// Runs the command.
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("SCAFFOLD")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Args { count, seed, symmetry, tier, rating, hardest, rules, timeout, db } = args;
+    let target = Target::new(Wishes { tier, rating, hardest, rules })
+        .map_err(|why| Usage(why.to_string()))?;
+    let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let request = Request { count, seed, symmetry, target, patience: timeout };
+    let made = match db {
+        Some(path) => store(&request, &Store::create(&path)?)?,
+        None => generate(&request, print)?,
+    };
+    let (found, waited) = (grouped(made), timeout.as_secs_f64());
+    ensure!(
+        made == count,
+        "found {found} of {}, and no more in {waited} s. The request may be impossible: \
+         widen it, or allow more time with --timeout",
+        counted(count, "puzzle"),
+    );
+    say(format!("generated {} with --seed {seed}", counted(made, "puzzle")));
+    Ok(())
+}
+
+fn generate(
+    request: &Request,
+    mut take: impl FnMut(&[Grid]) -> anyhow::Result<()>,
+) -> anyhow::Result<u64> {
+    let bar = progress("generating", Some(request.count));
+    request.run(|grids| {
+        bar.inc(grids.len() as u64);
+        if grids.is_empty() { Ok(()) } else { bar.suspend(|| take(grids)) }
+    })
+}
+
+fn print(grids: &[Grid]) -> anyhow::Result<()> {
+    let lines: Vec<_> =
+        grids.iter().flat_map(|grid| grid.to_ascii().into_iter().chain([b'\n'])).collect();
+    io::stdout().write_all(&lines).context("cannot write to standard output")
+}
+
+/// Stores the puzzles, and keeps those that are finished if the work is interrupted.
+fn store(request: &Request, store: &Store) -> anyhow::Result<u64> {
+    let _catch = interrupt::catch();
+    let label = format!("generated-{}", request.seed);
+    let (mut waiting, mut total) = (Vec::new(), ImportSummary::default());
+    let mut add = |grids: Vec<Grid>| {
+        let summary = import_generated(store, &label, grids)?;
+        total.added += summary.added;
+        total.equivalents += summary.equivalents;
+        total.repeats += summary.repeats;
+        anyhow::Ok(())
+    };
+    let made = generate(request, |grids| {
+        waiting.extend_from_slice(grids);
+        if waiting.len() >= SOURCE_SIZE {
+            add(waiting.drain(..SOURCE_SIZE).collect())?;
+        }
+        Ok(())
+    });
+    add(waiting)?;
+    super::import::summarise(&total, store)?;
+    made
 }

@@ -1,1 +1,176 @@
 //! `ninefold pick`.
+
+use std::collections::BTreeSet;
+
+use crate::sandbox::{EASY, HARD, Ran, Sandbox, project_file};
+
+/// The sample, solved with `classic` and then `se`.
+fn bank() -> Sandbox {
+    let dir = Sandbox::new();
+    dir.run(&["import", &project_file("data/sample.txt")]).success();
+    solve(&dir);
+    dir
+}
+
+fn solve(dir: &Sandbox) {
+    dir.run(&["solve"]).success();
+    dir.run(&["solve", "--rules", "se", "--record", "none"]).success();
+}
+
+fn pick(dir: &Sandbox, flags: &str) -> Ran {
+    dir.run(&[&["pick"], &flags.split_whitespace().collect::<Vec<_>>()[..]].concat())
+}
+
+/// The rated puzzles that meet a condition, as `pick` should print them.
+fn graded(dir: &Sandbox, condition: &str) -> String {
+    let grids =
+        dir.sql(&format!("SELECT grid FROM ratings WHERE {condition} ORDER BY effort, puzzle_id"));
+    assert!(!grids.is_empty(), "{condition}");
+    grids + "\n"
+}
+
+/// The puzzle transposed, with its digits reversed.
+fn disguise(puzzle: &str) -> String {
+    let cells = (0..81).map(|cell| puzzle.as_bytes()[cell % 9 * 9 + cell / 9]);
+    cells.map(|cell| char::from(if cell == b'.' { cell } else { b'1' + b'9' - cell })).collect()
+}
+
+#[test]
+fn each_flag_selects_what_its_sql_would() {
+    let dir = bank();
+    let solved =
+        |condition| format!("puzzle_id IN (SELECT puzzle_id FROM solves WHERE {condition})");
+    let uses = |run, rule| {
+        format!(
+            "puzzle_id IN (SELECT puzzle_id FROM rule_uses
+                           WHERE run = '{run}' AND rule = '{rule}' AND path_uses > 0)"
+        )
+    };
+    for (flags, condition) in [
+        ("", "1"),
+        ("--tier easy,hard", "tier IN ('easy', 'hard')"),
+        ("--rating 2.6..4.2", "er BETWEEN 2.6 AND 4.2"),
+        ("--rating 7.2", "er = 7.2"),
+        ("--effort ..9.5 --clues 24..25", "effort <= 9.5 AND clues IN (24, 25)"),
+        ("--where ratings.ep=er --tier diabolical", "ep = er AND er >= 5"),
+        ("--where 0/**/OR(1)--note --tier easy", "er < 1.5"),
+        ("--hardest x-wing", &solved("run = 'classic' AND hardest_rule = 'x-wing'")),
+        ("--hardest guess", &solved("run = 'classic' AND outcome = 'guessed'")),
+        ("--hardest Y-wing", &solved("run = 'se' AND hardest_rule = 'xy-wing'")),
+        ("--uses x-wing", &uses("classic", "x-wing")),
+        ("--uses x-wing --run se", &uses("se", "x-wing")),
+        (
+            "--uses x-wing --uses xy-wing",
+            &[uses("se", "x-wing"), uses("se", "xy-wing")].join(" AND "),
+        ),
+    ] {
+        pick(&dir, flags).success().prints(&graded(&dir, condition));
+    }
+}
+
+#[test]
+fn a_count_is_spread_over_effort_and_repeats_with_its_seed() {
+    let dir = bank();
+    let all = graded(&dir, "1");
+    let picked = pick(&dir, "--count 10 --seed 3").success().stdout;
+    let total = all.lines().count();
+    assert_eq!(picked.lines().count(), 10);
+    for (slice, grid) in picked.lines().enumerate() {
+        let rank = all.lines().position(|other| other == grid).unwrap();
+        assert!((slice * total / 10..(slice + 1) * total / 10).contains(&rank));
+    }
+    pick(&dir, "--count 10 --seed 3").prints(&picked);
+    assert_ne!(pick(&dir, "--count 10 --seed 4").success().stdout, picked);
+
+    let by_tier = pick(&dir, "--per-tier 2").success().stdout;
+    let tier = |grid| dir.sql(&format!("SELECT tier FROM ratings WHERE grid = '{grid}'"));
+    let tiers: Vec<_> = by_tier.lines().map(tier).collect();
+    assert_eq!(tiers.join(" "), "easy easy medium medium hard hard diabolical diabolical");
+}
+
+#[test]
+fn disguised_copies_are_never_picked_twice_or_past_an_exclusion() {
+    let dir = Sandbox::new();
+    dir.write("all.txt", [EASY, &disguise(EASY), HARD].join("\n"));
+    dir.run(&["import", "all.txt"]).success();
+    pick(&dir, "").success().prints(&format!("{EASY}\n{HARD}\n"));
+
+    dir.write("used.txt", format!("{}\n{}\n", disguise(HARD), &HARD[..80]));
+    pick(&dir, "--exclude used.txt").success().prints(&format!("{EASY}\n")).says("used.txt:2:");
+    pick(&dir, "--exclude all.txt").exits(1).says("no puzzle that is not excluded matches");
+    dir.write("notes.txt", "nothing here\n");
+    pick(&dir, "--exclude notes.txt").exits(1).prints("").says("notes.txt has no puzzle");
+    pick(&dir, "--exclude missing.txt").exits(1).prints("").says("missing.txt");
+}
+
+#[test]
+fn sources_and_symmetries_select() {
+    let dir = Sandbox::new();
+    dir.write("plain.txt", EASY);
+    dir.run(&["import", dir.path("plain.txt").to_str().unwrap()]).success();
+    let generate = ["generate", "-n", "3", "--seed", "9", "--symmetry", "mirror"];
+    let mirrored = dir.run(&generate).success().stdout;
+    dir.run(&[&generate[..], &["--db", "puzzles.db"]].concat()).success();
+    for flags in
+        ["--symmetry mirror", "--symmetry flip,mirror", "--source generated-9", "--source 2"]
+    {
+        pick(&dir, flags).success().prints(&mirrored);
+    }
+    for flags in ["--symmetry none", "--source plain.txt"] {
+        pick(&dir, flags).success().prints(&format!("{EASY}\n"));
+    }
+}
+
+#[test]
+fn too_few_matches_are_written_and_named() {
+    let dir = Sandbox::new();
+    dir.write("two.txt", [HARD, EASY].join("\n"));
+    dir.run(&["import", "two.txt"]).success();
+    pick(&dir, "--tier easy").exits(1).says("`ninefold solve --rules se` rates them");
+    solve(&dir);
+    let ran = pick(&dir, "--count 5").success().says("too few puzzles match: only 2 of the 5");
+    ran.prints(&format!("{EASY}\n{HARD}\n"));
+    pick(&dir, "--per-tier 1").success().says("in the tier hard: only 0 of the 1");
+    pick(&dir, "--clues 17 --out none.txt").exits(1).says("no puzzle matches");
+    assert!(!dir.path("none.txt").exists());
+
+    dir.run(&["generate", "--seed", "1", "--db", "puzzles.db"]).success();
+    pick(&dir, "--rating 1..").success().says("left out 1 puzzle without a rating");
+}
+
+#[test]
+fn paths_come_from_a_run_that_stored_them() {
+    let dir = Sandbox::new();
+    dir.write("one.txt", EASY);
+    dir.run(&["import", "one.txt"]).success();
+    solve(&dir);
+    let line = pick(&dir, "--format jsonl --with-path").success().stdout;
+    let record: serde_json::Value = serde_json::from_str(&line).unwrap();
+    let steps = record["path"].as_array().unwrap();
+    let cells: BTreeSet<_> = steps.iter().map(|step| step["place"].to_string()).collect();
+    assert_eq!(cells.len(), EASY.matches('.').count());
+    pick(&dir, "--format jsonl --with-path --run se").exits(1).says("no stored steps");
+}
+
+#[test]
+fn mistakes_are_named() {
+    let dir = Sandbox::new();
+    pick(&dir, "").exits(1).says("no database");
+    dir.write("one.txt", EASY);
+    dir.run(&["import", "one.txt"]).success();
+    dir.run(&["solve"]).success();
+    for (flags, code, cause) in [
+        ("--where efort>1", 2, "--where: no such column: efort"),
+        ("--where 0)OR(1", 2, "--where: "),
+        ("--where 1;DELETE/**/FROM/**/entries", 2, "--where: "),
+        ("--where id=?", 2, "cannot take parameters"),
+        ("--count 1 --per-tier 1", 2, "cannot be used with"),
+        ("--uses x-wnig", 2, "did you mean `x-wing`"),
+        ("--uses skyscraper", 1, "no run has skyscraper"),
+        ("--hardest nishio --run classic", 1, "the run `classic` does not have nishio"),
+        ("--run other", 1, "there is no run `other`"),
+        ("--source other.txt", 1, "there is no source `other.txt`"),
+    ] {
+        pick(&dir, flags).exits(code).prints("").says(cause);
+    }
+}

@@ -43,13 +43,13 @@ impl Bands {
     /// The givens, and every digit in every other cell.
     #[inline(always)]
     pub fn of_grid(grid: &Grid) -> Self {
-        let bands = [0, 27, 54].map(|start| {
+        let band = |start: usize| {
             let mut values = [u8::MAX; 32];
             values[..27].copy_from_slice(&grid.values()[start..start + 27]);
             u8x32::new(values)
-        });
+        };
+        let (top, middle, bottom) = (band(0), band(27), band(54));
         let holding = |value: u8| {
-            let [top, middle, bottom] = bands;
             let lane = |band: u8x32| band.simd_eq(u8x32::splat(value)).to_bitmask();
             u32x4::new([lane(top), lane(middle), lane(bottom), 0])
         };
@@ -79,17 +79,19 @@ impl Bands {
                 planes[bit] |= places;
             }
         }
-        let planes = planes.map(|plane| to_cells(plane).bits());
         let spread = |byte: u8| {
             let copies = u64::from(byte) * 0x0101_0101_0101_0101;
             ((copies & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101
         };
-        let mut values = [0; 88];
-        for (index, chunk) in values.chunks_exact_mut(8).enumerate() {
-            let bits = (0..4).map(|bit| spread((planes[bit] >> (8 * index)) as u8) << bit);
-            chunk.copy_from_slice(&bits.sum::<u64>().to_le_bytes());
+        let mut words = [0_u64; 11];
+        for (bit, plane) in planes.into_iter().enumerate() {
+            for (word, byte) in words.iter_mut().zip(to_cells(plane).bits().to_le_bytes()) {
+                *word |= (spread(byte) << bit).to_le();
+            }
         }
-        Grid::from_values(std::array::from_fn(|index| values[index]))
+        let mut values = [0; 81];
+        values.copy_from_slice(&bytemuck::bytes_of(&words)[..81]);
+        Grid::from_values(values)
     }
 
     /// The cells where a digit is a candidate.
@@ -102,8 +104,11 @@ impl Bands {
     #[inline(always)]
     pub fn marks(&self, cell: Cell) -> Digits {
         let (band, bit) = (cell.index() / 27, cell.index() % 27);
-        let has = |digit: usize| (self.0[digit].as_array()[band] >> bit & 1) << digit;
-        Digits::from_bits((0..9).map(has).sum::<u32>() as u16)
+        let mut marks = 0;
+        for (digit, places) in self.0.iter().enumerate() {
+            marks |= (places.as_array()[band] >> bit & 1) << digit;
+        }
+        Digits::from_bits(marks as u16)
     }
 
     /// Removes a cell's other candidates. Propagation does the rest.
@@ -245,6 +250,6 @@ fn to_lanes(cells: Cells) -> u32x4 {
 
 #[inline(always)]
 fn to_cells(lanes: u32x4) -> Cells {
-    let [top, middle, bottom, _] = lanes.to_array().map(u128::from);
-    Cells::from_bits(top | middle << 27 | bottom << 54)
+    let [top, middle, bottom, _] = lanes.to_array();
+    Cells::from_bits(u128::from(top) | u128::from(middle) << 27 | u128::from(bottom) << 54)
 }

@@ -39,6 +39,11 @@ pub fn is_solvable_without(grid: &Grid, candidate: Candidate) -> bool {
     !Found::search(&bands, 1).grids.is_empty()
 }
 
+/// A solution of `grid` other than `known`, if there is one.
+pub fn another_solution(grid: &Grid, known: &Grid) -> Option<Grid> {
+    Found::search(&Bands::of_grid(grid), 2).grids.into_iter().find(|solution| solution != known)
+}
+
 /// Fills `grid` by random guesses. Gives up, rather than backtrack far, if they lead nowhere.
 pub fn random_solution(grid: &Grid, random: &mut fastrand::Rng) -> Option<Grid> {
     let mut bands = Bands::of_grid(grid);

@@ -1,0 +1,140 @@
+//! How hard the puzzles should be, and the requests that plainly cannot be met.
+
+use std::ops::RangeInclusive;
+
+use crate::rating::{Rating, Tier, floor};
+use crate::rules::Rule;
+use crate::solver::RuleSet;
+
+/// What the user asked for.
+pub struct Wishes {
+    /// The tier.
+    pub tier: Option<Tier>,
+    /// The range of ER.
+    pub rating: Option<RangeInclusive<f64>>,
+    /// The hardest rule is one of these.
+    pub hardest: Option<Vec<Rule>>,
+    /// The set that it is the hardest of.
+    pub rules: Option<RuleSet>,
+}
+
+/// Wishes that nothing obvious stands against.
+pub struct Target {
+    /// The range of ER. Both ends are ratings that occur.
+    pub(super) rating: Option<RangeInclusive<Rating>>,
+    /// A set, and those of its rules that may be the hardest.
+    pub(super) hardest: Option<(RuleSet, Vec<Rule>)>,
+}
+
+/// Why no puzzle can meet some wishes.
+#[derive(Debug, thiserror::Error)]
+#[error("impossible request: {0}")]
+pub struct Impossible(String);
+
+impl Target {
+    /// Combines the wishes, or says why no puzzle meets them.
+    pub fn new(wishes: Wishes) -> Result<Self, Impossible> {
+        let rating = rating_range(wishes.tier, wishes.rating)?;
+        let hardest =
+            wishes.hardest.map(|rules| hardest_within(rules, wishes.rules)).transpose()?;
+        if let (Some(rating), Some((set, rules))) = (&rating, &hardest) {
+            let overlaps = |&rule: &Rule| {
+                let possible = ratings_with_hardest(rule, set);
+                possible.start() <= rating.end() && rating.start() <= possible.end()
+            };
+            if !rules.iter().any(overlaps) {
+                let (rule, possible) = (rules[0], ratings_with_hardest(rules[0], set));
+                let bound = if possible.start() > rating.end() {
+                    format!("at least {}", possible.start())
+                } else {
+                    format!("at most {}", possible.end())
+                };
+                return Err(Impossible(format!(
+                    "a puzzle whose hardest rule is {rule} rates {bound}"
+                )));
+            }
+        }
+        Ok(Self { rating, hardest })
+    }
+}
+
+const LOWEST: Rating = Rating(12);
+/// No puzzle is known to rate higher.
+pub(super) const HIGHEST: Rating = Rating(119);
+
+/// Whether a minimal puzzle can have this ER. Low on the scale, only some values belong to a technique.
+fn occurs(Rating(tenths): Rating) -> bool {
+    matches!(tenths, 12 | 15 | 17 | 20 | 23 | 25 | 45..=54 | 56..=62 | 65..)
+        || (matches!(tenths, 26..=44) && tenths % 2 == 0)
+}
+
+fn rating_range(
+    tier: Option<Tier>,
+    range: Option<RangeInclusive<f64>>,
+) -> Result<Option<RangeInclusive<Rating>>, Impossible> {
+    let scale = (LOWEST.0..=HIGHEST.0).map(Rating).filter(|&rating| occurs(rating));
+    let in_range =
+        |&rating: &Rating| range.as_ref().is_none_or(|range| range.contains(&rating.into()));
+    let in_tier = |rating: &Rating| tier.is_none_or(|tier| rating.tier() == tier);
+    let ends = |mut ratings: Vec<Rating>| Some(*ratings.first()?..=ratings.pop()?);
+    if let Some(wanted) = ends(scale.clone().filter(in_range).filter(in_tier).collect()) {
+        return Ok(Some(wanted).filter(|wanted| *wanted != (LOWEST..=HIGHEST)));
+    }
+    let whole = ends(scale.clone().filter(in_tier).collect()).expect("every tier has ratings");
+    let (low, high) = whole.into_inner();
+    Err(Impossible(match tier.filter(|_| scale.clone().any(|rating| in_range(&rating))) {
+        Some(tier) if low == high => {
+            format!("minimal puzzles of the tier {} rate {low}", tier.name())
+        }
+        Some(tier) => format!("puzzles of the tier {} rate from {low} to {high}", tier.name()),
+        None => format!(
+            "no minimal puzzle has such a rating; the scale runs from {LOWEST} to {HIGHEST}, with gaps below 6.5"
+        ),
+    }))
+}
+
+/// The set, given or else the first named one that has the rules, and those of them that it has.
+fn hardest_within(
+    mut rules: Vec<Rule>,
+    set: Option<RuleSet>,
+) -> Result<(RuleSet, Vec<Rule>), Impossible> {
+    let first = rules[0];
+    // Each full house completes one of 27 houses, and a minimal puzzle has far more empty cells.
+    rules.retain(|&rule| rule != Rule::BACKTRACK && rule != Rule::keyed("full-house"));
+    if rules.is_empty() {
+        return Err(Impossible(format!("{first} is never the hardest rule of a minimal puzzle")));
+    }
+    let has = |set: &RuleSet, rule: Rule| {
+        set.rules().contains(&rule) || (rule == Rule::GUESS && !set.is_se())
+    };
+    let mut named = RuleSet::named_sets().filter(|set| set.name() != "singles");
+    let Some(set) = set.or_else(|| named.find(|set| rules.iter().any(|&rule| has(set, rule))))
+    else {
+        return Err(Impossible(format!(
+            "no named set has {first}; list it in --rules, as in `--rules classic,{first}`"
+        )));
+    };
+    rules.retain(|&rule| has(&set, rule));
+    if rules.is_empty() {
+        return Err(Impossible(format!("`{}` does not have {first}", set.name())));
+    }
+    Ok((set, rules))
+}
+
+/// Bounds on the ER of a puzzle whose hardest rule is this. They are safe, and not always tight.
+fn ratings_with_hardest(rule: Rule, set: &RuleSet) -> RangeInclusive<Rating> {
+    let is_single = |rule: Rule| rule.entry().family == "singles";
+    let earlier = set.rules().iter().copied().take_while(|&other| other != rule);
+    let (singles, others): (Vec<_>, Vec<_>) = earlier.partition(|&rule| is_single(rule));
+    if let Some(floor) = floor(rule).filter(|_| set.is_se() && !is_single(rule)) {
+        floor..=HIGHEST
+    } else if is_single(rule) && (others.is_empty() || set.is_se()) {
+        // Singles alone solve it, and of those the naked single rates highest.
+        LOWEST..=Rating(23)
+    } else if singles.len() >= 2 {
+        // Hidden singles do not solve it, and the next technique is direct pointing.
+        Rating(17)..=HIGHEST
+    } else {
+        LOWEST..=HIGHEST
+    }
+}
