@@ -9,6 +9,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::failure::Usage;
 use super::options::Db;
+use crate::batch::interrupt;
 use crate::export::{Output, write_whole};
 use crate::report::{Format, Kind, Width};
 use crate::store::workbench::{
@@ -79,45 +80,55 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some((kind, path)) = args.chart.zip(args.out.as_deref()) {
         return draw(&args, kind, path);
     }
+    // Read first, so that Ctrl-C still ends a wait for standard input.
+    let sql = if args.list { String::new() } else { args.sql()? };
+    // With a file half written, Ctrl-C has to unwind. Otherwise it simply ends the process.
+    let _catch = args.out.is_some().then(interrupt::catch);
     let mut out = Output::create(args.out.as_deref())?;
     if args.list {
         list(args.format, &mut out)?;
     } else if args.show {
-        writeln!(out, "{}", args.sql()?.trim_end())?;
+        writeln!(out, "{}", sql.trim_end())?;
     } else {
-        print(&args, &mut out)?;
+        let printed = print(&args, &sql, &mut out);
+        interrupt::check()?;
+        printed?;
     }
     out.finish()
 }
 
-fn print(args: &Args, out: &mut Output) -> anyhow::Result<()> {
-    let sql = args.sql()?;
-    let workbench = Workbench::open(&args.db.path)?;
+fn print(args: &Args, sql: &str, out: &mut Output) -> anyhow::Result<()> {
+    let mut workbench = Workbench::open(&args.db.path)?;
+    workbench.stop_when(|| interrupt::check().is_err())?;
     let started = Instant::now();
-    let mut statement = args.prepare(&workbench, &sql)?;
+    let mut statement = args.prepare(&workbench, sql)?;
     let done = if args.plan {
+        let plan = workbench.plan(sql, &args.parameters)?;
         writeln!(out, "QUERY PLAN")?;
-        write_plan(&workbench.plan(&sql, &args.parameters)?, "", out)?;
-        "Planned".into()
+        write_plan(&plan, "", out)?;
+        "planned".into()
     } else {
-        let mut listing = args.format.begin(&statement.columns(), out)?;
-        // CSV has no escapes, so on a terminal it is not left exact.
-        let is_exposed =
-            args.format == Format::Csv && args.out.is_none() && io::stdout().is_terminal();
-        let rows = statement.for_each(|row| {
-            if !is_exposed {
-                return listing.row(row);
-            }
-            let texts: Vec<_> =
-                row.iter().map(|&value| printable(&as_text(value)).into_owned()).collect();
-            listing.row(&texts.iter().map(|text| text.as_str().into()).collect::<Vec<_>>())
-        })?;
-        listing.finish()?;
-        counted(rows, "row")
+        counted(write_rows(args, &mut statement, out)?, "row")
     };
     out.flush()?;
     args.tell_time(&done, started);
     Ok(())
+}
+
+fn write_rows(args: &Args, statement: &mut Statement<'_>, out: &mut Output) -> anyhow::Result<u64> {
+    // CSV has no escapes, so on a terminal it is made harmless rather than left exact.
+    let is_exposed = args.format == Format::Csv && args.out.is_none() && io::stdout().is_terminal();
+    let mut listing = args.format.begin(&statement.columns(), out)?;
+    let rows = statement.for_each(|row| {
+        if !is_exposed {
+            return listing.row(row);
+        }
+        let texts: Vec<_> =
+            row.iter().map(|&value| printable(&as_text(value)).into_owned()).collect();
+        listing.row(&texts.iter().map(|text| text.as_str().into()).collect::<Vec<_>>())
+    })?;
+    listing.finish()?;
+    Ok(rows)
 }
 
 fn draw(args: &Args, kind: Kind, path: &Path) -> anyhow::Result<()> {

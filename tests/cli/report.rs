@@ -1,1 +1,275 @@
 //! `ninefold report`.
+
+mod browser;
+
+use std::path::Path;
+
+use quick_xml::events::Event;
+
+use crate::query::{csv_rows, files, small_library, two_puzzles};
+use crate::sandbox::{EASY, HARD, Sandbox};
+
+/// Each chart's name, and the names of its first panel's axes.
+const CHARTS: [(&str, &str, &str); 9] = [
+    ("rule-frequency", "Steps (log scale)", "Rule"),
+    ("coverage", "Puzzles solved", "Rule added"),
+    ("guess-depth", "Deepest guess", "Puzzles"),
+    ("timing", "Time for one puzzle (log scale)", "Solve"),
+    (
+        "rule-cost",
+        "Cost: mean time of a search (log scale)",
+        "Yield: searches that succeed (log scale)",
+    ),
+    ("rating-distribution", "Sudoku Explainer rating (ER)", "Puzzles"),
+    ("rating-by-clues-and-effort", "Clues", "Sudoku Explainer rating (ER)"),
+    ("rules-together", "Also used", "Rule used"),
+    ("rule-phases", "Empty cells filled so far", "Rule"),
+];
+
+const MARKUP: &str = "</svg><script>alert('x')</script>&\"数独 שלום\u{1b}";
+
+/// The texts of an SVG document, which must be well formed.
+pub fn texts(svg: &str) -> Vec<String> {
+    assert!(!svg.contains(|c: char| c.is_control() && c != '\n' || c == '\u{ffff}'));
+    let (mut reader, mut texts) = (quick_xml::Reader::from_str(svg), Vec::new());
+    while reader.read_event().unwrap() != Event::Eof {}
+    for element in svg.split("<text ").skip(1) {
+        texts.push(unescaped(between(element, ">", "</text>")[0].trim()));
+    }
+    texts
+}
+
+/// The size of a PNG file, which must decode.
+pub fn png_size(path: &Path) -> (u32, u32) {
+    let mut reader = png::Decoder::new(std::fs::File::open(path).unwrap()).read_info().unwrap();
+    let frame = reader.next_frame(&mut vec![0; reader.output_buffer_size()]).unwrap();
+    (frame.width, frame.height)
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
+    let starts = text.match_indices(start).map(|(at, _)| &text[at + start.len()..]);
+    starts.filter_map(|rest| Some(rest.split_once(end)?.0)).collect()
+}
+
+fn unescaped(markup: &str) -> String {
+    quick_xml::escape::unescape(markup).unwrap().into_owned()
+}
+
+/// Writes a report, checks what must hold of any, and returns its page.
+fn report(dir: &Sandbox, flags: &[&str]) -> String {
+    dir.run(&[&["report", "--out", "site"], flags].concat())
+        .success()
+        .prints("")
+        .says("index.html");
+    let page = dir.read("site/index.html");
+    for (name, ..) in CHARTS {
+        let svg = dir.read(&format!("site/{name}.svg"));
+        assert!(texts(&svg).len() >= 2 && page.contains(&svg), "{name}");
+    }
+    for link in between(&page, "href=\"", "\"") {
+        match link.strip_prefix('#') {
+            Some(id) => assert!(page.contains(&format!("id=\"{id}\"")), "{link}"),
+            None => assert!(dir.path("site").join(link).is_file(), "{link}"),
+        }
+    }
+    for foreign in ["<script", "<link", "<img", "src=", "url(", "NaN", "\u{1b}"] {
+        assert!(!page.contains(foreign), "{foreign}");
+    }
+    // The SQL that is shown, run by plain SQLite, gives the CSV file of its name.
+    for block in between(&page, "<summary>SQL: ", "</code>") {
+        let (name, sql) = block.split_once("</summary><pre><code>").unwrap();
+        let rows = dir.sql(&unescaped(sql));
+        if let Ok(csv) = std::fs::read_to_string(dir.path(format!("site/{name}.csv"))) {
+            assert_eq!(csv_rows(&csv).replace("'=", "="), rows, "{name}");
+        }
+    }
+    page
+}
+
+fn findings(page: &str) -> String {
+    unescaped(
+        &between(page, "<div class=\"findings\">", "</div>")[0]
+            .replace("<p>", "")
+            .replace("</p>", " "),
+    )
+}
+
+fn chart(dir: &Sandbox, name: &str) -> Vec<String> {
+    texts(&dir.read(&format!("site/{name}.svg")))
+}
+
+fn has(texts: &[String], text: &str) -> bool {
+    texts.iter().any(|found| found == text)
+}
+
+#[test]
+fn the_page_opens_with_findings_and_has_nine_charts_each_in_three_files() {
+    let dir = small_library();
+    let database = std::fs::read(dir.path("puzzles.db")).unwrap();
+    let findings = findings(&report(&dir, &[]));
+    let deduced = dir.sql("SELECT count(*) FROM solves WHERE run = 'classic' AND guesses = 0");
+    let opening = format!(
+        "This report covers 80 puzzles from 2 sources. 1 faulty line was set aside. \
+         The run “classic” deduces {deduced} ("
+    );
+    assert!(findings.starts_with(&opening), "{findings}");
+    let median = dir.sql("SELECT er FROM ratings ORDER BY er LIMIT 1 OFFSET 39");
+    assert!(findings.contains(&format!("with a median of {median}")), "{findings}");
+
+    for (name, across, up) in CHARTS {
+        let texts = chart(&dir, name);
+        assert!(has(&texts, across) && has(&texts, up), "{name}: {texts:?}");
+        assert_eq!(png_size(&dir.path(format!("site/{name}.png"))).0, 2080);
+        assert_ne!(csv_rows(&dir.read(&format!("site/{name}.csv"))), "");
+    }
+    let frequency = chart(&dir, "rule-frequency");
+    let pointing =
+        dir.sql("SELECT count(*) FROM steps WHERE run = 'se' AND rule = 'pointing' AND on_path");
+    assert!(has(&frequency, "classic") && has(&frequency, "se") && has(&frequency, &pointing));
+    assert!(database == std::fs::read(dir.path("puzzles.db")).unwrap());
+}
+
+#[test]
+fn each_of_the_hardest_puzzles_has_a_command_that_works() {
+    let dir = two_puzzles();
+    std::fs::rename(dir.path("puzzles.db"), dir.path("my puzzles.db")).unwrap();
+    dir.run(&["report", "--db", "my puzzles.db"]).success();
+    let page = dir.read("my puzzles-report/index.html");
+    let commands =
+        [2, 1].map(|id| format!("ninefold explain --id {id} --run classic --db 'my puzzles.db'"));
+    assert_eq!(between(&page, "<code class=\"command\">", "</code>"), commands);
+    dir.run(&["explain", "--id", "2", "--run", "classic", "--db", "my puzzles.db"]).success();
+}
+
+#[test]
+fn run_and_source_narrow_the_report() {
+    let dir = small_library();
+    let page = report(&dir, &["--run", "classic", "--source", "b.csv"]);
+    assert!(
+        findings(&page)
+            .starts_with("This report covers 40 puzzles from 1 source. The run “classic”")
+    );
+    assert!(!page.contains("a.txt") && !page.contains("“se”") && !page.contains("full-house"));
+    assert!(dir.read("site/timing.csv").contains("\nclassic,40,"));
+    let singles = dir.sql(
+        "SELECT count(*) FROM steps
+         WHERE run = 'classic' AND rule = 'naked-single' AND on_path AND puzzle_id > 40",
+    );
+    assert!(
+        dir.read("site/rule-frequency.csv").contains(&format!("\nclassic,naked-single,{singles},"))
+    );
+    assert!(chart(&dir, "rating-distribution")[1].starts_with("40 puzzles"));
+    assert!(chart(&dir, "rule-cost").join(" ").contains("covers every source"));
+
+    let page =
+        report(&dir, &["--source", "1", "--source", "b.csv", "--run", "se", "--run", "classic"]);
+    assert!(findings(&page).starts_with("This report covers 80 puzzles from 2 sources."));
+}
+
+#[test]
+fn a_wrong_name_or_folder_is_refused_before_anything_is_written() {
+    let dir = two_puzzles();
+    let before = files(&dir, ".");
+    dir.run(&["report", "--run", "clasic"]).exits(1).says("Did you mean classic?");
+    dir.run(&["report", "--source", "too.txt"]).exits(1).says("Did you mean two.txt?");
+    dir.run(&["report", "--out", "two.txt/site"]).exits(1).says("two.txt is not a folder");
+    dir.run(&["report", "--db", "missing.db"]).exits(1).says("no database");
+    assert_eq!(files(&dir, "."), before);
+}
+
+#[test]
+fn an_empty_database_says_what_to_do() {
+    let dir = Sandbox::new();
+    dir.write("none.txt", &EASY[..80]);
+    dir.run(&["import", "none.txt"]).exits(1);
+    assert!(findings(&report(&dir, &[])).starts_with("There are no puzzles here yet"));
+    assert!(CHARTS.iter().all(|(name, ..)| chart(&dir, name)[1].starts_with("Nothing to show")));
+
+    dir.write("one.txt", EASY);
+    dir.run(&["import", "one.txt"]).success();
+    assert!(findings(&report(&dir, &[])).contains("Nothing has been solved yet"));
+}
+
+#[test]
+fn one_puzzle_gets_no_statistics_that_need_many() {
+    let dir = Sandbox::new();
+    dir.write("one.txt", EASY);
+    dir.run(&["analyze", "one.txt"]).success();
+    let page = report(&dir, &[]);
+    assert!(findings(&page).contains("The one rated puzzle has ER 1.2, which is easy."));
+    assert!(!page.contains("Spearman") && !page.contains("1 puzzles"));
+}
+
+#[test]
+fn a_run_that_stores_no_steps_gives_the_same_numbers() {
+    let dir = two_puzzles();
+    dir.run(&["solve", "--name", "unrecorded", "--record", "none"]).success();
+    report(&dir, &[]);
+    for name in ["rule-frequency", "coverage", "guess-depth", "rules-together", "rule-phases"] {
+        let csv = dir.read(&format!("site/{name}.csv"));
+        let of = |run| csv.lines().filter_map(|line| line.strip_prefix(run)).collect::<Vec<_>>();
+        assert!(!of("classic,").is_empty());
+        assert_eq!(of("unrecorded,"), of("classic,"));
+    }
+}
+
+#[test]
+fn timeouts_and_unfinished_runs_are_owned_up_to() {
+    let dir = Sandbox::new();
+    dir.write("easy.txt", EASY);
+    dir.write("hard.txt", HARD);
+    dir.run(&["analyze", "easy.txt"]).success();
+    dir.run(&["import", "hard.txt"]).success();
+    dir.run(&["solve", "--rules", "se", "--timeout", "0.000001"]);
+    let findings = findings(&report(&dir, &[]));
+    for part in [
+        "Of the 1 that it has tried so far",
+        "runs out of time on 1 (50.0%)",
+        "leaves out 1 puzzle",
+    ] {
+        assert!(findings.contains(part), "{findings}");
+    }
+}
+
+/// 200 sources and nine runs, some with names that are markup, formulas or in other scripts.
+fn crowded() -> Sandbox {
+    let dir = Sandbox::new();
+    std::fs::create_dir(dir.path("in")).unwrap();
+    for n in 1..200 {
+        dir.write(&format!("in/{n}.txt"), format!("{EASY} number {n}\n"));
+    }
+    let name = format!("=1+1 & 数独 {}.txt", "long ".repeat(30));
+    dir.write(&name, format!("{EASY}\n{HARD}\n"));
+    dir.run(&["import", &name, "in"]).success();
+    for run in [MARKUP, "=run", "b", "c", "d", "e", "f", "g", "h"] {
+        dir.run(&["solve", "--rules", "singles", "--name", run]).success();
+    }
+    dir
+}
+
+#[test]
+fn many_sources_and_runs_with_awkward_names_stay_readable() {
+    let dir = crowded();
+    let page = report(&dir, &[]);
+    assert!(findings(&page).contains(&MARKUP.replace('\u{1b}', r"\u{1b}")));
+    let coverage = chart(&dir, "coverage");
+    assert!(has(&coverage, "193 others") && coverage.join(" ").contains("The first 8 of 9 runs"));
+    assert!(coverage.iter().any(|text| text.starts_with("1: =1+1 & 数独") && text.ends_with("2)")));
+    let csv = dir.read("site/coverage.csv");
+    assert_eq!(csv.lines().count(), 1 + 9 * 200 * 2);
+    assert!(csv.contains("\n'=run,1,'=1+1") && !csv.contains("\n=") && !csv.contains(",="));
+    assert!(findings(&report(&dir, &["--run", MARKUP])).contains("alert('x')"));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn nothing_is_cut_off_or_overlaps_at_desktop_and_phone_widths() {
+    for dir in [small_library(), crowded()] {
+        dir.run(&["report"]).success();
+        dir.write("inspect.html", include_str!("report/inspect.html"));
+        let dom = dir.dom_in_chromium("inspect.html");
+        for width in [1280, 375] {
+            assert!(dom.contains(&format!("{width}px: 9 charts, faults: none")), "{dom}");
+        }
+    }
+}

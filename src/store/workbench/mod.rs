@@ -27,6 +27,9 @@ pub use table::{Row, Table, as_number, as_text};
 
 use super::Store;
 
+/// In steps of SQLite's virtual machine.
+const STEPS_BETWEEN_CHECKS: i32 = 1000;
+
 /// A connection that can only read, with statistical functions added.
 pub struct Workbench {
     store: Store,
@@ -39,6 +42,11 @@ impl Workbench {
         functions::register(&store.connection)?;
         guard::forbid_writing(&mut store.connection)?;
         Ok(Self { store })
+    }
+
+    /// Makes a statement fail soon after `must_stop` says so, even one that has yet to find a row.
+    pub fn stop_when(&mut self, must_stop: fn() -> bool) -> anyhow::Result<()> {
+        Ok(self.store.connection.progress_handler(STEPS_BETWEEN_CHECKS, Some(must_stop))?)
     }
 
     /// The whole result of a statement that has no parameters.

@@ -4,8 +4,6 @@
 //! the views it reads. So the named queries need no filter of their own, and the narrowed SQL
 //! still runs anywhere.
 
-use std::path::Path;
-
 use anyhow::ensure;
 
 use super::suggest::did_you_mean;
@@ -24,7 +22,7 @@ pub struct Scope {
 #[derive(Clone, Debug)]
 pub struct Narrowing {
     runs: Vec<String>,
-    source_ids: Vec<u64>,
+    source_ids: Vec<i64>,
 }
 
 /// The views that the report reads, with their columns for the run, the puzzle and the source.
@@ -53,21 +51,11 @@ impl Workbench {
                 "there is no run {run}.{advice} `ninefold runs` lists them."
             );
         }
-        let sources = self.table("SELECT id, path FROM sources")?;
+        let paths = self.names("SELECT path FROM sources", [])?;
         let mut source_ids = Vec::new();
         for name in &scope.sources {
-            let ids_where = |matches: &dyn Fn(&str, &str) -> bool| -> Vec<u64> {
-                let found =
-                    sources.rows().filter(|row| matches(&row.text("id"), &row.text("path")));
-                found.map(|row| row.count("id")).collect()
-            };
-            let readings = [
-                ids_where(&|_, path| path == name),
-                ids_where(&|id, _| id == name),
-                ids_where(&|_, path| !name.is_empty() && Path::new(path).ends_with(name)),
-            ];
-            let ids = readings.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default();
-            let paths: Vec<_> = sources.rows().map(|row| row.text("path")).collect();
+            let ids = self.store.sources_named(name)?;
+
             ensure!(
                 !ids.is_empty(),
                 "there is no source {name}.{} `ninefold query source-summary` lists them.",
@@ -115,7 +103,7 @@ impl Narrowing {
 
     fn filter(&self, [run, puzzle, source]: [Option<&str>; 3]) -> Option<String> {
         let runs = self.runs.iter().map(|run| text::literal(run)).collect::<Vec<_>>().join(", ");
-        let ids = self.source_ids.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+        let ids = self.source_ids.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
         let puzzles = format!("SELECT puzzle_id FROM main.entries WHERE source_id IN ({ids})");
         let conditions: Vec<_> = [
             run.filter(|_| !runs.is_empty()).map(|column| format!("{column} IN ({runs})")),

@@ -1,0 +1,153 @@
+//! The named queries of `reports/`.
+
+use std::process::{Command, Stdio};
+
+use super::{csv_rows, files, rows, small_library};
+use crate::sandbox::{EASY, Sandbox, project_file};
+
+/// The name and the path of each file.
+fn named_queries(dir: &Sandbox) -> Vec<(String, String)> {
+    let named = |file: String| (file.replace(".sql", ""), project_file(&format!("reports/{file}")));
+    let mut queries: Vec<_> = files(dir, &project_file("reports")).into_iter().map(named).collect();
+    queries.sort();
+    queries
+}
+
+/// With a disguised copy, so that every named query has something to say.
+fn library_with_a_copy() -> Sandbox {
+    let dir = small_library();
+    dir.write("copy.txt", EASY.chars().rev().collect::<String>());
+    dir.run(&["import", "copy.txt"]).success();
+    dir
+}
+
+#[test]
+fn every_file_is_listed_with_its_purpose_and_documented_and_gives_rows() {
+    let dir = library_with_a_copy();
+    let listed = rows(&Sandbox::new(), &["--list"]);
+    let manual = std::fs::read_to_string(project_file("docs/query.md")).unwrap();
+    let queries = named_queries(&dir);
+    assert_eq!(listed.lines().count(), queries.len());
+    for ((name, path), line) in queries.iter().zip(listed.lines()) {
+        let sql = std::fs::read_to_string(path).unwrap();
+        let purpose = sql.lines().next().unwrap().strip_prefix("-- ").unwrap();
+        assert!(line.starts_with(&format!("{name}|{purpose}|")), "{line}");
+        assert!(
+            manual.contains(&format!("| `{name}` | {purpose} |")),
+            "docs/query.md lacks {name}"
+        );
+        dir.run(&["query", name, "--show"]).success().prints(&sql);
+        assert_ne!(rows(&dir, &[name]), "", "{name}");
+    }
+    assert!(listed.contains("|run=classic uses=naked-pair never=guess"));
+}
+
+#[test]
+#[ignore = "needs sqlite3"]
+fn every_file_gives_the_same_rows_in_the_sqlite3_shell() {
+    let dir = library_with_a_copy();
+    // Versions of SQLite round a half differently, and print reals to different lengths.
+    let agree = |ours: &str, theirs: &str| match (ours.parse::<f64>(), theirs.parse::<f64>()) {
+        (Ok(a), Ok(b)) if ours.contains('.') => (a - b).abs() < 0.011,
+        _ => ours == theirs,
+    };
+    for (name, path) in named_queries(&dir) {
+        let mut shell = Command::new("sqlite3");
+        shell.args(["-bail", "-csv", "-header", "-readonly"]).arg(dir.path("puzzles.db"));
+        let output = shell.stdin(Stdio::from(std::fs::File::open(path).unwrap())).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{name}: {output:?}");
+        let (ours, theirs) =
+            (rows(&dir, &[&name]), csv_rows(&String::from_utf8(output.stdout).unwrap()));
+        let [ours, theirs] =
+            [&ours, &theirs].map(|rows| rows.split(['|', '\n']).collect::<Vec<_>>());
+        assert_eq!(ours.len(), theirs.len(), "{name}");
+        assert_eq!(ours.iter().zip(&theirs).find(|(a, b)| !agree(a, b)), None, "{name}");
+    }
+}
+
+/// Each answer is worked out again the long way, from the steps where they hold it.
+#[test]
+fn the_answers_agree_with_plain_sql() {
+    let dir = library_with_a_copy();
+    let check = |name: &str, parameters: &[&str], select: &str, plain: &str| {
+        let sql = dir.run(&["query", name, "--show"]).success().stdout;
+        let outer =
+            select.replace("answer", &format!("({})", sql.trim_end().trim_end_matches(';')));
+        let expected = dir.sql(plain);
+        assert_ne!(expected, "", "{plain}");
+        assert_eq!(rows(&dir, &[&[outer.as_str()], parameters].concat()), expected, "{name}");
+    };
+    check(
+        "rule-frequency",
+        &[],
+        "SELECT run, rule, steps, puzzles, all_steps FROM answer WHERE all_steps ORDER BY 1, 2",
+        "SELECT run, rule, sum(on_path), count(DISTINCT iif(on_path, puzzle_id, NULL)), count(*)
+         FROM steps GROUP BY 1, 2 ORDER BY 1, 2",
+    );
+    check(
+        "guess-depth",
+        &[],
+        "SELECT run, guess_depth, puzzles, wasted_steps FROM answer",
+        "SELECT run, deepest, count(*), sum(wasted) FROM
+           (SELECT run, max(depth) AS deepest, sum(NOT on_path) AS wasted FROM steps GROUP BY run, puzzle_id)
+         GROUP BY 1, 2 ORDER BY 1, 2",
+    );
+    check(
+        "rules-together",
+        &[],
+        "SELECT run, rule, other_rule, puzzles FROM answer ORDER BY 1, 2, 3",
+        "WITH used AS (SELECT DISTINCT run, puzzle_id, rule FROM steps WHERE on_path)
+         SELECT run, a.rule, b.rule, count(*) FROM used AS a JOIN used AS b USING (run, puzzle_id)
+         GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
+    );
+    check(
+        "timing",
+        &[],
+        "SELECT median, p90, p99 FROM answer WHERE run = 'se'",
+        "WITH t AS (SELECT micros, row_number() OVER (ORDER BY micros) AS n FROM solves WHERE run = 'se')
+         SELECT a.micros, b.micros, c.micros FROM t a, t b, t c WHERE a.n = 40 AND b.n = 72 AND c.n = 80",
+    );
+    check(
+        "uses-without",
+        &["--param", "uses=pointing"],
+        "SELECT puzzle_id FROM answer",
+        "SELECT puzzle_id FROM steps WHERE run = 'classic' AND rule = 'pointing' AND on_path
+         EXCEPT SELECT puzzle_id FROM solves WHERE outcome = 'guessed' ORDER BY 1",
+    );
+    check(
+        "run-differences",
+        &[],
+        "SELECT puzzle_id FROM answer",
+        "SELECT puzzle_id FROM solves WHERE guesses ORDER BY 1",
+    );
+    check(
+        "hardest",
+        &[],
+        "SELECT rating FROM answer WHERE run = 'se'",
+        "SELECT er FROM ratings ORDER BY er DESC LIMIT 10",
+    );
+    check(
+        "publisher-difficulty",
+        &[],
+        "SELECT difficulty, puzzles FROM answer",
+        "VALUES ('mild', 20), ('wild', 20)",
+    );
+    assert_eq!(rows(&dir, &["source-overlap"]), "1|a.txt|2|b.csv|10|10\n1|a.txt|3|copy.txt|1|0");
+    assert_eq!(rows(&dir, &["uses-without", "--param", "never=no-such-rule"]), "");
+}
+
+#[test]
+fn coverage_is_what_a_run_of_only_those_rules_solves() {
+    let dir = small_library();
+    let coverage = rows(&dir, &["coverage"]);
+    dir.run(&["solve", "--rules", "singles,pointing,claiming", "--name", "prefix"]).success();
+    for (id, path) in [(1, "a.txt"), (2, "b.csv")] {
+        let solved = dir.sql(&format!(
+            "SELECT sum(outcome = 'deduced'), count(*) FROM solves JOIN entries USING (puzzle_id)
+             WHERE run = 'prefix' AND source_id = {id}"
+        ));
+        let row =
+            coverage.lines().find(|row| row.starts_with(&format!("classic|{id}|{path}|claiming|")));
+        assert_eq!(row.unwrap().split('|').collect::<Vec<_>>()[5..7].join("|"), solved);
+    }
+}
