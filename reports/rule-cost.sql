@@ -1,5 +1,5 @@
 -- What searching for each rule costs, and how often it succeeds.
--- `tries` and `hits` are exact. Times are estimated from a sample of the solves.
+-- `tries` and `hits` are exact. Times are estimated from a sample of the searches.
 SELECT run, rule, tries, hits,
   round(100.0 * hits / tries, 4) AS percent_hits,
   micros,

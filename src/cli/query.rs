@@ -168,8 +168,7 @@ impl Args {
             read_sql(Path::new(text))
         } else if is_word && text.starts_with('-') {
             bail!(Usage(format!("there is no flag {text}. `ninefold query --help` lists them.")))
-        } else if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
-        {
+        } else if NamedQuery::could_be_named(text) {
             let advice = did_you_mean(
                 text,
                 &NamedQuery::ALL.iter().map(|query| query.name).collect::<Vec<_>>(),

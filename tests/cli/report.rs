@@ -73,7 +73,7 @@ fn report(dir: &Sandbox, flags: &[&str]) -> String {
         }
     }
     for foreign in ["<script", "<link", "<img", "src=", "url(", "NaN", "\u{1b}"] {
-        assert!(!page.contains(foreign), "{foreign}");
+        assert!(!page.contains(foreign), "{foreign:?}");
     }
     // The SQL that is shown, run by plain SQLite, gives the CSV file of its name.
     for block in between(&page, "<summary>SQL: ", "</code>") {

@@ -9,7 +9,7 @@ use crate::store::workbench::Row;
 pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let costs = reader.ask("rule-cost")?;
     let runs = costs.runs();
-    let points = costs.table.rows().filter(is_timed).map(point);
+    let points = costs.table.rows().map(point);
     let x = Axis::log("Cost: mean time of a search (log scale)", points.clone().map(|(x, _)| x));
     let y = Axis::log("Yield: searches that succeed (log scale)", points.map(|(_, y)| y));
     let (x, y) = (x.written(duration), y.written(|share| short(share) + "%"));
@@ -17,24 +17,17 @@ pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
         "Cheap and fruitful rules lie to the upper left. A rule is searched for only when those \
         before it have failed. Times are sampled."
             .to_owned();
-    if !costs.table.rows().all(|row| is_timed(&row)) {
-        subtitle += " Rules that the sample missed are only in the table.";
-    }
     if reader.narrowing.limits_sources() {
         subtitle += " Costs are kept for whole runs, so this chart covers every source.";
     }
     let chart = by_run("Each rule's cost against its yield", &subtitle, &runs, |run| {
-        let timed = run.rows.iter().copied().filter(is_timed);
+        let rules = run.rows.iter().copied();
         let label = |row: Row<'_>| Mark::Label(point(row), row.text("rule").into(), Place::Near);
-        let mut marks: Vec<_> = timed.clone().map(label).collect();
-        marks.push(Mark::Dots(timed.map(point).collect(), BLUE));
+        let mut marks: Vec<_> = rules.clone().map(label).collect();
+        marks.push(Mark::Dots(rules.map(point).collect(), BLUE));
         [Panel { title: run.name.to_string(), x: x.clone(), y: y.clone(), marks }]
     });
     Ok(Section { findings: findings(&runs, finding), chart, evidence: vec![costs] })
-}
-
-fn is_timed(row: &Row<'_>) -> bool {
-    row.count("micros") > 0
 }
 
 fn point(row: Row<'_>) -> Point {

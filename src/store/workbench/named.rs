@@ -52,6 +52,14 @@ impl NamedQuery {
         Self::ALL.iter().copied().find(|query| query.name.eq_ignore_ascii_case(&name))
     }
 
+    /// Whether a text was meant as the name of a query: one word that is not a statement by itself.
+    pub fn could_be_named(text: &str) -> bool {
+        let statements = ["ANALYZE", "BEGIN", "COMMIT", "END", "REINDEX", "ROLLBACK", "VACUUM"];
+        !text.is_empty()
+            && text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            && !statements.iter().any(|statement| statement.eq_ignore_ascii_case(text))
+    }
+
     /// What its first line says that it is for.
     pub fn purpose(self) -> &'static str {
         self.sql.lines().next().unwrap_or_default().trim_start_matches(['-', ' '])

@@ -1,5 +1,7 @@
 //! Just enough reading of SQL text to find names, defaults and comments in it.
 
+use crate::terminal::printable;
+
 /// Splits SQL into words, quoted texts, comments and single other characters, spaces included.
 pub fn tokens(sql: &str) -> impl Iterator<Item = &str> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -58,7 +60,12 @@ pub fn identifier(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-/// A text, quoted so that SQL takes it as a text whatever it holds.
+/// A text, quoted so that SQL takes it as a text whatever it holds, and so that it can be printed.
 pub fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
+    let spell = |c: char| match c.to_string() {
+        _ if c == '\'' => "''".into(),
+        plain if printable(&plain) == plain => plain,
+        _ => format!("' || char({}) || '", u32::from(c)),
+    };
+    format!("'{}'", text.chars().map(spell).collect::<String>())
 }
