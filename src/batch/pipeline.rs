@@ -123,10 +123,11 @@ impl Pipeline {
                     Order::Finished => batch.push(result),
                 }
             }
-            let _ = freed.send(batch.len());
+            let count = batch.len();
             if consume(batch)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
+            let _ = freed.send(count);
         }
     }
 }
@@ -170,5 +171,69 @@ impl<R> Reorder<R> {
             self.next += 1;
             ready.push(result);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+
+    use super::*;
+
+    fn count_up(to: usize) -> impl FnOnce(&mut Feeder<usize>) -> anyhow::Result<()> {
+        move |feeder| {
+            let _ = (0..to).try_for_each(|number| feeder.feed(number));
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn results_come_in_input_order_and_workers_stay_within_the_window() {
+        let (consumed, mut results) = (AtomicUsize::new(0), Vec::new());
+        let worker = || {
+            |number: usize| {
+                thread::sleep(Duration::from_micros(number as u64 % 7 * 20));
+                (number, number - consumed.load(Ordering::SeqCst))
+            }
+        };
+        let consume = |batch: Vec<_>| {
+            consumed.fetch_add(batch.len(), Ordering::SeqCst);
+            results.extend(batch);
+            Ok(ControlFlow::Continue(()))
+        };
+        Pipeline { order: Order::Input, window: 16 }.run(count_up(500), worker, consume).unwrap();
+        assert!(results.iter().map(|&(number, _)| number).eq(0..500));
+        assert!(results.iter().all(|&(_, lead)| lead < 16));
+    }
+
+    #[test]
+    fn a_slow_item_holds_up_no_other() {
+        let consumed = AtomicUsize::new(0);
+        let can_overtake = rayon::current_num_threads() > 1;
+        let worker = || {
+            |number| {
+                while number == 0 && can_overtake && consumed.load(Ordering::SeqCst) < 99 {
+                    thread::sleep(GATHER);
+                }
+            }
+        };
+        let consume = |batch: Vec<()>| {
+            consumed.fetch_add(batch.len(), Ordering::SeqCst);
+            Ok(ControlFlow::Continue(()))
+        };
+        Pipeline { order: Order::Finished, window: 8 }.run(count_up(100), worker, consume).unwrap();
+        assert_eq!(consumed.into_inner(), 100);
+    }
+
+    #[test]
+    fn the_consumer_can_stop_an_endless_feed() {
+        let mut results = Vec::new();
+        let consume = |batch: Vec<usize>| {
+            results.extend(batch);
+            Ok(if results.len() < 50 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        };
+        let pipeline = Pipeline { order: Order::Input, window: 8 };
+        pipeline.run(count_up(usize::MAX), || |number| number, consume).unwrap();
+        assert!((50..58).contains(&results.len()));
     }
 }

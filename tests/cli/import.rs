@@ -1,1 +1,130 @@
 //! `ninefold import`.
+
+use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::solve::support::{assert_holds, content, imported, listing, many};
+
+fn transposed(puzzle: &str) -> String {
+    (0..81).map(|cell| char::from(puzzle.as_bytes()[cell % 9 * 9 + cell / 9])).collect()
+}
+
+#[test]
+fn a_puzzle_is_stored_with_its_solution() {
+    let grid = "4...1.......3.9.4..7...5..9....6..21..4.7.6..19..5....9..4...7..3.6.8.......3...6";
+    let solution =
+        "459716382612389745873245169387964521524173698196852437965421873731698254248537916";
+    let dir = imported(&grid.replace('.', "0"));
+    let stored = dir.sql("SELECT id, grid, solution, clues FROM puzzles");
+    assert_eq!(stored, format!("1|{grid}|{solution}|25"));
+    assert_eq!(dir.sql("SELECT * FROM entries"), "1|1||1|1|{}");
+    assert_eq!(dir.sql("SELECT id, path, length(hash), complete FROM sources"), "1|in.txt|64|1");
+    assert_eq!(listing(&dir), ["in.txt", "puzzles.db"]);
+}
+
+#[test]
+fn a_faulty_line_is_named_and_stored_and_the_rest_goes_on() {
+    let dir = Sandbox::new();
+    let clash = EASY.replacen('.', "7", 1);
+    dir.write("mixed.txt", [EASY, &HARD[..80], &clash, &".".repeat(81), HARD].join("\n"));
+    dir.run(&["import", "mixed.txt"])
+        .success()
+        .prints("")
+        .says("mixed.txt:2: ")
+        .says("mixed.txt:3: 7 twice in row 1\n")
+        .says("imported 2 puzzles, rejected 3 faulty lines; puzzles.db holds 2\n");
+    let rejects = dir.sql("SELECT ordinal, line, reason FROM rejects");
+    assert_eq!(rejects, "2|2|format\n3|3|conflict\n4|4|multiple-solutions");
+    assert_eq!(dir.sql("SELECT ordinal, puzzle_id FROM entries"), "1|1\n5|2");
+}
+
+#[test]
+fn the_same_content_again_adds_nothing() {
+    let dir = imported(&[EASY, &HARD[..80], HARD].join("\n"));
+    let before = content(&dir, "puzzles.db");
+    dir.write("copy.txt", dir.read("in.txt"));
+    dir.run(&["import", "in.txt", "copy.txt"]).success().says("copy.txt: already imported");
+    dir.run_with_input(&["import", "-"], dir.read("in.txt")).success().says("imported 0 puzzles");
+    assert_holds(&dir, "puzzles.db", &before);
+}
+
+#[test]
+fn an_edited_file_is_a_new_source_that_shares_its_puzzles() {
+    let dir = imported(EASY);
+    dir.write("in.txt", [HARD, EASY, HARD].join("\n"));
+    dir.run(&["import", "in.txt"]).success().says("imported 1 puzzle, skipped 2 duplicates");
+    assert_eq!(dir.sql("SELECT source_id, puzzle_id FROM entries"), "1|1\n2|2\n2|1\n2|2");
+}
+
+#[test]
+fn equivalent_puzzles_are_kept_and_counted() {
+    let dir = Sandbox::new();
+    dir.write("in.txt", [EASY, HARD, &transposed(EASY)].join("\n"));
+    dir.run(&["import", "in.txt"]).success().says("imported 3 puzzles (1 equivalent to another)");
+    assert_eq!(
+        dir.sql("SELECT group_concat(id) FROM puzzles GROUP BY canonical ORDER BY 1"),
+        "1,3\n2"
+    );
+    dir.run_with_input(&["import", "-"], transposed(HARD)).success().says("(1 equivalent");
+}
+
+#[test]
+fn ids_follow_the_input_on_any_number_of_threads() {
+    let (dir, puzzles) = (Sandbox::new(), many(1500));
+    dir.write("in.txt", &puzzles);
+    dir.run(&["import", "--threads", "4", "in.txt"]).success();
+    assert_eq!(dir.sql("SELECT grid FROM puzzles ORDER BY id"), puzzles.trim_end());
+}
+
+#[test]
+fn strict_stores_nothing_from_any_file_after_one_fault() {
+    let dir = Sandbox::new();
+    dir.write("good.txt", EASY);
+    dir.write("bad.txt", [HARD, &EASY[..80]].join("\n"));
+    dir.run(&["import", "--strict", "good.txt", "bad.txt"]).exits(1).says("bad.txt:2: ");
+    assert!(content(&dir, "puzzles.db").concat().is_empty());
+    dir.run(&["import", "--strict", "good.txt"]).success();
+    dir.run(&["import", "bad.txt"]).success();
+    dir.run(&["import", "--strict", "bad.txt"]).exits(1).says("bad.txt:2: ");
+    assert_eq!(dir.sql("SELECT count(*) FROM puzzles"), "2");
+}
+
+#[test]
+fn a_file_with_no_puzzle_fails_every_time_and_the_others_are_kept() {
+    let dir = Sandbox::new();
+    dir.write("empty.txt", "");
+    dir.write("good.txt", EASY);
+    for _ in 0..2 {
+        dir.run(&["import", "empty.txt", "good.txt"]).exits(1).says("empty.txt: ");
+        assert_eq!(dir.sql("SELECT source_id, line IS NULL, reason FROM rejects"), "1|1|format");
+        assert_eq!(dir.sql("SELECT id, complete FROM sources"), "1|1\n2|1");
+    }
+}
+
+#[test]
+fn an_ambiguous_file_is_read_again_with_the_flag_that_settles_it() {
+    let dir = Sandbox::new();
+    dir.write("two.csv", format!("left,right\n{EASY},{HARD}\n"));
+    dir.run(&["import", "two.csv"]).exits(1).says("--column");
+    dir.run(&["import", "two.csv", "--column", "right"]).success();
+    assert_eq!(dir.sql("SELECT count(*) FROM rejects"), "0");
+    dir.run(&["import", "two.csv", "--column", "left"]).success();
+    assert_eq!(dir.sql("SELECT grid FROM puzzles ORDER BY id"), [HARD, EASY].join("\n"));
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn a_missing_file_makes_no_database() {
+    let dir = Sandbox::new();
+    dir.run(&["import", "absent.txt"]).exits(1).says("absent.txt");
+    assert!(listing(&dir).is_empty());
+}
+
+#[test]
+fn no_database_name_is_special() {
+    let dir = Sandbox::new();
+    dir.write("in.txt", EASY);
+    for name in [":memory:", "file:a?mode=memory", "100% #1 é.db"] {
+        dir.run(&["import", "--db", name, "in.txt"]).success();
+        assert!(dir.path(name).is_file(), "{name}");
+        dir.run(&["verify", "--db", name]).success().says("1 puzzle");
+    }
+}

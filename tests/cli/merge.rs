@@ -1,1 +1,93 @@
-//! `ninefold merge`.
+//! `--shard` and `ninefold merge`.
+
+use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::solve::support::{assert_holds, content, listing, sample};
+
+/// Two files with faults, comments, and puzzles that repeat within and between them.
+fn with_files() -> Sandbox {
+    let dir = Sandbox::new();
+    dir.write("a.txt", format!("{HARD} first\n{}\n{}{HARD} again\n", &EASY[..80], sample(40)));
+    dir.write("b.txt", format!("{EASY}\n{HARD}\n"));
+    dir
+}
+
+fn work(dir: &Sandbox, database: &str, shard: &str) {
+    dir.run(&["import", "--db", database, "--shard", shard, "a.txt", "b.txt"]).success();
+    for rules in ["classic", "se"] {
+        dir.run(&["solve", "--db", database, "--rules", rules]).success();
+    }
+}
+
+#[test]
+fn merged_shards_equal_an_undivided_run_and_merging_twice_adds_nothing() {
+    let dir = with_files();
+    work(&dir, "whole.db", "1/1");
+    for shard in 1..=3 {
+        work(&dir, &format!("{shard}.db"), &format!("{shard}/3"));
+    }
+    let whole = content(&dir, "whole.db");
+    dir.run(&["merge", "3.db", "1.db", "2.db"]).success().says("added 10 puzzles and 20 solves");
+    assert_holds(&dir, "puzzles.db", &whole);
+    let again = ["merge", "1.db", "2.db", "3.db", "whole.db", "puzzles.db"];
+    dir.run(&again).success().says("added 0 puzzles and 0 solves");
+    dir.run(&["import", "a.txt"]).success().says("already imported");
+    assert_holds(&dir, "puzzles.db", &whole);
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn a_source_is_complete_only_with_every_shard() {
+    let dir = with_files();
+    work(&dir, "1.db", "1/2");
+    dir.run(&["merge", "1.db"]).success().says("2 sources not complete yet");
+    dir.run(&["import", "--shard", "2/2", "a.txt"]).success();
+    assert_eq!(dir.sql("SELECT complete FROM sources ORDER BY id"), "1\n0");
+    dir.run(&["import", "b.txt"]).success();
+    assert_eq!(
+        dir.sql("SELECT count(*), (SELECT min(complete) FROM sources) FROM entries"),
+        "12|1"
+    );
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn a_shard_may_be_empty_and_must_be_in_range() {
+    let dir = with_files();
+    for _ in 0..2 {
+        dir.run(&["analyze", "--shard", "3/3", "b.txt"]).success().says("imported 0 puzzles");
+    }
+    for shard in ["0/3", "4/3", "1/0", "2", "a/b"] {
+        dir.run(&["import", "--shard", shard, "b.txt"]).exits(2).says("I from 1 to N");
+    }
+}
+
+#[test]
+fn the_better_of_two_solves_is_kept() {
+    let dir = with_files();
+    let ways = [
+        ("late.db", "--timeout=0.000000001"),
+        ("bare.db", "--record=none"),
+        ("full.db", "--record=all"),
+    ];
+    for (database, flag) in ways {
+        dir.run(&["import", "--db", database, "b.txt"]).success();
+        dir.run(&["solve", "--db", database, "--rules", "se", flag]).success();
+    }
+    dir.run(&["merge", "late.db", "bare.db", "full.db", "bare.db", "late.db"]).success();
+    assert_holds(&dir, "puzzles.db", &content(&dir, "full.db"));
+}
+
+#[test]
+fn runs_of_one_name_with_different_rules_are_refused() {
+    let dir = with_files();
+    for (database, file, rules) in [("a.db", "a.txt", "singles"), ("b.db", "b.txt", "classic")] {
+        dir.run(&["import", "--db", database, file]).success();
+        dir.run(&["solve", "--db", database, "--name", "mine", "--rules", rules]).success();
+    }
+    dir.run(&["merge", "a.db", "b.db"]).exits(1).says("\"mine\" exists with other rules");
+    dir.run(&["merge", "a.db", "absent.db"]).exits(1).says("absent.db");
+    assert_eq!(listing(&dir), ["a.db", "a.txt", "b.db", "b.txt"]);
+    let before = content(&dir, "a.db");
+    dir.run(&["merge", "--db", "a.db", "b.db"]).exits(1).says("cannot join a.db and b.db");
+    assert_holds(&dir, "a.db", &before);
+}
