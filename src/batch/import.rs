@@ -162,7 +162,9 @@ fn read(
         if !shard.takes(place.ordinal) {
             left_to_other_shards += u64::from(content.is_ok());
         } else if place.ordinal > read_to {
-            feeder.feed(Event::Record(place, content))?;
+            let fields = content.as_ref().ok().and_then(|entry| entry.fields.as_ref());
+            let bytes = fields.map_or(0, String::len);
+            feeder.feed_bulky(Event::Record(place, content), bytes)?;
         }
         ControlFlow::Continue(())
     })?;

@@ -14,7 +14,11 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 use super::interrupt;
 
 /// How many results may wait for the consumer before the workers pause.
-const WAITING_RESULTS: usize = 1024;
+const WAITING_RESULTS: usize = 4096;
+/// How many of them it takes at a time.
+const BATCH: usize = 512;
+/// A bulky item takes a place of the window for each this many bytes.
+const BYTES_A_PLACE: usize = 4096;
 /// How long the consumer lets a small batch grow.
 const GATHER: Duration = Duration::from_millis(2);
 /// How often a thread with nothing to do looks whether it should stop.
@@ -38,10 +42,19 @@ pub struct Pipeline {
     pub window: usize,
 }
 
+/// Goes with an item, and then with its result.
+#[derive(Clone, Copy)]
+struct Ticket {
+    index: usize,
+    /// How many places of the window the item takes.
+    places: usize,
+}
+
 /// The way in for items.
 pub struct Feeder<T> {
-    items: Sender<(usize, T)>,
+    items: Sender<(Ticket, T)>,
     fed: usize,
+    window: usize,
     room: usize,
     freed: Receiver<usize>,
 }
@@ -49,14 +62,20 @@ pub struct Feeder<T> {
 impl<T> Feeder<T> {
     /// Hands over an item, waiting for room. Breaks when no more are wanted.
     pub fn feed(&mut self, item: T) -> ControlFlow<()> {
-        while self.room == 0 {
+        self.feed_bulky(item, 0)
+    }
+
+    /// As [`Feeder::feed`], for an item that holds this many bytes and so may count as several.
+    pub fn feed_bulky(&mut self, item: T, bytes: usize) -> ControlFlow<()> {
+        let places = self.window.min(1 + bytes / BYTES_A_PLACE);
+        while self.room < places {
             let Ok(freed) = self.freed.recv() else { return ControlFlow::Break(()) };
-            self.room = freed;
+            self.room += freed;
         }
-        if self.items.send((self.fed, item)).is_err() {
+        if self.items.send((Ticket { index: self.fed, places }, item)).is_err() {
             return ControlFlow::Break(());
         }
-        self.room -= 1;
+        self.room -= places;
         self.fed += 1;
         ControlFlow::Continue(())
     }
@@ -79,7 +98,8 @@ impl Pipeline {
         let (item_sender, items) = unbounded();
         let (freed_sender, freed) = unbounded();
         let (result_sender, results) = bounded(WAITING_RESULTS);
-        let mut feeder = Feeder { items: item_sender, fed: 0, room: self.window, freed };
+        let window = self.window;
+        let mut feeder = Feeder { items: item_sender, fed: 0, window, room: window, freed };
         let feeding = thread::Builder::new().spawn(move || feed(&mut feeder))?;
         let stopped = AtomicBool::new(false);
         let flow = rayon::in_place_scope(|scope| {
@@ -102,7 +122,7 @@ impl Pipeline {
 
     fn drain<R>(
         self,
-        results: Receiver<(usize, Option<R>)>,
+        results: Receiver<(Ticket, Option<R>)>,
         freed: Sender<usize>,
         mut consume: impl FnMut(Vec<R>) -> anyhow::Result<ControlFlow<()>>,
     ) -> anyhow::Result<ControlFlow<()>> {
@@ -112,41 +132,41 @@ impl Pipeline {
                 Err(RecvTimeoutError::Disconnected) => return Ok(ControlFlow::Continue(())),
                 received => received.ok(),
             };
-            if results.len() < self.window.min(WAITING_RESULTS) / 8 {
+            if results.len() < self.window.min(BATCH) / 4 {
                 thread::sleep(GATHER);
             }
-            let mut batch = Vec::with_capacity(results.len() + 1);
-            for (index, result) in first.into_iter().chain(results.try_iter().take(results.len())) {
+            let mut ready = Vec::with_capacity(BATCH);
+            for (ticket, result) in first.into_iter().chain(results.try_iter()).take(BATCH) {
                 let Some(result) = result else { anyhow::bail!("a worker failed") };
                 match self.order {
-                    Order::Input => early.put(index, result, &mut batch),
-                    Order::Finished => batch.push(result),
+                    Order::Input => early.put(ticket.index, (ticket.places, result), &mut ready),
+                    Order::Finished => ready.push((ticket.places, result)),
                 }
             }
-            let count = batch.len();
-            if consume(batch)?.is_break() {
+            let places = ready.iter().map(|(places, _)| places).sum();
+            if consume(ready.into_iter().map(|(_, result)| result).collect())?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
-            let _ = freed.send(count);
+            let _ = freed.send(places);
         }
     }
 }
 
 /// A panic becomes `None`, since the consumer would otherwise wait for that result for ever.
 fn work<T, R>(
-    items: &Receiver<(usize, T)>,
+    items: &Receiver<(Ticket, T)>,
     mut apply: impl FnMut(T) -> R,
-    results: &Sender<(usize, Option<R>)>,
+    results: &Sender<(Ticket, Option<R>)>,
     stopped: &AtomicBool,
 ) {
     while !stopped.load(Ordering::Relaxed) && interrupt::check().is_ok() {
-        let (index, item) = match items.recv_timeout(TICK) {
+        let (ticket, item) = match items.recv_timeout(TICK) {
             Ok(item) => item,
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         };
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| apply(item)));
-        if results.send((index, result.ok())).is_err() {
+        if results.send((ticket, result.ok())).is_err() {
             return;
         }
     }

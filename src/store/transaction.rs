@@ -9,7 +9,7 @@ use super::{Store, StoreError};
 /// The first commits come quickly, so that readers soon see rows. Later ones come seldom enough to
 /// cost little, and often enough for a kill to lose little.
 const FIRST_INTERVAL: Duration = Duration::from_millis(50);
-const LONGEST_INTERVAL: Duration = Duration::from_millis(400);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(250);
 
 /// An open write transaction. Dropping it undoes everything since the last commit.
 pub struct Transaction<'s> {

@@ -51,7 +51,10 @@ fn an_edited_file_is_a_new_source_that_shares_its_puzzles() {
     let dir = imported(EASY);
     dir.write("in.txt", [HARD, EASY, HARD].join("\n"));
     dir.run(&["import", "in.txt"]).success().says("imported 1 puzzle, skipped 2 duplicates");
-    assert_eq!(dir.sql("SELECT source_id, puzzle_id FROM entries"), "1|1\n2|2\n2|1\n2|2");
+    assert_eq!(
+        dir.sql("SELECT source_id, puzzle_id FROM entries ORDER BY 1, ordinal"),
+        "1|1\n2|2\n2|1\n2|2"
+    );
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn runs_are_listed_with_their_progress() {
         without_time,
         [
             r"run            solved  left  deduced  guessed  timeouts  errors  steps",
-            r"old\u{1b}[31m       1     1        1        0         0       0     56",
+            r"old\u{1b}[31m       1     1        1        0         0       0     57",
             r"classic             2     0        1        1         0       0      0",
         ]
     );

@@ -1,6 +1,6 @@
 //! Corpora and comparisons for the tests of the commands that write.
 
-use crate::sandbox::{Sandbox, project_file};
+use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 
 /// Every public row, less what depends on the clock.
 const CONTENT: &[&str] = &[
@@ -22,11 +22,16 @@ const CONTENT: &[&str] = &[
     "SELECT * FROM ratings ORDER BY 1",
 ];
 
-/// Every `step`th puzzle of the sample, a line each. The sample runs from the easiest ratings up.
+/// Every `step`th puzzle of the sample, a line each, from the easiest ratings up. None is `EASY` or
+/// `HARD`.
 pub fn sample(step: usize) -> String {
     let text = std::fs::read_to_string(project_file("data/sample.txt")).unwrap();
     let puzzles = text.lines().filter(|line| !line.starts_with('#')).filter_map(|l| l.get(..81));
-    puzzles.step_by(step).map(|puzzle| format!("{puzzle}\n")).collect()
+    puzzles
+        .filter(|&puzzle| puzzle != EASY && puzzle != HARD)
+        .step_by(step)
+        .map(|puzzle| format!("{puzzle}\n"))
+        .collect()
 }
 
 /// `count` distinct puzzles: the sample over and over, with its digits relabelled.
