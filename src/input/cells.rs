@@ -35,6 +35,8 @@ pub enum CellError {
     NoCandidate(Cell),
     #[error("{0} row{s}, 9 needed", s = if *.0 == 1 { "" } else { "s" })]
     Rows(usize),
+    #[error("column {0} holds more than one cell")]
+    Column(usize),
     #[error("{cells} cells in row {row}, 9 needed")]
     Row { row: usize, cells: usize },
 }

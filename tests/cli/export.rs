@@ -1,1 +1,183 @@
-//! `ninefold export`.
+//! `ninefold export`, and the formats that it shares with `pick`.
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::Field;
+use serde_json::Value;
+
+use crate::sandbox::{EASY, HARD, Sandbox, project_file};
+
+const SQL_NAMES: [&str; 12] = [
+    "sources",
+    "puzzles",
+    "entries",
+    "rejects",
+    "rules",
+    "runs",
+    "solves",
+    "steps",
+    "effects",
+    "rule_uses",
+    "rule_costs",
+    "ratings",
+];
+
+/// Five rated puzzles and a reject, with awkward text beside them.
+fn analysed() -> Sandbox {
+    let dir = Sandbox::new();
+    let note = "=HYPERLINK(\"\"x\"\"),\n<b>é; -1";
+    dir.write(
+        "mine.csv",
+        format!("puzzle,@note,like\n{EASY},\"{note}\",{HARD}\n{HARD},+1+1,\nnone,,\n"),
+    );
+    dir.run(&["import", &project_file("tests/formats/good/line-dots.txt"), "mine.csv"]).success();
+    dir.run(&["solve"]).success();
+    dir.run(&["solve", "--rules", "se"]).success();
+    dir
+}
+
+/// The rows of a DuckDB query, as [`Sandbox::sql`] gives them.
+pub fn duckdb(dir: &Sandbox, query: &str) -> String {
+    let script = "import duckdb, sys
+for row in duckdb.sql(sys.argv[1]).fetchall():
+    print('|'.join('' if value is None else str(value) for value in row))";
+    let ran =
+        Command::new("python3").args(["-c", script, query]).current_dir(dir.path("")).output();
+    let ran = crate::sandbox::Ran::from(ran.unwrap()).success();
+    ran.stdout.trim_end_matches('\n').to_owned()
+}
+
+#[test]
+fn every_data_format_imports_again_to_the_same_puzzles() {
+    let dir = analysed();
+    let grids = "SELECT grid FROM puzzles ORDER BY id";
+    for format in ["lines", "sdm", "csv", "jsonl", "exchange", "opensudoku"] {
+        let mut args =
+            vec!["export", "--format", format, "--out", format, "--title", "<A & \u{1}B>"];
+        args.extend((format == "jsonl").then_some("--with-path"));
+        dir.run(&args).success().prints("").says("exported 5 puzzles");
+        let database = format!("{format}.db");
+        let ran = dir.run(&["import", "--strict", format, "--db", &database]).success();
+        assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+        assert_eq!(dir.sql_on(&database, grids), dir.sql(grids), "{format}");
+        assert_eq!(dir.sql_on(&database, "SELECT count(*) FROM entries"), "5");
+    }
+}
+
+#[test]
+fn exchange_records_and_sdm_are_as_other_programs_write_them() {
+    let dir = analysed();
+    for (format, sample) in [("exchange", "line-exchange-bank.txt"), ("sdm", "line-zeros.sdm")] {
+        let sample = fs::read_to_string(project_file(&format!("tests/formats/good/{sample}")));
+        let ran = dir.run(&["export", "--format", format, "--where", "id <= 3"]).success();
+        ran.prints(&sample.unwrap().replace('\r', ""));
+    }
+}
+
+#[test]
+fn no_cell_of_a_csv_is_a_formula_and_the_text_is_kept() {
+    let dir = analysed();
+    dir.run(&["export", "--out", "bank.CSV"]).success();
+    let mut reader = csv::Reader::from_path(dir.path("bank.CSV")).unwrap();
+    let header = "id,puzzle,solution,clues,er,ep,ed,tier,effort,fields";
+    assert_eq!(reader.headers().unwrap().iter().collect::<Vec<_>>().join(","), header);
+    let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
+    assert!(rows.iter().flatten().all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
+    assert_eq!((&rows[4][1], &rows[4][4], &rows[4][9]), (HARD, "7.6", r#"{"@note":"+1+1"}"#));
+}
+
+#[test]
+fn a_path_leads_from_the_givens_to_the_solution() {
+    let dir = analysed();
+    for run in ["classic", "se"] {
+        let ran = dir.run(&["export", "--format=jsonl", "--with-path", "--run", run]).success();
+        assert_eq!(ran.stdout.lines().count(), 5);
+        for record in ran.stdout.lines().map(|line| line.parse::<Value>().unwrap()) {
+            let mut grid = record["puzzle"].as_str().unwrap().as_bytes().to_vec();
+            let path = record["path"].as_array().unwrap();
+            for mark in path.iter().flat_map(|step| step["place"].as_array().unwrap()) {
+                let [row, col, digit] =
+                    ["row", "col", "digit"].map(|key| mark[key].as_u64().unwrap());
+                grid[(9 * row + col - 10) as usize] = b'0' + digit as u8;
+            }
+            assert_eq!(record["solution"], String::from_utf8(grid).unwrap());
+            assert_eq!(path[0]["rating"].is_number(), run == "se");
+        }
+    }
+}
+
+#[test]
+fn a_file_is_written_whole_or_not_at_all() {
+    let dir = analysed();
+    let unrated = fs::read_to_string(project_file("data/sample.txt")).unwrap();
+    dir.run_with_input(&["import", "-"], unrated).success();
+    dir.write("bank.txt", "precious");
+    let files = || fs::read_dir(dir.path("")).unwrap().count();
+    let before = files();
+
+    dir.run(&["export", "--format=exchange", "--out=bank.txt"])
+        .exits(1)
+        .says("puzzle 6 has no rating");
+    dir.run(&["export", "--out=puzzles.db"]).exits(1).says("it is a database");
+    dir.run(&["export", "--out=no/such.txt"]).exits(1).says("there is no folder no");
+    assert_eq!((dir.read("bank.txt"), files()), ("precious".into(), before));
+}
+
+#[test]
+fn flags_that_do_not_go_together_are_wrong_usage() {
+    let dir = analysed();
+    dir.run(&["export", "--with-path"]).exits(2).says("--with-path needs --format jsonl");
+    dir.run(&["export", "steps"]).exits(2).says("needs --format parquet");
+    dir.run(&["export", "steps", "--tier=easy", "--out=a.parquet"]).exits(2);
+    dir.run(&["export", "stesp", "--out=a.parquet"]).exits(1).says("did you mean steps?");
+}
+
+#[test]
+fn a_booklet_has_the_puzzles_then_their_solutions() {
+    let dir = analysed();
+    let page = dir.run(&["export", "--format=html", "--title=<script>&"]).success().stdout;
+    assert!(page.contains("&lt;script&gt;&amp;") && !page.contains("<script"));
+    let cell = |html: &str| html.split("</td>").next().unwrap().chars().find(char::is_ascii_digit);
+    let grid =
+        |table: &str| table.split("<td>").skip(1).map(|td| cell(td).unwrap_or('.')).collect();
+    let grids: Vec<String> = page.split("<table>").skip(1).map(grid).collect();
+    let stored = |column| dir.sql(&format!("SELECT {column} FROM puzzles ORDER BY id"));
+    assert_eq!(grids.join("\n"), stored("grid") + "\n" + &stored("solution"));
+}
+
+#[test]
+fn parquet_holds_the_rows_of_every_sql_name() {
+    let dir = analysed();
+    let text = |field: &Field| match field {
+        Field::Null => String::new(),
+        Field::Long(number) => number.to_string(),
+        Field::Double(number) => format!("{number:?}"),
+        Field::Str(text) => text.clone(),
+        other => panic!("{other:?} has an unexpected type"),
+    };
+    for name in SQL_NAMES {
+        dir.run(&["export", name, "--out", "out.parquet"]).success();
+        let file = SerializedFileReader::new(File::open(dir.path("out.parquet")).unwrap()).unwrap();
+        let rows = file.get_row_iter(None).unwrap().map(|row| {
+            let fields: Vec<_> =
+                row.unwrap().get_column_iter().map(|(_, field)| text(field)).collect();
+            fields.join("|")
+        });
+        assert_eq!(rows.collect::<Vec<_>>().join("\n"), dir.sql(&format!("SELECT * FROM {name}")));
+    }
+}
+
+#[test]
+#[ignore = "needs Python with the package duckdb"]
+fn duckdb_reads_the_parquet_files() {
+    let dir = analysed();
+    for name in SQL_NAMES {
+        dir.run(&["export", name, "--format=parquet", "--out=out.parquet"]).success();
+        assert_eq!(duckdb(&dir, "FROM 'out.parquet'"), dir.sql(&format!("SELECT * FROM {name}")));
+    }
+    dir.run(&["export", "--out=bank.parquet"]).success();
+    let bank = duckdb(&dir, "SELECT puzzle, er, tier, effort FROM 'bank.parquet'");
+    assert_eq!(bank, dir.sql("SELECT grid, er, tier, effort FROM ratings ORDER BY puzzle_id"));
+}

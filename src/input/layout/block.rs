@@ -3,7 +3,7 @@
 //! Gaps cut the rows into runs. A grid is one or more whole runs that add up to nine rows, so it
 //! may have a gap between its bands, and one that lacks a row borrows none from the next.
 
-use super::row::{Blank, Gap, Row};
+use super::row::{Blank, Gap, Row, is_ruler};
 use crate::board::Puzzle;
 use crate::input::cells::{self, CellError, Cells};
 
@@ -134,7 +134,7 @@ impl Block {
     /// Takes the gaps before `next` as empty rows, if that is how this grid would write one.
     fn fill_gaps(&mut self, next: &Line) -> bool {
         let Some(blank) = style(self.run.iter().chain([next])) else { return false };
-        let voids = self.gaps.iter().filter(|&&gap| gap == Gap::Void(blank)).count();
+        let voids = self.gaps.iter().filter(|gap| gap.is_empty_row(blank)).count();
         let rules = self.gaps.iter().filter(|&&gap| gap == Gap::Rule).count();
         let rows = (self.earlier.len() + self.run.len()) % 9;
         let fits = rows > 0 && (1..=2).contains(&voids) && rows + voids < 9;
@@ -147,7 +147,7 @@ impl Block {
 
     fn end_run(&mut self) {
         let mut run = std::mem::take(&mut self.run);
-        if run.len() % 9 == 1 && run.len() > 9 && is_ruler(&run[0].row) {
+        if run.len() % 9 == 1 && run.len() > 9 && is_ruler(&run[0].row.cells) {
             self.pieces.push(Piece::Stray(run.remove(0)));
         }
         if self.earlier.len() + run.len() > 9 {
@@ -158,7 +158,8 @@ impl Block {
             self.close_rows();
         }
         self.earlier.append(&mut run);
-        let may_end_empty = style(&self.earlier).is_some_and(|b| self.gaps.contains(&Gap::Void(b)));
+        let may_end_empty =
+            style(&self.earlier).is_some_and(|b| self.gaps.iter().any(|gap| gap.is_empty_row(b)));
         if self.earlier.len() >= if may_end_empty { 7 } else { 9 } {
             self.close_rows();
         }
@@ -194,7 +195,7 @@ impl Block {
     /// it is shows by which gives a puzzle, or failing that by the number of gaps above.
     fn with_empty_edge(&self, rows: &[Line]) -> Option<Cells> {
         let blank = style(rows)?;
-        let above = self.lead.iter().filter(|&&gap| gap == Gap::Void(blank)).count();
+        let above = self.lead.iter().filter(|gap| gap.is_empty_row(blank)).count();
         // Trimming may have taken an empty last line.
         let below = self.gaps.contains(&Gap::Void(blank)) || blank == Blank::Space;
         let edges: &[(usize, usize)] = match rows.len() {
@@ -226,11 +227,7 @@ fn is_heading(first: &Line, second: &Line) -> bool {
     let is_number = first.text.len() < 7 && first.text.trim().parse::<u32>().is_ok();
     let is_full_width = second.row.len() == 9 && second.row.blank != Some(Blank::Space);
     is_number && is_full_width
-        || is_ruler(&first.row) && second.row.has_label && !first.row.has_label
-}
-
-fn is_ruler(row: &Row) -> bool {
-    matches!(&*row.cells, "123456789" | "012345678")
+        || is_ruler(&first.row.cells) && second.row.has_label && !first.row.has_label
 }
 
 /// The cells of all rows, or the line and the cause of a fault.

@@ -29,7 +29,10 @@ pub fn starts(line: &str) -> bool {
         Some(b'[') if inner.is_empty() || inner.starts_with(['{', '"', ']']) => true,
         Some(b'[') => {
             let is_nested = line[1..].trim_start().starts_with('[');
+            let digits = inner.bytes().take_while(u8::is_ascii_digit).count();
+            let is_numbers = digits == 81 && inner[digits..].starts_with(',');
             inner.starts_with("null")
+                || is_numbers
                 || is_nested && inner.get(1..).is_some_and(|s| s.starts_with(','))
         }
         _ => false,

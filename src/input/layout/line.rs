@@ -122,16 +122,16 @@ fn spaced(line: &str) -> Option<Span> {
     let is_apart = !line[first..].starts_with(is_in_word);
     let before_comment = line[..first].find(['#', '\t', ';', ',']).map(|end| 0..end);
     let last = line.chars().count().checked_sub(81).map(offset);
-    let after_label = last.filter(|&at| line[..at].trim_end().ends_with([':', '=']));
+    let after_label = last.filter(|&at| {
+        line[..at].ends_with([' ', '\t', ':', '=']) && line[..at].contains(char::is_alphabetic)
+    });
     let ranges =
         [is_apart.then_some(0..first), before_comment, after_label.map(|at| at..line.len())];
     let read = |range: Range<usize>| {
         Some(Span { reading: Some(Ok(cells::spaced(&line[range.clone()])?)), range })
     };
     // Cells that go on past the 81st are a fault, not a comment.
-    let rest = line[first..].trim();
-    let goes_on = !rest.is_empty() && rest.chars().all(|c| c.is_ascii_digit() || c == ' ');
-    if goes_on && !line[first..].starts_with('\t') && cells::spaced(&line[..first]).is_some() {
+    if line[first..].starts_with(cells::is_cell) && cells::spaced(&line[..first]).is_some() {
         let length = line.trim_end().chars().count();
         return Some(Span { range: 0..line.len(), reading: Some(Err(CellError::Length(length))) });
     }
@@ -211,9 +211,4 @@ fn trimmed(text: &str) -> &str {
 fn rating(comment: &str) -> Option<&str> {
     let number = comment.strip_prefix("ED=").map_or(Some(comment), |all| all.split('/').next())?;
     (number.len() <= 5 && number.contains('.') && number.parse::<f32>().is_ok()).then_some(number)
-}
-
-/// A quick test that is true of every line with a sound grid in digits.
-pub fn may_hold_grid(line: &str) -> bool {
-    line.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.')).count() >= 81
 }

@@ -119,38 +119,32 @@ impl Reader<'_, '_, '_> {
     }
 
     fn line(&mut self, number: u64, line: &mut String) -> Flow {
-        match row::classify(line) {
+        let row = match row::classify(line) {
             Some(Drawn::Gap(gap)) => {
                 self.block.gap(number, gap);
                 return Ok(());
             }
-            Some(Drawn::Row(row)) if self.belongs_to_grid(&row, line) => {
-                return self.row(number, line, row);
-            }
-            _ => {}
-        }
-        if let Some(row) = self.block.wants_symbols().then(|| row::among_symbols(line)).flatten() {
-            return self.row(number, line, row);
+            Some(Drawn::Row(row)) => Some(row).filter(|row| self.belongs_to_grid(row, line)),
+            None => self.block.wants_symbols().then(|| row::among_symbols(line)).flatten(),
+        };
+        if let Some(row) = row {
+            self.block.row(Line { number, text: line.clone(), row });
+            return self.pass_pieces();
         }
         self.close_block()?;
         if notes::is_markup(line) {
-            return Ok(());
+            Ok(())
+        } else if self.is_comment(line) {
+            self.sequence.note(number, line)
+        } else {
+            table::complete_row(line, self.text);
+            self.update_table(line)?;
+            self.row_or_line(number, line)
         }
-        if self.is_comment(line) {
-            return self.sequence.note(number, line);
-        }
-        table::complete_row(line, self.text);
-        if self
-            .table
-            .as_mut()
-            .is_some_and(|table| !line::may_hold_grid(line) && table.is_header(line))
-        {
-            self.table = None;
-            self.sequence.restart();
-        } else if self.table.is_none() && self.sequence.form() == Form::Unknown {
-            self.start_table(line)?;
-        }
-        if self.table.is_some() && !is_binary(line) || self.table_has_puzzle(line) {
+    }
+
+    fn row_or_line(&mut self, number: u64, line: &str) -> Flow {
+        if self.table.is_some() && (!is_binary(line) || line::has_puzzle(line)) {
             return self.table_row(number, line);
         }
         match line::read(line, self.column) {
@@ -169,11 +163,6 @@ impl Reader<'_, '_, '_> {
             _ => true,
         };
         (may_start || !self.block.is_empty()) && !is_puzzle()
-    }
-
-    fn row(&mut self, number: u64, line: &str, row: Row) -> Flow {
-        self.block.row(Line { number, text: line.to_owned(), row });
-        self.pass_pieces()
     }
 
     fn close_block(&mut self) -> Flow {
@@ -198,30 +187,35 @@ impl Reader<'_, '_, '_> {
         self.sequence.one_line(number, entry, self.text)
     }
 
-    /// A comment's mark may also start a numbered puzzle, a row whose first field is empty, or a
+    /// A comment's mark may also start a numbered puzzle, a row such as `#N/A,...` or `;...`, or a
     /// puzzle that has the mark among its symbols.
     fn is_comment(&self, line: &str) -> bool {
-        let digits = line.strip_prefix('#').map(|rest| rest.bytes().take_while(u8::is_ascii_digit));
-        let is_numbered = digits.is_some_and(|digits| (1..10).contains(&digits.count()))
-            && line
-                .trim_start_matches(|c: char| c == '#' || c.is_ascii_digit())
-                .starts_with([' ', ':', ',', ';', '\t']);
-        let is_row = || {
-            line.starts_with(';')
-                && !line.starts_with("; ")
-                && (self.table.is_some()
-                    || Table::detect(line, self.sequence.notes())
-                        .is_some_and(|t| t.header_line.is_some()))
+        if !notes::is_comment(line) {
+            return false;
+        }
+        let mut words = line.split([' ', ':', ',', ';', '\t']);
+        let first = words.next().unwrap_or_default();
+        let is_number = first.strip_prefix('#').is_some_and(|n| n.parse::<u32>().is_ok());
+        let is_field = first.len() != 1 && first.len() < 16 && !first.starts_with("//");
+        let is_row = || match &self.table {
+            Some(_) => line::has_puzzle(line),
+            None => {
+                Table::detect(line, self.sequence.notes()).is_some_and(|t| t.header_line.is_some())
+            }
         };
-        let is_symbols = || {
-            let word = line.split_whitespace().next().unwrap_or_default();
-            matches!(cells::word(word), Some(Ok(cells)) if cells::is_convincing(&cells))
-        };
-        notes::is_comment(line)
-            && !(is_numbered && line::has_puzzle(line) || is_row() || is_symbols())
+        let is_symbols =
+            || matches!(cells::word(first), Some(Ok(cells)) if cells::is_convincing(&cells));
+        !(is_number && line::has_puzzle(line) || is_field && is_row() || is_symbols())
     }
 
-    fn start_table(&mut self, line: &str) -> Flow {
+    /// Starts a table at its first row with a grid, and ends one at the next header.
+    fn update_table(&mut self, line: &str) -> Flow {
+        if self.table.take_if(|table| table.is_header(line)).is_some() {
+            self.sequence.restart();
+        }
+        if self.table.is_some() || self.sequence.form() != Form::Unknown {
+            return Ok(());
+        }
         self.table = Table::detect(line, self.sequence.notes());
         let Some(header) = self.table.as_ref().and_then(|table| table.header_line) else {
             return Ok(());
@@ -230,10 +224,6 @@ impl Reader<'_, '_, '_> {
         let rows = self.sequence.take_notes().into_iter();
         rows.filter(|note| note.line > header && !note.is_comment())
             .try_for_each(|note| self.table_row(note.line, &note.text))
-    }
-
-    fn table_has_puzzle(&self, line: &str) -> bool {
-        self.table.is_some() && line::has_puzzle(line)
     }
 
     fn table_row(&mut self, number: u64, line: &str) -> Flow {

@@ -29,6 +29,15 @@ impl Note {
         self.text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()
     }
 
+    /// Whether it is as long as a puzzle and has no words, as no title is.
+    pub fn is_like_a_puzzle(&self) -> bool {
+        let is_long = |word: &str| word.len() >= 70 && !word.contains([',', ';', '/']);
+        self.text.split_whitespace().any(is_long)
+            || self.text.len() >= 70
+                && self.text.matches(char::is_alphabetic).count() < 20
+                && !self.text.contains([',', ';', '\t'])
+    }
+
     /// The note without its numbers, which is the same for `Puzzle 1` and `Puzzle 2`.
     pub fn pattern(&self) -> String {
         self.text.trim().replace(|c: char| c.is_ascii_digit(), "")

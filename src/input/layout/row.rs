@@ -45,6 +45,14 @@ pub struct Row {
 /// The most cells that a line may have and still be taken for a row.
 const LONGEST: usize = 12;
 
+impl Gap {
+    /// Whether this could be an empty row among rows that write their blanks as `blank`.
+    pub fn is_empty_row(self, blank: Blank) -> bool {
+        // Rows of tabs that all end in a digit do not show whether they were trimmed.
+        self == Self::Void(blank) || blank == Blank::Space && self == Self::Void(Blank::Field)
+    }
+}
+
 impl Row {
     fn new(cells: String, blank: Option<Blank>) -> Self {
         let mark = cells.chars().find(|&c| is_blank(c) || matches!(c, 'x' | 'X')).map(Blank::Mark);
@@ -68,13 +76,14 @@ fn is_bar(c: char) -> bool {
 fn is_spacing(c: char) -> bool {
     c.is_whitespace()
         || is_bar(c)
-        || matches!(c, ':' | '+' | '[' | ']' | '{' | '}' | ',' | '"' | '\'')
+        || matches!(c, ':' | '+' | '>' | '[' | ']' | '{' | '}' | ',' | '"' | '\'')
 }
 
 /// What `line` would be in a drawn grid, if anything.
 pub fn classify(line: &str) -> Option<Drawn> {
     if line.trim().is_empty() {
-        return Some(Drawn::Gap(Gap::Void(Blank::Space)));
+        let has_fields = line.matches('\t').count() >= 8;
+        return Some(Drawn::Gap(Gap::Void(if has_fields { Blank::Field } else { Blank::Space })));
     }
     if let Some(gap) = gap(line) {
         return Some(Drawn::Gap(gap));
@@ -92,6 +101,11 @@ pub fn classify(line: &str) -> Option<Drawn> {
 pub fn among_symbols(line: &str) -> Option<Row> {
     let row = Row::new(line.replace(is_spacing, ""), None);
     (row.has_symbols() && (8..=10).contains(&row.len()) && is_distinct(&row.cells)).then_some(row)
+}
+
+/// Whether these cells may only number the columns.
+pub fn is_ruler(cells: &str) -> bool {
+    matches!(cells, "123456789" | "012345678")
 }
 
 fn is_date(text: &str) -> bool {
@@ -128,20 +142,28 @@ fn delimited(line: &str) -> Option<Row> {
         fields.pop();
     }
     // An editor that trims lines takes the last tabs with it.
-    let is_trimmed = delimiter == '\t' && !fields.iter().any(|field| field.contains(is_blank));
-    if is_trimmed && fields.len() < 9 {
+    let may_be_trimmed = delimiter == '\t'
+        && !line.ends_with('\t')
+        && !fields.iter().any(|field| field.contains(is_blank));
+    if may_be_trimmed && fields.len() < 9 {
         fields.resize(9, "");
     }
-    let cell = |field: &&str| match field.strip_suffix(".0").unwrap_or(field) {
-        "" => Some('.'),
-        field => field.parse::<char>().ok(),
-    };
-    let cells = fields.iter().map(cell).collect::<Option<String>>()?;
-    let empty = if delimiter == '\t' { Blank::Space } else { Blank::Field };
+    let cells = fields.iter().map(|field| cell_in(field)).collect::<Option<String>>()?;
+    let empty = if may_be_trimmed { Blank::Space } else { Blank::Field };
     let row = Row::new(cells, fields.contains(&"").then_some(empty));
     // `A,B,C,D,E,F,G,H,I` is a header.
     ((7..=LONGEST).contains(&row.len()) && (row.blank.is_some() || !row.has_symbols()))
         .then_some(row)
+}
+
+/// The one cell in a table's field. A data frame with gaps holds its digits as decimals.
+pub fn cell_in(field: &str) -> Option<char> {
+    let field = field.trim();
+    if field.is_empty() {
+        Some('.')
+    } else {
+        field.strip_suffix(".0").unwrap_or(field).parse().ok()
+    }
 }
 
 /// Pencil marks: the candidates of each cell, of which a single one is a given.

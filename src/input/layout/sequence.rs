@@ -1,8 +1,8 @@
 //! What grids and other lines mean to each other: a title, a heading, a stated solution, a fault.
 
-use super::line;
 use super::notes::{self, Note};
 use super::record::is_solution_name;
+use super::{line, row};
 use crate::board::Grid;
 use crate::input::Entry;
 use crate::input::cells::{self, CellError};
@@ -161,8 +161,7 @@ impl<'r, 's> Sequence<'r, 's> {
     /// A line that could have been a row, had there been others.
     pub fn stray(&mut self, line: u64, text: &str, cause: CellError) -> Flow {
         let number = text.trim().parse::<u64>().ok().filter(|_| text.trim().len() < 9);
-        let is_ruler = text.replace(|c: char| !c.is_ascii_digit(), "").ends_with("12345678")
-            || text.replace(|c: char| !c.is_ascii_digit(), "") == "123456789";
+        let is_ruler = row::is_ruler(&text.replace(|c: char| !c.is_ascii_digit(), ""));
         match self.form {
             Form::Unknown if number.is_some() && self.is_at_start() && self.announced.is_none() => {
                 self.announced = Some(Note { line, text: text.to_owned() });
@@ -281,13 +280,15 @@ impl<'r, 's> Sequence<'r, 's> {
         notes
     }
 
-    /// Reports the notes that are not comments, if there are at least `least` of them.
-    fn reject(&mut self, notes: &[Note], least: usize) -> Flow {
-        let prose: Vec<_> = notes.iter().filter(|note| !note.is_comment()).collect();
-        if prose.len() < least {
-            return Ok(());
+    /// Reports the notes that cannot be titles, or all but comments if there are `too_many`.
+    fn reject(&mut self, notes: &[Note], too_many: usize) -> Flow {
+        let mut prose: Vec<_> = notes.iter().filter(|note| !note.is_comment()).collect();
+        if prose.len() < too_many {
+            prose.retain(|note| note.is_like_a_puzzle());
         }
-        self.titles.clear();
+        if !prose.is_empty() {
+            self.titles.clear();
+        }
         prose.iter().try_for_each(|note| self.out.fault(note.line, NO_PUZZLE, &note.text))
     }
 }

@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 use std::io::{Cursor, SeekFrom};
-use std::ops::Range;
 
 use csv::{Position, ReaderBuilder, StringRecord};
 
-use super::line;
 use super::notes::Note;
 use super::record::{self, NoChoice};
+use super::{line, row};
 use crate::input::Entry;
-use crate::input::cells::{self, CellError, Reading};
+use crate::input::cells::{self, CellError, Cells, Reading};
 use crate::input::text::Text;
 
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
@@ -40,13 +39,12 @@ pub struct Table {
 }
 
 /// Where a row's puzzle is.
-#[derive(Clone, PartialEq)]
 enum Place {
     /// No row has had a sound puzzle yet.
     Unknown,
     Column(usize),
-    /// A column for each cell.
-    Spread(Range<usize>),
+    /// A column for each cell, in reading order.
+    Spread(Vec<usize>),
 }
 
 impl Table {
@@ -60,9 +58,10 @@ impl Table {
     fn split_by(delimiter: char, row: &str, above: &[Note]) -> Option<Self> {
         let mut splitter = Splitter::new(delimiter);
         let fields = splitter.split(row).clone();
-        let is_cell = |field: &str| field.trim().chars().nth(1).is_none();
-        let is_spread = fields.iter().filter(|field| is_cell(field)).count() >= 72;
+        let cells: Vec<_> = fields.iter().filter_map(row::cell_in).collect();
+        let is_spread = cells.len() >= 72 && cells.iter().filter(|&&cell| cell != '.').count() >= 8;
         let grid_at = fields.iter().position(|field| cells::field(field).is_some());
+        // Any column in the middle of 81 is a cell.
         let grid_at = if is_spread { 40 } else { grid_at? };
         let header = find_header(&mut splitter, above, grid_at, fields.len());
         let filled = fields.iter().filter(|field| !field.trim().is_empty()).count();
@@ -82,11 +81,15 @@ impl Table {
     }
 
     /// Whether `row` is the header of this or another table.
-    pub fn is_header(&mut self, row: &str) -> bool {
-        let fields = self.splitter.split(row);
-        let is_same = fields.iter().zip(&self.names).filter(|(a, b)| a.trim() == *b).count() >= 2;
-        (is_same || fields.iter().any(|field| record::is_puzzle_name(field.trim())))
-            && fields.iter().all(|field| cells::field(field).is_none())
+    pub fn is_header(&self, row: &str) -> bool {
+        if row.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.')).count() >= 81 {
+            return false;
+        }
+        let fields = row.split(DELIMITERS).map(|field| field.trim_matches([' ', '"']));
+        let repeated =
+            fields.clone().zip(&self.names).filter(|(field, name)| field == name).count();
+        (repeated >= 2 || fields.clone().any(record::is_puzzle_name))
+            && fields.clone().all(|field| cells::field(field).is_none())
     }
 
     /// Reads a row. One that is not shaped like the others may still be a line with a puzzle.
@@ -107,9 +110,9 @@ impl Table {
     fn read_columns(&mut self, row: &str, column: Option<&str>) -> Result<Entry, RowError> {
         let fields = self.splitter.split(row);
         self.names.extend((self.names.len()..fields.len()).map(record::unnamed));
-        let (taken, reading) = match self.place.clone() {
-            Place::Spread(range) => (range.clone(), Some(spread_cells(fields, range, self.width))),
-            Place::Column(at) => (at..at + 1, fields.get(at).and_then(cells::field)),
+        let (at, reading) = match &self.place {
+            Place::Spread(columns) => (columns[0], Some(spread_cells(fields, columns, self.width))),
+            Place::Column(at) => (*at, fields.get(*at).and_then(cells::field)),
             Place::Unknown => {
                 let mut readings: Vec<_> = fields.iter().map(cells::field).collect();
                 readings.resize(self.names.len(), None);
@@ -117,19 +120,23 @@ impl Table {
                 if record::is_puzzle(&readings[at]) {
                     self.place = Place::Column(at);
                 }
-                (at..at + 1, readings.swap_remove(at))
+                (at, readings.swap_remove(at))
             }
         };
         let cells = reading.ok_or_else(|| {
-            let text = fields.get(taken.start).unwrap_or_default().trim();
+            let text = fields.get(at).unwrap_or_default().trim();
             match text.chars().all(cells::is_cell) && !text.is_empty() {
                 true => CellError::Length(text.len()).into(),
-                false => RowError::Missing(self.names[taken.start].clone()),
+                false => RowError::Missing(self.names[at].clone()),
             }
         })??;
+        let is_taken = |other| match &self.place {
+            Place::Spread(columns) => columns.contains(&other),
+            _ => other == at,
+        };
         let mut entry = Entry::new(cells, row);
         for (at, (name, field)) in self.names.iter().zip(fields).enumerate() {
-            if !taken.contains(&at) && !field.trim().is_empty() {
+            if !is_taken(at) && !field.trim().is_empty() {
                 entry.add_field(name, field.trim());
                 record::offer_solution(&mut entry, name, long_field(field));
             }
@@ -184,35 +191,39 @@ fn distinct(names: Vec<String>) -> Vec<String> {
 
 /// The 81 columns that hold the cells: those named alike, such as `r1c1` to `r9c9`, or else the
 /// only ones that can. `None` if the row is better read as a line.
-fn spread(names: &[String], fields: &StringRecord) -> Option<Range<usize>> {
+fn spread(names: &[String], fields: &StringRecord) -> Option<Vec<usize>> {
     let first_run = |runs: Vec<usize>| {
         let at = runs.iter().position(|&length| length == 81 || length == 162)?;
-        let start = runs[..at].iter().sum();
-        Some(start..start + 81)
+        Some((runs[..at].iter().sum()..).take(81).collect::<Vec<usize>>())
     };
     let stem = |name: &str| (name.is_empty(), name.replace(|c: char| c.is_ascii_digit(), ""));
     let by_name = names.chunk_by(|a, b| stem(a) == stem(b)).map(<[_]>::len).collect();
-    let is_cell: Vec<_> =
-        fields.iter().map(|field| field.trim().chars().nth(1).is_none()).collect();
-    let by_content = is_cell.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
-    let with_trailing_delimiter = (fields.len() == 82 && fields[81].is_empty()).then_some(0..81);
-    first_run(by_name).or_else(|| first_run(by_content)).or(with_trailing_delimiter)
+    if let Some(mut columns) = first_run(by_name) {
+        // Their numbers give the reading order, whatever order they stand in.
+        let number =
+            |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u64>().ok();
+        columns.sort_by_key(|&at| number(&names[at]));
+        return Some(columns);
+    }
+    let is_cell: Vec<_> = fields.iter().map(|field| row::cell_in(field).is_some()).collect();
+    let has_trailing_delimiter = fields.len() == 82 && fields[81].is_empty();
+    first_run(is_cell.chunk_by(|a, b| a == b).map(<[_]>::len).collect())
+        .or_else(|| has_trailing_delimiter.then(|| (0..81).collect()))
 }
 
 fn spread_cells(
     fields: &StringRecord,
-    range: Range<usize>,
+    columns: &[usize],
     width: usize,
-) -> Result<cells::Cells, CellError> {
+) -> Result<Cells, CellError> {
     if fields.len() != width {
         return Err(CellError::Length((fields.len() + 81).saturating_sub(width)));
     }
-    let cells = fields.iter().skip(range.start).take(81).map(|field| match field.trim() {
-        "" => ".",
-        // A data frame with gaps holds its digits as decimals.
-        field => field.strip_suffix(".0").unwrap_or(field),
-    });
-    cells::parse(&cells.collect::<String>())
+    let cell = |&at: &usize| {
+        let field = fields.get(at).ok_or(CellError::Length(fields.len()))?;
+        row::cell_in(field).ok_or(CellError::Column(at + 1))
+    };
+    cells::parse(&columns.iter().map(cell).collect::<Result<String, _>>()?)
 }
 
 /// Adds to `row` the lines ahead that belong to its last field, if that is quoted and left open.

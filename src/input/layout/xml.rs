@@ -17,7 +17,9 @@ const FACT_BYTES: usize = 1000;
 /// Whether a line starts an XML document.
 pub fn starts(line: &str) -> bool {
     let line = line.trim_start();
-    ["<?xml", "<opensudoku", "<!DOCTYPE opensudoku"].iter().any(|start| line.starts_with(start))
+    ["<?xml", "<opensudoku", "<puzzles", "<sudoku", "<!DOCTYPE opensudoku"]
+        .iter()
+        .any(|start| line.starts_with(start))
 }
 
 /// Reads one document, up to the end of its root element.
@@ -31,7 +33,10 @@ pub fn read(text: &mut Text, column: Option<&str>, out: &mut Emitter) -> Flow {
         let line = xml.get_mut().text.line();
         let event = xml.read_event_into(&mut buffer);
         xml.get_mut().text.check()?;
-        let event = event.map_err(|error| invalid(line, error))?;
+        let event = event.map_err(|error| match error {
+            quick_xml::Error::Io(limit) => Halt::at(line, limit),
+            other => invalid(line, other),
+        })?;
         let is_end = matches!(event, Event::End(_) | Event::Empty(_));
         walker.event(line, event)?;
         if is_end && walker.open.is_empty() {

@@ -75,6 +75,8 @@ fn a_line_may_have_any_blank_and_any_text_around_it() {
         ("", ";7.2;x"),
         ("", " ED=7.2/1.2/1.2"),
         ("No. 12: ", ""),
+        ("Amber ", ""),
+        ("", " 25"),
     ];
     for blank in [".", "0", "-", "_", "*", "x", "X", " "] {
         for (before, after) in around {
@@ -107,6 +109,15 @@ fn a_line_may_have_its_cells_in_groups() {
     let header: Vec<_> = (0..81).map(|cell| format!("c{cell}")).collect();
     let header = format!("id;{};level\n", header.join(";"));
     check(&header, |grid| format!("7;{};3", apart(grid, ";").replace('.', "")), "\n", "");
+}
+
+#[test]
+fn a_column_for_each_cell_is_placed_by_its_name() {
+    let names: Vec<_> =
+        (0..81).rev().map(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)).collect();
+    let header = format!("Title{}\n{}\n", ",".repeat(80), names.join(","));
+    let backwards = |grid: &str| grid.replace('.', "0").chars().rev().collect::<String>();
+    check(&header, |grid| apart(&backwards(grid), ".0,") + ".0", "\n", "");
 }
 
 #[test]
@@ -143,6 +154,7 @@ fn a_table_may_have_any_delimiter_and_anything_above_its_header() {
     }
     check("name,puzzle\n", |grid| format!("\"two\n\n# lines\",{grid}"), "\n", "");
     check("name,puzzle\n", |grid| format!("\"stray,{grid}"), "\n", "");
+    check("name,puzzle\n", |grid| format!("#N/A,{grid}"), "\n# 1,note\n", "");
     check("name,puzzle\n", |grid| format!("Smith, J.,{grid}"), "\n", "");
     check("id,puzzle\n", |grid| format!("1,\"{}\"", rows(grid).join("\n")), "\n", "");
     check("id,puzzle\n", |grid| format!("1,{}", grid.replace('.', " ")), "\n", "");
