@@ -305,7 +305,7 @@ CREATE VIEW rule_costs ( -- One row per run and rule tried, summed over the fini
   rule, -- The rule's key.
   tries, -- How many times it was searched for. Exact.
   hits, -- How many of those searches found an inference. Exact.
-  micros -- The time spent searching, in microseconds. Sampled: estimated from timing some of the solves.
+  micros -- The time spent searching, in microseconds. Sampled: estimated from timing some of the searches.
 ) AS
 SELECT r.name, k.key, c.tries, c.hits, CAST((c.nanos + 999) / 1000 AS INTEGER)
 FROM run_rows AS r

@@ -11,7 +11,7 @@ pub use import::{Import, ImportSummary, Strictness, import_generated};
 pub use pipeline::{Feeder, Order, Pipeline};
 pub use room::check_room;
 pub use shard::Shard;
-pub use solve::{Job, Solved};
+pub use solve::Job;
 
 /// A [`crate::store::Tick`] that moves a progress bar, and stops the work after an interrupt.
 pub fn ticker(bar: indicatif::ProgressBar) -> impl Fn() -> anyhow::Result<()> {

@@ -13,8 +13,8 @@ use crate::store::{Ending, Record, Store};
 const AMPLE_BYTES: u64 = 64 << 10;
 /// What a solve with its steps takes if none of the sample finishes in time.
 const USUAL_BYTES: u64 = 1200;
-/// The most that the write-ahead log usually holds beside the database.
-const LOG_BYTES: u64 = 64 << 20;
+/// What the write-ahead log holds beside the database when room is short.
+const LOG_BYTES: u64 = 6 << 20;
 const SAMPLE_SIZE: u64 = 64;
 const SAMPLE_TIME: Duration = Duration::from_millis(100);
 

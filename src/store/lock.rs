@@ -24,7 +24,9 @@ impl WriteLock {
             printable(&database.to_string_lossy())
         ));
         loop {
-            let file = File::options().write(true).create(true).truncate(false).open(&path)?;
+            // One left by another user's killed command can be locked without the right to write.
+            let made = File::options().write(true).create(true).truncate(false).open(&path);
+            let file = made.or_else(|error| File::open(&path).map_err(|_| error))?;
             match file.try_lock() {
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => {

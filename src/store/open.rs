@@ -33,9 +33,8 @@ impl Store {
         refuse_foreign(path)?;
         let mut connection = connect(path, "mode=ro")?;
         let pages = format::pragma(&connection, "page_count");
-        if pages.as_ref().is_err_and(lacks_a_log) && !sibling(path, "-wal").exists() {
-            // Left in WAL mode in a folder where no log can be made, so nobody is writing.
-            connection = connect(path, "mode=ro&immutable=1")?;
+        if pages.as_ref().is_err_and(lacks_a_log) {
+            connection = connect_unshared(path)?;
         }
         format::check(&connection, path)?;
         Ok(Self { connection, path: path.into(), lock: None })
@@ -145,6 +144,19 @@ fn refuse_foreign(path: &Path) -> Result<(), StoreError> {
 
 fn lacks_a_log(error: &rusqlite::Error) -> bool {
     matches!(error.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
+}
+
+/// Reads a database that was left in WAL mode, in a folder where the files that coordinate readers
+/// with a writer are missing and cannot be made. Since they are missing, nobody is writing.
+fn connect_unshared(path: &Path) -> Result<Connection, StoreError> {
+    if !sibling(path, "-wal").exists() {
+        return connect(path, "mode=ro&immutable=1");
+    }
+    let no_locks = if cfg!(windows) { "mode=ro&vfs=win32-none" } else { "mode=ro&vfs=unix-none" };
+    let connection = connect(path, no_locks)?;
+    // This keeps the log's index in memory.
+    connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+    Ok(connection)
 }
 
 fn sibling(path: &Path, suffix: &str) -> PathBuf {

@@ -11,19 +11,31 @@ use super::{Store, StoreError};
 const FIRST_INTERVAL: Duration = Duration::from_millis(50);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(250);
 
+/// With less room than this, commits come so often that the log stays at a few megabytes.
+const SHORT_OF_ROOM: u64 = 256 << 20;
+const INTERVAL_WHEN_SHORT: Duration = Duration::from_millis(20);
+const LOG_PAGES_WHEN_SHORT: i64 = 64;
+
 /// An open write transaction. Dropping it undoes everything since the last commit.
 pub struct Transaction<'s> {
     pub(super) connection: &'s Connection,
     began: Instant,
     interval: Duration,
+    longest: Duration,
 }
 
 impl Store {
     /// Starts writing.
     pub(super) fn begin(&self) -> Result<Transaction<'_>, StoreError> {
-        self.connection.execute_batch("BEGIN IMMEDIATE")?;
         let connection = &self.connection;
-        Ok(Transaction { connection, began: Instant::now(), interval: FIRST_INTERVAL })
+        let mut longest = LONGEST_INTERVAL;
+        if self.room()?.is_some_and(|room| room < SHORT_OF_ROOM) {
+            connection.pragma_update(None, "wal_autocheckpoint", LOG_PAGES_WHEN_SHORT)?;
+            longest = INTERVAL_WHEN_SHORT;
+        }
+        connection.execute_batch("BEGIN IMMEDIATE")?;
+        let interval = FIRST_INTERVAL.min(longest);
+        Ok(Transaction { connection, began: Instant::now(), interval, longest })
     }
 }
 
@@ -37,7 +49,7 @@ impl Transaction<'_> {
     pub fn save(&mut self) -> Result<(), StoreError> {
         self.connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
         self.began = Instant::now();
-        self.interval = LONGEST_INTERVAL.min(self.interval * 2);
+        self.interval = self.longest.min(self.interval * 2);
         Ok(())
     }
 

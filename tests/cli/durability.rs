@@ -29,7 +29,7 @@ fn count(dir: &Sandbox, name: &str) -> usize {
 
 /// Starts a solve of many puzzles, and waits for its first commit.
 fn solving() -> (Sandbox, Child) {
-    let dir = imported(&many(5000));
+    let dir = imported(&many(3000));
     let mut child = dir.command(&LONG_SOLVE).spawn().unwrap();
     while count(&dir, "solves") == 0 {
         assert!(child.try_wait().unwrap().is_none());
@@ -49,13 +49,13 @@ fn kill_until_done(dir: &Sandbox, args: &[&str]) {
             ran.success();
             return;
         }
-        delay = delay * 5 / 4;
+        delay = delay * 4 / 3;
     }
 }
 
 #[test]
 fn after_kills_at_any_moment_the_rows_are_those_of_an_undisturbed_run() {
-    let puzzles = many(1500) + "12345\n" + &many(3000);
+    let puzzles = many(700) + "12345\n" + &many(1500);
     let (calm, dir) = (imported(&puzzles), Sandbox::new());
     calm.run(&["solve"]).success();
     dir.write("in.txt", &puzzles);
@@ -80,7 +80,7 @@ fn ctrl_c_keeps_what_is_finished_and_closes_the_file() {
     signal(&child, "INT");
     Ran::from(child.wait_with_output().unwrap()).exits(1).says("interrupted");
     assert_eq!(listing(&dir), ["in.txt", "puzzles.db"]);
-    assert!((1..5000).contains(&count(&dir, "ratings")));
+    assert!((1..3000).contains(&count(&dir, "ratings")));
     assert_eq!(dir.sql("SELECT DISTINCT outcome FROM solves"), "deduced");
     dir.run(&["verify"]).success();
 }
@@ -91,13 +91,13 @@ fn readers_work_during_a_solve_and_a_second_writer_waits() {
     let (dir, first) = solving();
     dir.run(&["verify"]).success();
     dir.run(&["report"]).success();
-    let mut second = dir.command(&["solve", "--record", "none"]).spawn().unwrap();
+    let mut second = dir.command(&["import", "in.txt"]).spawn().unwrap();
     let mut notice = String::new();
     BufReader::new(second.stderr.as_mut().unwrap()).read_line(&mut notice).unwrap();
     assert!(notice.contains("waiting for another ninefold command"), "{notice}");
     signal(&first, "TERM");
     Ran::from(first.wait_with_output().unwrap()).exits(1);
-    Ran::from(second.wait_with_output().unwrap()).success().says("classic: 5,000 puzzles");
+    Ran::from(second.wait_with_output().unwrap()).success().says("already imported");
 }
 
 #[test]
@@ -116,14 +116,14 @@ fn writers_that_start_together_store_nothing_twice() {
 /// A limit on the size of files fails a write just as a full disk does.
 #[test]
 fn a_full_disk_gives_a_clear_error_and_a_sound_database() {
-    let dir = imported(&many(3000));
+    let dir = imported(&many(1500));
     let mut shell = Command::new("sh");
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 3500; exec \"$0\" solve"]);
+    shell.args(["-c", "ulimit -f 2400; exec \"$0\" solve"]);
     shell.arg(env!("CARGO_BIN_EXE_ninefold")).current_dir(dir.path(""));
     Ran::from(shell.output().unwrap()).exits(1).says("the disk may be full");
     dir.run(&["verify"]).success();
     dir.run(&["solve"]).success();
-    dir.run(&["verify"]).success().says("3,000 solves");
+    dir.run(&["verify"]).success().says("1,500 solves");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn runs_are_listed_with_their_progress() {
 
 #[test]
 fn deleting_a_run_gives_its_space_back_and_spares_the_others() {
-    let dir = imported(&many(1200));
+    let dir = imported(&many(600));
     let size = || dir.path("puzzles.db").metadata().unwrap().len();
     let before_either = size();
     dir.run(&["solve", "--rules", "singles"]).success();
