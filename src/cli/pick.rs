@@ -49,7 +49,7 @@ Examples:
   ninefold pick --per-tier 500 --out bank.csv
   ninefold pick --hardest x-wing --count 50 --exclude bank.csv --out x-wing.html
   ninefold pick --rating 3..4.5 --clues ..26 --symmetry rotate180 --count 20 --seed 7
-  ninefold pick --where \"ed = er\" --tier diabolical";
+  ninefold pick --where \"ep >= 2.6\" --tier hard";
 
 /// Runs the command.
 pub fn run(args: Args) -> anyhow::Result<()> {

@@ -123,18 +123,54 @@ fn hardest_within(
 
 /// Bounds on the ER of a puzzle whose hardest rule is this. They are safe, and not always tight.
 fn ratings_with_hardest(rule: Rule, set: &RuleSet) -> RangeInclusive<Rating> {
-    let is_single = |rule: Rule| rule.entry().family == "singles";
-    let earlier = set.rules().iter().copied().take_while(|&other| other != rule);
-    let (singles, others): (Vec<_>, Vec<_>) = earlier.partition(|&rule| is_single(rule));
-    if let Some(floor) = floor(rule).filter(|_| set.is_se() && !is_single(rule)) {
-        floor..=HIGHEST
-    } else if is_single(rule) && (others.is_empty() || set.is_se()) {
-        // Singles alone solve it, and of those the naked single rates highest.
-        LOWEST..=Rating(23)
-    } else if singles.len() >= 2 {
-        // Hidden singles do not solve it, and the next technique is direct pointing.
-        Rating(17)..=HIGHEST
-    } else {
-        LOWEST..=HIGHEST
+    let earlier: Vec<_> = set.rules().iter().copied().take_while(|&other| other != rule).collect();
+    let lowest = if set.is_se() { floor(rule) } else { lowest_beyond(&earlier) };
+    // These rules solve it, so the rating needs no technique that comes after all of them.
+    let top =
+        earlier.iter().chain([&rule]).try_fold(LOWEST, |top, &rule| Some(top.max(floor(rule)?)));
+    let highest = match top {
+        Some(LOWEST) => Rating(15),
+        Some(top @ Rating(..=44)) => top,
+        Some(Rating(..=54)) => Rating(54),
+        _ => HIGHEST,
+    };
+    lowest.unwrap_or(LOWEST)..=highest
+}
+
+/// The lowest ER of a puzzle that these rules cannot solve: that of the first technique that can do
+/// more than they can. A direct technique is a special case of the rule that it is named after.
+fn lowest_beyond(rules: &[Rule]) -> Option<Rating> {
+    let is_covered = |technique: Rule| {
+        let key =
+            technique.key().trim_start_matches("direct-").replace("full-house", "hidden-single");
+        rules.iter().any(|rule| rule.key() == key)
+    };
+    let se = RuleSet::named_sets().find(RuleSet::is_se)?;
+    floor(*se.rules().iter().find(|&&technique| !is_covered(technique))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+    use crate::limit::Limit;
+    use crate::rating::Rater;
+    use crate::solver::Solver;
+    use crate::testing::sample_puzzles;
+
+    #[test]
+    fn no_real_puzzle_is_called_impossible() {
+        let mut rater = Rater::default();
+        for puzzle in sample_puzzles() {
+            let (er, empty) = rater.climb_to(&puzzle, Rating(70), Limit::default()).unwrap();
+            for set in RuleSet::named_sets().filter(|_| empty == 0) {
+                let mut solver = Solver::new(set.clone());
+                let solve =
+                    solver.solve(&Board::new(&puzzle.grid), None, Limit::default()).unwrap();
+                let hardest = solve.hardest_rule(set.rules()).unwrap();
+                let bounds = ratings_with_hardest(hardest, &set);
+                assert!(occurs(er) && bounds.contains(&er), "{}: {hardest}, {er}", puzzle.grid);
+            }
+        }
     }
 }

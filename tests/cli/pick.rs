@@ -52,7 +52,7 @@ fn each_flag_selects_what_its_sql_would() {
         ("--rating 2.6..4.2", "er BETWEEN 2.6 AND 4.2"),
         ("--rating 7.2", "er = 7.2"),
         ("--effort ..9.5 --clues 24..25", "effort <= 9.5 AND clues IN (24, 25)"),
-        ("--where ratings.ep=er --tier diabolical", "ep = er AND er >= 5"),
+        ("--where ratings.er>2*ep --tier hard", "er > 2 * ep AND tier = 'hard'"),
         ("--where 0/**/OR(1)--note --tier easy", "er < 1.5"),
         ("--hardest x-wing", &solved("run = 'classic' AND hardest_rule = 'x-wing'")),
         ("--hardest guess", &solved("run = 'classic' AND outcome = 'guessed'")),

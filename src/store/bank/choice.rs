@@ -1,6 +1,6 @@
 //! Choosing among the matches: no two equivalent, and evenly spread over effort.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use super::Match;
 use crate::rating::Tier;
@@ -19,8 +19,8 @@ pub enum Quota {
 /// The puzzles to choose from.
 #[derive(Debug, Default)]
 pub struct Bank {
-    /// The classes that are taken or excluded.
-    barred: HashSet<i64>,
+    /// The classes that are taken or excluded, as bits in blocks of 64.
+    barred: BTreeMap<i64, u64>,
     entries: Vec<Entry>,
 }
 
@@ -33,9 +33,9 @@ pub struct Choice {
     pub shortfalls: Vec<(Option<Tier>, usize, usize)>,
 }
 
-/// Sorts by effort and then id, with unrated puzzles last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 struct Entry {
+    /// The effort. Unrated puzzles have the most.
     hundredths: u32,
     id: i64,
     tier: Option<Tier>,
@@ -44,7 +44,8 @@ struct Entry {
 impl Bank {
     /// Keeps a class of equivalent puzzles out. Says whether it was still free.
     pub fn bar(&mut self, class: i64) -> bool {
-        self.barred.insert(class)
+        let (block, bit) = (self.barred.entry(class >> 6).or_default(), 1 << (class & 63));
+        std::mem::replace(block, *block | bit) & bit == 0
     }
 
     /// Adds a puzzle, unless one like it is there already or is barred.
@@ -57,7 +58,8 @@ impl Bank {
 
     /// Chooses puzzles from the easiest to the hardest, a tier at a time if the quota is by tier.
     pub fn choose(mut self, quota: &Quota, seed: u64) -> Choice {
-        self.entries.sort_unstable();
+        // Ties stay in order of id.
+        self.entries.sort_by_key(|entry| entry.hundredths);
         let (wanted, groups) = match quota {
             Quota::All => (self.entries.len(), vec![None]),
             Quota::Overall(count) => (*count, vec![None]),
