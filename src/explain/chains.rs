@@ -6,14 +6,11 @@ use super::words::{any_cell, cells, houses, list};
 
 impl Case<'_> {
     pub(super) fn remote_pair(self) -> String {
-        let even = self.reason.special_cells;
         format!(
-            "Cells that hold only {digits} take them by turns: {}, or the other way round. A cell \
-             that sees both {} and {} can be neither",
+            "Cells that hold only {} take them by turns: {}, or the other way round. A cell that \
+             sees one of each kind can be neither",
+            self.symbols.all(self.reason.digits),
             self.links(),
-            any_cell(self.reason.cells - even),
-            any_cell(even),
-            digits = self.symbols.all(self.reason.digits),
         )
     }
 

@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
-use super::groups::{Group, Groups, groups_of};
+use super::groups::{Group, Groups};
 use crate::board::bitset::Set;
 use crate::board::{Board, Candidates, Cells, Digit, Digits, House, HouseKind, Positions};
 use crate::rules::{Finding, Flow, Reason, Sink};
@@ -35,8 +35,9 @@ pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
     let mut all = ArrayVec::<Als, { 27 * 512 }>::new();
     let mut groups = Groups::new();
     for house in House::all() {
-        for &group in groups_of(board, house, Positions::ALL, &mut groups) {
-            if group.freedom() == 1 && is_home(house, group.positions()) {
+        let is_als = |group: Group| group.freedom() == 1;
+        for &group in groups.select(board, house, Positions::ALL, is_als) {
+            if is_home(house, group.positions()) {
                 all.push(Als { house, group });
             }
         }

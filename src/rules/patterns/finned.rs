@@ -22,10 +22,12 @@ pub fn finned_fish<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
             continue;
         }
         for kinds in [[House::row(0), House::column(0)], [House::column(0), House::row(0)]] {
-            let lines: [u16; 9] = std::array::from_fn(|line| {
-                board.spots(House::at(kinds[0].index() + line), digit).bits()
-            });
-            let eligible = (0..9).filter(|&line| lines[line].count_ones() >= 2).collect();
+            let (mut lines, mut eligible) = ([0; 9], Positions::EMPTY);
+            for (line, bits) in lines.iter_mut().enumerate() {
+                let spots = board.spots(House::at(kinds[0].index() + line), digit);
+                *bits = spots.bits();
+                eligible |= Positions::from_bits(u16::from(spots.has_several()) << line);
+            }
             // One cover line runs through the fins' box, which leaves at most two lines for fins.
             each_choice(&lines, eligible, N, N + 2, |base, crossed| {
                 each_cover::<N>(&lines, base, crossed, |cover| {
@@ -49,16 +51,18 @@ fn each_cover<const N: usize>(
     if fin_count == 0 {
         return Flow::Continue(());
     }
-    let (mut in_base, mut in_others) = ([0; 3], [0; 3]);
-    for (line, &spots) in lines.iter().enumerate() {
-        let chosen = if base.contains(line) { spots } else { 0 };
-        in_base[line / 3] |= chosen;
-        in_others[line / 3] |= spots ^ chosen;
-    }
-    for band in 0..3 {
-        let confined = in_base[band] & !(in_base[(band + 1) % 3] | in_base[(band + 2) % 3]);
+    // What each band's base lines hold, in a quarter of one word.
+    let by_band = base.iter().fold(0, |all, line| all | u64::from(lines[line]) << (line / 3 * 16));
+    let shared = by_band << 16 | by_band << 32 | by_band >> 16 | by_band >> 32;
+    for (band, members) in CHUTES.into_iter().enumerate() {
+        let confined = ((by_band & !shared) >> (band * 16)) as u16;
+        if confined.count_ones() < fin_count {
+            continue;
+        }
+        let others = Positions::from_bits(members) - base;
+        let outside = others.iter().fold(0, |all, line| all | lines[line]);
         for stack in CHUTES {
-            let (options, targets) = (confined & stack, in_others[band] & crossed & stack);
+            let (options, targets) = (confined & stack, outside & crossed & stack);
             let mut fins = if targets == 0 { 0 } else { options };
             while fins != 0 {
                 if fins.count_ones() == fin_count

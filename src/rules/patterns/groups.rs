@@ -1,16 +1,14 @@
 //! Groups of cells within a house, with the digits that they hold between them.
 
-use arrayvec::ArrayVec;
-
 use crate::board::{Board, Digits, House, Positions};
 
 /// Some cells of a house and their candidates. The positions are the low half of one word and the
 /// digits the high half, so that two groups join in one operation.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Group(u32);
 
 /// Room for every group of a house.
-pub type Groups = ArrayVec<Group, 512>;
+pub struct Groups([Group; 512]);
 
 impl Group {
     /// Where the cells are.
@@ -32,25 +30,39 @@ impl Group {
     }
 }
 
-/// Fills `groups` with every group of the empty cells at `positions`, and returns those that have a
-/// cell.
-#[inline(always)]
-pub fn groups_of<'a>(
-    board: &Board,
-    house: House,
-    positions: Positions,
-    groups: &'a mut Groups,
-) -> &'a [Group] {
-    groups.clear();
-    groups.push(Group::default());
-    for position in positions {
-        let marks = board.marks(house.members()[position]);
-        if !marks.is_empty() {
-            let (cell, count) = (u32::from(marks.bits()) << 16 | 1 << position, groups.len());
-            for index in 0..count {
-                groups.push(Group(groups[index].0 | cell));
+impl Groups {
+    /// Empty room.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self([Group(0); 512])
+    }
+
+    /// The groups of one or more empty cells at `positions` that pass a test.
+    #[inline(always)]
+    pub fn select(
+        &mut self,
+        board: &Board,
+        house: House,
+        positions: Positions,
+        is_wanted: impl Fn(Group) -> bool,
+    ) -> &[Group] {
+        // Each cell doubles the list, which starts as the group of no cells.
+        let mut count = 1;
+        for position in positions {
+            let marks = board.marks(house.members()[position]);
+            if !marks.is_empty() {
+                let cell = u32::from(marks.bits()) << 16 | 1 << position;
+                let (without, with) = self.0.split_at_mut(count);
+                with.iter_mut().zip(without).for_each(|(new, old)| *new = Group(old.0 | cell));
+                count *= 2;
             }
         }
+        let mut end = 1;
+        for index in 1..count {
+            let group = self.0[index];
+            self.0[end] = group;
+            end += usize::from(is_wanted(group));
+        }
+        &self.0[1..end]
     }
-    &groups[1..]
 }

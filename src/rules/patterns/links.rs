@@ -11,6 +11,8 @@ pub struct Link {
     pub house: House,
     /// The places.
     pub ends: [Cell; 2],
+    /// The houses of either end.
+    pub touched: Houses,
 }
 
 impl Link {
@@ -32,8 +34,8 @@ impl Link {
 #[inline(always)]
 pub fn strong_links(board: &Board, digit: Digit, houses: Houses) -> ArrayVec<Link, 27> {
     let mut linked = 0;
-    for house in House::all() {
-        linked |= u32::from(board.spots(house, digit).len() == 2) << house.index();
+    for index in 0..27 {
+        linked |= u32::from(board.spots(House::at(index), digit).len() == 2) << index;
     }
     let linked = Houses::from_bits(linked) & houses;
     let mut links = ArrayVec::new();
@@ -43,7 +45,7 @@ pub fn strong_links(board: &Board, digit: Digit, houses: Houses) -> ArrayVec<Lin
         let ends = [house.members()[first as usize], house.members()[last as usize]];
         let lines = (ends[0].houses() & ends[1].houses()) - Houses::BOXES;
         if lines.contains(house) || !lines.intersects(linked) {
-            links.push(Link { house, ends });
+            links.push(Link { house, ends, touched: ends[0].houses() | ends[1].houses() });
         }
     }
     links

@@ -6,7 +6,7 @@
 
 use multiversion::multiversion;
 
-use super::groups::{Groups, groups_of};
+use super::groups::{Group, Groups};
 use crate::board::{
     Board, Candidate, Candidates, Cell, Cells, Digit, Digits, House, Houses, Positions,
 };
@@ -152,11 +152,10 @@ fn each_subset(board: &Board, pattern: &Reason, sink: &mut Sink) -> Flow {
     let (roof, mut groups) = (pattern.special_cells, Groups::new());
     for house in pattern.base {
         let others = (0..9).filter(|&position| !roof.contains(house.members()[position])).collect();
-        for group in groups_of(board, house, others, &mut groups) {
-            let digits = group.digits() | pattern.special_digits;
-            if digits.len() != group.positions().len() + 1 {
-                continue;
-            }
+        let digits_with = |group: Group| group.digits() | pattern.special_digits;
+        let is_locked = |group: Group| digits_with(group).len() == group.positions().len() + 1;
+        for &group in groups.select(board, house, others, is_locked) {
+            let digits = digits_with(group);
             let cells = house.cells_at(group.positions());
             let base = (cells | roof).common_houses();
             let removals = board.select(digits, base.cells() - cells - roof);

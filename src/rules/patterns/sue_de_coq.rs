@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::groups::{Group, Groups, groups_of};
+use super::groups::{Group, Groups};
 use crate::board::{Board, Cells, Digits, House, HouseKind, Houses, Positions};
 use crate::rules::{Finding, Flow, Reason, Sink};
 
@@ -26,14 +26,19 @@ pub fn sue_de_coq(board: &Board, sink: &mut Sink) -> Flow {
     let mut buffers = [Groups::new(), Groups::new()];
     for line in Houses::ALL - Houses::BOXES {
         for crossing in line.members().as_chunks::<3>().0 {
-            let marks = crossing.map(|cell| board.marks(cell));
-            for choice in [&[0, 1][..], &[0, 2], &[1, 2], &[0, 1, 2]] {
-                let digits = choice.iter().fold(Digits::EMPTY, |all, &index| all | marks[index]);
-                if digits.len() >= choice.len() + 2 && choice.iter().all(|&i| !marks[i].is_empty())
-                {
-                    let cells = choice.iter().map(|&index| crossing[index]).collect();
-                    let core = Core { line, block: crossing[0].block(), cells, digits };
-                    core.extend(board, &mut buffers, sink)?;
+            let [a, b, c] = *crossing;
+            for choice in [&[a, b][..], &[a, c], &[b, c], &[a, b, c]] {
+                let digits =
+                    choice.iter().fold(Digits::EMPTY, |all, &cell| all | board.marks(cell));
+                if digits.len() >= choice.len() + 2 {
+                    let cells: Cells = choice.iter().copied().collect();
+                    if cells.is_subset(board.empty()) {
+                        Core { line, block: a.block(), cells, digits }.extend(
+                            board,
+                            &mut buffers,
+                            sink,
+                        )?;
+                    }
                 }
             }
         }
@@ -46,13 +51,12 @@ impl Core {
     #[inline(always)]
     fn extend(self, board: &Board, [lines, blocks]: &mut [Groups; 2], sink: &mut Sink) -> Flow {
         let needed = (self.digits.len() - self.cells.len()) as isize;
-        self.useful_groups(board, self.line, needed, lines);
+        let lines = self.useful_groups(board, self.line, needed, lines);
         if lines.is_empty() {
             return Flow::Continue(());
         }
-        self.useful_groups(board, self.block, needed, blocks);
-        for &of_block in blocks.iter() {
-            for &of_line in lines.iter() {
+        for &of_block in self.useful_groups(board, self.block, needed, blocks) {
+            for &of_line in lines {
                 if !(of_line.digits() & of_block.digits()).intersects(self.digits)
                     && self.claim(of_line) + self.claim(of_block) == needed
                 {
@@ -69,19 +73,24 @@ impl Core {
         group.positions().len() as isize - (group.digits() - self.digits).len() as isize
     }
 
-    /// Leaves in `groups` those of `house` that use some core digits and leave some for the other side.
+    /// The groups of `house` that use some core digits and leave some for the other side.
     #[inline(always)]
-    fn useful_groups(self, board: &Board, house: House, needed: isize, groups: &mut Groups) {
+    fn useful_groups<'a>(
+        self,
+        board: &Board,
+        house: House,
+        needed: isize,
+        groups: &'a mut Groups,
+    ) -> &'a [Group] {
         let slot = match house.kind() {
             HouseKind::Box => 0,
             HouseKind::Row => 1,
             HouseKind::Column => 2,
         };
         let taken: Positions = self.cells.iter().map(|cell| cell.positions()[slot].1).collect();
-        groups_of(board, house, Positions::ALL - taken, groups);
-        groups.retain(|group| {
-            (1..needed).contains(&self.claim(*group)) && !self.digits.is_subset(group.digits())
-        });
+        groups.select(board, house, Positions::ALL - taken, |group| {
+            (1..needed).contains(&self.claim(group)) && !self.digits.is_subset(group.digits())
+        })
     }
 
     #[inline(always)]

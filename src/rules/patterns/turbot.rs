@@ -36,7 +36,7 @@ impl Shape {
     #[inline(always)]
     fn joints(self, first: Link, second: Link) -> Houses {
         let base = Houses::of(first.house).with(second.house);
-        let crossing = [Houses::ROWS, Houses::COLUMNS].map(|lines| !base.intersects(lines));
+        let crossing = [!base.intersects(Houses::ROWS), !base.intersects(Houses::COLUMNS)];
         match (self, crossing) {
             (Self::Any, _) => Houses::ALL,
             (Self::Skyscraper, [true, _]) => Houses::ROWS,
@@ -58,7 +58,11 @@ fn search(board: &Board, shape: Shape, sink: &mut Sink) -> Flow {
         let links = strong_links(board, digit, houses);
         for (index, &second) in links.iter().enumerate() {
             for &first in &links[..index] {
-                let joints = shape.joints(first, second);
+                let shared = first.touched & second.touched;
+                if shared.is_empty() {
+                    continue;
+                }
+                let joints = shape.joints(first, second) & shared;
                 if !joints.is_empty() && !first.cells().intersects(second.cells()) {
                     join(board, shape, digit, [first, second], joints, sink)?;
                 }
@@ -79,14 +83,14 @@ fn join(
 ) -> Flow {
     for [start, near] in links[0].both_ways() {
         for [far, end] in links[1].both_ways() {
-            let targets = board.places(digit) & start.peers() & end.peers();
-            if targets.is_empty() {
+            let cover = joints & near.houses() & far.houses();
+            if cover.is_empty() {
                 continue;
             }
-            let cover = joints & near.houses() & far.houses();
+            let targets = board.places(digit) & start.peers() & end.peers();
             let is_x_wing =
                 shape == Shape::Skyscraper && joints.intersects(start.houses() & end.houses());
-            if !cover.is_empty() && !is_x_wing {
+            if !targets.is_empty() && !is_x_wing {
                 sink(finding(digit, links, [start, near, far, end], cover, targets))?;
             }
         }
