@@ -3,15 +3,13 @@
 pub(super) mod request;
 
 use std::io::{self, BufWriter, Write};
-use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::options::{Db, Timeout};
 use crate::board::Board;
 use crate::explain::text::Marks;
 use crate::explain::{Symbols, Walk, json, page, text};
-use crate::limit::Limit;
 use crate::solver::RuleSet;
 use crate::store::Store;
 use request::RuleChoice;
@@ -61,12 +59,9 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args) -> Result<()> {
-    // Nothing is kept, so Ctrl-C may simply end the process.
-    static NEVER: AtomicBool = AtomicBool::new(false);
     let rules = args.rules()?;
     let (board, symbols) = args.position()?;
-    let walk = Walk::new(board, symbols, rules, Limit::new(args.timeout.per_puzzle, &NEVER))
-        .map_err(|_| anyhow!("the solve did not finish within --timeout"))?;
+    let walk = Walk::new(board, symbols, rules, args.timeout.per_puzzle)?;
     let mut out = BufWriter::new(io::stdout().lock());
     match args.format {
         Format::Text => text::walk(&mut out, &walk, args.marks)?,

@@ -2,7 +2,6 @@
 
 use super::{Hint, Symbols, Walk};
 use crate::board::Board;
-use crate::limit::Limit;
 use crate::rules::Rule;
 use crate::solver::RuleSet;
 
@@ -31,7 +30,7 @@ pub fn example(rule: Rule) -> Option<Example> {
     let is_use = |(hint, _): &(Hint, usize)| hint.inference.rule == rule;
     // Hints stop at the example, which spares the rest of a hard solve. But they never guess.
     let (hint, seq) = hints_from(&start, &set).zip(1..).find(is_use).or_else(|| {
-        let walk = Walk::new(start.clone(), Symbols::DIGITS, set.clone(), Limit::default()).ok()?;
+        let walk = Walk::new(start.clone(), Symbols::DIGITS, set.clone(), None).ok()?;
         walk.steps().map(|(_, hint)| hint).zip(1..).find(is_use)
     })?;
     Some(Example { puzzle, rules, seq, hint })

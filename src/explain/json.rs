@@ -25,7 +25,6 @@ fn hint(hint: &Hint, symbols: Symbols) -> Value {
     let reason = &inference.reason;
     let role = |special| if special { "special" } else { "pattern" };
     let part = |house| if reason.base.contains(house) { "base" } else { "cover" };
-    let link = |link: &drawing::Link| json!({"from": candidate(link.from), "to": candidate(link.to), "strong": link.is_strong});
     json!({
         "rule": inference.rule.key(),
         "name": inference.rule.name(),
@@ -92,6 +91,10 @@ fn node(node: &Node) -> Value {
     };
     let claim = json!({"holds": node.statement.holds, "parents": node.parents});
     with(with(candidate(node.statement.candidate), claim), cause)
+}
+
+fn link(link: &drawing::Link) -> Value {
+    json!({"from": candidate(link.from), "to": candidate(link.to), "strong": link.is_strong})
 }
 
 fn cell(cell: Cell) -> Value {

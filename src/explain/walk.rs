@@ -1,14 +1,23 @@
 //! What there is to explain: one inference, or a whole solve with the position before each step.
 
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
 use super::Symbols;
 use super::proof::proof_lines;
 use super::sentence::sentence;
 use crate::board::{Board, Contradiction, Solutions, solutions_from};
-use crate::limit::{Limit, Stop};
+use crate::limit::Limit;
 use crate::rating::Rating;
 use crate::rules::{Flow, Inference, Rule};
 use crate::solver::{self, Outcome, RuleSet, Solve, Solver, Step};
-use crate::terminal::counted;
+use crate::terminal::{counted, grouped};
+
+/// More steps than this explain nothing.
+const MOST_STEPS: usize = 50_000;
+const FIRST_TURN: Duration = Duration::from_millis(25);
 
 /// An inference in the position where it applies.
 pub struct Hint {
@@ -72,16 +81,30 @@ pub struct Walk {
 
 impl Walk {
     /// Solves a position that was written in `symbols`.
-    pub fn new(start: Board, symbols: Symbols, rules: RuleSet, limit: Limit) -> Result<Self, Stop> {
+    pub fn new(
+        start: Board,
+        symbols: Symbols,
+        rules: RuleSet,
+        timeout: Option<Duration>,
+    ) -> Result<Self> {
+        // Nothing is kept, so Ctrl-C may simply end the process.
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        let solutions = solutions_from(&start);
         let mut solver = Solver::new(rules.clone()).with_proofs();
-        solver.solve(&start, None, limit)?;
-        Ok(Self {
-            solutions: solutions_from(&start),
-            start,
-            symbols,
-            rules,
-            solve: solver.into_last(),
-        })
+        let timeout = timeout.unwrap_or(Duration::MAX);
+        // Weak rules can guess until memory runs out. A solve stops only for the clock, so it gets
+        // ever longer turns, and its steps are counted in between.
+        let mut turn = if rules.is_se() { timeout } else { timeout.min(FIRST_TURN) };
+        loop {
+            let is_done = solver.solve(&start, None, Limit::new(Some(turn), &NEVER)).is_ok();
+            if solver.last().steps.len() > MOST_STEPS {
+                bail!(too_long(solutions));
+            } else if is_done {
+                return Ok(Self { start, symbols, rules, solutions, solve: solver.into_last() });
+            }
+            ensure!(turn < timeout, "the solve did not finish within --timeout");
+            turn = timeout.min(turn.saturating_mul(2));
+        }
     }
 
     /// Each step, with the position that it was made in.
@@ -122,4 +145,14 @@ impl Walk {
         let rated = self.solve.ratings().map(|ratings| format!(" ER/EP/ED is {ratings}."));
         format!("Solved in {steps} with {guesses}.{}", rated.unwrap_or_default())
     }
+}
+
+fn too_long(solutions: Solutions) -> String {
+    let count = match solutions {
+        Solutions::None => "no solution",
+        Solutions::One(_) => "one solution",
+        Solutions::Several => "several solutions",
+    };
+    let most = grouped(MOST_STEPS as u64);
+    format!("the puzzle has {count}, but these rules take over {most} steps on it; try --rules se")
 }

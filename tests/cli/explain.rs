@@ -105,6 +105,14 @@ fn a_puzzle_with_no_solution_is_explained_up_to_the_contradiction() {
 }
 
 #[test]
+fn endless_guessing_is_refused() {
+    // 1, 2 and 3 have only two cells between them in box 9, which naked singles cannot see.
+    let grid = "86....1........2...............4.3..9..5......7.......12.3............45.........";
+    let ran = Sandbox::new().run(&["explain", grid, "--rules=naked-single"]);
+    ran.exits(1).says("has no solution, but these rules take over 50,000 steps");
+}
+
+#[test]
 fn a_puzzle_with_several_solutions_says_so_and_uses_no_uniqueness() {
     let loose = HARD.replacen('2', ".", 1);
     assert!(text(&[&loose]).contains("more than one solution"));

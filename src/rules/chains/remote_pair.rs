@@ -13,7 +13,7 @@ type Route = ArrayVec<Cell, 81>;
 /// digits alternate (`special_cells` take the second). So the ends of four, six or more such cells hold
 /// both digits, which leave every cell that sees those ends. Shorter stretches of a chain count too.
 ///
-/// For each two digits, reports a shortest chain, then a shortest that removes something else, and so on.
+/// For each pair, reports a shortest chain, then a shortest that removes something else, and so on.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn remote_pair(board: &Board, sink: &mut Sink) -> Flow {
     let mut pairs = board.cells_with(2);

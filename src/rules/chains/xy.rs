@@ -138,7 +138,9 @@ impl<'a> Search<'a> {
         let (mut next, mut length) = (0, 1);
         while next < self.queue.len() && length < longest {
             let mut reached = Cells::EMPTY;
-            for parent in next..self.queue.len() {
+            let level = next..self.queue.len();
+            next = level.end;
+            for parent in level {
                 let Candidate { cell, digit } = self.queue[parent].0;
                 let losers = holding[digit.index()] & self.board.places(digit) & cell.peers();
                 holding[digit.index()] -= losers;
@@ -148,7 +150,6 @@ impl<'a> Search<'a> {
                     self.queue.push((Candidate::new(loser, taken), parent as u8));
                 }
                 reached |= if digit == z { Cells::EMPTY } else { losers & ends };
-                next += 1;
             }
             length += 1;
             if !reached.is_empty() {

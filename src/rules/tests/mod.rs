@@ -95,7 +95,7 @@ fn each_rule_agrees_with_its_plain_version() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "takes up to a minute"]
 fn slow_each_rule_agrees_with_its_plain_version_everywhere() {
     assert_all_agree(positions(&sample_puzzles(), 5).iter());
 }
@@ -107,7 +107,8 @@ fn assert_all_agree<'a>(positions: impl Iterator<Item = &'a (Board, Grid)>) {
 
 #[test]
 fn each_rule_applies_in_its_example_and_not_in_the_near_misses() {
-    for rule in searchable() {
+    // Singles find a way round one more candidate, so what-if has its near misses below.
+    for rule in searchable().filter(|rule| rule.key() != "what-if") {
         let Hint { board, inference, .. } = example(rule).unwrap().hint;
         let target = touched(&inference.effect)[0];
         let is_same = |found: &Finding| {
@@ -153,6 +154,14 @@ fn assert_all_sound(positions: &[(Board, Grid)]) {
             }
         }
     }
+}
+
+#[test]
+fn what_if_spares_the_false_candidates_that_singles_do_not_refute() {
+    let (rule, board) =
+        (Rule::keyed("what-if"), example(Rule::keyed("nishio")).unwrap().hint.board);
+    let false_candidates = board.all_candidates().iter().count() - board.empty().len();
+    assert!((1..false_candidates).contains(&checked_findings(rule, &board).len()));
 }
 
 #[test]
