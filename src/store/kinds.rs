@@ -13,6 +13,7 @@ pub struct KindIds {
 }
 
 impl KindIds {
+    /// Those stored so far.
     pub fn load(connection: &Connection) -> Result<Self> {
         let mut by_rule = [const { Vec::new() }; Rule::COUNT];
         for (id, kind) in load_kinds(connection)? {

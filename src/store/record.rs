@@ -67,6 +67,15 @@ impl Ending {
     pub fn timeout(allowed: Duration) -> Self {
         Self::Timeout { allowed_micros: micros(allowed) }
     }
+
+    /// The ending that the columns `outcome` and `allowed_micros` stand for.
+    pub(super) fn from_columns(outcome: &str, allowed_micros: Option<i64>) -> Self {
+        match outcome {
+            "deduced" | "guessed" => Self::Finished,
+            "timeout" => Self::Timeout { allowed_micros: allowed_micros.unwrap_or(0) },
+            _ => Self::Error,
+        }
+    }
 }
 
 impl Rated {
@@ -129,17 +138,6 @@ impl SolveRecord {
             Ending::Timeout { .. } => "timeout",
             Ending::Finished if self.tally.guesses > 0 => "guessed",
             Ending::Finished => "deduced",
-        }
-    }
-}
-
-impl Ending {
-    /// The ending that the columns `outcome` and `allowed_micros` stand for.
-    pub(super) fn from_columns(outcome: &str, allowed_micros: Option<i64>) -> Self {
-        match outcome {
-            "deduced" | "guessed" => Self::Finished,
-            "timeout" => Self::Timeout { allowed_micros: allowed_micros.unwrap_or(0) },
-            _ => Self::Error,
         }
     }
 }

@@ -14,6 +14,7 @@ pub struct RuleIds {
 }
 
 impl RuleIds {
+    /// Those of the rules that this release knows.
     pub fn load(connection: &Connection) -> rusqlite::Result<Self> {
         let mut known = Self { ids: [0; Rule::COUNT], rules: HashMap::new() };
         let mut select = connection.prepare("SELECT id, key FROM rule_rows")?;
@@ -33,6 +34,7 @@ impl RuleIds {
         self.ids[rule.index()]
     }
 
+    /// Fails for a rule that only a later release knows.
     pub fn rule(&self, id: i64) -> Result<Rule, StoreError> {
         let unknown = || format!("rule number {id} is not one that this release knows");
         self.rules.get(&id).copied().ok_or_else(|| StoreError::Unreadable(unknown()))

@@ -20,6 +20,7 @@ pub struct SolveReader<'a> {
 }
 
 impl<'a> SolveReader<'a> {
+    /// A reader for one of this database's runs.
     pub fn new(connection: &'a Connection, run: &'a Run) -> rusqlite::Result<Self> {
         Ok(Self {
             connection,

@@ -18,6 +18,7 @@ pub struct Kind {
 /// The steps of one solve.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace {
+    /// In order.
     pub steps: Vec<Kind>,
     /// How many bytes of `candidates` each step has.
     pub lengths: Vec<u16>,
@@ -47,6 +48,7 @@ pub struct Use {
 }
 
 impl Trace {
+    /// The stored form of the solver's steps.
     pub fn new(steps: &[Step]) -> Self {
         let mut candidates = String::with_capacity(4 * steps.len());
         let mut lengths = Vec::with_capacity(steps.len());
