@@ -5,4 +5,4 @@ mod filter;
 mod records;
 
 pub use choice::{Bank, Quota};
-pub use filter::{ConditionError, Filter, Match, RuleUse};
+pub use filter::{Filter, Match, RuleUse};
