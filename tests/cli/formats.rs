@@ -216,7 +216,7 @@ fn input_past_a_limit_is_refused_by_name() {
         ),
         (format!("[\"{long}\"]").into(), "longer than the limit of 1 MiB"),
         (format!("<opensudoku><game data='{long}'/>").into(), "longer than the limit of 1 MiB"),
-        (format!("[[{}", "true,".repeat(200_000)).into(), "past the limit of 16 MiB"),
+        (format!("{{\"a\": [{}", "true,".repeat(200_000)).into(), "past the limit of 16 MiB"),
         ("words\n".repeat(20_000).into(), "no puzzles found in 10,001 lines"),
         (nested, "archives are nested deeper than the limit of 4"),
         (gzip(&[b'1'; 1 << 20]).repeat(1000), "expands past the limit of 500 times"),
