@@ -1,7 +1,5 @@
 //! `ninefold explain`.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::sandbox::{EASY, HARD, Sandbox};
@@ -157,18 +155,7 @@ fn the_page_steps_through_a_solve_at_desktop_and_phone_widths() {
     let dir = Sandbox::new();
     dir.write("solve.html", text(&[HARD, "--rules", "se", "--format", "html"]));
     dir.write("drive.html", include_str!("explain/drive.html"));
-    let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-quic"]);
-    chromium.args(["--disable-background-networking", "--disable-component-update"]);
-    chromium.args(["--allow-file-access-from-files", "--virtual-time-budget=20000", "--dump-dom"]);
-    chromium.arg(format!("--user-data-dir={}", dir.path("profile").display()));
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&dir.path("solve.html").metadata().unwrap()) == 0 {
-        // Chromium refuses to start as root with its sandbox on.
-        chromium.arg("--no-sandbox");
-    }
-    let output = chromium.arg(dir.path("drive.html")).output().unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
+    let dom = dir.dom_in_chromium("drive.html");
     let steps = items(&json(&[HARD, "--rules", "se"])["steps"]).len();
     for width in [1280, 375] {
         let verdict = format!("{width}px: {steps} steps, faults: none, grid: {HARD_SOLUTION}");
