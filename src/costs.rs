@@ -1,6 +1,7 @@
 //! What searching for each rule costs and yields.
 
-use std::time::Instant;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use crate::rules::Rule;
 
@@ -58,8 +59,7 @@ impl Costs {
         };
         let started = (weight > 0).then(Instant::now);
         let found = search();
-        let nanos = started
-            .map_or(0, |started| started.elapsed().as_nanos() as u64 * weight / rules.len() as u64);
+        let nanos = started.map_or(0, |started| net_nanos(started) * weight / rules.len() as u64);
         for rule in rules {
             let cost = &mut self.by_rule[rule.index()];
             cost.tries += 1;
@@ -73,4 +73,11 @@ impl Costs {
     pub fn hit(&mut self, rule: Rule) {
         self.by_rule[rule.index()].hits += 1;
     }
+}
+
+/// The time since `started`, less what reading the clock takes, which would swamp the quickest rules.
+fn net_nanos(started: Instant) -> u64 {
+    static CLOCK: LazyLock<Duration> =
+        LazyLock::new(|| (0..64).map(|_| Instant::now().elapsed()).min().unwrap_or_default());
+    (started.elapsed().saturating_sub(*CLOCK).as_nanos() as u64).max(1)
 }

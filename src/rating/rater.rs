@@ -73,17 +73,6 @@ impl Rater {
         Ok(Ratings { er, ep: climb.ep.unwrap_or(Rating(0)), ed: climb.ed.unwrap_or(Rating(0)) })
     }
 
-    /// ER if it is at most `ceiling`, else `None`.
-    pub fn er_up_to(
-        &mut self,
-        puzzle: &Puzzle,
-        ceiling: Rating,
-        limit: Limit,
-    ) -> Result<Option<Rating>, Stop> {
-        self.climb_to(puzzle, ceiling, limit)
-            .map(|(er, left)| (left == 0 && er <= ceiling).then_some(er))
-    }
-
     /// Solves as far as the techniques up to `ceiling` go; higher ones are never searched. Gives the
     /// highest rating taken, which a long chain can put above `ceiling`, and how many cells are left.
     pub fn climb_to(
