@@ -7,9 +7,18 @@ use crate::board::{Board, Candidates, Cells, Digits, House, Houses, Positions};
 use crate::rules::{Finding, Flow, Reason, Sink};
 
 /// Naked subset. If `N` cells of a house (`base`) hold only `N` digits between them, they use those
-/// digits up, so the house's other cells cannot have them.
+/// digits up, so the house's other cells cannot have them. Cells in both a box and a line act on both.
 pub fn naked<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
-    naked_in::<N>(board, Houses::ALL, sink)
+    naked_in::<N>(board, Houses::ALL, &mut |Finding { reason, .. }| {
+        let targets = |houses: Houses| board.select(reason.digits, houses.cells() - reason.cells);
+        let shared = reason.cells.common_houses().iter();
+        let base: Houses = shared.filter(|&house| !targets(Houses::of(house)).is_empty()).collect();
+        // It is met in each of those houses, and reported from the first.
+        if base.first() != reason.base.first() {
+            return Flow::Continue(());
+        }
+        sink(Finding::remove(targets(base), Reason { base, ..reason }))
+    })
 }
 
 /// Hidden subset. If `N` digits have only `N` places between them in a house (`base`), they fill
@@ -18,7 +27,7 @@ pub fn hidden<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
     hidden_in::<N>(board, Houses::ALL, sink)
 }
 
-/// [`naked`], in some houses only.
+/// [`naked`], in some houses only, and acting on one house at a time as Sudoku Explainer does.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     for house in houses {

@@ -38,7 +38,9 @@ pub fn naked(board: &Board, size: usize) -> Found {
     for house in House::all() {
         for cells in choices(sized(board, house.cells(), |count| count >= 2), size) {
             if digits_of(board, cells).len() == size {
-                found.push(open(board, digits_of(board, cells), house.cells() - cells));
+                let shared =
+                    House::all().filter(|house| cells.is_subset(house.cells())).collect::<Houses>();
+                found.push(open(board, digits_of(board, cells), shared.cells() - cells));
             }
         }
     }
