@@ -225,6 +225,9 @@ impl<'r, 's> Sequence<'r, 's> {
             _ => {}
         }
         match self.announced.take() {
+            Some(Note { line, text }) if found == 0 && text.trim() != "0" => {
+                self.out.fault(line, CellError::Length(text.trim().len()), &text)
+            }
             Some(Note { line, text }) if text.trim().parse() != Ok(found) => {
                 let (cells, found) =
                     (CellError::Length(text.trim().len()), counted(found, "puzzle"));

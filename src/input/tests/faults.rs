@@ -51,6 +51,7 @@ fn text_among_puzzle_lines_is_a_fault_and_a_title_is_not() {
         &format!("{}\n$A", "abcdefghijklmnopqrstuvwxyz.".repeat(3)),
         "1: no puzzle on this line; start a comment with # | 2: A",
     );
+    check("123", "1: 3 cells, 81 needed");
     check("2\n$A\n$B", "2: A | 3: B");
     check("3\n$A", "2: A | 1: 1 cell, 81 needed; nor is it the count of the 1 puzzle below");
     assert_eq!(read_with(None, &("junk\n".repeat(30) + A)).matches("no puzzle").count(), 30);
