@@ -18,16 +18,17 @@ const LOG_BYTES: u64 = 6 << 20;
 const SAMPLE_SIZE: u64 = 64;
 const SAMPLE_TIME: Duration = Duration::from_millis(100);
 
-/// Fails if what the jobs have left to solve would fill the disk.
-pub fn check_room(store: &Store, jobs: &[Job]) -> anyhow::Result<()> {
+/// Fails if the jobs, each with the number of puzzles that it has left, would fill the disk.
+pub fn check_room(store: &Store, jobs: &[(&Job, u64)]) -> anyhow::Result<()> {
     let Some(room) = store.room()? else { return Ok(()) };
-    if room / AMPLE_BYTES >= store.puzzle_count()? * jobs.len() as u64 {
+    if room / AMPLE_BYTES >= jobs.iter().map(|(_, left)| left).sum() {
         return Ok(());
     }
-    let rows: u64 = jobs.iter().map(|job| estimate(store, job)).sum::<anyhow::Result<_>>()?;
+    let rows: u64 =
+        jobs.iter().map(|&(job, left)| estimate(store, job, left)).sum::<anyhow::Result<_>>()?;
     let needed = rows + rows.min(LOG_BYTES);
     if needed > room {
-        let advice = if jobs.iter().any(|job| job.ambition.record == Record::All) {
+        let advice = if jobs.iter().any(|(job, _)| job.ambition.record == Record::All) {
             "Make room on the disk, or use --record none, which keeps the counts but not the steps"
         } else {
             "Make room on the disk: even with --record none it will not fit"
@@ -42,9 +43,9 @@ pub fn check_room(store: &Store, jobs: &[Job]) -> anyhow::Result<()> {
 }
 
 /// The bytes that a job will add, judged from a few puzzles spread over the database.
-fn estimate(store: &Store, job: &Job) -> anyhow::Result<u64> {
+fn estimate(store: &Store, job: &Job, left: u64) -> anyhow::Result<u64> {
     let pending = store.pending(&job.run, job.ambition)?;
-    let (left, puzzles) = (pending.count()?, store.puzzle_count()?);
+    let puzzles = store.puzzle_count()?;
     let (mut worker, started) = (Worker::new(job), Instant::now());
     let mut sizes = Vec::new();
     // The stride is coprime to the size, so a sample cut short is still spread.

@@ -46,16 +46,20 @@ pub struct Solved {
 }
 
 impl Job {
-    /// Solves what the run has left. After an interrupt, the finished solves are kept.
-    pub fn run(&self, store: &Store) -> anyhow::Result<Solved> {
+    /// How many puzzles the run has left. Counting reads all its solves, so it is done once.
+    pub fn left(&self, store: &Store) -> anyhow::Result<u64> {
+        Ok(store.pending(&self.run, self.ambition)?.count()?)
+    }
+
+    /// Solves the `left` puzzles. After an interrupt, the finished solves are kept.
+    pub fn run(&self, store: &Store, left: u64) -> anyhow::Result<Solved> {
         let started = Instant::now();
         let mut solved = Solved::default();
-        let pending = store.pending(&self.run, self.ambition)?;
-        let total = pending.count()?;
-        if total == 0 {
+        if left == 0 {
             return Ok(solved);
         }
-        let bar = progress(&self.run.name, Some(total));
+        let pending = store.pending(&self.run, self.ambition)?;
+        let bar = progress(&self.run.name, Some(left));
         let mut writer = SolveWriter::new(store, &self.run)?;
         let worker = || {
             let mut worker = Worker::new(self);

@@ -77,10 +77,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// Runs the jobs, with a summary of each. Gives the number of puzzles on which the solver failed.
 pub fn work_through(store: &Store, jobs: &[Job]) -> anyhow::Result<u64> {
-    batch::check_room(store, jobs)?;
+    let jobs = jobs.iter().map(|job| Ok((job, job.left(store)?)));
+    let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
+    batch::check_room(store, &jobs)?;
     let mut failures = 0;
-    for job in jobs {
-        let solved = job.run(store)?;
+    for (job, left) in jobs {
+        let solved = job.run(store, left)?;
         failures += solved.failures;
         let work = match solved.attempts {
             0 => "nothing left to solve".into(),
