@@ -72,14 +72,6 @@ impl Crossing {
     const fn reversed(self) -> Self {
         Self { base: self.cover, cover: self.base, in_base: self.in_cover, in_cover: self.in_base }
     }
-
-    /// Whether a digit with these positions is locked here. A lone place is left to hidden singles.
-    #[inline(always)]
-    fn locks(self, base: u16, cover: u16) -> bool {
-        (base & !self.in_base == 0)
-            & (base & base.wrapping_sub(1) != 0)
-            & (cover & !self.in_cover != 0)
-    }
 }
 
 /// Visits each pointing pattern: along columns and then along rows, by digit, by box.
@@ -115,13 +107,19 @@ fn each_lock<const KIND: usize>(board: &Board, visit: &mut impl FnMut(Lock) -> F
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn locked_bases<const KIND: usize>(board: &Board) -> [u16; 16] {
     let mut locked = [0; 16];
+    let mask = |is_set: bool| u16::from(is_set).wrapping_neg();
     for (index, crossings) in CROSSINGS[KIND].iter().enumerate() {
-        for crossing in crossings {
-            let (base, cover) =
-                (board.house_spots::<16>(crossing.base), board.house_spots::<16>(crossing.cover));
+        let (base, mut targets) = (board.house_spots::<16>(crossings[0].base), [0; 16]);
+        for &Crossing { cover, in_base, in_cover, .. } in crossings {
+            let cover = board.house_spots::<16>(cover);
             for lane in 0..16 {
-                locked[lane] |= u16::from(crossing.locks(base[lane], cover[lane])) << index;
+                targets[lane] |= mask(base[lane] & !in_base == 0) & cover[lane] & !in_cover;
             }
+        }
+        for lane in 0..16 {
+            // A lone place is a hidden single, and should be recorded as one.
+            let several = base[lane] & base[lane].wrapping_sub(1);
+            locked[lane] |= mask(targets[lane].min(several) != 0) & 1 << index;
         }
     }
     locked

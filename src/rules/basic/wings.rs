@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::board::{Board, Cells};
+use crate::board::{Board, Cells, Digits};
 use crate::rules::{Finding, Flow, Reason, Sink};
 
 /// XY-wing. A pivot {x,y} (`special_cells`) sees pincers {x,z} and {y,z}. Whichever digit the pivot
@@ -21,11 +21,8 @@ fn wings(board: &Board, pivots: Cells, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
     for pivot in pivots {
         let held = board.marks(pivot);
-        let mut pincers = (pairs & pivot.peers()).iter();
+        let mut pincers = (pairs & pivot.peers() & holding_all_but_one(board, held)).iter();
         while let Some(first) = pincers.next() {
-            if (board.marks(first) & held).len() + 1 != held.len() {
-                continue;
-            }
             for second in pincers.rest() {
                 let digits = board.marks(first) | board.marks(second);
                 let z = board.marks(first) & board.marks(second);
@@ -50,4 +47,15 @@ fn wings(board: &Board, pivots: Cells, sink: &mut Sink) -> Flow {
         }
     }
     Flow::Continue(())
+}
+
+/// The cells that hold all of two or three digits but one.
+#[inline(always)]
+fn holding_all_but_one(board: &Board, digits: Digits) -> Cells {
+    let (mut all, mut all_but_one) = (Cells::ALL, Cells::EMPTY);
+    for digit in digits {
+        all_but_one = (all_but_one & board.places(digit)) | (all - board.places(digit));
+        all &= board.places(digit);
+    }
+    all_but_one
 }

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::bits::Bits;
-use crate::board::{Board, Candidate, Cell, Cells, Digit, Digits, House};
+use crate::board::{Board, Candidate, Cell, Cells, Digit, Digits, House, Houses};
 use crate::rules::{Cause, Statement};
 
 /// How many groups there are: 81 cells, and nine digits in each of 27 houses.
@@ -26,6 +26,12 @@ impl Group {
     #[inline(always)]
     pub fn at(index: usize) -> Self {
         Self(index as u16)
+    }
+
+    /// A digit in a house.
+    #[inline(always)]
+    fn within(house: House, digit: Digit) -> Self {
+        Self::at(81 + 9 * house.index() + digit.index())
     }
 
     /// The number, below [`GROUPS`].
@@ -260,6 +266,16 @@ impl<const W: usize> Graph<W> {
         }
     }
 
+    /// The candidates of some digits.
+    #[inline(always)]
+    pub fn of_digits(&self, digits: Digits) -> Bits<W> {
+        let mut set = Bits::EMPTY;
+        for digit in digits {
+            Houses::ROWS.iter().for_each(|row| set |= self.set(Group::within(row, digit)));
+        }
+        set
+    }
+
     /// The other candidates of the same digit that see this one.
     #[inline(always)]
     pub fn peers(&self, id: usize) -> Bits<W> {
@@ -306,7 +322,7 @@ impl<const W: usize> Graph<W> {
 /// A candidate's cell, box, row and column groups.
 #[inline(always)]
 fn groups_of(cell: Cell, digit: Digit) -> [Group; 4] {
-    let within = |house: House| Group::at(81 + 9 * house.index() + digit.index());
+    let within = |house: House| Group::within(house, digit);
     [
         Group::at(cell.index()),
         within(cell.block()),

@@ -20,6 +20,8 @@ pub struct Lanes<const W: usize> {
     links: Links,
     /// The candidates with a strong link: only they can be in the middle of a chain.
     linked: Bits<W>,
+    /// The candidates whose rows of `off` are set.
+    rows: Bits<W>,
     tallies: Vec<Tally<W>>,
     on: Vec<Bits<W>>,
     /// For each round so far, a row for each candidate and an empty one for "none".
@@ -29,20 +31,37 @@ pub struct Lanes<const W: usize> {
     rounds: usize,
     closed: bool,
     refuted: Bits<W>,
+    /// The assumptions that have made a rival true, and so are refuted by the next round.
+    doomed: Bits<W>,
+}
+
+/// The lanes in which one of a candidate's groups has another member true. `on` are its own.
+#[inline(always)]
+fn falsified<const W: usize>(tallies: &[Tally<W>], groups: &[Group], on: Bits<W>) -> Bits<W> {
+    let mut seen = Tally::default();
+    for group in groups {
+        seen.once |= tallies[group.index()].once;
+        seen.twice |= tallies[group.index()].twice;
+    }
+    seen.twice | (seen.once - on)
 }
 
 impl<const W: usize> Lanes<W> {
-    /// Assumes each candidate true in its own lane.
+    /// Assumes each candidate true in its own lane. Only the `active` candidates are followed: all of
+    /// them, or with [`Links::Houses`] those of some digits.
     #[inline(always)]
-    pub fn start(&mut self, graph: &Graph<W>, links: Links) {
-        (self.links, self.rounds, self.closed, self.refuted) = (links, 0, false, Bits::EMPTY);
+    pub fn start(&mut self, graph: &Graph<W>, links: Links, active: Bits<W>) {
+        (self.links, self.rounds, self.closed) = (links, 0, false);
+        (self.refuted, self.doomed) = (Bits::EMPTY, Bits::EMPTY);
         self.tallies.resize(GROUPS, Tally::default());
         for (group, tally) in self.tallies.iter_mut().enumerate() {
             *tally = Tally { once: graph.set(Group::at(group)), twice: Bits::EMPTY };
         }
         self.on.resize(graph.len(), Bits::EMPTY);
         self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
-        self.linked = graph.linked(links);
+        self.linked = graph.linked(links) & active;
+        // Bivalue links give no chains, and cycles have only linked candidates.
+        self.rows = if links == Links::BivalueCells { self.linked } else { active };
     }
 
     /// Takes one more round, unless nothing more can follow. Says whether it did.
@@ -70,18 +89,17 @@ impl<const W: usize> Lanes<W> {
         let off = &mut self.off[self.rounds * rows..][..rows];
         let on_now = &mut self.on_by_round[self.rounds * rows..][..rows];
         let (on, tallies) = (&mut self.on[..graph.len()], &mut self.tallies[..GROUPS]);
-        let mut refuted = Bits::EMPTY;
-        for id in 0..graph.len() {
-            let mut seen = Tally::default();
-            for group in &graph.groups(id)[links.weak()] {
-                seen.once |= tallies[group.index()].once;
-                seen.twice |= tallies[group.index()].twice;
+        if links == Links::All {
+            for id in 0..graph.len() {
+                off[id] = falsified(tallies, &graph.groups(id)[links.weak()], on[id]);
             }
-            off[id] = seen.twice | (seen.once - on[id]);
-            refuted |= seen.twice & Bits::of(id);
+        } else {
+            for id in self.rows.iter() {
+                off[id] = falsified(tallies, &graph.groups(id)[links.weak()], on[id]);
+            }
         }
         off[graph.len()] = Bits::EMPTY;
-        let mut progress = Bits::EMPTY;
+        let (mut progress, mut doomed) = (Bits::EMPTY, self.doomed);
         for id in self.linked.iter() {
             let forced = graph.partners(id)[links.strong()]
                 .iter()
@@ -94,9 +112,11 @@ impl<const W: usize> Lanes<W> {
                 let tally = &mut tallies[group.index()];
                 tally.twice |= tally.once & fresh;
                 tally.once |= fresh;
+                doomed |= fresh & graph.set(*group);
             }
         }
-        (self.rounds, self.closed, self.refuted) = (self.rounds + 1, progress.is_empty(), refuted);
+        (self.refuted, self.doomed) = (self.doomed, doomed);
+        (self.rounds, self.closed) = (self.rounds + 1, progress.is_empty());
     }
 
     /// Takes rounds until a candidate is refuted, or `rounds` have been taken.

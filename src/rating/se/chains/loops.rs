@@ -8,8 +8,9 @@ use super::lanes::Lanes;
 use super::picker::{Hint, PathNode, Picker, Shape, Want};
 use super::priority::{Priority, Rank, UNBOUNDED, X_CHAIN};
 use super::tree::Tree;
-use crate::board::{Candidates, Cells, Digit};
+use crate::board::{Candidates, Cells, Digit, Digits};
 use crate::rating::Rating;
+use crate::rating::se::patterns::Changes;
 use crate::rules::{Flow, Rule};
 
 /// One of the three passes. It sets the base rating, whichever links a hint turns out to use.
@@ -49,6 +50,8 @@ const MIXED: Pass = Pass {
 pub struct Loops<const W: usize> {
     /// Those of the X and the Y pass.
     lanes: Lanes<W>,
+    /// The candidates at the last X pass that refuted none. A digit that is still the same has no chain.
+    x_barren: Candidates,
     tree: Tree,
     path: Vec<PathNode>,
 }
@@ -68,7 +71,8 @@ pub fn search<const W: usize>(
     if full.refuted().is_empty() {
         return;
     }
-    let Loops { lanes, tree, path } = loops;
+    let Loops { lanes, x_barren, tree, path } = loops;
+    let candidates = scope.board.select(Digits::ALL, scope.cells);
     for pass in [&X, &Y, &MIXED] {
         let reach = picker.bar().reach(pass.cycle.1);
         if reach + 2 < 2 * full.rounds() {
@@ -77,8 +81,15 @@ pub fn search<const W: usize>(
         let lanes = if pass.links == Links::All {
             &mut *full
         } else {
-            lanes.start(graph, pass.links);
+            let is_x = pass.links == Links::Houses;
+            let digits =
+                if is_x { Changes::between(x_barren, &candidates).digits } else { Digits::ALL };
+            lanes.start(graph, pass.links, graph.of_digits(digits));
             lanes.seek(graph, reach / 2 + 1);
+            // The X pass comes first, so nothing has cut its search short.
+            if is_x && lanes.refuted().is_empty() {
+                *x_barren = candidates;
+            }
             &mut *lanes
         };
         if !lanes.refuted().is_empty() {
@@ -184,6 +195,7 @@ impl<const W: usize> Search<'_, W> {
             self.lanes,
             (assumption, conclusion),
             rounds,
+            #[inline(always)]
             |tree, sighting| {
                 tree.trace(sighting, self.path);
                 if !assumption.is_on() {
@@ -211,11 +223,12 @@ impl<const W: usize> Search<'_, W> {
         }
         // Its last true node is one round from the start, and must not be reached too soon.
         let too_soon = (self.shortest / 2).saturating_sub(3);
-        let closes = |id| {
-            lanes.on(rounds - 1, id).has(start)
-                && (too_soon == 0 || !lanes.on(too_soon, id).has(start))
-        };
-        if !((*lanes.on(1, start) & lanes.linked()) - Bits::of(start)).iter().any(closes) {
+        let mut closes = false;
+        for id in ((*lanes.on(1, start) & lanes.linked()) - Bits::of(start)).iter() {
+            let is_early = too_soon > 0 && lanes.on(too_soon, id).has(start);
+            closes |= lanes.on(rounds - 1, id).has(start) & !is_early;
+        }
+        if !closes {
             return false;
         }
         // Its true nodes imply each other, and its false nodes are their partners.
@@ -234,21 +247,34 @@ impl<const W: usize> Search<'_, W> {
         let (graph, &Pass { links, rank, cycle: (rule, base), .. }) = (self.graph, self.pass);
         let mut ordinal = 0;
         let ends = (Literal::on(start), Literal::on(start));
-        let _ = self.tree.grow(graph, self.lanes, ends, rounds, |tree, sighting| {
-            if 2 * sighting.round < (self.shortest - 2).max(4) || tree.doubles_back(sighting) {
-                return Flow::Continue(());
-            }
-            ordinal += 1;
-            tree.trace(sighting, self.path);
-            let priority = Priority::new(base, self.path.len(), rank, discovery(start, ordinal));
-            let removals = cycle_removals(graph, self.scope, self.path);
-            if !removals.is_empty() && priority < self.picker.bar_for_cycle(&removals) {
-                self.path[0].link = strong_link(graph, links, sighting.id, start);
-                let shape = Shape::Cycle(self.picker.keep_path(self.path), Box::new(removals));
-                self.picker.offer(Hint { priority, rule, conclusion: Literal::default(), shape });
-            }
-            if priority >= self.picker.bar() { Flow::Break(()) } else { Flow::Continue(()) }
-        });
+        let _ = self.tree.grow(
+            graph,
+            self.lanes,
+            ends,
+            rounds,
+            #[inline(always)]
+            |tree, sighting| {
+                if 2 * sighting.round < (self.shortest - 2).max(4) || tree.doubles_back(sighting) {
+                    return Flow::Continue(());
+                }
+                ordinal += 1;
+                tree.trace(sighting, self.path);
+                let priority =
+                    Priority::new(base, self.path.len(), rank, discovery(start, ordinal));
+                let removals = cycle_removals(graph, self.scope, self.path);
+                if !removals.is_empty() && priority < self.picker.bar_for_cycle(&removals) {
+                    self.path[0].link = strong_link(graph, links, sighting.id, start);
+                    let shape = Shape::Cycle(self.picker.keep_path(self.path), Box::new(removals));
+                    self.picker.offer(Hint {
+                        priority,
+                        rule,
+                        conclusion: Literal::default(),
+                        shape,
+                    });
+                }
+                if priority >= self.picker.bar() { Flow::Break(()) } else { Flow::Continue(()) }
+            },
+        );
     }
 }
 

@@ -40,7 +40,7 @@ fn build<const W: usize>(graph: &mut Graph<W>, scope: Scope) {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
-    lanes.start(graph, Links::All);
+    lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
 }
 
 impl<const W: usize> Workspace<W> {
