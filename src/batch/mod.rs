@@ -6,6 +6,7 @@ mod pipeline;
 mod room;
 mod shard;
 mod solve;
+mod stopwatch;
 
 pub use import::{Import, ImportSummary, Strictness, import_generated};
 pub use pipeline::{Feeder, Order, Pipeline};

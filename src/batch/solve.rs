@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use super::stopwatch::Stopwatch;
 use super::{Feeder, Order, Pipeline, interrupt};
 use crate::board::{Board, Puzzle};
 use crate::limit::Stop;
@@ -127,7 +128,7 @@ impl<'a> Worker<'a> {
     /// Gives `None` if interrupted. A failure, even a panic, costs only this puzzle.
     pub fn solve(&mut self, pending: PendingPuzzle, timeout: Option<Duration>) -> Option<Attempt> {
         let PendingPuzzle { id, puzzle } = pending;
-        let started = Instant::now();
+        let started = Stopwatch::start();
         let attempt = catch_unwind(AssertUnwindSafe(|| {
             let puzzle = puzzle.ok_or(Unsolved::Failed("its stored grid cannot be read"))?;
             self.record(id, &puzzle, timeout, started)
@@ -150,11 +151,12 @@ impl<'a> Worker<'a> {
         id: i64,
         puzzle: &Puzzle,
         timeout: Option<Duration>,
-        started: Instant,
+        started: Stopwatch,
     ) -> Result<SolveRecord, Unsolved> {
         let (board, limit) = (Board::new(&puzzle.grid), interrupt::limit(timeout));
         let stop = self.solver.solve(&board, Some(&puzzle.solution), limit).err();
-        let (time, costs) = (started.elapsed(), self.solver.take_costs());
+        let time = if stop.is_some() { started.elapsed() } else { started.worked() };
+        let costs = self.solver.take_costs();
         let solve = self.solver.last();
         match stop {
             Some(Stop::Interrupted) => Err(Unsolved::Interrupted),

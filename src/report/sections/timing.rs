@@ -23,7 +23,7 @@ pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
     let x = Axis::log("Time for one puzzle (log scale)", times).written(duration);
     let mut chart = by_run(
         "Time to solve a puzzle: percentiles and the slowest",
-        "Time on the clock, without storing. A solve that timed out counts with the time at which it was stopped.",
+        "Processor time, without storing. A solve that timed out counts with the time at which it was stopped.",
         &runs,
         |run| {
             [panel(run, slowest.table.rows().filter(|row| row.text("run") == run.name), x.clone())]
