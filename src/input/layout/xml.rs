@@ -198,7 +198,9 @@ impl Walker<'_, '_> {
 /// digit, its notes and whether the player may change it, each followed by a bar.
 fn grid(text: &str) -> Reading {
     let Some(saved) = text.strip_prefix("version:") else { return cells::field(text) };
-    let parts: Vec<_> = saved.split_whitespace().nth(1)?.split_terminator('|').collect();
+    // Version 2 doubles the bar after some notes.
+    let parts: Vec<_> =
+        saved.split_whitespace().nth(1)?.split('|').filter(|part| !part.is_empty()).collect();
     let per_cell =
         Some(parts.len() / 81).filter(|&count| count >= 3 && parts.len() == 81 * count)?;
     let givens =

@@ -245,4 +245,7 @@ fn xml_may_hold_puzzles_in_attributes_or_text() {
         format!("<game data=\"version: 1&#10;{}\"/>", grid.chars().map(saved).collect::<String>())
     };
     check(head, game, "", "</opensudoku>");
+    let doubled =
+        |grid: &str| game(grid).replace("version: 1", "version: 2").replace("1,2,|", "3||");
+    check(head, doubled, "", "</opensudoku>");
 }
