@@ -1,28 +1,19 @@
-//! Inserting many rows with one statement, by showing them to SQLite as a virtual table.
+//! Inserting many rows with one statement, which is several times as fast as a statement for each.
 //!
-//! `INSERT ... SELECT` keeps its cursor at the table's end and binds nothing, which a statement for
-//! each row, or a long list of `VALUES`, cannot do.
+//! Feeding SQLite from a virtual table is no faster than these long lists of `VALUES`.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
-use std::ffi::{CStr, c_int};
 use std::ops::Range;
-use std::rc::Rc;
 
 use rusqlite::types::Null;
-use rusqlite::vtab::{Context, Filters, IndexInfo, Module, VTab, VTabConnection, VTabCursor};
-use rusqlite::{Connection, Result, ffi};
+use rusqlite::{Connection, Result, Statement};
 
 use crate::board::Grid;
 
-const NAME: &CStr = c"new_rows";
-const DECLARATION: &CStr =
-    c"CREATE TABLE x (c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12, c13, c14, c15, c16, c17)";
+/// How many rows a statement takes. A few fixed sizes cover any number, and can stay prepared.
+const STATEMENT_ROWS: [usize; 5] = [256, 64, 16, 4, 1];
 
-thread_local! {
-    /// What the virtual table holds: the rows that this thread is flushing.
-    static FLUSHING: RefCell<Rc<Buffer>> = RefCell::default();
-}
+/// Room for the statements of every table that a writer fills, and for its others.
+pub const CACHED_STATEMENTS: usize = 96;
 
 enum Value {
     Null,
@@ -34,7 +25,8 @@ enum Value {
 
 /// Rows on their way into one table. Values are added column by column, row after row.
 pub struct Rows {
-    insert: String,
+    /// For each of [`STATEMENT_ROWS`].
+    inserts: [String; STATEMENT_ROWS.len()],
     buffer: Buffer,
 }
 
@@ -51,12 +43,14 @@ impl Rows {
     /// the default need no statement journal. After an error the whole transaction is dropped.
     pub fn new(on_conflict: &str, table: &str, columns: &str) -> Self {
         let width = columns.split(',').count();
-        let values: Vec<_> = (1..=width).map(|column| format!("c{column}")).collect();
-        let insert = format!(
-            "INSERT OR {on_conflict} INTO {table} ({columns}) SELECT {} FROM new_rows",
-            values.join(", ")
-        );
-        Self { insert, buffer: Buffer { width, ..Buffer::default() } }
+        let row = format!("({})", vec!["?"; width].join(","));
+        let inserts = STATEMENT_ROWS.map(|rows| {
+            format!(
+                "INSERT OR {on_conflict} INTO {table} ({columns}) VALUES {}",
+                vec![&*row; rows].join(",")
+            )
+        });
+        Self { inserts, buffer: Buffer { width, ..Buffer::default() } }
     }
 
     /// How many rows are waiting.
@@ -121,96 +115,41 @@ impl Rows {
 
     /// Inserts the rows and forgets them.
     pub fn flush(&mut self, connection: &Connection) -> Result<()> {
-        let width = self.buffer.width;
-        debug_assert!(self.buffer.values.len().is_multiple_of(width));
-        if self.buffer.values.is_empty() {
-            return Ok(());
-        }
-        let mut insert = connection.prepare_cached(&self.insert)?;
-        let nothing = FLUSHING.replace(Rc::new(std::mem::take(&mut self.buffer)));
-        let inserted = insert.execute([]);
-        self.buffer = Rc::into_inner(FLUSHING.replace(nothing)).unwrap_or_default();
-        self.buffer.width = width;
+        let inserted = self.insert(connection);
         self.buffer.values.clear();
         self.buffer.texts.clear();
         self.buffer.blobs.clear();
-        inserted.map(drop)
-    }
-}
-
-/// Lets [`Rows::flush`] work on this connection.
-pub fn register(connection: &Connection) -> Result<()> {
-    const MODULE: Module<Table> = Module::eponymous_only_module();
-    connection.create_module(NAME, &MODULE, None)
-}
-
-#[repr(C)]
-struct Table(ffi::sqlite3_vtab);
-
-// SAFETY: the table has no state of its own, and only its connection's thread touches the base.
-unsafe impl Send for Table {}
-
-// SAFETY: the type is `repr(C)` and starts with `sqlite3_vtab`, as the trait requires.
-unsafe impl VTab for Table {
-    type Aux = ();
-    type Cursor<'a> = Cursor;
-
-    fn connect(
-        _: &mut VTabConnection,
-        _: Option<&()>,
-        _: &str,
-        _: &str,
-        _: &str,
-        _: &[&str],
-    ) -> Result<(Cow<'static, CStr>, Self)> {
-        Ok((DECLARATION.into(), Self(ffi::sqlite3_vtab::default())))
+        inserted
     }
 
-    fn best_index(&self, _: &mut IndexInfo) -> Result<bool> {
-        Ok(true)
-    }
-
-    fn open(&self) -> Result<Cursor> {
-        let buffer = FLUSHING.with_borrow(Rc::clone);
-        Ok(Cursor { base: ffi::sqlite3_vtab_cursor::default(), buffer, row_start: 0 })
-    }
-}
-
-#[repr(C)]
-struct Cursor {
-    base: ffi::sqlite3_vtab_cursor,
-    buffer: Rc<Buffer>,
-    row_start: usize,
-}
-
-// SAFETY: the type is `repr(C)` and starts with `sqlite3_vtab_cursor`, as the trait requires.
-unsafe impl VTabCursor for Cursor {
-    fn filter(&mut self, _: c_int, _: Option<&CStr>, _: &Filters<'_>) -> Result<()> {
-        self.row_start = 0;
-        Ok(())
-    }
-
-    fn next(&mut self) -> Result<()> {
-        self.row_start += self.buffer.width;
-        Ok(())
-    }
-
-    fn eof(&self) -> bool {
-        self.row_start >= self.buffer.values.len()
-    }
-
-    fn column(&self, context: &mut Context, column: c_int) -> Result<()> {
-        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
-        match &self.buffer.values[self.row_start + column as usize] {
-            Value::Null => context.set_result(Null),
-            Value::Integer(number) => context.set_result(*number),
-            Value::Real(number) => context.set_result(*number),
-            Value::Text(range) => context.set_result(&self.buffer.texts[span(range)]),
-            Value::Blob(range) => context.set_result(&self.buffer.blobs[span(range)]),
+    fn insert(&self, connection: &Connection) -> Result<()> {
+        let mut waiting = &self.buffer.values[..];
+        for (rows, sql) in STATEMENT_ROWS.into_iter().zip(&self.inserts) {
+            let batches = waiting.chunks_exact(rows * self.buffer.width);
+            waiting = batches.remainder();
+            if batches.len() == 0 {
+                continue;
+            }
+            let mut insert = connection.prepare_cached(sql)?;
+            for batch in batches {
+                self.buffer.bind(batch, &mut insert)?;
+                insert.raw_execute()?;
+            }
         }
+        debug_assert!(waiting.is_empty(), "a row is incomplete");
+        Ok(())
     }
+}
 
-    fn rowid(&self) -> Result<i64> {
-        Ok(self.row_start as i64)
+impl Buffer {
+    fn bind(&self, values: &[Value], insert: &mut Statement) -> Result<()> {
+        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
+        (1..).zip(values).try_for_each(|(place, value)| match value {
+            Value::Null => insert.raw_bind_parameter(place, Null),
+            Value::Integer(number) => insert.raw_bind_parameter(place, number),
+            Value::Real(number) => insert.raw_bind_parameter(place, number),
+            Value::Text(range) => insert.raw_bind_parameter(place, &self.texts[span(range)]),
+            Value::Blob(range) => insert.raw_bind_parameter(place, &self.blobs[span(range)]),
+        })
     }
 }

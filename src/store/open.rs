@@ -61,7 +61,6 @@ impl Store {
         format::migrate(&connection)?;
         let store = Self { connection, path: path.into(), lock: Some(lock) };
         store.start_logging()?;
-        bulk::register(&store.connection)?;
         Ok(store)
     }
 
@@ -92,7 +91,7 @@ impl Store {
             self.connection.pragma_update(None, "journal_mode", "MEMORY")?;
             self.connection.pragma_update(None, "journal_mode", "WAL")?;
         }
-        self.connection.set_prepared_statement_cache_capacity(64);
+        self.connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
         self.connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
         // References are checked by `verify`, not on each of millions of inserts.
         self.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF")
