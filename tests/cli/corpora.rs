@@ -124,31 +124,40 @@ fn each_set_deduces_the_known_number_of_puzzles() {
     }
 }
 
+/// The lines of `hardest375.txt` whose published ratings are not the reference's, with what it prints.
+const CORRECTIONS: [(usize, &str); 8] = [
+    (70, "11.5/11.5/10.1"),
+    (93, "11.8/11.8/10.8"),
+    (94, "11.7/1.2/1.2"),
+    (138, "10.5/10.5/10.5"),
+    (140, "10.4/1.2/1.2"),
+    (141, "11.4/11.4/10.8"),
+    (170, "11.3/11.3/2.6"),
+    (211, "11.3/11.3/2.6"),
+];
+
 #[test]
 #[ignore = "reads ../shared, and takes a minute"]
-fn slow_the_hardest_puzzles_get_their_published_ratings() {
+fn slow_the_hardest_puzzles_get_their_published_ratings_or_else_the_references() {
     let corpus = read_to_string(shared_file("corpora/hardest375.txt")).unwrap();
-    let tenths = |text: &str| text.parse::<f64>().ok().map(|rating| (rating * 10.0).round() as u32);
-    let rows = corpus.lines().map(|line| line.split(',').collect::<Vec<_>>());
-    let rows: Vec<_> = rows
-        .filter(|row| row.len() > 7 && tenths(row[5]).is_some() && tenths(row[7]).is_some())
-        .collect();
-    // The first two puzzles of each rating. A few of the others rate otherwise in the reference.
-    let chosen: Vec<_> = (106..=119)
-        .flat_map(|er| rows.iter().filter(move |row| tenths(row[5]) == Some(er)).take(2))
-        .collect();
-    assert!(chosen.len() >= 20);
-    for row in chosen {
-        let printed = Sandbox::new()
-            .run_with_input(&["rate", "--format", "%r %p %d"], row[0])
-            .success()
-            .stdout;
-        let published: Vec<_> = row[5..8].iter().map(|rating| tenths(rating)).collect();
-        assert_eq!(
-            printed.split_whitespace().map(tenths).collect::<Vec<_>>(),
-            published,
-            "{}",
-            row[0]
-        );
+    let rows = (1..).zip(corpus.lines().map(|line| line.split(',').collect::<Vec<_>>()));
+    let rows: Vec<_> =
+        rows.filter(|(_, row)| row.get(5).is_some_and(|er| er.parse::<f64>().is_ok())).collect();
+    let puzzles: Vec<_> = rows.iter().map(|(_, row)| row[0]).collect();
+    let printed = Sandbox::new()
+        .run_with_input(&["rate", "--format", "%r/%p/%d"], puzzles.join("\n"))
+        .success()
+        .stdout;
+    assert_eq!(printed.lines().count(), 269);
+    for ((line, row), printed) in rows.iter().zip(printed.lines()) {
+        let correction = CORRECTIONS.iter().find(|(corrected, _)| corrected == line);
+        let expected =
+            correction.map_or(row[5..8].to_vec(), |(_, ratings)| ratings.split('/').collect());
+        // One puzzle has only its ER published.
+        for (ours, theirs) in
+            printed.split('/').zip(expected).filter(|(_, theirs)| !theirs.is_empty())
+        {
+            assert_eq!(ours.parse::<f64>(), theirs.parse(), "line {line}");
+        }
     }
 }
