@@ -248,7 +248,7 @@ pub const CATALOGUE: &[Entry] = &[
              digit out of places in a house, the candidate is false.",
         ),
     rule("full-house", "Full house", "singles")
-        .found_by(patterns::full_house)
+        .found_by(singles::full_house)
         .also_called(&["last free cell"])
         .idea("The last empty cell of a row, column or box takes the missing digit."),
     rule("direct-pointing", "Direct pointing", "intersections").idea(

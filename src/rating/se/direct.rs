@@ -1,25 +1,12 @@
-//! The techniques that place a digit without a chain: full houses, and the direct forms of pointing
-//! and hidden subsets. A direct form places the single that its pattern would leave, and removes nothing.
+//! The direct forms of pointing and hidden subsets. Each places the single that its pattern would
+//! leave, and removes nothing.
 
 use multiversion::multiversion;
 
 use super::patterns::Changes;
 use crate::board::{Board, Candidate, Digit, Digits, House, Houses, Positions};
-use crate::rules::basic::{each_locked, intersections, singles};
+use crate::rules::basic::{each_locked, intersections};
 use crate::rules::{Finding, Flow, Reason, Sink};
-
-/// Full house. The last empty cell of a house (`base`) takes the digit that the house lacks.
-#[inline(always)]
-pub fn full_house(board: &Board, mut sink: impl FnMut(Finding) -> Flow) -> Flow {
-    for house in board.houses_with_more_than(0) - board.houses_with_more_than(1) {
-        for cell in board.empty() & house.cells() {
-            for digit in board.marks(cell) {
-                sink(singles::only_place(Candidate::new(cell, digit), house))?;
-            }
-        }
-    }
-    Flow::Continue(())
-}
 
 /// Direct pointing. A box (`base`) points along a line (`cover`), which leaves the digit one place in
 /// another box.

@@ -74,7 +74,7 @@ pub const NAKED_SINGLE: Rating = Rating(23);
 /// The order decides, not the rating. Direct claiming is left out: an earlier hint always exists.
 pub const LADDER: [Rung; 34] = [
     Rung::graded("full-house", 10, |board, sink| {
-        direct::full_house(board, |found| sink(found, Rating(10)))
+        singles::full_house(board, &mut |found| sink(found, Rating(10)))
     })
     .until(LINE_SINGLE.0),
     Rung::graded("hidden-single", BOX_SINGLE.0, hidden_single).until(LINE_SINGLE.0),

@@ -34,6 +34,19 @@ pub fn each_hidden(board: &Board, mut visit: impl FnMut(Candidate, House) -> Flo
     Flow::Continue(())
 }
 
+/// Full house. The last empty cell of a house (`base`) takes the digit that the house lacks.
+#[inline(always)]
+pub fn full_house(board: &Board, sink: &mut Sink) -> Flow {
+    for house in board.houses_with_more_than(0) - board.houses_with_more_than(1) {
+        for cell in board.empty() & house.cells() {
+            for digit in board.marks(cell) {
+                sink(only_place(Candidate::new(cell, digit), house))?;
+            }
+        }
+    }
+    Flow::Continue(())
+}
+
 /// The finding that a candidate is the only place for its digit in `house`.
 #[inline(always)]
 pub fn only_place(candidate: Candidate, house: House) -> Finding {
