@@ -51,7 +51,7 @@ pub enum Detail {
 pub struct Request {
     /// The technique.
     pub technique: Technique,
-    /// The digits that can have a one-digit chain. The others are known to have none.
+    /// For Nishio, the digits that can have a hint. The others are known to have none.
     pub digits: Digits,
     /// Which hints.
     pub want: Want,
@@ -93,7 +93,9 @@ impl Chains {
         request: Request,
         report: &mut dyn FnMut(Inference, Rating),
     ) -> Result<(), Stop> {
-        let scope = Scope { board, cells: board.empty(), digits: request.digits };
+        let digits =
+            if request.technique == Technique::Nishio { request.digits } else { Digits::ALL };
+        let scope = Scope { board, cells: board.empty(), digits };
         let Depth { narrow, wide } = &mut self.outermost;
         if scope.fits(NARROW) {
             outermost(narrow.get_or_insert_default(), &mut self.cache, scope, request, report)
@@ -116,7 +118,7 @@ fn outermost<const W: usize>(
         && level > Level::Plain
     {
         context.detail = Detail::Proofs;
-        workspace.replay(Scope { digits: Digits::ALL, ..scope }, level, &mut context)?;
+        workspace.replay(scope, level, &mut context)?;
     }
     workspace.inferences(request.detail).for_each(|(inference, rating)| report(inference, rating));
     Ok(())

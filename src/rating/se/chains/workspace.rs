@@ -44,7 +44,7 @@ fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
 }
 
 impl<const W: usize> Workspace<W> {
-    /// Finds the hints of a technique. No digit outside `scope.digits` has a one-digit chain.
+    /// Finds the hints of a technique.
     pub fn search(
         &mut self,
         scope: Scope,
@@ -52,8 +52,7 @@ impl<const W: usize> Workspace<W> {
         want: Want,
         context: &mut Context,
     ) -> Result<(), Stop> {
-        let whole = Scope { digits: Digits::ALL, ..scope };
-        self.look_at(if technique == Technique::Nishio { scope } else { whole });
+        self.look_at(scope);
         self.picker.reset(want, self.graph.len());
         let Self { graph, loops, lanes, forcing, picker, inner, .. } = self;
         if technique == Technique::Loops || (technique == Technique::Multiple && !self.has_lanes) {
@@ -61,14 +60,14 @@ impl<const W: usize> Workspace<W> {
             self.has_lanes = true;
         }
         match technique {
-            Technique::Loops => loops::search(loops, lanes, graph, whole, picker),
+            Technique::Loops => loops::search(loops, lanes, graph, scope, picker),
             Technique::Nishio => forcing::nishio(forcing, graph, picker),
             Technique::Multiple => forcing::multiple(forcing, graph, lanes, picker),
             Technique::Dynamic(level) => {
                 forcing::dynamic(
                     forcing,
                     graph,
-                    &mut Extension { level, scope: whole, inner, context },
+                    &mut Extension { level, scope, inner, context },
                     picker,
                 )?;
             }
