@@ -2,26 +2,10 @@
 
 use crate::sandbox::Sandbox;
 
-/// The commands that the main help lists.
-fn commands(dir: &Sandbox) -> Vec<String> {
-    let help = dir.run(&["--help"]).success().stdout;
-    let lines = help
-        .lines()
-        .skip_while(|&line| line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let names = lines
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next());
-    let names: Vec<_> = names.filter(|&name| name != "help").map(str::to_owned).collect();
-    assert!(names.contains(&"analyze".to_owned()));
-    names
-}
-
 #[test]
 fn each_shell_learns_every_command() {
     let dir = Sandbox::new();
-    let commands = commands(&dir);
+    let commands = dir.commands();
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
         let script = dir.run(&["completions", shell]).success().stdout;
         assert!(commands.iter().all(|command| script.contains(command)), "{shell}");
@@ -52,7 +36,7 @@ fn bash_completes_commands_flags_and_named_queries() {
 #[test]
 fn every_command_has_examples_in_its_help() {
     let dir = Sandbox::new();
-    for command in commands(&dir) {
+    for command in dir.commands() {
         let help = dir.run(&[&command, "--help"]).success().stdout;
         let examples = help.split_once("Examples:\n").unwrap_or_default().1;
         assert!(examples.contains(&format!("ninefold {command}")), "{command} has no examples");

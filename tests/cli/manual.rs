@@ -15,17 +15,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 /// Each command with its `--help`.
 fn commands() -> Vec<(String, String)> {
     let dir = Sandbox::new();
-    let help = dir.run(&["--help"]).success().stdout;
-    let listed = help
-        .lines()
-        .skip_while(|&line| line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let names = listed
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next());
-    let with_help = |name: &str| (name.to_owned(), dir.run(&[name, "--help"]).success().stdout);
-    names.filter(|&name| name != "help").map(with_help).collect()
+    let with_help = |name: &String| (name.clone(), dir.run(&[name, "--help"]).success().stdout);
+    dir.commands().iter().map(with_help).collect()
 }
 
 fn flags(text: &str) -> impl Iterator<Item = &str> {
