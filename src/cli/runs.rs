@@ -41,10 +41,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn list(store: &Store) -> anyhow::Result<()> {
     let mut rows = vec![HEADINGS.map(String::from).to_vec()];
+    let puzzles = store.puzzle_count()?;
     for run in store.runs()? {
         let Progress { deduced, guessed, timeouts, errors, stored_steps } = store.progress(&run)?;
         let solved = deduced + guessed;
-        let left = store.puzzle_count()?.saturating_sub(solved);
+        let left = puzzles.saturating_sub(solved);
         let counts = [solved, left, deduced, guessed, timeouts, errors, stored_steps];
         let mut row = vec![printable(&run.name).into_owned()];
         row.extend(counts.iter().map(u64::to_string));
