@@ -15,15 +15,22 @@ pub struct Limit {
 pub enum Stop {
     /// The deadline passed.
     Timeout,
+    /// A solver took more steps than it was allowed.
+    TooLong,
     /// The interrupt flag was raised.
     Interrupted,
 }
 
 impl Limit {
-    /// Gives up once `timeout` has passed from now, or once `interrupt` is raised.
-    pub fn new(timeout: Option<Duration>, interrupt: &'static AtomicBool) -> Self {
+    /// Gives up once `timeout` has passed from now.
+    pub fn after(timeout: Option<Duration>) -> Self {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Self { deadline, interrupt: Some(interrupt) }
+        Self { deadline, interrupt: None }
+    }
+
+    /// As [`Limit::after`], and also gives up once `interrupt` is raised.
+    pub fn new(timeout: Option<Duration>, interrupt: &'static AtomicBool) -> Self {
+        Self { interrupt: Some(interrupt), ..Self::after(timeout) }
     }
 
     /// Fails if the work must give up now.

@@ -160,7 +160,7 @@ impl<'a> Worker<'a> {
         let solve = self.solver.last();
         match stop {
             Some(Stop::Interrupted) => Err(Unsolved::Interrupted),
-            Some(Stop::Timeout) => {
+            Some(Stop::Timeout | Stop::TooLong) => {
                 let ending = Ending::timeout(timeout.unwrap_or(time));
                 let mut record = SolveRecord::unfinished(id, ending, time);
                 record.rating = solve.rating();

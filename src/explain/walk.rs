@@ -1,9 +1,8 @@
 //! What there is to explain: one inference, or a whole solve with the position before each step.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::Symbols;
 use super::proof::proof_lines;
@@ -17,7 +16,6 @@ use crate::terminal::{counted, grouped};
 
 /// More steps than this explain nothing.
 const MOST_STEPS: usize = 50_000;
-const FIRST_TURN: Duration = Duration::from_millis(25);
 
 /// An inference in the position where it applies.
 pub struct Hint {
@@ -87,24 +85,12 @@ impl Walk {
         rules: RuleSet,
         timeout: Option<Duration>,
     ) -> Result<Self> {
-        // Nothing is kept, so Ctrl-C may simply end the process.
-        static NEVER: AtomicBool = AtomicBool::new(false);
         let solutions = solutions_from(&start);
-        let mut solver = Solver::new(rules.clone()).with_proofs();
-        let timeout = timeout.unwrap_or(Duration::MAX);
-        // Weak rules can guess until memory runs out. A solve stops only for the clock, so it gets
-        // ever longer turns, and its steps are counted in between.
-        let mut turn = if rules.is_se() { timeout } else { timeout.min(FIRST_TURN) };
-        loop {
-            let is_done = solver.solve(&start, None, Limit::new(Some(turn), &NEVER)).is_ok();
-            if solver.last().steps.len() > MOST_STEPS {
-                bail!(too_long(solutions));
-            } else if is_done {
-                return Ok(Self { start, symbols, rules, solutions, solve: solver.into_last() });
-            }
-            ensure!(turn < timeout, "the solve did not finish within --timeout");
-            turn = timeout.min(turn.saturating_mul(2));
-        }
+        let mut solver = Solver::new(rules.clone()).with_proofs().with_most_steps(MOST_STEPS);
+        let is_done = solver.solve(&start, None, Limit::after(timeout)).is_ok();
+        ensure!(solver.last().steps.len() <= MOST_STEPS, too_long(solutions));
+        ensure!(is_done, "the solve did not finish within --timeout");
+        Ok(Self { start, symbols, rules, solutions, solve: solver.into_last() })
     }
 
     /// Each step, with the position that it was made in.

@@ -15,6 +15,7 @@ use crate::rules::{Effect, Finding, Inference, Reason, Rule};
 pub struct Solver {
     rules: RuleSet,
     finder: Finder,
+    most_steps: usize,
     solve: Solve,
 }
 
@@ -23,12 +24,17 @@ impl Solver {
     pub fn new(rules: RuleSet) -> Self {
         let solve =
             Solve { outcome: Outcome::Deduced, steps: Vec::new(), board: Board::new(&Grid::EMPTY) };
-        Self { rules, finder: Finder::new(Detail::Effects), solve }
+        Self { rules, finder: Finder::new(Detail::Effects), most_steps: usize::MAX, solve }
     }
 
     /// Makes the chains of `se` carry their links, which costs time and only explanations need.
     pub fn with_proofs(self) -> Self {
         Self { finder: Finder::new(Detail::Proofs), ..self }
+    }
+
+    /// Gives up rather than guess again after this many steps. Weak rules can guess until memory runs out.
+    pub fn with_most_steps(self, most_steps: usize) -> Self {
+        Self { most_steps, ..self }
     }
 
     /// Solves a position. `solution` is the only solution of its filled cells, where that is known.
@@ -84,6 +90,9 @@ impl Solver {
             if self.finder.next(&self.rules, &board, uniqueness, limit, take)? {
                 apply(&steps[steps.len() - 1].inference.effect, &mut board);
                 continue;
+            }
+            if self.solve.steps.len() > self.most_steps {
+                return Err(Stop::TooLong);
             }
             let guess = choose_guess(&board);
             let reason = Reason {
