@@ -79,7 +79,7 @@ pub fn step(board: &mut Board, rules: &RuleSet) -> Option<Inference> {
 /// ```
 pub fn solve(board: &Board, rules: &RuleSet) -> Solve {
     let mut solver = Solver::new(rules.clone()).with_proofs();
-    solver.solve(board, None, Limit::default()).expect("there is no limit to reach");
+    solver.solve(board, Limit::default()).expect("there is no limit to reach");
     solver.into_last()
 }
 

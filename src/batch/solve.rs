@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::stopwatch::Stopwatch;
 use super::{Feeder, Order, Pipeline, interrupt};
-use crate::board::{Board, Puzzle};
+use crate::board::Puzzle;
 use crate::limit::Stop;
 use crate::rating::effort;
 use crate::solver::{RuleSet, Solver};
@@ -153,8 +153,7 @@ impl<'a> Worker<'a> {
         timeout: Option<Duration>,
         started: Stopwatch,
     ) -> Result<SolveRecord, Unsolved> {
-        let (board, limit) = (Board::new(&puzzle.grid), interrupt::limit(timeout));
-        let stop = self.solver.solve(&board, Some(&puzzle.solution), limit).err();
+        let stop = self.solver.solve_puzzle(puzzle, interrupt::limit(timeout)).err();
         let time = if stop.is_some() { started.elapsed() } else { started.worked() };
         let costs = self.solver.take_costs();
         let solve = self.solver.last();

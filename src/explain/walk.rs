@@ -87,7 +87,7 @@ impl Walk {
     ) -> Result<Self> {
         let solutions = solutions_from(&start);
         let mut solver = Solver::new(rules.clone()).with_proofs().with_most_steps(MOST_STEPS);
-        let is_done = solver.solve(&start, None, Limit::after(timeout)).is_ok();
+        let is_done = solver.solve(&start, Limit::after(timeout)).is_ok();
         ensure!(solver.last().steps.len() <= MOST_STEPS, too_long(solutions));
         ensure!(is_done, "the solve did not finish within --timeout");
         Ok(Self { start, symbols, rules, solutions, solve: solver.into_last() })

@@ -58,7 +58,7 @@ impl<'a> Judge<'a> {
 
     fn by_se_rule(&mut self, puzzle: &Puzzle, set: &RuleSet, wanted: &[Rule]) -> Result<u32, Stop> {
         let solver = self.solver.get_or_insert_with(|| Solver::new(set.clone()));
-        let solve = solver.solve(&Board::new(&puzzle.grid), Some(&puzzle.solution), self.limit)?;
+        let solve = solver.solve_puzzle(puzzle, self.limit)?;
         if solve.hardest_rule(set.rules()).is_some_and(|rule| wanted.contains(&rule)) {
             return Ok(0);
         }

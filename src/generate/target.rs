@@ -165,8 +165,7 @@ mod tests {
             let (er, empty) = rater.climb_to(&puzzle, Rating(70), Limit::default()).unwrap();
             for set in RuleSet::named_sets().filter(|_| empty == 0) {
                 let mut solver = Solver::new(set.clone());
-                let solve =
-                    solver.solve(&Board::new(&puzzle.grid), None, Limit::default()).unwrap();
+                let solve = solver.solve(&Board::new(&puzzle.grid), Limit::default()).unwrap();
                 let hardest = solve.hardest_rule(set.rules()).unwrap();
                 let bounds = ratings_with_hardest(hardest, &set);
                 assert!(occurs(er) && bounds.contains(&er), "{}: {hardest}, {er}", puzzle.grid);

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::finder::{Finder, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
-use crate::board::{Board, Candidate, Candidates, Cells, Digits, Grid};
+use crate::board::{Board, Candidate, Candidates, Cells, Digits, Grid, Puzzle};
 use crate::costs::Costs;
 use crate::limit::{Limit, Stop};
 use crate::rating::Rating;
@@ -37,19 +37,20 @@ impl Solver {
         Self { most_steps, ..self }
     }
 
-    /// Solves a position. `solution` is the only solution of its filled cells, where that is known.
-    /// The steps taken before a stop stay in [`Solver::last`].
-    pub fn solve(
-        &mut self,
-        board: &Board,
-        solution: Option<&Grid>,
-        limit: Limit,
-    ) -> Result<&Solve, Stop> {
+    /// Solves any position. The steps taken before a stop stay in [`Solver::last`].
+    pub fn solve(&mut self, board: &Board, limit: Limit) -> Result<&Solve, Stop> {
+        self.run(board.clone(), uniqueness(board, &self.rules), limit)
+    }
+
+    /// As [`Solver::solve`], without counting the solutions: a puzzle has one.
+    pub fn solve_puzzle(&mut self, puzzle: &Puzzle, limit: Limit) -> Result<&Solve, Stop> {
+        self.run(Board::new(&puzzle.grid), Uniqueness::Assured, limit)
+    }
+
+    fn run(&mut self, board: Board, uniqueness: Uniqueness, limit: Limit) -> Result<&Solve, Stop> {
         self.solve.steps.clear();
         self.solve.outcome = Outcome::Deduced;
-        let uniqueness =
-            solution.map_or_else(|| uniqueness(board, &self.rules), |_| Uniqueness::Assured);
-        self.solve.board = self.branch(board.clone(), 0, uniqueness, limit)?;
+        self.solve.board = self.branch(board, 0, uniqueness, limit)?;
         if self.solve.board.is_broken() {
             self.solve.outcome = Outcome::Inconsistent;
         }

@@ -181,7 +181,7 @@ fn deduced(rules: &str, puzzles: &[Puzzle]) -> usize {
     let mut solver = Solver::new(rules.parse().unwrap());
     let is_deduced = |puzzle: &&Puzzle| {
         let mut board = Board::new(&puzzle.grid);
-        let solve = solver.solve(&board, Some(&puzzle.solution), Limit::default()).unwrap();
+        let solve = solver.solve_puzzle(puzzle, Limit::default()).unwrap();
         for step in solve.steps.iter().filter(|step| step.on_path) {
             assert_sound(step.inference.rule, &step.inference.effect, &board, &puzzle.solution);
             step.inference.effect.apply(&mut board);

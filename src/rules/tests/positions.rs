@@ -12,7 +12,7 @@ pub fn positions(puzzles: &[Puzzle], seed: u64) -> Vec<(Board, Grid)> {
     let mut all = Vec::new();
     for puzzle in puzzles {
         let mut board = Board::new(&puzzle.grid);
-        let solve = solver.solve(&board, Some(&puzzle.solution), Limit::default()).unwrap();
+        let solve = solver.solve_puzzle(puzzle, Limit::default()).unwrap();
         for step in solve.steps.iter().filter(|step| step.on_path) {
             if step.inference.rule.entry().family != "singles" {
                 let share = if random.bool() { 0.0 } else { random.f64() * 0.4 };

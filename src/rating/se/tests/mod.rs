@@ -16,7 +16,7 @@ use crate::testing::{puzzles_in, sample_puzzles};
 /// Each step of a puzzle's solve, with the board before it.
 fn walk(solver: &mut Solver, puzzle: &Puzzle) -> Vec<(Board, Step)> {
     let mut board = Board::new(&puzzle.grid);
-    let solve = solver.solve(&board, Some(&puzzle.solution), Limit::default()).unwrap();
+    let solve = solver.solve_puzzle(puzzle, Limit::default()).unwrap();
     let pair = |step: &Step| {
         let before = board.clone();
         step.inference.effect.apply(&mut board);
@@ -76,9 +76,9 @@ fn the_cases_of_the_specification_get_their_ratings() {
 #[test]
 fn the_raters_shortcuts_keep_the_ratings_of_the_steps() {
     let (mut solver, mut rater) = (solver(), Rater::default());
-    for Puzzle { grid, solution } in sample_puzzles() {
+    for puzzle @ Puzzle { grid, .. } in sample_puzzles() {
         let board = Board::new(&grid);
-        let solve = solver.solve(&board, Some(&solution), Limit::default()).unwrap();
+        let solve = solver.solve_puzzle(&puzzle, Limit::default()).unwrap();
         assert_eq!(rater.rate(&board, Limit::default()).ok(), solve.ratings(), "{grid}");
     }
 }
