@@ -6,13 +6,12 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 
-use super::options::{Db, Timeout};
+use super::options::{Db, RuleChoice, Timeout};
 use crate::board::Board;
 use crate::explain::text::Marks;
 use crate::explain::{Symbols, Walk, json, page, text};
 use crate::solver::RuleSet;
 use crate::store::Store;
-use request::RuleChoice;
 
 /// Walk through one solve, with the reason for each step
 #[derive(clap::Args, Debug)]

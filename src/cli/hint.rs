@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
-use super::explain::request::{self, RuleChoice};
+use super::explain::request;
+use super::options::RuleChoice;
 use crate::board::Board;
 use crate::explain::{Hint, json, text};
 use crate::solver::{RuleSet, allows_uniqueness};

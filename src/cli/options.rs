@@ -4,6 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::failure::Usage;
+use crate::solver::{RuleSet, RuleSetError};
+
 /// `--db`.
 #[derive(clap::Args, Clone, Debug)]
 pub struct Db {
@@ -44,4 +47,27 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     positive
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or_else(|| "expected a number of seconds above 0".into())
+}
+
+/// `--rules` and `--without`.
+#[derive(clap::Args, Debug)]
+pub struct RuleChoice {
+    /// Sets and rules to try, in order, separated by commas
+    #[arg(long, value_name = "SET", default_value = "classic")]
+    rules: String,
+    /// Rules to leave out, separated by commas
+    #[arg(long, value_name = "KEY,...")]
+    without: Option<String>,
+}
+
+impl RuleChoice {
+    /// The chosen rules.
+    pub fn resolve(&self) -> Result<RuleSet, Usage> {
+        let usage = |error: RuleSetError| Usage(error.to_string());
+        let rules: RuleSet = self.rules.parse().map_err(usage)?;
+        match &self.without {
+            Some(list) => rules.without(list).map_err(usage),
+            None => Ok(rules),
+        }
+    }
 }

@@ -2,8 +2,7 @@
 
 use anyhow::ensure;
 
-use super::failure::Usage;
-use super::options::{Db, Timeout};
+use super::options::{Db, RuleChoice, Timeout};
 use crate::batch::{self, Job, interrupt};
 use crate::solver::RuleSet;
 use crate::store::{Ambition, Progress, Record, Store};
@@ -18,12 +17,8 @@ use crate::terminal::{counted, grouped, printable, progress, say};
 pub struct Args {
     #[command(flatten)]
     db: Db,
-    /// Sets and rules, separated by commas, in the order to try them
-    #[arg(long, value_name = "SET", default_value = "classic")]
-    rules: String,
-    /// Rules to leave out
-    #[arg(long, value_name = "KEY,...")]
-    without: Option<String>,
+    #[command(flatten)]
+    choice: RuleChoice,
     /// The run's name [default: the rules as given]
     #[arg(long, value_name = "RUN", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     name: Option<String>,
@@ -60,11 +55,7 @@ impl Solving {
 
 /// Runs the command.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let rules = args.rules.parse().and_then(|rules: RuleSet| match &args.without {
-        Some(list) => rules.without(list),
-        None => Ok(rules),
-    });
-    let rules = rules.map_err(|error| Usage(error.to_string()))?;
+    let rules = args.choice.resolve()?;
     let name = args.name.unwrap_or_else(|| rules.name().to_owned());
     let store = Store::write(&args.db.path)?;
     let _catch = interrupt::catch();

@@ -1,4 +1,4 @@
-//! What `explain` and `hint` both take: a position, and the rules to use on it.
+//! What `explain` and `hint` both take: a position.
 
 use std::io::{self, Read};
 
@@ -8,33 +8,9 @@ use crate::board::Board;
 use crate::cli::failure::Usage;
 use crate::explain::Symbols;
 use crate::input;
-use crate::solver::{RuleSet, RuleSetError};
 
 /// Far more than the largest drawn grid of pencil marks.
 const MOST_BYTES: u64 = 1 << 20;
-
-/// `--rules` and `--without`.
-#[derive(clap::Args, Debug)]
-pub struct RuleChoice {
-    /// Sets and rules to try, in order, separated by commas
-    #[arg(long, value_name = "SET", default_value = "classic")]
-    rules: String,
-    /// Rules to leave out, separated by commas
-    #[arg(long, value_name = "KEY,...")]
-    without: Option<String>,
-}
-
-impl RuleChoice {
-    /// The chosen rules.
-    pub fn resolve(&self) -> Result<RuleSet, Usage> {
-        let usage = |error: RuleSetError| Usage(error.to_string());
-        let rules: RuleSet = self.rules.parse().map_err(usage)?;
-        match &self.without {
-            Some(list) => rules.without(list).map_err(usage),
-            None => Ok(rules),
-        }
-    }
-}
 
 /// Reads the position in an argument, or on standard input if the argument is `-`.
 pub fn position(argument: &str) -> Result<(Board, Symbols)> {
