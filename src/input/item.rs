@@ -79,6 +79,16 @@ impl Entry {
         self.fields = Some(String::from_utf8(json).expect("JSON is UTF-8"));
     }
 
+    /// Adds the fields of what lies `around` it, outermost first. Its `own` names and inner ones hide
+    /// the same names further out.
+    pub(super) fn inherit(&mut self, around: &[(String, impl serde::Serialize)], own: &[String]) {
+        for (at, (name, value)) in around.iter().enumerate() {
+            if !own.contains(name) && around[at + 1..].iter().all(|(inner, _)| inner != name) {
+                self.add_field(name, value);
+            }
+        }
+    }
+
     /// The entry without its fields and its text, which may be long.
     pub fn slim(self) -> Self {
         Self { fields: None, text: None, ..self }

@@ -345,11 +345,7 @@ impl Walker<'_, '_, '_> {
 
     /// Passes an entry on, with the inherited fields that its `own` do not hide.
     fn entry(&mut self, line: u64, mut entry: Entry, own: &[String]) -> Flow {
-        for (at, (name, value)) in self.around.iter().enumerate() {
-            if !own.contains(name) && self.around[at + 1..].iter().all(|(inner, _)| inner != name) {
-                entry.add_field(name, value);
-            }
-        }
+        entry.inherit(&self.around, own);
         self.out.entry(line, entry)
     }
 }

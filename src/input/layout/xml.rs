@@ -185,11 +185,7 @@ impl Walker<'_, '_> {
 
     /// Passes an entry on, with the facts that its `own` fields do not hide.
     fn entry(&mut self, line: u64, mut entry: Entry, own: &[String]) -> Flow {
-        for (at, (name, value)) in self.facts.iter().enumerate() {
-            if !own.contains(name) && self.facts[at + 1..].iter().all(|(later, _)| later != name) {
-                entry.add_field(name, value);
-            }
-        }
+        entry.inherit(&self.facts, own);
         self.out.entry(line, entry)
     }
 }
