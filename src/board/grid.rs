@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, Digit, Digits, House, ParseError};
+use super::{Cell, Cells, Digit, Digits, House, ParseError};
 
 /// 81 cells in reading order, each 0 for a blank or a digit. It prints with `.` for a blank.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,6 +42,13 @@ impl Grid {
     #[inline]
     pub fn clues(&self) -> usize {
         self.0.iter().filter(|&&value| value != 0).count()
+    }
+
+    /// The cells that are not filled.
+    #[inline(always)]
+    pub fn blanks(&self) -> Cells {
+        let bits = Cell::all().map(|cell| u128::from(self.get(cell).is_none()) << cell.index());
+        Cells::from_bits(bits.sum())
     }
 
     /// The printed form as ASCII.

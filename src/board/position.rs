@@ -250,9 +250,7 @@ impl Board {
 fn build(grid: &Grid, allowed: &[Digits; 81]) -> Board {
     let given = |cell: Cell| Digits::from_bits(1 << grid.values()[cell.index()] >> 1);
     let (mut placed, mut vacancies, mut broken) = ([Digits::EMPTY; 27], [0; 32], false);
-    let empty = Cells::from_bits(
-        Cell::all().map(|cell| u128::from(grid.get(cell).is_none()) << cell.index()).sum(),
-    );
+    let empty = grid.blanks();
     for house in House::all() {
         placed[house.index()] =
             house.members().iter().fold(Digits::EMPTY, |all, &cell| all | given(cell));

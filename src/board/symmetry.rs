@@ -74,8 +74,7 @@ impl Symmetry {
 impl Symmetries {
     /// The symmetries of a grid's givens, whatever their digits.
     pub fn of(grid: &Grid) -> Self {
-        let givens = Cell::all().map(|cell| u128::from(grid.get(cell).is_some()) << cell.index());
-        let givens = Cells::from_bits(givens.sum());
+        let givens = Cells::ALL - grid.blanks();
         let holds =
             |symmetry: &Symmetry| givens.iter().all(|cell| givens.contains(symmetry.image(cell)));
         Self(Symmetry::PROPER.into_iter().filter(holds).map(Symmetry::bit).sum())

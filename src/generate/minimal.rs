@@ -27,7 +27,7 @@ pub fn draw(symmetry: Symmetry, random: &mut Rng) -> Option<Puzzle> {
 
 /// Another puzzle near this one, with luck: an orbit goes, and the rest gets a new solution.
 pub fn neighbour(puzzle: &Puzzle, symmetry: Symmetry, random: &mut Rng) -> Option<Puzzle> {
-    let givens: Cells = Cell::all().filter(|&cell| puzzle.grid.get(cell).is_some()).collect();
+    let givens = Cells::ALL - puzzle.grid.blanks();
     let mut kept = shuffled_orbits(givens, symmetry, random);
     let dropped = kept.pop()?;
     let mut grid = puzzle.grid;

@@ -116,7 +116,7 @@ fn keep<T: Copy>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
 
 impl Players {
     fn new(puzzle: &Puzzle) -> Self {
-        let open: Vec<_> = Cell::all().filter(|&cell| puzzle.grid.get(cell).is_none()).collect();
+        let open: Vec<_> = puzzle.grid.blanks().iter().collect();
         let (mut empty, mut gaps) = ([NOBODY; SLOTS], [u8x16::ZERO; 27]);
         for cell in &open {
             empty[cell.index()] = EVERYBODY;

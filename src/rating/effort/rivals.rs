@@ -19,7 +19,7 @@ pub fn rivals(puzzle: &Puzzle) -> Vec<Rival> {
         }
     }
     let (mut rivals, mut count) = (vec![[0; 4]; 729], 0);
-    for cell in Cell::all().filter(|&cell| puzzle.grid.get(cell).is_none()) {
+    for cell in puzzle.grid.blanks() {
         let own = cell.index() as u8;
         let [(block, _), (row, _), (column, _)] = cell.positions();
         let [in_box, in_row, in_column] =
