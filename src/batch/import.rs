@@ -278,7 +278,7 @@ pub fn import_generated(
     let lines = grids
         .iter()
         .fold(Sha256::new(), |sum, grid| sum.chain_update(grid.to_ascii()).chain_update("\n"));
-    let hash = lines.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex::encode(lines.finalize());
     let mut writer = SourceWriter::new(store)?;
     let id = writer.open_source(label, &SourceKey { hash, options: String::new() })?;
     let mut read_to = 0;

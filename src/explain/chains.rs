@@ -2,7 +2,8 @@
 
 use super::proof::is_inline;
 use super::sentence::Case;
-use super::words::{any_cell, cells, houses, list};
+use super::words::{any_cell, cells, houses};
+use crate::terminal::list;
 
 impl Case<'_> {
     pub(super) fn remote_pair(self) -> String {

@@ -2,9 +2,9 @@
 
 use super::Symbols;
 use super::sentence::Case;
-use super::words::list;
 use crate::board::Board;
 use crate::rules::{Branch, Cause, Inference, Node};
+use crate::terminal::list;
 
 /// The branches that are chains. A uniqueness rule uses its branch to list a subset.
 pub fn chains(inference: &Inference) -> &[Branch] {

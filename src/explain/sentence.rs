@@ -1,10 +1,11 @@
 //! Each rule's argument, as a sentence that can be checked on the grid.
 
 use super::proof::arrows;
-use super::words::{any_cell, cells, houses, list};
+use super::words::{any_cell, cells, houses};
 use super::{Hint, Symbols, uniqueness};
 use crate::board::{Board, Cell, Cells, Digits, Houses};
 use crate::rules::{Inference, Reason, Rule};
+use crate::terminal::list;
 
 /// An inference's reason, with all that is needed to put it in words.
 #[derive(Clone, Copy)]

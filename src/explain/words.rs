@@ -1,9 +1,8 @@
 //! Digits, cells and effects in prose.
 
-use std::fmt::Display;
-
 use crate::board::{Candidate, Candidates, Cells, Contradiction, Digit, Digits, Grid, Houses};
 use crate::rules::{Effect, Statement};
+use crate::terminal::list;
 
 /// What a puzzle writes for the digits 1 to 9. Explanations speak in these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,11 +96,4 @@ pub fn houses(houses: Houses) -> String {
         Some((_, kind)) => format!("{kind} {}", list(houses.iter().map(|h| h.number()), "and")),
         None => list(houses, "and"),
     }
-}
-
-/// Items with commas between them, and a conjunction before the last.
-pub fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }

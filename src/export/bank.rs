@@ -109,8 +109,7 @@ fn exchange_record(record: &Record) -> anyhow::Result<String> {
         format!("puzzle {puzzle} has no rating, which this format needs; run `solve --rules se`")
     })?;
     let digits = with_zeros(&record.grid);
-    let hash: String =
-        Sha1::digest(&digits)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex::encode(&Sha1::digest(&digits)[..6]);
     Ok(format!("{hash} {digits} {:>4}", ratings.er.to_string()))
 }
 

@@ -102,7 +102,7 @@ impl Source {
             }
             let mut hasher = Hasher(Sha256::new());
             io::copy(&mut BufReader::with_capacity(1 << 16, self.open()?), &mut hasher)?;
-            io::Result::Ok(hasher.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+            io::Result::Ok(hex::encode(hasher.0.finalize()))
         };
         hashed().with_context(|| self.name.clone())
     }

@@ -35,6 +35,11 @@ impl Rating {
     /// What Sudoku Explainer gives a position in which none of its techniques applies.
     pub(crate) const STUCK: Self = Self(200);
 
+    /// The rating nearest to a decimal.
+    pub(crate) fn nearest(decimal: f64) -> Self {
+        Self((decimal * 10.0).round() as u8)
+    }
+
     /// The rating in tenths: 72 for 7.2.
     pub const fn tenths(self) -> u8 {
         self.0

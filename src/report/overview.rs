@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::numbers::percent;
 use super::sections::{Evidence, Reader, Run, findings};
-use crate::terminal::{counted, grouped};
+use crate::terminal::{counted, grouped, list};
 
 /// The report's subject as a whole.
 pub struct Overview {
@@ -77,12 +77,10 @@ fn outcomes(run: &Run<'_>, puzzles: u64) -> Option<String> {
         ("timeouts", "runs out of time on"),
         ("errors", "fails on"),
     ];
-    let mut parts: Vec<_> = (endings.iter().map(|&(column, verb)| (run.total(column), verb)))
+    let parts = (endings.iter().map(|&(column, verb)| (run.total(column), verb)))
         .filter(|&(count, _)| count > 0)
-        .map(|(count, verb)| format!("{verb} {} ({})", grouped(count), percent(count, solves)))
-        .collect();
-    let last = parts.pop()?;
-    let list = if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) };
+        .map(|(count, verb)| format!("{verb} {} ({})", grouped(count), percent(count, solves)));
+    let list = Some(list(parts, "and")).filter(|list| !list.is_empty())?;
     Some(if solves < puzzles {
         format!(
             "Of the {} that it has tried so far, the run {} {list}.",

@@ -99,9 +99,14 @@ impl RuleSet {
         SETS.iter().map(|(name, members)| Self::of_members(name, members))
     }
 
+    /// The keys as a run stores them, separated by commas.
+    pub(crate) fn keys(&self) -> String {
+        keys(&self.rules)
+    }
+
     /// The set that a run stored as comma-separated keys.
     pub(crate) fn from_keys(text: &str) -> Result<Self, RuleSetError> {
-        match Self::named_sets().find(|set| keys(&set.rules) == text) {
+        match Self::named_sets().find(|set| set.keys() == text) {
             Some(set) => Ok(set),
             None if text.is_empty() => Rule::GUESS.key().parse(),
             None => text.parse(),

@@ -5,6 +5,7 @@ use std::path::Path;
 use rusqlite::{Connection, ErrorCode};
 
 use super::StoreError;
+use super::values::identifier;
 use crate::rules::Rule;
 
 /// "9fld" in the file's header.
@@ -55,7 +56,7 @@ fn find_damage(connection: &Connection) -> rusqlite::Result<Option<String>> {
     }
     let mut tables = connection.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")?;
     for table in tables.query_map([], |row| row.get::<_, String>(0))? {
-        let first_row = format!("SELECT * FROM \"{}\" LIMIT 1", table?.replace('"', "\"\""));
+        let first_row = format!("SELECT * FROM {} LIMIT 1", identifier(&table?));
         connection.prepare(&first_row)?.exists([])?;
     }
     Ok(None)

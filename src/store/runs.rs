@@ -62,8 +62,7 @@ impl Store {
 
     /// The run with this name, which is made if need be. Fails if it has other rules.
     pub fn open_run(&self, name: &str, rules: &RuleSet) -> Result<Run, StoreError> {
-        let keys: Vec<_> = rules.rules().iter().map(|rule| rule.key()).collect();
-        self.add_run((name, &keys.join(","), rules.is_se(), None))
+        self.add_run((name, &rules.keys(), rules.is_se(), None))
     }
 
     /// Takes the name, the keys, whether it rates, and when it began unless that is now.

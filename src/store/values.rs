@@ -1,4 +1,4 @@
-//! The program's types as SQL values.
+//! The program's types as SQL values, and names as SQL identifiers.
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 
@@ -28,8 +28,13 @@ impl FromSql for Rule {
 impl FromSql for Rating {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         let value = f64::column_result(value)?;
-        Some(Self((value * 10.0).round() as u8))
+        Some(Self::nearest(value))
             .filter(|&rating| f64::from(rating) == value)
             .ok_or_else(|| FromSqlError::Other(format!("{value} is not a rating").into()))
     }
+}
+
+/// A name, quoted so that SQL takes it as a name whatever it holds.
+pub fn identifier(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
 }

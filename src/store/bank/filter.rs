@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use rusqlite::types::Value;
 
-use super::records::rating;
 use crate::board::symmetry::Symmetry;
-use crate::rating::Tier;
+use crate::rating::{Rating, Tier};
 use crate::rules::Rule;
 use crate::store::{Run, Store, StoreError};
 
@@ -143,7 +142,7 @@ impl Store {
         let sql =
             format!("SELECT id, class_id, er, effort FROM {TABLES} WHERE {conditions} ORDER BY id");
         let read = |row: &rusqlite::Row| {
-            let tier = row.get::<_, Option<f64>>(2)?.map(|er| rating(er).tier());
+            let tier = row.get::<_, Option<f64>>(2)?.map(|er| Rating::nearest(er).tier());
             Ok(Match { id: row.get(0)?, class: row.get(1)?, grade: tier.zip(row.get(3)?) })
         };
         let mut statement = self.connection.prepare(&sql).map_err(StoreError::from)?;

@@ -20,7 +20,8 @@ impl Store {
         Ok(statement.query_row([id], |row| {
             let ratings = match (row.get(2)?, row.get(3)?, row.get(4)?) {
                 (Some(er), Some(ep), Some(ed)) => {
-                    Some(Ratings { er: rating(er), ep: rating(ep), ed: rating(ed) })
+                    let [er, ep, ed] = [er, ep, ed].map(Rating::nearest);
+                    Some(Ratings { er, ep, ed })
                 }
                 _ => None,
             };
@@ -59,8 +60,4 @@ impl Store {
         let named = sources.iter().filter(|source| best.is_some() && closeness(source) == best);
         Ok(named.map(|&(id, _)| id).collect())
     }
-}
-
-pub(super) fn rating(decimal: f64) -> Rating {
-    Rating((decimal * 10.0).round() as u8)
 }

@@ -4,6 +4,7 @@ use anyhow::bail;
 use rusqlite::types::ValueRef;
 
 use crate::export::{ColumnType, Datum, Output, ParquetWriter};
+use crate::store::values::identifier;
 use crate::store::{Store, StoreError, Tick};
 use crate::terminal::near_matches;
 
@@ -19,7 +20,7 @@ impl Store {
         let declared = self.texts("SELECT name, type FROM pragma_table_info(?1)", [&name])?;
         let columns: Vec<_> = declared.iter().map(|row| (&*row[0], column_type(&row[1]))).collect();
         let mut writer = ParquetWriter::new(output, &columns)?;
-        let select = format!("SELECT * FROM \"{}\"", name.replace('"', "\"\""));
+        let select = format!("SELECT * FROM {}", identifier(&name));
         let mut statement = self.connection.prepare(&select).map_err(StoreError::from)?;
         let (mut rows, mut count) = (statement.raw_query(), 0);
         while let Some(row) = rows.next().map_err(StoreError::from)? {

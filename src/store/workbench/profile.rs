@@ -5,7 +5,8 @@ use rusqlite::types::{Value, ValueRef};
 
 use super::suggest::did_you_mean;
 use super::table::owned;
-use super::{Workbench, as_number, as_text, text};
+use super::{Workbench, as_number, as_text};
+use crate::store::values::identifier;
 
 /// With more distinct values than this, numbers are counted by range and text not at all.
 const MOST_LISTED: usize = 100;
@@ -49,7 +50,7 @@ impl Workbench {
                 let advice = did_you_mean(column, &columns);
                 anyhow!("{view} has no column {column}.{advice} It has: {}.", columns.join(", "))
             })?;
-        let (view, column) = (text::identifier(view), text::identifier(known));
+        let (view, column) = (identifier(view), identifier(known));
         let mut profile = Profile::default();
         let sql = format!("SELECT {column}, count(*) FROM {view} GROUP BY 1 ORDER BY 1");
         self.prepare(&sql, &[])?.for_each(|row| {

@@ -68,7 +68,7 @@ pub fn as_text(value: ValueRef<'_>) -> Cow<'_, str> {
         ValueRef::Integer(number) => number.to_string().into(),
         ValueRef::Real(number) => format!("{number:?}").into(),
         ValueRef::Text(bytes) => String::from_utf8_lossy(bytes),
-        ValueRef::Blob(bytes) => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
+        ValueRef::Blob(bytes) => hex::encode(bytes).into(),
     }
 }
 

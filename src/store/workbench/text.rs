@@ -55,11 +55,6 @@ pub fn unquoted(name: &str) -> &str {
     name.trim_matches(['"', '`'])
 }
 
-/// A name, quoted so that SQL takes it as a name whatever it holds.
-pub fn identifier(name: &str) -> String {
-    format!("\"{}\"", name.replace('"', "\"\""))
-}
-
 /// A text, quoted so that SQL takes it as a text whatever it holds, and so that it can be printed.
 pub fn literal(text: &str) -> String {
     let spell = |c: char| match c.to_string() {

@@ -40,10 +40,11 @@ impl Priority {
     #[inline(always)]
     pub fn new(base: Rating, complexity: usize, rank: Rank, discovery: usize) -> Self {
         let rating = base.0 + length_bonus(complexity);
-        // The reference adds in floating point, where these sums fall just short of their tenth.
-        let rounds_down = base == X_CHAIN && matches!(rating, 72 | 74 | 77);
-        let fields =
-            [(rating.into(), 56), (usize::from(!rounds_down), 55), (complexity.min(UNBOUNDED), 35)];
+        let fields = [
+            (rating.into(), 56),
+            (usize::from(!rounds_down(base, rating)), 55),
+            (complexity.min(UNBOUNDED), 35),
+        ];
         let high = fields.iter().fold(0, |bits, &(field, shift)| bits | (field as u64) << shift);
         Self(high | (rank as u64) << 32 | discovery as u64)
     }
@@ -68,11 +69,17 @@ impl Priority {
             Some(bonus) => bonus,
         };
         let lower_rating = bonus.checked_sub(1).map_or(0, longest_with_bonus);
-        if base == X_CHAIN && matches!(self.rating().0, 72 | 74 | 77) {
+        if rounds_down(base, self.rating().0) {
             return longest_with_bonus(bonus);
         }
         lower_rating.max(longest_with_bonus(bonus).min(self.complexity()))
     }
+}
+
+/// The reference adds in floating point, where these sums fall just short of their tenth.
+#[inline(always)]
+fn rounds_down(base: Rating, tenths: u8) -> bool {
+    base == X_CHAIN && matches!(tenths, 72 | 74 | 77)
 }
 
 /// A tenth for each term of 4, 6, 8, 12, 16, 24, ... that `complexity - 2` exceeds.
