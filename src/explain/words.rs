@@ -44,17 +44,17 @@ impl Symbols {
             Effect::Place(Candidate { cell, digit }) => {
                 format!("place {} in {cell}", self.of(*digit))
             }
-            Effect::Remove(candidates) => format!("remove {}", self.grouped(candidates, "from")),
+            Effect::Remove(candidates) => format!("remove {}", self.removals(candidates)),
         }
     }
 
     /// Candidates, with the digits that have the same cells named together.
-    pub(super) fn grouped(self, candidates: &Candidates, preposition: &str) -> String {
+    fn removals(self, candidates: &Candidates) -> String {
         let mut left: Digits = Digit::all().filter(|&d| !candidates[d].is_empty()).collect();
         let mut parts = Vec::new();
         while let Some(first) = left.first() {
             let alike = left.iter().filter(|&d| candidates[d] == candidates[first]).collect();
-            parts.push(format!("{} {preposition} {}", self.all(alike), cells(candidates[first])));
+            parts.push(format!("{} from {}", self.all(alike), cells(candidates[first])));
             left -= alike;
         }
         parts.join("; ")

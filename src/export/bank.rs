@@ -105,7 +105,7 @@ fn with_zeros(grid: &Grid) -> String {
 /// The first 12 digits of the puzzle's SHA-1, the puzzle and its ER: 100 bytes with the line end.
 fn exchange_record(record: &Record) -> anyhow::Result<String> {
     let ratings = record.ratings.with_context(|| {
-        let puzzle = record.id.map_or_else(|| record.grid.to_string(), |id| id.to_string());
+        let puzzle = record.id;
         format!("puzzle {puzzle} has no rating, which this format needs; run `solve --rules se`")
     })?;
     let digits = with_zeros(&record.grid);

@@ -6,8 +6,8 @@ use crate::rating::Ratings;
 /// A puzzle and what is known about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
-    /// `puzzles.id`, if it is stored.
-    pub id: Option<i64>,
+    /// `puzzles.id`.
+    pub id: i64,
     /// The givens.
     pub grid: Grid,
     /// The solution.

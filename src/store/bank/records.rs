@@ -27,7 +27,7 @@ impl Store {
             };
             let (grid, solution) = (row.get(0)?, row.get(1)?);
             let (effort, fields) = (row.get(5)?, row.get(6)?);
-            Ok(Record { id: Some(id), grid, solution, ratings, effort, fields, path: None })
+            Ok(Record { id, grid, solution, ratings, effort, fields, path: None })
         })?)
     }
 
