@@ -16,6 +16,8 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 pub use chart::Width;
 pub use listing::Format;
 pub use numbers::percent;
+#[cfg(test)]
+pub use numbers::spearman;
 pub use plot::Kind;
 
 use crate::export::write_whole;

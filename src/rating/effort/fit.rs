@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use super::players::{Offer, simulate};
 use super::{FITTED, Weights, score};
 use crate::board::Puzzle;
+use crate::report::spearman;
 use crate::testing::shared_text;
 
 /// Round figures to start from.
@@ -50,19 +51,6 @@ fn pearson(xs: &[f64], ys: &[f64]) -> f64 {
     dot(&xs, &ys) / (dot(&xs, &xs) * dot(&ys, &ys)).sqrt()
 }
 
-fn spearman(xs: &[f64], ys: &[f64]) -> f64 {
-    let ranks = |values: &[f64]| {
-        let twice_rank = |value| {
-            values
-                .iter()
-                .map(|other| usize::from(other < value) + usize::from(other <= value))
-                .sum::<usize>()
-        };
-        values.iter().map(|value| twice_rank(value) as f64).collect::<Vec<_>>()
-    };
-    pearson(&ranks(xs), &ranks(ys))
-}
-
 /// Minus twice the log posterior of a straight line from log cost to log time, up to a constant.
 fn loss(games: &[&Game], weights: [u32; 4]) -> f64 {
     let (costs, times): (Vec<_>, Vec<_>) =
@@ -103,8 +91,8 @@ fn the_weights_come_from_players_times_and_survive_cross_validation() {
     });
     let unseen =
         games.iter().zip(folds.iter().cycle()).map(|(game, &weights)| score(game.total(weights)));
-    let times: Vec<_> = games.iter().map(|game| game.log_time).collect();
-    let correlation = spearman(&unseen.collect::<Vec<_>>(), &times);
+    let cases = unseen.zip(&games).map(|(score, game)| ([score, game.log_time], 1.0));
+    let correlation = spearman(&cases.collect::<Vec<_>>()).unwrap();
     let [line, naked, other, round] = fit(&games.iter().collect::<Vec<_>>());
     let weights = Weights { line, naked, other, round };
     println!("{weights:?}, cross-validated Spearman {correlation:.3}");

@@ -1,5 +1,6 @@
 //! Corpora and comparisons for the tests of the commands that write.
 
+use crate::query::files;
 use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 
 /// Every public row, less what depends on the clock.
@@ -78,9 +79,5 @@ pub fn tamper(dir: &Sandbox, database: &str, statement: &str) -> u64 {
 
 /// The names in the sandbox, in order.
 pub fn listing(dir: &Sandbox) -> Vec<String> {
-    let entries = std::fs::read_dir(dir.path("")).unwrap();
-    let mut names: Vec<_> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
+    files(dir, ".")
 }
