@@ -1,10 +1,10 @@
 //! The library's functions.
 
-use crate::board::{Board, PuzzleError};
-use crate::limit::Limit;
-use crate::rating::{Rater, Ratings, Unrated};
-use crate::rules::Inference;
-use crate::solver::{RuleSet, Solve, Solver, next_rated};
+use crate::engine::board::{Board, PuzzleError};
+use crate::engine::limit::Limit;
+use crate::engine::rating::{Rater, Ratings, Unrated};
+use crate::engine::rules::Inference;
+use crate::engine::solver::{RuleSet, Solve, Solver, next_rated};
 
 /// The first inference of the first rule that has one. It changes nothing and never guesses.
 ///

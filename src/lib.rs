@@ -12,31 +12,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The engine holds much that only the jobs call.
+#![cfg_attr(not(feature = "jobs"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "jobs")]
+mod adapters;
 mod api;
-mod batch;
-mod board;
+#[cfg(feature = "jobs")]
 #[doc(hidden)]
 pub mod cli;
-mod costs;
-mod explain;
-mod export;
-mod generate;
-mod input;
-mod limit;
-mod rating;
-mod report;
-mod rules;
-mod solver;
-mod store;
-mod terminal;
-#[cfg(test)]
-mod testing;
+#[cfg(feature = "jobs")]
+mod context;
+mod engine;
+#[cfg(feature = "jobs")]
+mod error;
+#[cfg(feature = "jobs")]
+mod jobs;
 
 pub use api::{apply, find_next_step, rate, solve, step};
-pub use board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
-pub use rating::{Rating, Ratings};
-pub use rules::{Inference, Rule};
-pub use solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
+pub use engine::board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
+pub use engine::rating::{Rating, Ratings};
+pub use engine::rules::{Inference, Rule};
+pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
+#[cfg(feature = "jobs")]
+pub use {
+    context::{Context, Event},
+    error::Error,
+    jobs::Database,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::bench::Target::{AtLeast, AtMost};
 use crate::bench::{Bench, figure, speedup};
-use crate::board::{Grid, canonical, solutions};
+use crate::engine::board::{Grid, canonical, solutions};
 
 const MIN17: &str = "corpora/min17.txt";
 const RANDOM: &str = "ratings/random.tsv";

@@ -5,13 +5,13 @@
 mod bench;
 // The counter and the minlex form are not in the library's API, so their source is compiled in.
 #[allow(unused, reason = "only two of its functions are timed")]
-#[path = "../../src/board/mod.rs"]
-mod board;
+#[path = "../../src/engine"]
+mod engine {
+    pub mod board;
+    #[cfg(test)]
+    pub mod testing;
+}
 mod cases;
-#[cfg(test)]
-#[allow(unused, reason = "the board's tests name it")]
-#[path = "../../src/testing.rs"]
-mod testing;
 
 use std::path::PathBuf;
 

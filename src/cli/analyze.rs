@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
 use super::failure::Reported;
 use super::import::{self, Files};
 use super::options::Db;
 use super::solve::{self, Solving};
-use crate::batch::{Strictness, interrupt};
-use crate::report;
-use crate::store::Store;
-use crate::terminal::{grouped, printable, say};
+use crate::adapters::store::Store;
+use crate::cli::terminal::say;
+use crate::engine::prose::{grouped, printable};
+use crate::jobs::Strictness;
+use crate::jobs::report;
 
 /// The sets that are run, each under its own name.
 const SETS: [&str; 2] = ["classic", "se"];
@@ -39,28 +41,28 @@ Examples:
   ninefold analyze --record none million.csv.gz";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let folder = args.out.unwrap_or_else(|| report::default_folder(&args.db.path));
     report::check_folder(&folder)?;
     let import = args.files.prepare()?;
 
     let store = Store::create(&args.db.path)?;
-    let catch = interrupt::catch();
-    let imported = import.run(&store, Strictness::Lenient)?;
+    let imported = import.run(&store, Strictness::Lenient, &console.context)?;
     import::summarise(&imported, &store)?;
     if !imported.fruitless.is_empty() && store.puzzle_count()? == 0 {
         return Err(Reported.into());
     }
     let jobs = SETS.iter().map(|set| args.solving.job(&store, set, set.parse()?));
-    let failures = solve::work_through(&store, &jobs.collect::<anyhow::Result<Vec<_>>>()?)?;
+    let failures =
+        solve::work_through(&store, &jobs.collect::<anyhow::Result<Vec<_>>>()?, &console.context)?;
     let tiers: Vec<_> = (store.tier_counts()?.into_iter())
         .map(|(tier, count)| format!("{} {}", grouped(count), tier.name()))
         .collect();
     say(format!("tiers: {}", tiers.join(", ")));
-    drop((store, catch));
-    interrupt::check()?;
+    drop(store);
+    console.context.check()?;
 
-    let page = report::write(&args.db.path, &folder, &report::Scope::default())?;
+    let page = report::write(&args.db.path, &folder, &report::Scope::default(), &console.context)?;
     say(format!("report: {}", printable(&page.to_string_lossy())));
     solve::fail_for(failures)?;
     if imported.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }

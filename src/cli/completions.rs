@@ -7,7 +7,8 @@ use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::store::workbench::NamedQuery;
+use super::console::Console;
+use crate::adapters::store::workbench::NamedQuery;
 
 /// Print a script that lets a shell complete commands, flags and the names of queries
 #[derive(clap::Args, Debug)]
@@ -24,7 +25,7 @@ Examples:
   ninefold completions fish > ~/.config/fish/completions/ninefold.fish";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
     // `query` takes any SQL, so only the script is told of the names.
     let names = PossibleValuesParser::new(NamedQuery::ALL.iter().map(|query| query.name));
     let mut command = Cli::command()

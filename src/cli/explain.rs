@@ -6,12 +6,14 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 
+use super::console::Console;
 use super::options::{Db, RuleChoice, Timeout};
-use crate::board::Board;
-use crate::explain::text::Marks;
-use crate::explain::{Symbols, Walk, json, page, text};
-use crate::solver::RuleSet;
-use crate::store::Store;
+use crate::adapters::drawing::page;
+use crate::adapters::store::Store;
+use crate::engine::board::Board;
+use crate::engine::explain::text::Marks;
+use crate::engine::explain::{Symbols, Walk, json, text};
+use crate::engine::solver::RuleSet;
 
 /// Walk through one solve, with the reason for each step
 #[derive(clap::Args, Debug)]
@@ -57,10 +59,11 @@ Examples:
   ninefold explain --id 12 --rules se --format html > solve.html";
 
 /// Runs the command.
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, _console: &Console) -> Result<()> {
     let rules = args.rules()?;
     let (board, symbols) = args.position()?;
-    let walk = Walk::new(board, symbols, rules, args.timeout.per_puzzle)?;
+    let walk =
+        Walk::new(board, symbols, rules, args.timeout.per_puzzle).map_err(crate::Error::Unmet)?;
     let mut out = BufWriter::new(io::stdout().lock());
     match args.format {
         Format::Text => text::walk(&mut out, &walk, args.marks)?,

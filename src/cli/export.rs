@@ -1,12 +1,13 @@
 //! `ninefold export`.
 
+use super::console::Console;
 use super::failure::Usage;
 use super::options::Db;
 use super::pick::{Selection, StoredWriter};
-use crate::batch::{interrupt, ticker};
-use crate::export::{ExportOptions, Format, Output};
-use crate::store::Store;
-use crate::terminal::{counted, progress, say};
+use crate::adapters::output::{ExportOptions, Format, Output};
+use crate::adapters::store::Store;
+use crate::cli::terminal::say;
+use crate::engine::prose::counted;
 
 /// Write stored puzzles to a file, or any table or view to Parquet
 ///
@@ -34,7 +35,7 @@ Examples:
   ninefold export steps --format parquet --out steps.parquet";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     args.output.check().map_err(Usage)?;
     if let Some(name) = args.name.as_ref().filter(|_| args.output.format() != Format::Parquet) {
         return Err(Usage(format!(
@@ -45,25 +46,30 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let store = Store::read(&args.db.path)?;
     // Ctrl-C has to unwind, or an unfinished file would stay.
-    let _catch = args.output.out.is_some().then(interrupt::catch);
     let written = match &args.name {
-        Some(name) => counted(table(&store, name, &args.output)?, "row"),
-        None => counted(puzzles(&store, &args)?, "puzzle"),
+        Some(name) => counted(table(&store, name, &args.output, console)?, "row"),
+        None => counted(puzzles(&store, &args, console)?, "puzzle"),
     };
     say(format!("exported {written}"));
     Ok(())
 }
 
-fn table(store: &Store, name: &str, options: &ExportOptions) -> anyhow::Result<u64> {
+fn table(
+    store: &Store,
+    name: &str,
+    options: &ExportOptions,
+    console: &Console,
+) -> anyhow::Result<u64> {
     let output = Output::create(options.out.as_deref())?;
-    store.write_parquet(name, output, &ticker(progress("exporting", None)))
+    store.write_parquet(name, output, &crate::jobs::ticker(&console.context, "exporting"))
 }
 
-fn puzzles(store: &Store, args: &Args) -> anyhow::Result<u64> {
+fn puzzles(store: &Store, args: &Args, console: &Console) -> anyhow::Result<u64> {
     let filter = args.selection.filter(store)?;
     let mut writer = StoredWriter::create(store, &filter, &args.output)?;
     // A bar would be drawn among puzzles that go to the terminal.
-    let tick = args.output.out.is_some().then(|| ticker(progress("exporting", None)));
+    let tick =
+        args.output.out.is_some().then(|| crate::jobs::ticker(&console.context, "exporting"));
     let mut count = 0;
     store.each_match(&filter, |found| {
         tick.iter().try_for_each(|tick| tick())?;

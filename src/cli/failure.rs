@@ -3,7 +3,8 @@
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use crate::terminal::printable;
+use crate::Error;
+use crate::engine::prose::printable;
 
 /// The command line asks for something that makes no sense. The exit code is 2.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +26,13 @@ pub fn report_failure(error: &anyhow::Error) -> ExitCode {
             format!("{error:#}").lines().map(|line| printable(line).into_owned()).collect();
         let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
     }
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    ExitCode::from(
+        if error.is::<Usage>() || matches!(error.downcast_ref(), Some(Error::Request(_))) {
+            2
+        } else {
+            1
+        },
+    )
 }
 
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
@@ -33,8 +40,13 @@ fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
         csv::ErrorKind::Io(error) => Some(error.kind()),
         _ => None,
     };
+    let from_job = |error: &Error| match error {
+        Error::Io(error) => Some(error.kind()),
+        _ => None,
+    };
     let kind = (error.downcast_ref().map(io::Error::kind))
         .or_else(|| error.downcast_ref().and_then(serde_json::Error::io_error_kind))
-        .or_else(|| error.downcast_ref().and_then(from_csv));
+        .or_else(|| error.downcast_ref().and_then(from_csv))
+        .or_else(|| error.downcast_ref().and_then(from_job));
     kind == Some(ErrorKind::BrokenPipe)
 }

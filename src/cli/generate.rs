@@ -7,17 +7,20 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
+use super::console::Console;
 use super::failure::Usage;
 use super::options::seconds;
 use super::pick::{Rules, range, rules};
-use crate::batch::{ImportSummary, import_generated, interrupt};
-use crate::board::Grid;
-use crate::board::symmetry::Symmetry;
-use crate::generate::{Request, Target, Wishes};
-use crate::rating::Tier;
-use crate::solver::RuleSet;
-use crate::store::Store;
-use crate::terminal::{counted, grouped, progress, say};
+use crate::adapters::store::Store;
+use crate::cli::terminal::{progress, say};
+use crate::engine::board::Grid;
+use crate::engine::board::symmetry::Symmetry;
+use crate::engine::generate::{Target, Wishes};
+use crate::engine::prose::{counted, grouped};
+use crate::engine::rating::Tier;
+use crate::engine::solver::RuleSet;
+use crate::jobs::generate::Request;
+use crate::jobs::{ImportSummary, import_generated};
 
 /// How many puzzles are gathered before they are stored as one source.
 const SOURCE_SIZE: usize = 100_000;
@@ -63,15 +66,15 @@ Examples:
   ninefold generate --count 50 --hardest swordfish";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let Args { count, seed, symmetry, tier, rating, hardest, rules, timeout, db } = args;
     let target = Target::new(Wishes { tier, rating, hardest, rules })
         .map_err(|why| Usage(why.to_string()))?;
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let request = Request { count, seed, symmetry, target, patience: timeout };
     let made = match db {
-        Some(path) => store(&request, &Store::create(&path)?)?,
-        None => generate(&request, print)?,
+        Some(path) => store(&request, &Store::create(&path)?, console)?,
+        None => generate(&request, console, print)?,
     };
     let (found, waited) = (grouped(made), timeout.as_secs_f64());
     ensure!(
@@ -86,10 +89,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn generate(
     request: &Request,
+    console: &Console,
     mut take: impl FnMut(&[Grid]) -> anyhow::Result<()>,
 ) -> anyhow::Result<u64> {
     let bar = progress("generating", Some(request.count));
-    request.run(|grids| {
+    request.run(&console.context, |grids| {
         bar.inc(grids.len() as u64);
         if grids.is_empty() { Ok(()) } else { bar.suspend(|| take(grids)) }
     })
@@ -102,8 +106,7 @@ fn print(grids: &[Grid]) -> anyhow::Result<()> {
 }
 
 /// Stores the puzzles, and keeps those that are finished if the work is interrupted.
-fn store(request: &Request, store: &Store) -> anyhow::Result<u64> {
-    let _catch = interrupt::catch();
+fn store(request: &Request, store: &Store, console: &Console) -> anyhow::Result<u64> {
     let label = format!("generated-{}", request.seed);
     let (mut waiting, mut total) = (Vec::new(), ImportSummary::default());
     let mut add = |grids: Vec<Grid>| {
@@ -113,7 +116,7 @@ fn store(request: &Request, store: &Store) -> anyhow::Result<u64> {
         total.repeats += summary.repeats;
         anyhow::Ok(())
     };
-    let made = generate(request, |grids| {
+    let made = generate(request, console, |grids| {
         waiting.extend_from_slice(grids);
         if waiting.len() >= SOURCE_SIZE {
             add(waiting.drain(..SOURCE_SIZE).collect())?;

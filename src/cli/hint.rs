@@ -4,12 +4,14 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
+use super::console::Console;
 use super::explain::request;
 use super::options::RuleChoice;
-use crate::board::Board;
-use crate::explain::{Hint, json, text};
-use crate::solver::{RuleSet, allows_uniqueness};
-use crate::terminal::{printable, say};
+use crate::cli::terminal::say;
+use crate::engine::board::Board;
+use crate::engine::explain::{Hint, json, text};
+use crate::engine::prose::printable;
+use crate::engine::solver::{RuleSet, allows_uniqueness};
 
 /// Give the next inference in a position, or all that apply
 #[derive(clap::Args, Debug)]
@@ -42,7 +44,7 @@ Examples:
   ninefold hint - --all --rules skyscraper,xy-chain --format json < marks.txt";
 
 /// Runs the command.
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, _console: &Console) -> Result<()> {
     let rules = args.choice.resolve()?;
     let (board, symbols) = request::position(&args.position)?;
     if let Some(fault) = board.contradiction() {

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
 use super::failure::Reported;
 use super::options::Db;
-use crate::batch::{Import, ImportSummary, Shard, Strictness, interrupt};
-use crate::input::{self, ReadOptions};
-use crate::store::Store;
-use crate::terminal::{counted, grouped, printable, say};
+use crate::adapters::input::{self, ReadOptions};
+use crate::adapters::store::Store;
+use crate::cli::terminal::say;
+use crate::engine::prose::{counted, grouped, printable};
+use crate::jobs::{Import, ImportSummary, Shard, Strictness};
 
 /// Store the puzzles of some files in the database
 ///
@@ -53,12 +55,11 @@ impl Files {
 }
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let import = args.files.prepare()?;
     let store = Store::create(&args.db.path)?;
-    let _catch = interrupt::catch();
     let strictness = if args.strict { Strictness::Strict } else { Strictness::Lenient };
-    let summary = import.run(&store, strictness)?;
+    let summary = import.run(&store, strictness, &console.context)?;
     summarise(&summary, &store)?;
     if summary.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
 }

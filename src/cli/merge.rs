@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::console::Console;
 use super::options::Db;
-use crate::batch::{self, interrupt};
-use crate::store::{Merged, Store, check_runs_agree};
-use crate::terminal::{counted, printable, progress, say};
+use crate::adapters::store::{Merged, Store, check_runs_agree};
+use crate::cli::terminal::say;
+use crate::engine::prose::{counted, printable};
 
 /// Join databases that were solved apart
 ///
@@ -27,15 +28,14 @@ Examples:
   ninefold merge part1.db part2.db part3.db part4.db";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let target = &args.db.path;
     let others = args.others.iter().filter(|other| !is_same_file(other, target));
     let others = others.map(|path| Store::read(path)).collect::<Result<Vec<_>, _>>()?;
     check_runs_agree(&others)?;
     let store = Store::create(target)?;
-    let _catch = interrupt::catch();
     let Merged { puzzles, solves, incomplete_sources } =
-        store.merge(&others, &batch::ticker(progress("merging", None)))?;
+        store.merge(&others, &crate::jobs::ticker(&console.context, "merging"))?;
     let (puzzles, solves) = (counted(puzzles, "puzzle"), counted(solves, "solve"));
     say(format!("added {puzzles} and {solves} to {}", printable(&target.to_string_lossy())));
     if incomplete_sources > 0 {

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod completions;
+mod console;
 mod explain;
 mod export;
 mod failure;
@@ -18,7 +19,9 @@ mod report;
 mod rules;
 mod runs;
 mod schema;
+mod signals;
 mod solve;
+pub(crate) mod terminal;
 mod verify;
 
 use clap::Parser;
@@ -66,28 +69,26 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn run() -> anyhow::Result<()> {
     let cli = Cli::parse();
-    // Unless it is handled, a file size limit kills the process instead of failing the write.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
-    rayon::ThreadPoolBuilder::new().num_threads(cli.threads.count()).build_global()?;
+    let console = &console::Console::new(cli.threads.count());
+    signals::cancel_on_signal(&console.context)?;
     match cli.command {
-        Command::Analyze(args) => analyze::run(args),
-        Command::Import(args) => import::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Rate(args) => rate::run(args),
-        Command::Explain(args) => explain::run(args),
-        Command::Hint(args) => hint::run(args),
-        Command::Query(args) => query::run(args),
-        Command::Schema(args) => schema::run(args),
-        Command::Profile(args) => profile::run(args),
-        Command::Rules(args) => rules::run(args),
-        Command::Report(args) => report::run(args),
-        Command::Pick(args) => pick::run(args),
-        Command::Export(args) => export::run(args),
-        Command::Generate(args) => generate::run(args),
-        Command::Runs(args) => runs::run(args),
-        Command::Verify(args) => verify::run(args),
-        Command::Merge(args) => merge::run(args),
-        Command::Completions(args) => completions::run(args),
+        Command::Analyze(args) => analyze::run(args, console),
+        Command::Import(args) => import::run(args, console),
+        Command::Solve(args) => solve::run(args, console),
+        Command::Rate(args) => rate::run(args, console),
+        Command::Explain(args) => explain::run(args, console),
+        Command::Hint(args) => hint::run(args, console),
+        Command::Query(args) => query::run(args, console),
+        Command::Schema(args) => schema::run(args, console),
+        Command::Profile(args) => profile::run(args, console),
+        Command::Rules(args) => rules::run(args, console),
+        Command::Report(args) => report::run(args, console),
+        Command::Pick(args) => pick::run(args, console),
+        Command::Export(args) => export::run(args, console),
+        Command::Generate(args) => generate::run(args, console),
+        Command::Runs(args) => runs::run(args, console),
+        Command::Verify(args) => verify::run(args, console),
+        Command::Merge(args) => merge::run(args, console),
+        Command::Completions(args) => completions::run(args, console),
     }
 }

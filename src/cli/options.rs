@@ -1,11 +1,11 @@
 //! Flags that several commands share.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::failure::Usage;
-use crate::solver::{RuleSet, RuleSetError};
+use crate::Database;
+use crate::engine::solver::{RuleSet, RuleSetError};
 
 /// `--db`.
 #[derive(clap::Args, Clone, Debug)]
@@ -13,6 +13,13 @@ pub struct Db {
     /// The database
     #[arg(long = "db", id = "db", value_name = "PATH", default_value = "puzzles.db")]
     pub path: PathBuf,
+}
+
+impl Db {
+    /// The database that the flag names.
+    pub fn database(&self) -> Database {
+        Database::at(&self.path)
+    }
 }
 
 /// `--threads`, which every command takes.
@@ -24,12 +31,9 @@ pub struct Threads {
 }
 
 impl Threads {
-    /// The number given, or else the number of cores.
+    /// The number given, or 0 for all cores.
     pub fn count(self) -> usize {
-        self.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            usize::from,
-        )
+        self.threads.map_or(0, usize::from)
     }
 }
 

@@ -9,14 +9,16 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use super::console::Console;
 use super::failure::Usage;
 use super::options::Db;
-use crate::export::ExportOptions;
-use crate::input::{FaultLog, Item, ReadOptions, sources};
-use crate::rating::Tier;
-use crate::store::Store;
-use crate::store::bank::{Bank, Filter, Quota};
-use crate::terminal::{counted, grouped, say};
+use crate::adapters::input::{FaultLog, Item, ReadOptions, sources};
+use crate::adapters::output::ExportOptions;
+use crate::adapters::store::Store;
+use crate::adapters::store::bank::{Bank, Filter, Quota};
+use crate::cli::terminal::say;
+use crate::engine::prose::{counted, grouped};
+use crate::engine::rating::Tier;
 pub use range::range;
 pub use selection::{Rules, Selection, StoredWriter, rules};
 
@@ -52,7 +54,7 @@ Examples:
   ninefold pick --where \"ep >= 2.6\" --tier hard";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
     args.output.check().map_err(Usage)?;
     let store = Store::read(&args.db.path)?;
     let filter = args.selection.filter(&store)?;

@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
+use super::console::Console;
 use super::options::Db;
-use crate::export::Output;
-use crate::report::{Format, percent};
-use crate::store::workbench::{Profile, Value, ValueRef, Workbench, as_text};
-use crate::terminal::{counted, grouped, printable};
+use crate::adapters::output::Output;
+use crate::adapters::store::workbench::{Profile, Value, ValueRef, Workbench, as_text};
+use crate::engine::prose::{counted, grouped, printable};
+use crate::jobs::report::{Format, percent};
 
 /// The length of the bar for the largest count.
 const LONGEST_BAR: u64 = 30;
@@ -34,7 +35,7 @@ Examples:
   ninefold profile solves hardest_rule --top 3";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
     let profile =
         Workbench::open(&args.db.path)?.profile(&args.view, &args.column, args.top.into())?;
     let mut out = Output::create(None)?;

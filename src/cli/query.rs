@@ -7,16 +7,17 @@ use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 
+use super::console::Console;
 use super::failure::Usage;
 use super::options::Db;
-use crate::batch::interrupt;
-use crate::export::{Output, write_whole};
-use crate::report::{Format, Kind, Width};
-use crate::store::workbench::{
+use crate::adapters::output::{Output, write_whole};
+use crate::adapters::store::workbench::{
     NamedQuery, Parameter, ParameterError, PlanStep, Statement, ValueRef, Workbench, as_text,
     did_you_mean,
 };
-use crate::terminal::{counted, printable, say};
+use crate::cli::terminal::say;
+use crate::engine::prose::{counted, printable};
+use crate::jobs::report::{Format, Kind, Width};
 
 /// Far above any query, and low enough that a wrong file is refused at once.
 const LONGEST_SQL: u64 = 16 << 20;
@@ -76,30 +77,30 @@ Examples:
   ninefold query \"SELECT clues, avg(er) FROM ratings GROUP BY 1\" --chart line --out clues.png";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     if let Some((kind, path)) = args.chart.zip(args.out.as_deref()) {
         return draw(&args, kind, path);
     }
     // Read first, so that Ctrl-C still ends a wait for standard input.
     let sql = if args.list { String::new() } else { args.sql()? };
     // With a file half written, Ctrl-C has to unwind. Otherwise it simply ends the process.
-    let _catch = args.out.is_some().then(interrupt::catch);
     let mut out = Output::create(args.out.as_deref())?;
     if args.list {
         list(args.format, &mut out)?;
     } else if args.show {
         writeln!(out, "{}", sql.trim_end())?;
     } else {
-        let printed = print(&args, &sql, &mut out);
-        interrupt::check()?;
+        let printed = print(&args, &sql, &mut out, console);
+        console.context.check()?;
         printed?;
     }
     out.finish()
 }
 
-fn print(args: &Args, sql: &str, out: &mut Output) -> anyhow::Result<()> {
+fn print(args: &Args, sql: &str, out: &mut Output, console: &Console) -> anyhow::Result<()> {
     let mut workbench = Workbench::open(&args.db.path)?;
-    workbench.stop_when(|| interrupt::check().is_err())?;
+    let context = console.context.clone();
+    workbench.stop_when(move || context.is_cancelled())?;
     let started = Instant::now();
     let mut statement = args.prepare(&workbench, sql)?;
     let done = if args.plan {

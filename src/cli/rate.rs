@@ -9,14 +9,19 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::console::Console;
 use super::failure::Reported;
 use super::options::Timeout;
-use crate::batch::{Order, Pipeline, Shard, interrupt};
-use crate::board::Board;
-use crate::export::{Rated, RatedFormat, RatedWriter, Verdict};
-use crate::input::{self, Entry, Fault, FaultLog, Item, Place, ReadOptions, Sink, Source};
-use crate::rating::{Rater, Ratings, Unfinished, Unrated, effort};
-use crate::terminal::{counted, progress, say};
+use crate::adapters::input::{
+    self, Entry, Fault, FaultLog, Item, Place, ReadOptions, Sink, Source,
+};
+use crate::adapters::output::{Rated, RatedFormat, RatedWriter, Verdict};
+use crate::cli::terminal::{progress, say};
+use crate::engine::board::Board;
+use crate::engine::limit::Limit;
+use crate::engine::prose::counted;
+use crate::engine::rating::{Rater, Ratings, Unfinished, Unrated, effort};
+use crate::jobs::{Order, Pipeline, Shard};
 
 /// How far the workers may run ahead of a slow puzzle.
 const WINDOW: usize = 1 << 15;
@@ -58,7 +63,7 @@ Examples:
   ninefold rate --timeout 10 --shard 2/8 hardest.txt";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let sources = input::sources(&args.paths)?;
     let mut writer = RatedWriter::new(args.format);
     if args.effort {
@@ -71,24 +76,29 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let mut printer = Printer::new(writer, &sources);
     let input = Input { sources, options: args.options, shard: args.shard.unwrap_or(Shard::WHOLE) };
-    if rayon::current_num_threads() == 1 {
-        rate_here(&input, wishes, &mut printer)?;
+    if console.context.threads() == 1 {
+        rate_here(&input, wishes, &mut printer, &console.context)?;
     } else {
-        rate_in_parallel(input, wishes, &mut printer)?;
+        rate_in_parallel(input, wishes, &mut printer, &console.context)?;
     }
+    console.context.check()?;
     printer.finish()
 }
 
-fn rate_in_parallel(input: Input, wishes: Wishes, printer: &mut Printer) -> anyhow::Result<()> {
+fn rate_in_parallel(
+    input: Input,
+    wishes: Wishes,
+    printer: &mut Printer,
+    context: &crate::Context,
+) -> anyhow::Result<()> {
     Pipeline { order: Order::Input, window: WINDOW }.run(
+        context,
         move |feeder| {
             input.each(|task| task.map_or(ControlFlow::Continue(()), |task| feeder.feed(task)));
             Ok(())
         },
-        || {
-            let mut rater = Rater::default();
-            move |task| wishes.rate(&mut rater, task)
-        },
+        Rater::default,
+        |rater, task, limit| wishes.rate(rater, task, limit),
         |batch| {
             batch.iter().try_for_each(|done| printer.print(done))?;
             Ok(ControlFlow::Continue(printer.writer.flush()?))
@@ -98,7 +108,12 @@ fn rate_in_parallel(input: Input, wishes: Wishes, printer: &mut Printer) -> anyh
 
 /// Reads, rates and prints on this thread. Another only sees to it that lines do not sit in the
 /// buffer while a hard puzzle is being rated.
-fn rate_here(input: &Input, wishes: Wishes, printer: &mut Printer) -> io::Result<()> {
+fn rate_here(
+    input: &Input,
+    wishes: Wishes,
+    printer: &mut Printer,
+    context: &crate::Context,
+) -> io::Result<()> {
     let printer = Mutex::new(printer);
     let lock = || -> MutexGuard<_> { printer.lock().unwrap_or_else(PoisonError::into_inner) };
     let (mut rater, mut printed) = (Rater::default(), Ok(()));
@@ -111,11 +126,15 @@ fn rate_here(input: &Input, wishes: Wishes, printer: &mut Printer) -> io::Result
             }
         });
         input.each(|task| {
-            printed = match task.map(|task| wishes.rate(&mut rater, task)) {
+            printed = match task.map(|task| wishes.rate(&mut rater, task, context.limit(None))) {
                 Some(done) => lock().print(&done),
                 None => lock().writer.flush(),
             };
-            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if printed.is_ok() && !context.is_cancelled() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
     });
     printed
@@ -192,12 +211,11 @@ enum Ending {
 }
 
 impl Wishes {
-    fn rate(self, rater: &mut Rater, task: Task) -> Done {
+    fn rate(self, rater: &mut Rater, task: Task, limit: Limit) -> Done {
         let started = self.time.then(Instant::now);
         let ending = match &task.content {
             Err(fault) => Ending::Fault(fault.clone().into()),
-            Ok(entry) => match rater.rate(&Board::new(&entry.grid), interrupt::limit(self.timeout))
-            {
+            Ok(entry) => match rater.rate(&Board::new(&entry.grid), limit.within(self.timeout)) {
                 Ok(ratings) => Ending::Rated(ratings),
                 Err(Unrated::Improper(error)) => Ending::Fault(entry.fault(error).into()),
                 // The time may have run out before the solutions were counted.

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
 use super::options::Db;
-use crate::report::{self, Scope};
-use crate::terminal::{printable, say};
+use crate::cli::terminal::say;
+use crate::engine::prose::printable;
+use crate::jobs::report::{self, Scope};
 
 /// Write a page of charts and findings, and each chart as SVG, PNG and CSV
 #[derive(clap::Args, Debug)]
@@ -30,9 +32,9 @@ Examples:
   ninefold report --source newspaper.txt";
 
 /// Runs the command.
-pub fn run(Args { db, out, runs, sources }: Args) -> anyhow::Result<()> {
+pub fn run(Args { db, out, runs, sources }: Args, console: &Console) -> anyhow::Result<()> {
     let folder = out.unwrap_or_else(|| report::default_folder(&db.path));
-    let page = report::write(&db.path, &folder, &Scope { runs, sources })?;
+    let page = report::write(&db.path, &folder, &Scope { runs, sources }, &console.context)?;
     say(format_args!("report: {}", printable(&page.to_string_lossy())));
     Ok(())
 }

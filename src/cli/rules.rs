@@ -4,12 +4,13 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 
+use super::console::Console;
 use super::failure::Usage;
-use crate::explain::example::example;
-use crate::explain::{Symbols, text};
-use crate::rules::Rule;
-use crate::solver::RuleSet;
-use crate::solver::rule_set::Named;
+use crate::engine::explain::example::example;
+use crate::engine::explain::{Symbols, text};
+use crate::engine::rules::Rule;
+use crate::engine::solver::RuleSet;
+use crate::engine::solver::rule_set::Named;
 
 /// List the rules, or give one's idea, aliases and an example
 #[derive(clap::Args, Debug)]
@@ -27,7 +28,7 @@ Examples:
   ninefold rules \"locked candidates\"";
 
 /// Runs the command.
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, _console: &Console) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     if args.name.is_empty() {
         list(&mut out, &Rule::all().collect::<Vec<_>>())?;

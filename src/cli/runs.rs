@@ -7,10 +7,11 @@ use anyhow::bail;
 use indicatif::HumanBytes;
 use unicode_width::UnicodeWidthStr;
 
+use super::console::Console;
 use super::options::Db;
-use crate::batch::{self, interrupt};
-use crate::store::{Progress, Store};
-use crate::terminal::{near_matches, printable, progress, say};
+use crate::adapters::store::{Progress, Store};
+use crate::cli::terminal::say;
+use crate::engine::prose::{near_matches, printable};
 
 /// List the runs with their progress, or delete one
 #[derive(clap::Args, Debug)]
@@ -32,9 +33,9 @@ const HEADINGS: [&str; 9] =
     ["run", "solved", "left", "deduced", "guessed", "timeouts", "errors", "steps", "started_at"];
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     match args.delete {
-        Some(name) => delete(&args.db.path, &name),
+        Some(name) => delete(&args.db.path, &name, console),
         None => list(&Store::read(&args.db.path)?),
     }
 }
@@ -73,9 +74,8 @@ fn print_aligned(rows: &[Vec<String>]) -> io::Result<()> {
     Ok(())
 }
 
-fn delete(path: &Path, name: &str) -> anyhow::Result<()> {
+fn delete(path: &Path, name: &str, console: &Console) -> anyhow::Result<()> {
     let store = Store::write(path)?;
-    let _catch = interrupt::catch();
     let runs = store.runs()?;
     let Some(run) = runs.iter().find(|run| run.name == name) else {
         match near_matches(name, runs.iter().map(|run| run.name.as_str())).first() {
@@ -84,7 +84,7 @@ fn delete(path: &Path, name: &str) -> anyhow::Result<()> {
         }
     };
     let before = path.metadata()?.len();
-    store.delete_run(run, &batch::ticker(progress("deleting", None)))?;
+    store.delete_run(run, &crate::jobs::ticker(&console.context, "deleting"))?;
     drop(store);
     let freed = HumanBytes(before.saturating_sub(path.metadata()?.len()));
     say(format!("deleted the run {name:?}, which freed {freed}"));

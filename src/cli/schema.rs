@@ -4,11 +4,12 @@ use std::io::Write;
 
 use indicatif::HumanBytes;
 
+use super::console::Console;
 use super::options::Db;
-use crate::export::Output;
-use crate::report::Format;
-use crate::store::workbench::{Description, Object, ValueRef, Workbench};
-use crate::terminal::printable;
+use crate::adapters::output::Output;
+use crate::adapters::store::workbench::{Description, Object, ValueRef, Workbench};
+use crate::engine::prose::printable;
+use crate::jobs::report::Format;
 
 /// List the tables and views, or describe some: columns, indexes, constraints, dependencies, size
 #[derive(clap::Args, Debug)]
@@ -27,7 +28,7 @@ Examples:
   ninefold schema 'rule*'";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
     let workbench = Workbench::open(&args.db.path)?;
     let mut out = Output::create(None)?;
     match &args.name {

@@ -2,11 +2,13 @@
 
 use anyhow::ensure;
 
+use super::console::Console;
 use super::options::{Db, RuleChoice, Timeout};
-use crate::batch::{self, Job, interrupt};
-use crate::solver::RuleSet;
-use crate::store::{Ambition, Progress, Record, Store};
-use crate::terminal::{counted, grouped, printable, progress, say};
+use crate::adapters::store::{Ambition, Progress, Record, Store};
+use crate::cli::terminal::say;
+use crate::engine::prose::{counted, grouped, printable};
+use crate::engine::solver::RuleSet;
+use crate::jobs::{self, Job};
 
 /// Solve the stored puzzles, and store every step
 ///
@@ -54,26 +56,25 @@ impl Solving {
 }
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let rules = args.choice.resolve()?;
     let name = args.name.unwrap_or_else(|| rules.name().to_owned());
     let store = Store::write(&args.db.path)?;
-    let _catch = interrupt::catch();
     let job = args.solving.job(&store, &name, rules)?;
     if args.redo {
-        store.clear_run(&job.run, &batch::ticker(progress("clearing", None)))?;
+        store.clear_run(&job.run, &crate::jobs::ticker(&console.context, "clearing"))?;
     }
-    fail_for(work_through(&store, &[job])?)
+    fail_for(work_through(&store, &[job], &console.context)?)
 }
 
 /// Runs the jobs, with a summary of each. Gives the number of puzzles on which the solver failed.
-pub fn work_through(store: &Store, jobs: &[Job]) -> anyhow::Result<u64> {
+pub fn work_through(store: &Store, jobs: &[Job], context: &crate::Context) -> anyhow::Result<u64> {
     let jobs = jobs.iter().map(|job| Ok((job, job.left(store)?)));
     let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
-    batch::check_room(store, &jobs)?;
+    jobs::check_room(store, &jobs)?;
     let mut failures = 0;
     for (job, left) in jobs {
-        let solved = job.run(store, left)?;
+        let solved = job.run(store, left, context)?;
         failures += solved.failures;
         let work = match solved.attempts {
             0 => "nothing left to solve".into(),

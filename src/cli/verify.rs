@@ -2,10 +2,11 @@
 
 use anyhow::ensure;
 
+use super::console::Console;
 use super::options::Db;
-use crate::batch;
-use crate::store::{Store, Verified};
-use crate::terminal::{counted, printable, progress, say};
+use crate::adapters::store::{Store, Verified};
+use crate::cli::terminal::say;
+use crate::engine::prose::{counted, printable};
 
 /// How many problems are described.
 const SHOWN: u64 = 20;
@@ -27,19 +28,20 @@ Examples:
   ninefold verify --db bank.db";
 
 /// Runs the command.
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let store = Store::read(&args.db.path)?;
-    let bar = progress("verifying", None);
     let mut problems = 0;
     let mut report = |problem: String| {
         problems += 1;
         if problems <= SHOWN {
-            bar.suspend(|| say(printable(&problem)));
+            console.context.notice(&problem);
         }
     };
-    let Verified { puzzles, solves, steps } =
-        store.verify(&mut report, &batch::ticker(bar.clone()))?;
-    bar.finish_and_clear();
+    let Verified { puzzles, solves, steps } = store.verify(
+        &mut report,
+        &crate::jobs::ticker(&console.context, "verifying"),
+        &console.context,
+    )?;
     let path = args.db.path.to_string_lossy();
     ensure!(problems == 0, "found {} in {path}", counted(problems, "problem"));
     let [puzzles, solves, steps] =

@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::board::Board;
+use crate::adapters::input;
 use crate::cli::failure::Usage;
-use crate::explain::Symbols;
-use crate::input;
+use crate::engine::board::Board;
+use crate::engine::explain::Symbols;
 
 /// Far more than the largest drawn grid of pencil marks.
 const MOST_BYTES: u64 = 1 << 20;

@@ -5,15 +5,16 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, bail, ensure};
 
 use super::range;
-use crate::board::symmetry::Symmetry;
+use crate::adapters::output::{BankWriter, ExportOptions};
+use crate::adapters::store::bank::{Filter, RuleUse};
+use crate::adapters::store::{Run, Store};
 use crate::cli::failure::Usage;
-use crate::export::{BankWriter, ExportOptions};
-use crate::rating::Tier;
-use crate::rules::Rule;
-use crate::solver::rule_set::Named;
-use crate::store::bank::{Filter, RuleUse};
-use crate::store::{Run, Store};
-use crate::terminal::{counted, say};
+use crate::cli::terminal::say;
+use crate::engine::board::symmetry::Symmetry;
+use crate::engine::prose::counted;
+use crate::engine::rating::Tier;
+use crate::engine::rules::Rule;
+use crate::engine::solver::rule_set::Named;
 
 /// Which puzzles are wanted.
 #[derive(clap::Args, Clone, Debug)]

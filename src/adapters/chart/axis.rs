@@ -1,0 +1,230 @@
+//! Axes: their range, and ticks that have room for their labels.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+
+use crate::jobs::report::numbers::{in_full, short};
+
+/// An even scale needs no more ticks than this, however long it is.
+const MOST_TICKS: f64 = 12.0;
+
+/// What a direction of a panel measures.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    /// Its name, with the unit.
+    pub label: String,
+    kind: Kind,
+    range: Range<f64>,
+    format: fn(f64) -> String,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    /// Ticks are at least `grain` apart.
+    Linear {
+        grain: f64,
+    },
+    /// The range is in powers of ten. Zero has no logarithm, so it gets a place of its own.
+    Log {
+        lowest: f64,
+        zero_at: Option<f64>,
+    },
+    Categories(Vec<String>),
+}
+
+impl Axis {
+    /// An even scale over exactly this range.
+    pub fn linear(label: &str, range: Range<f64>) -> Self {
+        let spread = (range.start.abs() * 0.05).max(1.0);
+        let is_point = range.end - range.start <= range.start.abs() * 1e-12;
+        let range = if is_point { range.start - spread..range.start + spread } else { range };
+        Self { label: label.into(), kind: Kind::Linear { grain: 0.0 }, range, format: in_full }
+    }
+
+    /// An even scale with a margin around the values.
+    pub fn around(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let Range { start, end } = extent(values).unwrap_or(0.0..0.0);
+        let margin = (end - start) * 0.04;
+        Self::linear(label, start - margin..end + margin)
+    }
+
+    /// From zero to the largest count, with room for a label beyond it.
+    pub fn counts(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let most = values.into_iter().fold(1.0, f64::max);
+        Self::linear(label, 0.0..most * 1.1).whole()
+    }
+
+    /// A scale in powers of ten that holds the values, zeros included.
+    pub fn log(label: &str, values: impl IntoIterator<Item = f64> + Clone) -> Self {
+        let powers = values.clone().into_iter().filter(|&value| value > 0.0).map(f64::log10);
+        let Range { start, end } = extent(powers).unwrap_or(0.0..0.0);
+        // Widened only if it would have fewer than two ticks.
+        let (start, end) = match end.floor() - start.ceil() {
+            1.0.. => (start, end),
+            _ => (start.floor(), end.max(start.floor() + 1.0)),
+        };
+        let gap = ((end - start) * 0.12).max(0.25);
+        let zero_at = values.into_iter().any(|value| value <= 0.0).then_some(start - gap);
+        let range = zero_at.unwrap_or(start) - gap / 3.0..end + gap / 2.0;
+        Self {
+            label: label.into(),
+            kind: Kind::Log { lowest: start, zero_at },
+            range,
+            format: short,
+        }
+    }
+
+    /// Names at 0, 1, 2 and so on.
+    pub fn categories(label: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        let range = -0.5..names.len().max(1) as f64 - 0.5;
+        Self { label: label.into(), kind: Kind::Categories(names), range, format: short }
+    }
+
+    /// With ticks only at whole numbers.
+    pub fn whole(mut self) -> Self {
+        if let Kind::Linear { grain } = &mut self.kind {
+            *grain = 1.0;
+        }
+        self
+    }
+
+    /// With its ticks written another way.
+    pub fn written(self, format: fn(f64) -> String) -> Self {
+        Self { format, ..self }
+    }
+
+    /// The names, if it has categories.
+    pub(super) fn names(&self) -> Option<&[String]> {
+        if let Kind::Categories(names) = &self.kind { Some(names) } else { None }
+    }
+
+    /// The scale for an axis `length` pixels long, whose ticks must be `spacing` apart.
+    pub(super) fn scale(&self, length: i32, spacing: i32) -> Scale {
+        let Range { start, end } = self.range;
+        let least_step = (end - start) * f64::from(spacing) / f64::from(length.max(1));
+        let multiples = |step: f64, from: f64| {
+            ((from / step).ceil() as i64..=(end / step).floor() as i64)
+                .map(move |n| n as f64 * step)
+        };
+        let written = |value| (value, (self.format)(value));
+        let ticks = match &self.kind {
+            Kind::Linear { grain } => {
+                let step = round_step(least_step.max((end - start) / MOST_TICKS)).max(*grain);
+                multiples(step, start).take(100).map(written).collect()
+            }
+            Kind::Log { lowest, zero_at } => {
+                let from = zero_at.map_or(start, |_| *lowest);
+                let powers =
+                    multiples(least_step.ceil(), from).map(|power| written(10_f64.powf(power)));
+                zero_at.map(|_| (0.0, "0".into())).into_iter().chain(powers).collect()
+            }
+            Kind::Categories(names) => {
+                let places = (0..).map(f64::from).zip(names.iter().cloned());
+                places.step_by(least_step.ceil().max(1.0) as usize).collect()
+            }
+        };
+        let (zero_at, broken_at) = match self.kind {
+            Kind::Log { lowest, zero_at: Some(zero) } => {
+                (Some(zero), Some(10_f64.powf((zero + lowest) / 2.0)))
+            }
+            Kind::Log { zero_at: None, .. } => (Some(start), None),
+            _ => (None, None),
+        };
+        Scale { range: start..end, zero_at, broken_at, ticks }
+    }
+}
+
+/// From the least of some values to the greatest.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<Range<f64>> {
+    values
+        .into_iter()
+        .map(|value| value..value)
+        .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+}
+
+/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
+fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|factor| factor * power)
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * power)
+}
+
+/// An axis fitted to its pixels, as plotters takes it.
+#[derive(Clone, Debug)]
+pub struct Scale {
+    range: Range<f64>,
+    /// Set on a logarithmic scale only.
+    zero_at: Option<f64>,
+    /// Where the axis is drawn broken, between the place of zero and the rest.
+    pub broken_at: Option<f64>,
+    /// The places that are labelled.
+    pub ticks: Vec<(f64, String)>,
+}
+
+impl Scale {
+    /// Running the other way.
+    pub fn reversed(self) -> Self {
+        Self { range: self.range.end..self.range.start, ..self }
+    }
+}
+
+impl Ranged for Scale {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, &value: &f64, (from, to): (i32, i32)) -> i32 {
+        let place =
+            self.zero_at.map_or(value, |zero| if value > 0.0 { value.log10() } else { zero });
+        let share = (place - self.range.start) / (self.range.end - self.range.start);
+        from + (share.clamp(0.0, 1.0) * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        let ticks = self.ticks.iter().filter(|_| !hint.weight().allow_light_points());
+        ticks.map(|&(value, _)| value).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        let value = |place: f64| self.zero_at.map_or(place, |_| 10_f64.powf(place));
+        value(self.range.start)..value(self.range.end)
+    }
+}
+
+impl ValueFormatter<f64> for Scale {
+    fn format_ext(&self, value: &f64) -> String {
+        let tick = self.ticks.iter().find(|(place, _)| place == value);
+        tick.map(|(_, label)| label.clone()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plotters::coord::ranged1d::Ranged;
+
+    use super::Axis;
+
+    #[test]
+    fn zero_and_one_are_both_visible_on_a_log_axis() {
+        let scale = Axis::log("", [0.0, 1.0, 2500.0]).scale(400, 40);
+        let labels: Vec<_> = scale.ticks.iter().map(|(_, label)| label.as_str()).collect();
+        assert_eq!(labels, ["0", "1", "10", "100", "1k"]);
+        let [zero, one, most] = [0.0, 1.0, 2500.0].map(|value| scale.map(&value, (0, 400)));
+        assert!(0 < zero && zero + 20 < one && most < 400, "{zero} {one} {most}");
+    }
+
+    #[test]
+    fn every_range_gets_a_few_ticks() {
+        for values in [&[][..], &[0.0], &[7.2], &[1e-9, 2e-9], &[-3.0, 1e18], &[1e18, 1e18 + 256.0]]
+        {
+            for axis in [Axis::around("", values.to_vec()), Axis::log("", values.to_vec())] {
+                let ticks = axis.scale(400, 50).ticks.len();
+                assert!((1..=9).contains(&ticks), "{ticks} ticks on {axis:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Solves as pages and pictures.
+
+pub mod page;

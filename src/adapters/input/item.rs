@@ -1,0 +1,149 @@
+//! What reading yields: a grid or a fault, and where it stands.
+
+use std::sync::Arc;
+
+use super::cells::{CellError, Cells};
+use crate::engine::board::{Cell, Grid, Puzzle, PuzzleError};
+
+/// How many characters of a faulty line are kept.
+const KEPT_TEXT: usize = 2000;
+
+/// One grid or one fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// Where it stands.
+    pub place: Place,
+    /// What stands there.
+    pub content: Result<Entry, Fault>,
+}
+
+/// A place in a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Counts the items of a source from 1, faults included.
+    pub ordinal: u64,
+    /// The file's name within an archive.
+    pub member: Option<Arc<str>>,
+    /// The line, from 1. `None` for a fault of the whole file or member.
+    pub line: Option<u64>,
+}
+
+/// A grid as it was read. Its solutions have not been counted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// The givens.
+    pub grid: Grid,
+    /// The other columns and comments as a JSON object, or `None` if there are none.
+    pub fields: Option<String>,
+    /// The solution that the file states.
+    pub(super) stated: Option<Box<Result<Grid, CellError>>>,
+    /// The text that the grid was read from, unless that is how the grid prints.
+    pub(super) text: Option<Box<str>>,
+}
+
+/// Why some text gives no puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The name in `rejects.reason`.
+    pub reason: &'static str,
+    /// The cause, without the place.
+    pub message: String,
+    /// The text at fault, cut short if it is very long. Empty for a whole file.
+    pub text: String,
+}
+
+impl Entry {
+    pub(super) fn bare(grid: Grid) -> Self {
+        Self { grid, fields: None, stated: None, text: None }
+    }
+
+    /// The entry for cells read from `text`.
+    pub(super) fn new(cells: Cells, text: &str) -> Self {
+        let mut entry = Self { text: Some(text.into()), ..Self::bare(cells.grid) };
+        if let Some(symbols) = cells.symbols {
+            entry.add_field("symbols", &symbols);
+        }
+        entry
+    }
+
+    /// Adds a member to `fields`.
+    pub(super) fn add_field(&mut self, name: &str, value: &(impl serde::Serialize + ?Sized)) {
+        let mut json =
+            self.fields.take().map_or_else(|| Vec::with_capacity(128), String::into_bytes);
+        let separator = if json.pop().is_some() { b',' } else { b'{' };
+        json.push(separator);
+        serde_json::to_writer(&mut json, name).expect("a string can be written to memory");
+        json.push(b':');
+        serde_json::to_writer(&mut json, value).expect("fields are text or JSON values");
+        json.push(b'}');
+        self.fields = Some(String::from_utf8(json).expect("JSON is UTF-8"));
+    }
+
+    /// Adds the fields of what lies `around` it, outermost first. Its `own` names and inner ones hide
+    /// the same names further out.
+    pub(super) fn inherit(&mut self, around: &[(String, impl serde::Serialize)], own: &[String]) {
+        for (at, (name, value)) in around.iter().enumerate() {
+            if !own.contains(name) && around[at + 1..].iter().all(|(inner, _)| inner != name) {
+                self.add_field(name, value);
+            }
+        }
+    }
+
+    /// The entry without its fields and its text, which may be long.
+    pub fn slim(self) -> Self {
+        Self { fields: None, text: None, ..self }
+    }
+
+    /// Counts the grid's solutions.
+    pub fn puzzle(&self) -> Result<Puzzle, Fault> {
+        Puzzle::new(self.grid).map_err(|error| self.fault(error))
+    }
+
+    /// The fault of a grid that does not have exactly one solution.
+    pub fn fault(&self, error: PuzzleError) -> Fault {
+        let message = match (error, self.grid.clues()) {
+            (PuzzleError::MultipleSolutions, 0) => format!("no givens, so {error}"),
+            (PuzzleError::MultipleSolutions, 1) => format!("only 1 given, so {error}"),
+            (PuzzleError::MultipleSolutions, clues @ ..17) => {
+                format!("only {clues} givens, so {error}")
+            }
+            _ => error.to_string(),
+        };
+        let text = self.text.as_deref().map_or_else(|| self.grid.to_string(), shortened);
+        Fault { reason: error.reason(), message, text }
+    }
+
+    /// The warning due if the file states a wrong solution. Call it once the grid is known to have
+    /// only one: any full grid that keeps the givens and has no clash is then the right one.
+    pub fn warning(&self) -> Option<String> {
+        let cause = match self.stated.as_deref()? {
+            Ok(stated) => misfit(&self.grid, stated)?,
+            Err(error) => error.to_string(),
+        };
+        Some(format!("the stated solution does not fit the puzzle: {cause}"))
+    }
+}
+
+impl Fault {
+    /// Text that is not a grid.
+    pub(super) fn format(message: impl ToString, text: &str) -> Self {
+        Self { reason: "format", message: message.to_string(), text: shortened(text) }
+    }
+}
+
+/// Why `solution` does not solve `puzzle`, if it does not.
+pub(super) fn misfit(puzzle: &Grid, solution: &Grid) -> Option<String> {
+    let is_changed = |&cell: &Cell| puzzle.get(cell).is_some_and(|d| solution.get(cell) != Some(d));
+    if let Some(cell) = Cell::all().find(|&cell| solution.get(cell).is_none()) {
+        Some(format!("it leaves {cell} empty"))
+    } else if let Some(cell) = Cell::all().find(is_changed) {
+        Some(format!("it changes the given at {cell}"))
+    } else {
+        solution.conflict().map(|(digit, house)| format!("{digit} twice in {house}"))
+    }
+}
+
+fn shortened(text: &str) -> String {
+    // SQLite's text functions stop at a NUL.
+    text.chars().take(KEPT_TEXT).map(|c| if c == '\0' { '\u{fffd}' } else { c }).collect()
+}

@@ -1,0 +1,7 @@
+//! Between the engine and the world. No adapter uses another: the jobs join them.
+
+pub mod chart;
+pub mod drawing;
+pub mod input;
+pub mod output;
+pub mod store;

@@ -1,0 +1,104 @@
+//! A page to print: the puzzles, then their solutions.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Output, Record};
+use crate::engine::board::Grid;
+
+/// Writes the puzzles as they come. Their solutions wait in a temporary file.
+pub struct Booklet {
+    puzzles: Sheets<Output>,
+    solutions: Sheets<BufWriter<File>>,
+}
+
+/// Grids, so many to a printed page.
+struct Sheets<W> {
+    out: W,
+    class: &'static str,
+    heading: String,
+    per_sheet: u64,
+    count: u64,
+}
+
+impl Booklet {
+    pub fn new(mut output: Output, title: &str) -> io::Result<Self> {
+        let head = html! {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("booklet.css"))) }
+            }
+        };
+        writeln!(output, "{}<html lang=\"en\">{}<body>", DOCTYPE.0, head.0)?;
+        let later = BufWriter::new(tempfile::tempfile()?);
+        Ok(Self {
+            puzzles: Sheets::new(output, "puzzles", title, 4),
+            solutions: Sheets::new(later, "solutions", "Solutions", 12),
+        })
+    }
+
+    pub fn write(&mut self, record: &Record) -> io::Result<()> {
+        let tier = record.ratings.map(|ratings| ratings.er.tier().name());
+        self.puzzles.add(tier, &table(&record.grid, &record.grid))?;
+        self.solutions.add(None, &table(&record.solution, &record.grid))
+    }
+
+    pub fn finish(self) -> anyhow::Result<()> {
+        let mut output = self.puzzles.finish()?;
+        let mut later =
+            self.solutions.finish()?.into_inner().map_err(|error| error.into_error())?;
+        later.rewind()?;
+        io::copy(&mut later, &mut output)?;
+        writeln!(output, "</body></html>")?;
+        output.finish()
+    }
+}
+
+impl<W: Write> Sheets<W> {
+    fn new(out: W, class: &'static str, heading: &str, per_sheet: u64) -> Self {
+        Self { out, class, heading: heading.to_owned(), per_sheet, count: 0 }
+    }
+
+    fn add(&mut self, tier: Option<&str>, table: &Markup) -> io::Result<()> {
+        if self.count.is_multiple_of(self.per_sheet) {
+            self.end_sheet()?;
+            let heading = html! { h2 dir="auto" { (self.heading) } };
+            writeln!(self.out, "<section class=\"{}\">{}", self.class, heading.0)?;
+        }
+        self.count += 1;
+        let figure = html! {
+            figure {
+                figcaption { b { (self.count) } @if let Some(tier) = tier { " " span { (tier) } } }
+                (table)
+            }
+        };
+        writeln!(self.out, "{}", figure.0)
+    }
+
+    fn end_sheet(&mut self) -> io::Result<()> {
+        if self.count > 0 { writeln!(self.out, "</section>") } else { Ok(()) }
+    }
+
+    fn finish(mut self) -> io::Result<W> {
+        self.end_sheet().map(|()| self.out)
+    }
+}
+
+/// The grid `shown`, with the digits of `givens` in bold.
+fn table(shown: &Grid, givens: &Grid) -> Markup {
+    html! {
+        table {
+            @for (shown, givens) in shown.values().chunks(9).zip(givens.values().chunks(9)) {
+                tr {
+                    @for (&digit, &given) in shown.iter().zip(givens) {
+                        td { @if given != 0 { b { (digit) } } @else if digit != 0 { (digit) } }
+                    }
+                }
+            }
+        }
+    }
+}

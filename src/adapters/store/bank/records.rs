@@ -1,0 +1,63 @@
+//! Looking up what a selection names, and what is written for each puzzle.
+
+use std::path::Path;
+
+use crate::adapters::output::{PathStep, Record};
+use crate::adapters::store::export::solve_path;
+use crate::adapters::store::{PuzzleRow, Store, StoreError};
+use crate::engine::board::Puzzle;
+use crate::engine::rating::{Rating, Ratings};
+
+impl Store {
+    /// What is known of a stored puzzle, without its solve path.
+    pub fn bank_record(&self, id: i64) -> Result<Record, StoreError> {
+        let mut statement = self.connection.prepare_cached(
+            "SELECT grid, solution, er, ep, ed, effort,
+               (SELECT fields FROM entries INDEXED BY entries_by_puzzle
+                WHERE puzzle_id = ?1 ORDER BY source_id, ordinal LIMIT 1)
+             FROM puzzle_rows LEFT JOIN rating_rows ON puzzle_id = id WHERE id = ?1",
+        )?;
+        Ok(statement.query_row([id], |row| {
+            let ratings = match (row.get(2)?, row.get(3)?, row.get(4)?) {
+                (Some(er), Some(ep), Some(ed)) => {
+                    let [er, ep, ed] = [er, ep, ed].map(Rating::nearest);
+                    Some(Ratings { er, ep, ed })
+                }
+                _ => None,
+            };
+            let (grid, solution) = (row.get(0)?, row.get(1)?);
+            let (effort, fields) = (row.get(5)?, row.get(6)?);
+            Ok(Record { id, grid, solution, ratings, effort, fields, path: None })
+        })?)
+    }
+
+    /// The steps of a run that lead to a puzzle's solution, if it stored them.
+    pub fn stored_path(&self, run: &str, id: i64) -> Result<Option<Vec<PathStep>>, StoreError> {
+        Ok(solve_path(&self.connection, run, id)?)
+    }
+
+    /// The [`Match::class`](super::Match::class) of the stored puzzles equivalent to this one.
+    pub fn class_of(&self, puzzle: Puzzle) -> Result<Option<i64>, StoreError> {
+        Ok(PuzzleRow::new(puzzle).find_class(&self.connection)?)
+    }
+
+    /// How many puzzles are rated.
+    pub fn rated_count(&self) -> Result<u64, StoreError> {
+        let count = "SELECT count(*) FROM rating_rows";
+        Ok(self.connection.query_row(count, [], |row| row.get::<_, i64>(0))?.unsigned_abs())
+    }
+
+    /// The ids of the sources that have `name` as their path, or else id, or else end of path.
+    pub fn sources_named(&self, name: &str) -> Result<Vec<i64>, StoreError> {
+        let mut statement = self.connection.prepare("SELECT id, path FROM sources")?;
+        let sources = statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let sources: Vec<(i64, String)> = sources.collect::<Result<_, _>>()?;
+        let closeness = |(id, path): &(i64, String)| {
+            let is_ending = !name.is_empty() && Path::new(path).ends_with(name);
+            [is_ending, id.to_string() == name, path == name].iter().rposition(|&is| is)
+        };
+        let best = sources.iter().filter_map(closeness).max();
+        let named = sources.iter().filter(|source| best.is_some() && closeness(source) == best);
+        Ok(named.map(|&(id, _)| id).collect())
+    }
+}

@@ -1,0 +1,155 @@
+//! Inserting many rows with one statement, which is several times as fast as a statement for each.
+//!
+//! Feeding SQLite from a virtual table is no faster than these long lists of `VALUES`.
+
+use std::ops::Range;
+
+use rusqlite::types::Null;
+use rusqlite::{Connection, Result, Statement};
+
+use crate::engine::board::Grid;
+
+/// How many rows a statement takes. A few fixed sizes cover any number, and can stay prepared.
+const STATEMENT_ROWS: [usize; 5] = [256, 64, 16, 4, 1];
+
+/// Room for the statements of every table that a writer fills, and for its others.
+pub const CACHED_STATEMENTS: usize = 96;
+
+enum Value {
+    Null,
+    Integer(i64),
+    Real(f64),
+    Text(Range<u32>),
+    Blob(Range<u32>),
+}
+
+/// Rows on their way into one table. Values are added column by column, row after row.
+pub struct Rows {
+    /// For each of [`STATEMENT_ROWS`].
+    inserts: [String; STATEMENT_ROWS.len()],
+    buffer: Buffer,
+}
+
+#[derive(Default)]
+struct Buffer {
+    width: usize,
+    values: Vec<Value>,
+    texts: String,
+    blobs: Vec<u8>,
+}
+
+impl Rows {
+    /// No rows yet, for these columns of a table. `on_conflict` is `FAIL` or `IGNORE`, which unlike
+    /// the default need no statement journal. After an error the whole transaction is dropped.
+    pub fn new(on_conflict: &str, table: &str, columns: &str) -> Self {
+        let width = columns.split(',').count();
+        let row = format!("({})", vec!["?"; width].join(","));
+        let inserts = STATEMENT_ROWS.map(|rows| {
+            format!(
+                "INSERT OR {on_conflict} INTO {table} ({columns}) VALUES {}",
+                vec![&*row; rows].join(",")
+            )
+        });
+        Self { inserts, buffer: Buffer { width, ..Buffer::default() } }
+    }
+
+    /// How many rows are waiting.
+    pub fn len(&self) -> usize {
+        self.buffer.values.len() / self.buffer.width
+    }
+
+    /// How much text is waiting.
+    pub fn text_bytes(&self) -> usize {
+        self.buffer.texts.len()
+    }
+
+    /// Adds a whole number.
+    #[inline]
+    pub fn integer(&mut self, number: impl Into<i64>) -> &mut Self {
+        self.push(Value::Integer(number.into()))
+    }
+
+    /// Adds a decimal.
+    pub fn real(&mut self, number: f64) -> &mut Self {
+        self.push(Value::Real(number))
+    }
+
+    /// Adds a text.
+    #[inline]
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        let start = self.buffer.texts.len() as u32;
+        self.buffer.texts.push_str(text);
+        self.push(Value::Text(start..self.buffer.texts.len() as u32))
+    }
+
+    /// Adds a grid as it prints.
+    pub fn grid(&mut self, grid: &Grid) -> &mut Self {
+        self.text(std::str::from_utf8(&grid.to_ascii()).expect("a grid prints as ASCII"))
+    }
+
+    /// Adds bytes.
+    pub fn blob(&mut self, bytes: &[u8]) -> &mut Self {
+        let start = self.buffer.blobs.len() as u32;
+        self.buffer.blobs.extend_from_slice(bytes);
+        self.push(Value::Blob(start..self.buffer.blobs.len() as u32))
+    }
+
+    /// Adds a value with `add`, or null.
+    #[inline]
+    pub fn or_null<T>(
+        &mut self,
+        value: Option<T>,
+        add: impl FnOnce(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        match value {
+            Some(value) => add(self, value),
+            None => self.push(Value::Null),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, value: Value) -> &mut Self {
+        self.buffer.values.push(value);
+        self
+    }
+
+    /// Inserts the rows and forgets them.
+    pub fn flush(&mut self, connection: &Connection) -> Result<()> {
+        let inserted = self.insert(connection);
+        self.buffer.values.clear();
+        self.buffer.texts.clear();
+        self.buffer.blobs.clear();
+        inserted
+    }
+
+    fn insert(&self, connection: &Connection) -> Result<()> {
+        let mut waiting = &self.buffer.values[..];
+        for (rows, sql) in STATEMENT_ROWS.into_iter().zip(&self.inserts) {
+            let batches = waiting.chunks_exact(rows * self.buffer.width);
+            waiting = batches.remainder();
+            if batches.len() == 0 {
+                continue;
+            }
+            let mut insert = connection.prepare_cached(sql)?;
+            for batch in batches {
+                self.buffer.bind(batch, &mut insert)?;
+                insert.raw_execute()?;
+            }
+        }
+        debug_assert!(waiting.is_empty(), "a row is incomplete");
+        Ok(())
+    }
+}
+
+impl Buffer {
+    fn bind(&self, values: &[Value], insert: &mut Statement) -> Result<()> {
+        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
+        (1..).zip(values).try_for_each(|(place, value)| match value {
+            Value::Null => insert.raw_bind_parameter(place, Null),
+            Value::Integer(number) => insert.raw_bind_parameter(place, number),
+            Value::Real(number) => insert.raw_bind_parameter(place, number),
+            Value::Text(range) => insert.raw_bind_parameter(place, &self.texts[span(range)]),
+            Value::Blob(range) => insert.raw_bind_parameter(place, &self.blobs[span(range)]),
+        })
+    }
+}

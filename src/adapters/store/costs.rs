@@ -1,0 +1,52 @@
+//! Each solve's share of `rule_costs`. Keeping the shares lets the totals stay exact when a solve is
+//! replaced, or arrives twice in a merge.
+
+use std::collections::BTreeMap;
+
+use super::StoreError;
+use super::rule_ids::RuleIds;
+use crate::engine::costs::Cost;
+use crate::engine::rules::Rule;
+
+/// Tries, hits and nanoseconds by rule id.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct CostTotals(pub BTreeMap<i64, [i64; 3]>);
+
+impl CostTotals {
+    /// Adds a solve's costs `times` times, which is -1 to take them away.
+    pub fn add(&mut self, costs: &[(Rule, Cost)], ids: &RuleIds, times: i64) {
+        for &(rule, Cost { tries, hits, nanos }) in costs {
+            let totals = self.0.entry(ids.id(rule)).or_default();
+            for (total, share) in totals.iter_mut().zip([tries, hits, nanos]) {
+                *total = total.wrapping_add((share as i64).wrapping_mul(times));
+            }
+        }
+    }
+}
+
+/// Writes the value of `solve_rows.costs`.
+pub fn pack(costs: &[(Rule, Cost)], ids: &RuleIds, bytes: &mut Vec<u8>) {
+    bytes.clear();
+    for &(rule, Cost { tries, hits, nanos }) in costs {
+        for mut number in [ids.id(rule) as u64, tries, hits, nanos] {
+            while number >= 0x80 {
+                bytes.push(number as u8 | 0x80);
+                number >>= 7;
+            }
+            bytes.push(number as u8);
+        }
+    }
+}
+
+/// Reads the value of `solve_rows.costs`.
+pub fn unpack(bytes: &[u8], ids: &RuleIds) -> Result<Vec<(Rule, Cost)>, StoreError> {
+    let number =
+        |group: &[u8]| group.iter().rfold(0, |high, low| high << 7 | u64::from(low & 0x7f));
+    let numbers: Vec<u64> = bytes.split_inclusive(|byte| byte & 0x80 == 0).map(number).collect();
+    let (costs, []) = numbers.as_chunks() else {
+        return Err(StoreError::Unreadable("its costs are cut short".into()));
+    };
+    (costs.iter())
+        .map(|&[id, tries, hits, nanos]| Ok((ids.rule(id as i64)?, Cost { tries, hits, nanos })))
+        .collect()
+}

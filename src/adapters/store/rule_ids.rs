@@ -1,0 +1,42 @@
+//! The numbers that one database gives to the rules.
+
+use std::collections::HashMap;
+
+use rusqlite::Connection;
+
+use super::StoreError;
+use crate::engine::rules::Rule;
+
+/// Translates between rules and `rule_rows.id`.
+pub struct RuleIds {
+    ids: [i64; Rule::COUNT],
+    rules: HashMap<i64, Rule>,
+}
+
+impl RuleIds {
+    /// Those of the rules that this release knows.
+    pub fn load(connection: &Connection) -> rusqlite::Result<Self> {
+        let mut known = Self { ids: [0; Rule::COUNT], rules: HashMap::new() };
+        let mut select = connection.prepare("SELECT id, key FROM rule_rows")?;
+        for row in select.query_map([], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
+            let (id, key) = row?;
+            if let Some(rule) = Rule::from_key(&key) {
+                known.ids[rule.index()] = id;
+                known.rules.insert(id, rule);
+            }
+        }
+        Ok(known)
+    }
+
+    /// Opening a database for writing gives every rule an id.
+    #[inline]
+    pub fn id(&self, rule: Rule) -> i64 {
+        self.ids[rule.index()]
+    }
+
+    /// Fails for a rule that only a later release knows.
+    pub fn rule(&self, id: i64) -> Result<Rule, StoreError> {
+        let unknown = || format!("rule number {id} is not one that this release knows");
+        self.rules.get(&id).copied().ok_or_else(|| StoreError::Unreadable(unknown()))
+    }
+}

@@ -1,0 +1,148 @@
+//! Preparing and running one statement.
+
+use std::str::FromStr;
+
+use anyhow::{bail, ensure};
+use rusqlite::types::{Value, ValueRef};
+
+use super::suggest::{CANNOT_WRITE, did_you_mean, failure};
+use super::table::owned;
+use super::{Table, Workbench, text};
+
+/// A value for a parameter, written `name=value`.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    name: String,
+    value: Value,
+}
+
+/// The parameters given are not those that the statement has.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ParameterError(String);
+
+/// A statement that only reads, ready to run.
+pub struct Statement<'a> {
+    prepared: rusqlite::Statement<'a>,
+}
+
+/// A line of a query plan, with the lines under it.
+#[derive(Debug)]
+pub struct PlanStep {
+    /// What SQLite does.
+    pub detail: String,
+    /// What it does to that end.
+    pub steps: Vec<PlanStep>,
+}
+
+impl FromStr for Parameter {
+    type Err = &'static str;
+
+    /// A value that is spelt as a number is bound as one. `007` stays text.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+        let value = match serde_json::from_str::<serde_json::Number>(value) {
+            Ok(number) => (number.as_i64().map(Value::Integer))
+                .or(number.as_f64().filter(|_| value.contains('.')).map(Value::Real))
+                .unwrap_or_else(|| Value::Text(value.into())),
+            Err(_) => Value::Text(value.into()),
+        };
+        Ok(Self { name: name.trim_start_matches([':', '@', '$', '?']).into(), value })
+    }
+}
+
+impl Workbench {
+    /// Checks that `sql` is one statement that only reads, and binds its parameters.
+    pub fn prepare(&self, sql: &str, parameters: &[Parameter]) -> anyhow::Result<Statement<'_>> {
+        ensure!(text::code(sql).iter().any(|&token| token != ";"), "there is no SQL to run");
+        ensure!(!sql.contains('\0'), "the SQL holds a NUL character");
+        let prepared = self.connection().prepare(sql).map_err(|error| self.diagnose(error, sql))?;
+        ensure!(prepared.readonly() && prepared.column_count() > 0, CANNOT_WRITE);
+        let mut statement = Statement { prepared };
+        statement.bind(sql, parameters)?;
+        Ok(statement)
+    }
+
+    /// How SQLite would run `sql`.
+    pub fn plan(&self, sql: &str, parameters: &[Parameter]) -> anyhow::Result<Vec<PlanStep>> {
+        // Prepared alone first, so that an error points into the user's own text.
+        let is_explained = self.prepare(sql, parameters)?.prepared.is_explain() != 0;
+        ensure!(!is_explained, "--plan takes the query itself, without EXPLAIN");
+        let lines =
+            self.prepare(&format!("EXPLAIN QUERY PLAN {sql}"), parameters)?.collect(usize::MAX)?;
+        Ok(steps_under(0, &lines))
+    }
+}
+
+fn steps_under(parent: u64, lines: &Table) -> Vec<PlanStep> {
+    (lines.rows().filter(|line| line.count("parent") == parent))
+        .map(|line| PlanStep {
+            detail: line.text("detail").into_owned(),
+            steps: steps_under(line.count("id"), lines),
+        })
+        .collect()
+}
+
+impl Statement<'_> {
+    /// The names of the result's columns.
+    pub fn columns(&self) -> Vec<String> {
+        self.prepared.column_names().map(str::to_owned).collect()
+    }
+
+    /// Hands over each row as SQLite finds it, and returns how many there were.
+    pub fn for_each(
+        &mut self,
+        mut take: impl FnMut(&[ValueRef<'_>]) -> anyhow::Result<()>,
+    ) -> anyhow::Result<u64> {
+        let width = self.prepared.column_count();
+        let mut rows = self.prepared.raw_query();
+        let mut count = 0;
+        while let Some(row) = rows.next().map_err(failure)? {
+            take(&(0..width).map(|index| row.get_ref_unwrap(index)).collect::<Vec<_>>())?;
+            count += 1;
+        }
+        Ok(count)
+    }
+
+    /// The whole result. Fails rather than hold more than `most_values`.
+    pub fn collect(&mut self, most_values: usize) -> anyhow::Result<Table> {
+        let mut table = Table { columns: self.columns(), values: Vec::new() };
+        self.for_each(|row| {
+            if table.values.len() + row.len() > most_values {
+                let most = crate::engine::prose::grouped(most_values as u64);
+                bail!("the result has over {most} values: reduce it with GROUP BY or LIMIT");
+            }
+            table.values.extend(row.iter().copied().map(owned));
+            Ok(())
+        })?;
+        Ok(table)
+    }
+
+    /// A parameter that is left out would silently be null, so it must have a default.
+    fn bind(&mut self, sql: &str, parameters: &[Parameter]) -> anyhow::Result<()> {
+        let name_at = |index: usize| match self.prepared.parameter_name(index) {
+            Some(name) => name[1..].to_owned(),
+            None => index.to_string(),
+        };
+        let names: Vec<_> = (1..=self.prepared.parameter_count()).map(name_at).collect();
+        if let Some(Parameter { name, .. }) = parameters.iter().find(|p| !names.contains(&p.name)) {
+            let known = match names.as_slice() {
+                [] => "It has none.".to_owned(),
+                names => format!("It has: {}.", names.join(", ")),
+            };
+            let advice = did_you_mean(name, &names);
+            bail!(ParameterError(format!("the query has no parameter {name}. {known}{advice}")));
+        }
+        let defaults = text::defaults(sql);
+        for (index, name) in names.iter().enumerate() {
+            match parameters.iter().rfind(|given| given.name == *name) {
+                Some(given) => self.prepared.raw_bind_parameter(index + 1, &given.value)?,
+                None if defaults.iter().any(|(known, _)| known == name) => {}
+                None => bail!(ParameterError(format!(
+                    "the parameter {name} has no value: give --param {name}=VALUE"
+                ))),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! SQLite's errors, with the place of the fault and what may have been meant.
+
+use anyhow::anyhow;
+use rusqlite::{Error, ErrorCode};
+use unicode_width::UnicodeWidthStr;
+
+use super::{NamedQuery, Workbench, text};
+use crate::adapters::store::StoreError;
+use crate::engine::prose::{near_matches, printable};
+
+/// The answer to any statement that is not a query.
+pub const CANNOT_WRITE: &str = "query is read-only, and this statement does more than read";
+
+/// A sentence that names the `known` names near to `name`, after a space. Empty if none is near.
+pub fn did_you_mean(name: &str, known: &[impl AsRef<str>]) -> String {
+    match near_matches(name, known.iter().map(AsRef::as_ref)).as_slice() {
+        [] => String::new(),
+        near => format!(" Did you mean {}?", near.join(" or ")),
+    }
+}
+
+/// Tells the faults of a statement from those of the database.
+pub fn failure(error: Error) -> anyhow::Error {
+    match error {
+        Error::SqliteFailure(cause, message) => match cause.code {
+            ErrorCode::AuthorizationForStatementDenied | ErrorCode::ReadOnly => {
+                anyhow!(CANNOT_WRITE)
+            }
+            ErrorCode::Unknown | ErrorCode::TooBig | ErrorCode::TypeMismatch => {
+                anyhow!(message.unwrap_or_else(|| cause.to_string()))
+            }
+            _ => StoreError::from(Error::SqliteFailure(cause, message)).into(),
+        },
+        Error::MultipleStatement => {
+            anyhow!("query runs one statement at a time, and this is several")
+        }
+        other => other.into(),
+    }
+}
+
+impl Workbench {
+    /// Words the reason why `sql` could not be prepared.
+    pub(super) fn diagnose(&self, error: Error, sql: &str) -> anyhow::Error {
+        let (message, place) = match error {
+            Error::SqlInputError { msg, sql, offset, .. } => (msg, pointer(&sql, offset as usize)),
+            other => (format!("{:#}", failure(other)), None),
+        };
+        if message.ends_with("because it is a view") || message.starts_with("not authorized") {
+            return anyhow!(CANNOT_WRITE);
+        }
+        // Advice is a courtesy: if it cannot be had, the error stands without it.
+        let advice = self.advice(&message, sql).unwrap_or_default();
+        let stop = if advice.is_empty() { "" } else { "." };
+        anyhow!("{message}{stop}{advice}{}", place.unwrap_or_default())
+    }
+
+    fn advice(&self, message: &str, sql: &str) -> anyhow::Result<String> {
+        let (fault, name) = message.split_once(": ").unwrap_or_default();
+        let name = name.rsplit('.').next().unwrap_or(name);
+        Ok(match fault {
+            "no such table" => match (NamedQuery::find(name), self.similar_objects(name)?) {
+                (Some(query), near) if near.is_empty() => {
+                    format!(" It is a named query: run `ninefold query {}`.", query.name)
+                }
+                (_, near) if near.is_empty() => " `ninefold schema` lists the tables.".into(),
+                (_, near) => near,
+            },
+            "no such column" => self.column_advice(name, sql)?,
+            "no such function" => {
+                did_you_mean(name, &self.names("SELECT name FROM pragma_function_list", [])?)
+            }
+            _ => String::new(),
+        })
+    }
+
+    /// Looks first in the tables that the statement reads, then in the rest of the interface.
+    fn column_advice(&self, name: &str, sql: &str) -> anyhow::Result<String> {
+        let (mut in_reach, mut elsewhere, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+        for object in self.objects()? {
+            let columns = self.column_names(&object.name)?;
+            let has_it = columns.iter().any(|column| column.eq_ignore_ascii_case(name));
+            if has_it && object.is_stable() {
+                owners.push(object.name.clone());
+            }
+            if text::reads_from(sql, &object.name) {
+                in_reach.extend(columns.into_iter().filter(|c| !c.eq_ignore_ascii_case(name)));
+            } else if object.is_stable() {
+                elsewhere.extend(columns);
+            }
+        }
+        let mut advice = did_you_mean(name, &in_reach);
+        if !owners.is_empty() {
+            advice += &format!(" There is a column {name} in {}.", owners.join(", "));
+        } else if advice.is_empty() {
+            advice = did_you_mean(name, &elsewhere);
+        }
+        Ok(advice)
+    }
+}
+
+/// The part of a line around byte `offset`, with a mark under that place.
+fn pointer(sql: &str, offset: usize) -> Option<String> {
+    const CONTEXT: usize = 40;
+    let (before, after) = sql.split_at_checked(offset)?;
+    let before = before.rsplit('\n').next()?;
+    let start = before.char_indices().rev().nth(CONTEXT).map_or(0, |(at, _)| at);
+    let before = printable(&before[start..]);
+    let after = after.lines().next().unwrap_or_default();
+    Some(format!("\n  {before}{after:.CONTEXT$}\n  {}^", " ".repeat(before.width())))
+}

@@ -1,0 +1,119 @@
+//! A job's progress and faults, shown on standard error.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use indicatif::ProgressBar;
+
+use super::terminal::{progress, say};
+use crate::engine::prose::{counted, grouped, printable};
+use crate::{Context, Event};
+
+/// How many faults, and how many warnings, a stage prints in full.
+const SHOWN: u64 = 20;
+
+/// The terminal as a command sees it.
+pub struct Console {
+    /// What the command's job runs with. Its events appear on standard error.
+    pub context: Context,
+    screen: Shared,
+}
+
+impl Console {
+    /// A console whose jobs work on this many threads, or with 0 on all cores.
+    pub fn new(threads: usize) -> Self {
+        let screen = Shared::default();
+        let observer = screen.clone();
+        let context = Context::default().with_threads(threads);
+        Self { context: context.with_observer(move |event| observer.lock().show(event)), screen }
+    }
+
+    /// Standard output, unbuffered. Once it writes to a terminal, that is the stage's progress, and the
+    /// bar makes way.
+    pub fn stdout(&self) -> impl Write + Send + 'static {
+        Stdout { screen: io::stdout().is_terminal().then(|| self.screen.clone()) }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<Screen>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Screen> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What the current stage has shown.
+#[derive(Default)]
+struct Screen {
+    bar: Option<ProgressBar>,
+    faults: u64,
+    faults_by_reason: BTreeMap<String, u64>,
+    warnings: u64,
+}
+
+impl Screen {
+    fn show(&mut self, event: Event) {
+        match event {
+            Event::Started { stage, total } => self.bar = Some(progress(stage, total)),
+            Event::Advanced(items) => self.bar.iter().for_each(|bar| bar.inc(items)),
+            Event::Ended => std::mem::take(self).sum_up(),
+            Event::Fault { place, reason, message } => {
+                self.faults += 1;
+                *self.faults_by_reason.entry(reason.to_owned()).or_default() += 1;
+                if self.faults <= SHOWN {
+                    self.say(&format!("{place}: {message}"));
+                }
+            }
+            Event::Warning { place, message } => {
+                self.warnings += 1;
+                if self.warnings <= SHOWN {
+                    self.say(&format!("{place}: warning: {message}"));
+                }
+            }
+            Event::Notice(message) => self.say(message),
+        }
+    }
+
+    fn say(&self, line: &str) {
+        match &self.bar {
+            Some(bar) => bar.suspend(|| say(printable(line))),
+            None => say(printable(line)),
+        }
+    }
+
+    /// Gives the counts, if there were more faults or warnings than were shown.
+    fn sum_up(self) {
+        drop(self.bar);
+        if self.faults > SHOWN {
+            let counts: Vec<_> = (self.faults_by_reason.iter())
+                .map(|(reason, &count)| format!("{} {reason}", grouped(count)))
+                .collect();
+            let (hidden, all) = (grouped(self.faults - SHOWN), counted(self.faults, "fault"));
+            say(format!("and {hidden} more; {all} in all: {}", counts.join(", ")));
+        }
+        if self.warnings > SHOWN {
+            say(format!("and {}", counted(self.warnings - SHOWN, "more warning")));
+        }
+    }
+}
+
+struct Stdout {
+    /// The screen, if standard output is on it.
+    screen: Option<Shared>,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(screen) = &self.screen {
+            screen.lock().bar = None;
+        }
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}

@@ -1,0 +1,87 @@
+//! Random minimal puzzles, and their neighbours.
+//!
+//! A minimal puzzle has one solution and needs every one of its clues. With a symmetry, clues come
+//! and go an orbit at a time, so a puzzle that needs every orbit may still have [`spare_clues`].
+
+use arrayvec::ArrayVec;
+use fastrand::Rng;
+
+use crate::engine::board::count::{another_solution, is_solvable_without, random_solution};
+use crate::engine::board::symmetry::Symmetry;
+use crate::engine::board::{Candidate, Cell, Cells, Grid, Puzzle};
+
+/// A draw starts from this many random clues rather than all 81, nearly all of which would go.
+const FIRST_CLUES: usize = 36;
+
+type Orbits = ArrayVec<Cells, 81>;
+
+/// A random puzzle that needs every orbit. Now and then there is none.
+pub fn draw(symmetry: Symmetry, random: &mut Rng) -> Option<Puzzle> {
+    let solution = random_solution(&Grid::EMPTY, random)?;
+    let orbits = shuffled_orbits(Cells::ALL, symmetry, random);
+    let (given, rest) = orbits.split_at(FIRST_CLUES * orbits.len() / 81);
+    let mut grid = Grid::EMPTY;
+    given.iter().copied().flatten().for_each(|cell| grid.set(cell, solution.get(cell)));
+    complete(grid, solution, given, rest)
+}
+
+/// Another puzzle near this one, with luck: an orbit goes, and the rest gets a new solution.
+pub fn neighbour(puzzle: &Puzzle, symmetry: Symmetry, random: &mut Rng) -> Option<Puzzle> {
+    let givens = Cells::ALL - puzzle.grid.blanks();
+    let mut kept = shuffled_orbits(givens, symmetry, random);
+    let dropped = kept.pop()?;
+    let mut grid = puzzle.grid;
+    dropped.iter().for_each(|cell| grid.set(cell, None));
+    let solution = random_solution(&grid, random)?;
+    let rest = shuffled_orbits(Cells::ALL - (givens - dropped), symmetry, random);
+    complete(grid, solution, &kept, &rest).filter(|neighbour| neighbour.grid != puzzle.grid)
+}
+
+/// The clues that a puzzle which needs every orbit could do without, one at a time.
+pub fn spare_clues(grid: Grid, symmetry: Symmetry) -> impl Iterator<Item = Cell> {
+    let shared = Cell::all().filter(move |&cell| symmetry.orbit(cell).has_several());
+    shared.filter(move |&cell| without(grid, Cells::of(cell)).is_some())
+}
+
+fn shuffled_orbits(mut cells: Cells, symmetry: Symmetry, random: &mut Rng) -> Orbits {
+    let mut orbits = Orbits::new();
+    while let Some(cell) = cells.first() {
+        let orbit = symmetry.orbit(cell);
+        cells -= orbit;
+        orbits.push(orbit);
+        // Not `Rng::shuffle`, which may draw differently on 32-bit machines.
+        let last = orbits.len() - 1;
+        orbits.swap(last, random.u8(..=last as u8).into());
+    }
+    orbits
+}
+
+/// Adds orbits of `rest` until `solution` is the only one, and then takes out each orbit that can be
+/// spared. The added ones are the first to go, which keeps the result close to `given`.
+fn complete(mut grid: Grid, solution: Grid, given: &[Cells], rest: &[Cells]) -> Option<Puzzle> {
+    let mut added = Orbits::new();
+    while let Some(other) = another_solution(&grid, &solution) {
+        let differs = |cell: Cell| other.get(cell) != solution.get(cell);
+        let orbit = *rest.iter().find(|orbit| orbit.iter().any(differs))?;
+        orbit.iter().for_each(|cell| grid.set(cell, solution.get(cell)));
+        added.push(orbit);
+    }
+    // Without the last there were several solutions.
+    added.pop();
+    for &orbit in added.iter().chain(given) {
+        grid = without(grid, orbit).unwrap_or(grid);
+    }
+    Some(Puzzle { grid, solution })
+}
+
+/// A puzzle less some clues, if it still has one solution. Any other would differ in one of them.
+fn without(mut grid: Grid, cells: Cells) -> Option<Grid> {
+    for cell in cells {
+        let clue = Candidate::new(cell, grid.get(cell)?);
+        grid.set(cell, None);
+        if is_solvable_without(&grid, clue) {
+            return None;
+        }
+    }
+    Some(grid)
+}

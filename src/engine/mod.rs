@@ -1,0 +1,14 @@
+//! The engine: everything that is Sudoku. It knows nothing of files, SQL or threads.
+
+pub mod board;
+pub mod costs;
+pub mod explain;
+pub mod generate;
+pub mod limit;
+pub mod prose;
+pub mod rating;
+pub mod rules;
+pub mod solver;
+pub mod statistics;
+#[cfg(test)]
+pub mod testing;

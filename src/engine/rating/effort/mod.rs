@@ -1,0 +1,72 @@
+//! The effort score: how hard a puzzle feels. `docs/effort.md` gives the method.
+//!
+//! Scores are stored, so everything here is integer arithmetic with its own random numbers: no
+//! platform and no library's next version can change one.
+
+#[cfg(test)]
+mod fit;
+mod players;
+mod refute;
+mod rivals;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::board::Puzzle;
+use players::{Offer, PLAYERS, simulate};
+
+/// A weight of 1.
+const UNIT: u32 = 100;
+/// A cost of 1.
+const COST_UNIT: u32 = 1 << 10;
+
+/// The model's parameters, in hundredths. A hidden single in a box weighs 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Weights {
+    /// How readily a hidden single in a line is seen.
+    line: u32,
+    /// How readily a naked single is seen.
+    naked: u32,
+    /// How readily anything else is seen.
+    other: u32,
+    /// The cost of each round of a refutation, for each empty cell.
+    round: u32,
+}
+
+/// The test in `fit.rs` derives these from players' times.
+const FITTED: Weights = Weights { line: 71, naked: 12, other: 31, round: 137 };
+
+impl Weights {
+    /// The search for the next digit is longer the more cells are empty and the fewer give way.
+    #[inline(always)]
+    fn cost(self, offer: Offer) -> u32 {
+        let ease = UNIT * u32::from(offer.boxes)
+            + self.line * u32::from(offer.lines)
+            + self.naked * u32::from(offer.naked)
+            + self.other;
+        let empty = COST_UNIT * u32::from(offer.empty);
+        empty * UNIT / ease + empty * u32::from(offer.rounds) * self.round / UNIT
+    }
+}
+
+/// The effort score of a puzzle, rounded to the two decimals that are stored and printed.
+pub fn effort(puzzle: &Puzzle) -> f64 {
+    let mut total = 0;
+    simulate(puzzle, |offer| total += u64::from(FITTED.cost(offer)));
+    score(total)
+}
+
+/// The base-2 logarithm of 1 plus a player's mean cost.
+fn score(total: u64) -> f64 {
+    const FRACTION_BITS: u32 = 16;
+    let one = u64::from(COST_UNIT) * PLAYERS as u64;
+    let value = one + total;
+    // Each squaring of a mantissa from 1 to 2 yields one more bit of its logarithm.
+    let mut log = u64::from(value.ilog2() - one.ilog2());
+    let mut mantissa = value << value.leading_zeros() >> 32;
+    for _ in 0..FRACTION_BITS {
+        let square = mantissa * mantissa;
+        log = log << 1 | square >> 63;
+        mantissa = square >> (31 + (square >> 63));
+    }
+    ((log * 100 + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS) as f64 / 100.0
+}

@@ -1,0 +1,223 @@
+//! ER, EP and ED without the steps.
+
+use multiversion::multiversion;
+
+use super::se::ladder::{BOX_SINGLE, LADDER, LINE_SINGLE, NAKED_SINGLE};
+use super::se::{Procedure, Uniqueness, Want, suits};
+use super::{Rating, Ratings};
+use crate::engine::board::{
+    Board, Candidate, Candidates, Digit, House, Puzzle, PuzzleError, Solutions, bitset::Set,
+    solutions, solutions_from,
+};
+use crate::engine::limit::{Limit, Stop};
+use crate::engine::rules::{Effect, Flow};
+
+/// Rates one puzzle after another, reusing its buffers.
+///
+/// It takes the steps of the `se` solver, but for one shortcut: the techniques up to the XYZ-wing lead
+/// to the same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed.
+#[derive(Default)]
+pub struct Rater {
+    procedure: Procedure,
+}
+
+/// How far a rating got before it gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unfinished {
+    /// Why it gave up.
+    pub stop: Stop,
+    /// The highest rating so far, a lower bound on ER. 0.0 before the first step.
+    pub reached: Rating,
+    /// EP, if a digit was placed.
+    pub ep: Option<Rating>,
+    /// ED, if a step was made.
+    pub ed: Option<Rating>,
+}
+
+/// Why there is no rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unrated {
+    /// The position does not have exactly one solution.
+    Improper(PuzzleError),
+    /// The limit was reached.
+    Unfinished(Unfinished),
+}
+
+/// The highest rating among the techniques whose order does not matter. Those above it are sound
+/// only with one solution, or slow without.
+const LAST_CONFLUENT: Rating = Rating(44);
+
+/// A solve under way.
+struct Climb<'a> {
+    start: &'a Board,
+    board: Board,
+    /// `None` until the solutions have been counted.
+    uniqueness: Option<Uniqueness>,
+    er: Rating,
+    ep: Option<Rating>,
+    ed: Option<Rating>,
+}
+
+impl Rater {
+    /// Rates a position. It checks the number of solutions itself, and only if the rules leave a doubt.
+    pub fn rate(&mut self, board: &Board, limit: Limit) -> Result<Ratings, Unrated> {
+        let mut climb = Climb::new(board);
+        self.climb(&mut climb, Rating::STUCK, limit)?;
+        if climb.board.is_broken() {
+            return Err(Unrated::Improper(PuzzleError::unsolvable(board.grid())));
+        }
+        if board.is_solved() {
+            return Err(Unrated::Improper(PuzzleError::Solved));
+        }
+        let er = if climb.board.is_solved() { climb.er } else { Rating::STUCK };
+        Ok(Ratings { er, ep: climb.ep.unwrap_or(Rating(0)), ed: climb.ed.unwrap_or(Rating(0)) })
+    }
+
+    /// Solves as far as the techniques up to `ceiling` go; higher ones are never searched. Gives the
+    /// highest rating taken, which a long chain can put above `ceiling`, and how many cells are left.
+    pub fn climb_to(
+        &mut self,
+        puzzle: &Puzzle,
+        ceiling: Rating,
+        limit: Limit,
+    ) -> Result<(Rating, usize), Stop> {
+        let board = Board::new(&puzzle.grid);
+        let mut climb = Climb { uniqueness: Some(Uniqueness::Assured), ..Climb::new(&board) };
+        match self.climb(&mut climb, ceiling, limit) {
+            Err(Unrated::Unfinished(unfinished)) => Err(unfinished.stop),
+            _ => Ok((climb.er, climb.board.empty().len())),
+        }
+    }
+
+    /// Takes steps until the board is full or broken, or no step is left that rates up to `ceiling`.
+    fn climb(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<(), Unrated> {
+        loop {
+            if climb.ep.is_some() {
+                place_singles(&mut climb.board, climb.er);
+            }
+            let is_over = climb.board.is_broken() || climb.board.is_solved() || climb.er > ceiling;
+            if is_over || !self.step(climb, ceiling, limit)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes the next step, or all of a technique's if none can matter. Says whether there was one.
+    fn step(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<bool, Unrated> {
+        // Until EP is fixed every step counts, however low it rates.
+        let free = if climb.ep.is_some() { climb.er.min(LAST_CONFLUENT) } else { Rating(0) };
+        for (place, rung) in LADDER.iter().enumerate().take_while(|(_, rung)| rung.floor <= ceiling)
+        {
+            if rung.redundant_from <= free {
+                continue;
+            }
+            if rung.floor > LAST_CONFLUENT {
+                let uniqueness = climb.uniqueness().map_err(Unrated::Improper)?;
+                if !suits(rung, &climb.board, uniqueness) {
+                    continue;
+                }
+            }
+            let (mut rating, mut placement, mut removals) = (None, None, Candidates::EMPTY);
+            let searched = self.procedure.search(
+                place,
+                &climb.board,
+                Want::Best,
+                limit,
+                |inference, rated| {
+                    rating = Some(rated);
+                    match inference.effect {
+                        Effect::Place(candidate) => placement = Some(candidate),
+                        Effect::Remove(more) => removals |= more,
+                    }
+                    if placement.is_none() && rated <= free {
+                        Flow::Continue(())
+                    } else {
+                        Flow::Break(())
+                    }
+                },
+            );
+            searched.map_err(|stop| {
+                Unrated::Unfinished(Unfinished {
+                    stop,
+                    reached: climb.er,
+                    ep: climb.ep,
+                    ed: climb.ed,
+                })
+            })?;
+            if let Some(rating) = rating {
+                climb.take(placement.map_or(Effect::Remove(removals), Effect::Place), rating);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl<'a> Climb<'a> {
+    fn new(start: &'a Board) -> Self {
+        Self { start, board: start.clone(), uniqueness: None, er: Rating(0), ep: None, ed: None }
+    }
+
+    fn take(&mut self, effect: Effect, rating: Rating) {
+        effect.apply(&mut self.board);
+        self.er = self.er.max(rating);
+        self.ed.get_or_insert(rating);
+        if matches!(effect, Effect::Place(_)) {
+            self.ep.get_or_insert(self.er);
+        }
+    }
+
+    /// The steps so far keep every solution, so they are counted from here, where that is quicker.
+    fn uniqueness(&mut self) -> Result<Uniqueness, PuzzleError> {
+        if let Some(known) = self.uniqueness {
+            return Ok(known);
+        }
+        match solutions_from(&self.board) {
+            Solutions::None => return Err(PuzzleError::unsolvable(self.start.grid())),
+            Solutions::Several => return Err(PuzzleError::MultipleSolutions),
+            Solutions::One(_) => {}
+        }
+        // Pencil marks may rule out solutions that the uniqueness techniques would count.
+        let is_assured =
+            self.start.has_all_candidates() || solutions(self.start.grid()) != Solutions::Several;
+        Ok(*self.uniqueness.insert(if is_assured {
+            Uniqueness::Assured
+        } else {
+            Uniqueness::Doubtful
+        }))
+    }
+}
+
+/// Places singles of the kinds that rate at most `er` until none is left.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn place_singles(board: &mut Board, er: Rating) {
+    let houses = if er >= LINE_SINGLE {
+        27
+    } else if er >= BOX_SINGLE {
+        9
+    } else {
+        0
+    };
+    loop {
+        let before = board.empty();
+        for (word, lone) in board.lone_spots().into_iter().enumerate() {
+            let slots = Set::<usize, u64>::from_bits(lone).iter().map(|bit| 64 * word + bit);
+            for slot in slots.take_while(|&slot| slot < 9 * houses) {
+                let (house, digit) = (House::at(slot / 9), Digit::at(slot % 9));
+                if let Some(position) = board.spots(house, digit).first() {
+                    board.place(Candidate::new(house.members()[position], digit));
+                }
+            }
+        }
+        if er >= NAKED_SINGLE {
+            for cell in board.cells_with(1) {
+                if let Some(digit) = board.marks(cell).first() {
+                    board.place(Candidate::new(cell, digit));
+                }
+            }
+        }
+        if board.empty() == before {
+            return;
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Aligned pair and triple exclusion.
+//!
+//! Some `cells` cannot take digits that would leave no candidate in a cell that sees them all (an
+//! excluder, `special_cells`). A candidate that is in no remaining combination is removed.
+
+use multiversion::multiversion;
+
+use super::patterns::Changes;
+use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits};
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
+
+/// Aligned pair exclusion. Excluders have two candidates.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn pair(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
+    each_pair(board, board.cells_with(2), changes, |earlier, later, excluders| {
+        let mut possible = Pairs::of(board, earlier, later);
+        for excluder in excluders {
+            possible -= Pairs::using(board.marks(excluder));
+        }
+        let (firsts, seconds) = possible.digits();
+        report(board, [earlier, later], [firsts, seconds], excluders, sink)
+    })
+}
+
+/// Aligned triple exclusion. Excluders have two or three candidates.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn triple(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
+    let small = board.cells_with(2) | board.cells_with(3);
+    // The third cell may be the one that changed, so no pair can be left out.
+    each_pair(board, small, Changes { cells: Cells::ALL, ..changes }, |earlier, later, common| {
+        let pair = Cells::of(earlier).with(later);
+        let mut thirds =
+            (small & (earlier.peers() | later.peers())) - pair - met_before(small, earlier, later);
+        if !(pair | common).intersects(changes.cells) {
+            thirds &= changes.cells;
+        }
+        if thirds.is_empty() {
+            return Flow::Continue(());
+        }
+        thirds &= seeing_two(common);
+        let pairs = Pairs::of(board, earlier, later);
+        for thirds in [thirds & earlier.peers(), thirds - earlier.peers()] {
+            for third in thirds {
+                let (cells, excluders) = ([earlier, later, third], common & third.peers());
+                report(
+                    board,
+                    cells,
+                    possible_in_triple(board, cells, pairs, excluders),
+                    excluders,
+                    sink,
+                )?;
+            }
+        }
+        Flow::Continue(())
+    })
+}
+
+/// The third cells with which a pair makes a triple that an earlier pair has made.
+#[inline(always)]
+fn met_before(small: Cells, earlier: Cell, later: Cell) -> Cells {
+    let as_third = |cell: Cell, other: Cell| {
+        let before = Cells::from_bits((1 << cell.index()) - 1);
+        let reachable = if cell.sees(other) { before } else { before & cell.peers() };
+        if small.contains(cell) { reachable } else { Cells::EMPTY }
+    };
+    as_third(later, earlier) | as_third(earlier, later)
+}
+
+/// Visits the pairs of empty cells with two or more of `small` in common, by the later cell and then
+/// the earlier, unless none of them has changed.
+#[inline(always)]
+fn each_pair(
+    board: &Board,
+    small: Cells,
+    changes: Changes,
+    mut visit: impl FnMut(Cell, Cell, Cells) -> Flow,
+) -> Flow {
+    let mut passed = Cells::EMPTY;
+    for later in board.empty() {
+        let excluders = small & later.peers();
+        let mut earlier = passed;
+        if !excluders.with(later).intersects(changes.cells) {
+            earlier &= changes.cells;
+        }
+        passed.insert(later);
+        if !earlier.is_empty() {
+            for earlier in earlier & seeing_two(excluders) {
+                visit(earlier, later, excluders & earlier.peers())?;
+            }
+        }
+    }
+    Flow::Continue(())
+}
+
+/// The cells that see two or more of `cells`.
+#[inline(always)]
+fn seeing_two(cells: Cells) -> Cells {
+    let tally = |(once, twice): (Cells, Cells), cell: Cell| {
+        (once | cell.peers(), twice | (once & cell.peers()))
+    };
+    cells.iter().fold((Cells::EMPTY, Cells::EMPTY), tally).1
+}
+
+/// For each of three cells, its digits that are in some possible combination.
+#[inline(always)]
+fn possible_in_triple(
+    board: &Board,
+    [first, second, third]: [Cell; 3],
+    pairs: Pairs,
+    excluders: Cells,
+) -> [Digits; 3] {
+    let (mut possible, mut thirds) = (Pairs::NONE, Digits::EMPTY);
+    let clashing =
+        |cell: Cell, digit: Digit| if third.sees(cell) { Digits::of(digit) } else { Digits::EMPTY };
+    // A third cell has two or three candidates. Repeating one is quicker than a loop that varies.
+    let marks = board.marks(third).bits();
+    let digits = [marks.trailing_zeros(), (marks & (marks - 1)).trailing_zeros(), marks.ilog2()];
+    let mut left = [pairs; 3];
+    for excluder in excluders {
+        for (left, digit) in left.iter_mut().zip(digits) {
+            *left -= Pairs::using(board.marks(excluder).without(Digit::at(digit as usize)));
+        }
+    }
+    for (mut left, digit) in left.into_iter().zip(digits) {
+        let digit = Digit::at(digit as usize);
+        left -= Pairs::with_first(clashing(first, digit));
+        left -= Pairs::with_second(clashing(second, digit));
+        possible.0 |= left.0;
+        thirds |= if left.0 == 0 { Digits::EMPTY } else { Digits::of(digit) };
+    }
+    let (firsts, seconds) = possible.digits();
+    [firsts, seconds, thirds]
+}
+
+/// Combinations of digits for two cells. Bit `9 * first + second` is one combination.
+#[derive(Clone, Copy)]
+struct Pairs(u128);
+
+/// For each set of digits, a bit at `9 * digit`.
+static SPREAD: [u128; 512] = {
+    let mut table = [0; 512];
+    let mut digits: usize = 1;
+    while digits < 512 {
+        table[digits] = table[digits & (digits - 1)] | 1 << (9 * digits.trailing_zeros());
+        digits += 1;
+    }
+    table
+};
+
+/// For each set of one or two digits, the combinations that use them all.
+static USING: [u128; 512] = {
+    let mut table = [0; 512];
+    let mut pair = 0;
+    while pair < 81 {
+        let (first, second) = (1 << (pair / 9), 1 << (pair % 9));
+        table[first] |= 1 << pair;
+        table[second] |= 1 << pair;
+        table[first | second] |= 1 << pair;
+        pair += 1;
+    }
+    table
+};
+
+impl Pairs {
+    const NONE: Self = Self(0);
+    const EQUAL: u128 = ((1 << 90) - 1) / ((1 << 10) - 1);
+
+    /// The combinations that two cells allow.
+    #[inline(always)]
+    fn of(board: &Board, first: Cell, second: Cell) -> Self {
+        let all = Self::with_first(board.marks(first)).0 & Self::with_second(board.marks(second)).0;
+        Self(if first.sees(second) { all & !Self::EQUAL } else { all })
+    }
+
+    #[inline(always)]
+    fn with_first(digits: Digits) -> Self {
+        Self(SPREAD[usize::from(digits.bits()) % 512] * 0x1ff)
+    }
+
+    #[inline(always)]
+    fn with_second(digits: Digits) -> Self {
+        Self(SPREAD[0x1ff] * u128::from(digits.bits()))
+    }
+
+    /// The combinations that use up all of `digits`, of which there is at least one.
+    #[inline(always)]
+    fn using(digits: Digits) -> Self {
+        Self(USING[usize::from(digits.bits()) % 512])
+    }
+
+    /// The digits that occur for the first cell, and for the second.
+    #[inline(always)]
+    fn digits(self) -> (Digits, Digits) {
+        let (mut firsts, mut seconds) = (0, 0);
+        for first in 0..9 {
+            let row = (self.0 >> (9 * first)) as u16 & 0x1ff;
+            firsts |= u16::from(row != 0) << first;
+            seconds |= row;
+        }
+        (Digits::from_bits(firsts), Digits::from_bits(seconds))
+    }
+}
+
+impl std::ops::SubAssign for Pairs {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        self.0 &= !other.0;
+    }
+}
+
+#[inline(always)]
+fn report<const N: usize>(
+    board: &Board,
+    cells: [Cell; N],
+    possible: [Digits; N],
+    excluders: Cells,
+    sink: &mut Sink,
+) -> Flow {
+    if (0..N).fold(true, |all, index| all & (board.marks(cells[index]) == possible[index])) {
+        return Flow::Continue(());
+    }
+    let mut removals = Candidates::EMPTY;
+    let mut reason = Reason { special_cells: excluders, ..Reason::default() };
+    for (cell, possible) in cells.into_iter().zip(possible) {
+        (board.marks(cell) - possible)
+            .iter()
+            .for_each(|digit| removals.insert(Candidate::new(cell, digit)));
+        reason.cells.insert(cell);
+        reason.digits |= board.marks(cell);
+    }
+    sink(Finding::remove(removals, reason))
+}

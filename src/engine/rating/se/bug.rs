@@ -1,0 +1,94 @@
+//! The bivalue universal grave.
+//!
+//! A grid in which every empty cell has two candidates, and every digit none or two places in every
+//! house, has no solution or several. So in a puzzle with one solution, one of the extra candidates that
+//! keep the grid from being such a grave is true.
+//!
+//! In a reason, `special_cells` and `special_digits` are the extras, `base` is the house of types 3
+//! and 4, `cells` and `digits` are the subset of type 3, and `digits` is the shared digit of type 4.
+
+use super::shared_houses;
+use crate::engine::board::{Board, Candidate, Candidates, Cells, Digit, Digits, House, Houses};
+use crate::engine::rating::Rating;
+use crate::engine::rules::basic::each_choice;
+use crate::engine::rules::{Finding, Flow, Reason};
+
+/// Reports the hints of the grave, if there is one, the one to apply first.
+pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> Flow {
+    let marked = board.empty() - board.cells_with(2);
+    // Every type removes from the marked cells, of which there are then two at most, or from a cell
+    // that sees them all.
+    if marked.is_empty() || marked.common_peers().is_empty() {
+        return Flow::Continue(());
+    }
+    let Some(extras) = extras(board, marked) else { return Flow::Continue(()) };
+    let digits: Digits = extras.iter().map(|extra| extra.digit).collect();
+    let mut report = |variant, rating: usize, removals: Candidates, rest: Reason| {
+        if removals.is_empty() {
+            return Flow::Continue(());
+        }
+        let reason = Reason { special_cells: marked, special_digits: digits, variant, ..rest };
+        sink(Finding::remove(removals, reason), Rating(rating as u8))
+    };
+    if !marked.has_several() {
+        return report(1, 56, board.select(Digits::ALL - digits, marked), Reason::default());
+    }
+    if !digits.has_several() {
+        report(2, 57, board.select(digits, marked.common_peers()), Reason::default())?;
+    }
+    let shared =
+        marked.iter().fold(Digits::ALL - digits, |common, cell| common & board.marks(cell));
+    if let (2, 1, Some(house)) = (marked.len(), shared.len(), shared_houses(marked).next()) {
+        let removals = board
+            .select(Digits::ALL - shared, marked)
+            .iter()
+            .filter(|&other| !extras.contains(other))
+            .collect();
+        report(
+            4,
+            57,
+            removals,
+            Reason { digits: shared, base: Houses::of(house), ..Reason::default() },
+        )?;
+    }
+    for house in shared_houses(marked).filter(|_| digits.has_several()) {
+        let marks = house.members().map(|cell| board.marks(cell).bits());
+        let unmarked = (0..9)
+            .filter(|&position| (board.empty() - marked).contains(house.members()[position]))
+            .collect();
+        for size in 2..=6 {
+            each_choice(&marks, unmarked, size - 1, size, |positions, held| {
+                let (held, cells) = (Digits::from_bits(held), house.cells_at(positions));
+                if held.len() != size || !digits.is_subset(held) {
+                    return Flow::Continue(());
+                }
+                let reason =
+                    Reason { digits: held, cells, base: Houses::of(house), ..Reason::default() };
+                report(3, 56 + size, board.select(held, house.cells() - cells - marked), reason)
+            })?;
+        }
+    }
+    Flow::Continue(())
+}
+
+/// The candidates without which the grid is a grave. Like the reference, this finds only those that
+/// some house singles out.
+fn extras(board: &Board, marked: Cells) -> Option<Candidates> {
+    let slots = || House::all().flat_map(|house| Digit::all().map(move |digit| (house, digit)));
+    let mut extras = Candidates::EMPTY;
+    for (house, digit) in
+        slots().filter(|&(house, digit)| !matches!(board.spots(house, digit).len(), 0 | 2))
+    {
+        let suspects = board.places(digit) & house.cells() & marked;
+        if !suspects.has_several() {
+            extras.insert(Candidate::new(suspects.first()?, digit));
+        }
+    }
+    let places_left = |(house, digit): (House, Digit)| {
+        ((board.places(digit) - extras[digit]) & house.cells()).len()
+    };
+    let is_grave =
+        marked.iter().all(|cell| (board.marks(cell) - extras.digits_in(cell)).len() == 2)
+            && slots().all(|slot| matches!(places_left(slot), 0 | 2));
+    is_grave.then_some(extras)
+}

@@ -1,0 +1,191 @@
+//! What a dynamic run turns to when its links give no more: patterns, then inner chains.
+
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+
+use super::bits::Bits;
+use super::graph::{Graph, Group, Scope};
+use super::lemma::{Lemmas, sort_as_queued};
+use super::run::{Run, Runner, Support};
+use super::technique::{Level, Technique};
+use super::{Context, Depth, Detail};
+use crate::engine::board::{Board, Candidate, Cells, Digits, Houses};
+use crate::engine::limit::Stop;
+use crate::engine::rating::se::patterns;
+use crate::engine::rules::basic::intersections;
+use crate::engine::rules::{Effect, Finding, Flow, Reason, Rule};
+
+/// What the runs of one search need in order to go beyond links.
+pub struct Extension<'a, 'b> {
+    /// How far they may go.
+    pub level: Level,
+    /// What the search looks at.
+    pub scope: Scope<'a>,
+    /// The buffers for inner chains, made on first use.
+    pub inner: &'a mut Option<Box<Depth>>,
+    /// What all depths share.
+    pub context: &'a mut Context<'b>,
+}
+
+/// The board less the candidates that a run has made false.
+pub struct WorkingCopy {
+    board: Board,
+    /// How many of the run's false candidates have been taken out.
+    removed: usize,
+    /// For each of the [`PATTERNS`], where the board has changed since it was last searched. A
+    /// pattern that is usable and has something left to remove can only be there.
+    changes: [patterns::Changes; 4],
+}
+
+type PatternSearch = fn(&Board, patterns::Changes, &mut dyn FnMut(Rule, Finding) -> Flow) -> Flow;
+
+/// The patterns in the order in which a run tries them. Pointing and claiming count as one.
+const PATTERNS: [PatternSearch; 4] = [
+    |board, _, sink| {
+        intersections::pointing(board, &mut |found| {
+            sink(const { Rule::keyed("pointing") }, found)
+        })?;
+        intersections::claiming(board, &mut |found| sink(const { Rule::keyed("claiming") }, found))
+    },
+    |board, changes, sink| {
+        patterns::hidden_subset::<2>(board, changes, &mut |found| sink(HIDDEN_PAIR, found))
+    },
+    |board, changes, sink| {
+        patterns::naked_subset::<2>(board, changes, &mut |found| sink(NAKED_PAIR, found))
+    },
+    |board, changes, sink| {
+        patterns::fish::<2>(board, changes, &mut |found| {
+            sink(const { Rule::keyed("x-wing") }, found)
+        })
+    },
+];
+
+const HIDDEN_PAIR: Rule = Rule::keyed("hidden-pair");
+const NAKED_PAIR: Rule = Rule::keyed("naked-pair");
+
+impl Extension<'_, '_> {
+    /// The working copy at the start of a run.
+    #[inline(always)]
+    pub fn working_copy(&self) -> WorkingCopy {
+        WorkingCopy { board: self.scope.board.clone(), removed: 0, changes: Default::default() }
+    }
+
+    /// Queues all that the first rule with a usable hint removes. Says whether there was one.
+    pub fn extend<const W: usize>(
+        &mut self,
+        graph: &Graph<W>,
+        runner: &mut Runner<W>,
+        run: &mut Run<W>,
+        copy: &mut WorkingCopy,
+    ) -> Result<bool, Stop> {
+        if use_patterns(graph, runner, run, copy, self.scope.board, self.context.detail) {
+            return Ok(true);
+        }
+        self.context.limit.check()?;
+        for &technique in Technique::Dynamic(self.level).inner() {
+            // A true candidate has no links left, so inner chains can do without its cell.
+            let settled: Cells = run.on.iter().map(|id| graph.candidate(id).cell).collect();
+            let scope = Scope {
+                board: &copy.board,
+                cells: self.scope.cells - settled,
+                digits: Digits::ALL,
+            };
+            let lemmas =
+                self.inner.get_or_insert_default().lemmas(scope, technique, self.context)?;
+            if use_lemmas(graph, runner, run, &lemmas) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn use_patterns<const W: usize>(
+    graph: &Graph<W>,
+    runner: &mut Runner<W>,
+    run: &mut Run<W>,
+    copy: &mut WorkingCopy,
+    original: &Board,
+    detail: Detail,
+) -> bool {
+    let mut changed = patterns::Changes::default();
+    for &id in &runner.falsified()[copy.removed..] {
+        let candidate = graph.candidate(id.into());
+        copy.board.remove(candidate);
+        changed.add(candidate);
+    }
+    copy.removed = runner.falsified().len();
+    copy.changes.iter_mut().for_each(|changes| changes.merge(changed));
+    for (search, changes) in PATTERNS.iter().zip(&mut copy.changes) {
+        let _ = search(&copy.board, std::mem::take(changes), &mut |rule, finding| {
+            let (digits, cells) = premises(rule, &finding.reason);
+            let mut parents = Bits::EMPTY;
+            for digit in digits {
+                let gone = (original.places(digit) - copy.board.places(digit)) & cells;
+                gone.iter().for_each(|cell| parents.insert(graph.id(Candidate::new(cell, digit))));
+            }
+            if !parents.is_empty() {
+                let targets = targets_as_queued(&finding);
+                let inference = (detail == Detail::Proofs).then(|| Box::new(finding.by(rule)));
+                let support = Support { parents, chain: None, inference };
+                runner.deduce(graph, run, support, targets.iter().map(|&target| graph.id(target)));
+            }
+            Flow::Continue(())
+        });
+        if runner.falsified().len() > copy.removed {
+            return true;
+        }
+    }
+    false
+}
+
+/// The digits that must be absent from some cells for a pattern to hold.
+#[inline(always)]
+fn premises(rule: Rule, reason: &Reason) -> (Digits, Cells) {
+    match rule {
+        NAKED_PAIR => (Digits::ALL, reason.cells),
+        HIDDEN_PAIR => (reason.digits, reason.base.cells() - reason.cells),
+        _ => (reason.digits, reason.base.cells() - reason.cover.cells()),
+    }
+}
+
+#[inline(always)]
+fn targets_as_queued(finding: &Finding) -> ArrayVec<Candidate, 14> {
+    let Effect::Remove(removals) = &finding.effect else { return ArrayVec::new() };
+    let mut targets: ArrayVec<_, 14> = removals.iter().collect();
+    if finding.reason.cover.is_subset(Houses::COLUMNS) && finding.reason.cover.has_several() {
+        targets.sort_by_key(|target| target.cell.column());
+    }
+    sort_as_queued(&mut targets);
+    targets
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn use_lemmas<const W: usize>(
+    graph: &Graph<W>,
+    runner: &mut Runner<W>,
+    run: &mut Run<W>,
+    lemmas: &Lemmas,
+) -> bool {
+    let gone = run.off;
+    for (lemma, removals) in lemmas.iter() {
+        let targets = removals.iter().map(|&target| graph.id(target));
+        if targets.clone().all(|id| run.off.has(id)) {
+            continue;
+        }
+        let parents =
+            lemma.reasons.iter().fold(Bits::EMPTY, |all, group| all | graph.set(Group::at(group)))
+                & gone;
+        if !parents.is_empty() {
+            let chain = Some((lemma.identity, lemma.complexity));
+            runner.deduce(
+                graph,
+                run,
+                Support { parents, chain, inference: lemma.inference.clone() },
+                targets,
+            );
+        }
+    }
+    run.off != gone
+}

@@ -1,0 +1,59 @@
+//! The direct forms of pointing and hidden subsets. Each places the single that its pattern would
+//! leave, and removes nothing.
+
+use multiversion::multiversion;
+
+use super::patterns::Changes;
+use crate::engine::board::{Board, Candidate, Digit, Digits, House, Houses, Positions};
+use crate::engine::rules::basic::{each_locked, intersections};
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
+
+/// Direct pointing. A box (`base`) points along a line (`cover`), which leaves the digit one place in
+/// another box.
+pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
+    intersections::each_pointing(board, |lock| {
+        let line = lock.cover.cells();
+        for block in
+            Houses::BOXES.without(lock.base).iter().filter(|block| block.cells().intersects(line))
+        {
+            let places = board.places(lock.digit) & block.cells();
+            if let Some(cell) = (places - line).only().filter(|_| places.has_several()) {
+                sink(Finding::place(Candidate::new(cell, lock.digit), lock.finding(board).reason))?;
+            }
+        }
+        Flow::Continue(())
+    })
+}
+
+/// Direct hidden subset. `N` digits fill `N` cells of a house (`base`), which leaves another digit one
+/// place there.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn hidden_subset<const N: usize>(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
+    for house in changes.houses() & board.houses_with_more_than(N) {
+        each_locked(&board.house_spots(house), N, |digits, positions| {
+            let (digits, positions) =
+                (Digits::from_bits(digits.bits()), Positions::from_bits(positions));
+            let Some(single) = (Digits::ALL - digits)
+                .iter()
+                .find_map(|digit| left_over(board, house, digit, positions))
+            else {
+                return Flow::Continue(());
+            };
+            let reason = Reason {
+                digits,
+                cells: house.cells_at(positions),
+                base: Houses::of(house),
+                ..Reason::default()
+            };
+            sink(Finding::place(single, reason))
+        })?;
+    }
+    Flow::Continue(())
+}
+
+#[inline(always)]
+fn left_over(board: &Board, house: House, digit: Digit, taken: Positions) -> Option<Candidate> {
+    let spots = board.spots(house, digit);
+    let position = (spots - taken).only().filter(|_| spots.has_several())?;
+    Some(Candidate::new(house.members()[position], digit))
+}

@@ -1,0 +1,76 @@
+//! Naked and hidden subsets: as many digits as cells, within one house.
+
+use multiversion::multiversion;
+
+use super::choose::each_locked;
+use crate::engine::board::{Board, Candidates, Cells, Digits, House, Houses, Positions};
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
+
+/// Naked subset. If `N` cells of a house (`base`) hold only `N` digits between them, they use those
+/// digits up, so the house's other cells cannot have them. Cells in both a box and a line act on both.
+pub fn naked<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
+    naked_in::<N>(board, Houses::ALL, &mut |Finding { reason, .. }| {
+        let targets = |houses: Houses| board.select(reason.digits, houses.cells() - reason.cells);
+        let shared = reason.cells.common_houses().iter();
+        let base: Houses = shared.filter(|&house| !targets(Houses::of(house)).is_empty()).collect();
+        // It is met in each of those houses, and reported from the first.
+        if base.first() != reason.base.first() {
+            return Flow::Continue(());
+        }
+        sink(Finding::remove(targets(base), Reason { base, ..reason }))
+    })
+}
+
+/// Hidden subset. If `N` digits have only `N` places between them in a house (`base`), they fill
+/// those cells, so no other digit can go there.
+pub fn hidden<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
+    hidden_in::<N>(board, Houses::ALL, sink)
+}
+
+/// [`naked`], in some houses only, and acting on one house at a time as Sudoku Explainer does.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
+    for house in houses {
+        let mut marks = [0; 9];
+        for (marks, &cell) in marks.iter_mut().zip(house.members()) {
+            *marks = board.marks(cell).bits();
+        }
+        each_locked(&marks, N, |positions, digits| {
+            let digits = Digits::from_bits(digits);
+            if digits.iter().all(|digit| board.spots(house, digit).is_subset(positions)) {
+                return Flow::Continue(());
+            }
+            let cells = house.cells_at(positions);
+            sink(finding(board.select(digits, house.cells() - cells), house, digits, cells))
+        })?;
+    }
+    Flow::Continue(())
+}
+
+/// [`hidden`], in some houses only.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn hidden_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
+    for house in houses {
+        let spots = board.house_spots(house);
+        each_locked(&spots, N, |digits, positions| {
+            let (digits, positions) =
+                (Digits::from_bits(digits.bits()), Positions::from_bits(positions));
+            if positions
+                .iter()
+                .all(|position| board.marks(house.members()[position]).is_subset(digits))
+            {
+                return Flow::Continue(());
+            }
+            let cells = house.cells_at(positions);
+            sink(finding(board.select(Digits::ALL - digits, cells), house, digits, cells))
+        })?;
+    }
+    Flow::Continue(())
+}
+
+fn finding(removals: Candidates, house: House, digits: Digits, cells: Cells) -> Finding {
+    Finding::remove(
+        removals,
+        Reason { digits, cells, base: Houses::of(house), ..Reason::default() },
+    )
+}

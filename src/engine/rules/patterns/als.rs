@@ -1,0 +1,135 @@
+//! ALS-XZ: two almost locked sets that compete for a digit.
+//!
+//! A position has a hundred or so almost locked sets, too many to compare in pairs. Instead each set
+//! gets a bit, and each candidate a mask of the sets that it would strip of its digit.
+
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+
+use super::groups::{Group, Groups};
+use crate::engine::board::bitset::Set;
+use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, HouseKind, Positions};
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
+
+/// Some cells of a house with one digit more than cells. Losing any digit locks the others in.
+#[derive(Clone, Copy)]
+struct Als {
+    house: House,
+    group: Group,
+}
+
+/// Sets, by their place in a batch of [`BATCH`].
+type Sets = Set<usize, u128>;
+const BATCH: usize = 128;
+
+/// ALS-XZ. Two almost locked sets (`cells` and `special_cells`) share a restricted digit x
+/// (`special_digits`): all its places in one see all those in the other, so one of the sets lacks it
+/// and is locked. Any other shared digit z is therefore in one of them, and leaves every cell that
+/// sees all its places in both (variant 1).
+///
+/// With two restricted digits (variant 2) each set takes one, and both are locked. The restricted
+/// digits leave the cells that see all their places in both sets, and each other digit of a set leaves
+/// the cells outside both that see all its places in that set.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
+    let mut all = ArrayVec::<Als, { 27 * 512 }>::new();
+    let mut groups = Groups::new();
+    for house in House::all() {
+        let is_als = |group: Group| group.freedom() == 1;
+        for &group in groups.select(board, house, Positions::ALL, is_als) {
+            if is_home(house, group.positions()) {
+                all.push(Als { house, group });
+            }
+        }
+    }
+    for start in (0..all.len()).step_by(BATCH) {
+        let mut stripped = [[Sets::EMPTY; 81]; 9];
+        for (index, &set) in all[start..].iter().enumerate() {
+            let bit = if index < BATCH { Sets::of(index) } else { Sets::EMPTY };
+            for partner in partners(board, set, bit, &mut stripped) {
+                report(board, all[start + partner], set, sink)?;
+            }
+        }
+    }
+    Flow::Continue(())
+}
+
+/// Whether cells count for this house. Those that a box and a line share count for the box.
+#[inline(always)]
+fn is_home(house: House, positions: Positions) -> bool {
+    let within = |third| positions.is_subset(Positions::from_bits(third));
+    house.kind() == HouseKind::Box || ![0o007, 0o070, 0o700].into_iter().any(within)
+}
+
+/// The sets entered so far that may make a pattern with `set`, which is then entered as `bit`.
+/// `stripped` has, by digit and cell, the sets whose places for the digit all see the cell.
+#[inline(always)]
+fn partners(board: &Board, set: Als, bit: Sets, stripped: &mut [[Sets; 81]; 9]) -> Sets {
+    let (mut found, mut linked, mut pinching) = (Sets::EMPTY, Sets::EMPTY, Sets::EMPTY);
+    for digit in set.group.digits() {
+        let stripped = &mut stripped[digit.index()];
+        let (mut links, mut watchers) = (Sets::from_bits(u128::MAX), board.places(digit));
+        for position in board.spots(set.house, digit) & set.group.positions() {
+            let cell = set.house.members()[position];
+            links &= stripped[cell.index()];
+            watchers &= cell.peers();
+        }
+        let mut pinches = Sets::EMPTY;
+        for cell in watchers {
+            pinches |= stripped[cell.index()];
+            stripped[cell.index()] |= bit;
+        }
+        found |= (links & (linked | pinching)) | (pinches & linked);
+        linked |= links;
+        pinching |= pinches;
+    }
+    found
+}
+
+impl Als {
+    #[inline(always)]
+    fn cells(self) -> Cells {
+        self.house.cells_at(self.group.positions())
+    }
+
+    /// The candidates of `digit` that see all its places in the set.
+    #[inline(always)]
+    fn watchers(self, board: &Board, digit: Digit) -> Cells {
+        let positions = board.spots(self.house, digit) & self.group.positions();
+        let peers = |position: usize| self.house.members()[position].peers();
+        positions.iter().fold(board.places(digit), |cells, position| cells & peers(position))
+    }
+}
+
+#[inline(always)]
+fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
+    let (cells, special_cells) = (first.cells(), second.cells());
+    let shared = first.group.digits() & second.group.digits();
+    let is_restricted = |&digit: &Digit| {
+        (board.places(digit) & special_cells).is_subset(first.watchers(board, digit))
+    };
+    let restricted: Digits = shared.iter().filter(is_restricted).collect();
+    let mut removals = Candidates::EMPTY;
+    for digit in if restricted.has_several() { restricted } else { shared - restricted } {
+        removals[digit] = first.watchers(board, digit) & second.watchers(board, digit);
+    }
+    if restricted.has_several() {
+        for set in [first, second] {
+            for digit in set.group.digits() - restricted {
+                removals[digit] |= set.watchers(board, digit) - cells - special_cells;
+            }
+        }
+    }
+    if removals.is_empty() {
+        return Flow::Continue(());
+    }
+    let reason = Reason {
+        digits: first.group.digits() | second.group.digits(),
+        cells,
+        special_cells,
+        special_digits: restricted,
+        variant: 1 + u8::from(restricted.has_several()),
+        ..Reason::default()
+    };
+    sink(Finding::remove(removals, reason))
+}

@@ -1,0 +1,69 @@
+//! Empty rectangle: a box that turns a strong link round a corner.
+
+use multiversion::multiversion;
+
+use super::links::{Link, strong_links};
+use crate::engine::board::{
+    Board, Candidates, Cell, Cells, Digit, Digits, House, HouseKind, Houses,
+};
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
+
+/// Empty rectangle. A digit's places in a box (`base`) lie on a row and a column (`cover`), and need
+/// both. A line outside the box (also `base`) has two places (`special_cells`), one on an arm of that
+/// cross. If that one holds the digit, the box has it on the other arm; if not, the far end holds
+/// it. So it leaves the cell of the other arm that sees the far end.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn empty_rectangle(board: &Board, sink: &mut Sink) -> Flow {
+    for digit in Digit::all() {
+        let places = board.places(digit);
+        if places.len() < 5 {
+            continue;
+        }
+        for link in strong_links(board, digit, Houses::ALL - Houses::BOXES) {
+            if link.ends[0].block() == link.ends[1].block() {
+                continue;
+            }
+            for [near, far] in link.both_ways() {
+                let across = |cell: Cell| match link.house.kind() {
+                    HouseKind::Row => cell.column_house(),
+                    _ => cell.row_house(),
+                };
+                for target in (places & across(far).cells()) - far.block().cells() {
+                    let centre = match link.house.kind() {
+                        HouseKind::Row => crossing(target, near),
+                        _ => crossing(near, target),
+                    };
+                    if is_hinge(places, centre) {
+                        sink(finding(board, digit, link, centre, target))?;
+                    }
+                }
+            }
+        }
+    }
+    Flow::Continue(())
+}
+
+#[inline(always)]
+fn crossing(on_row: Cell, on_column: Cell) -> Cell {
+    on_row.row_house().members()[usize::from(on_column.column()) - 1]
+}
+
+/// Whether the places in the box of `centre` all lie on its row and column, but not on just one.
+#[inline(always)]
+fn is_hinge(places: Cells, centre: Cell) -> bool {
+    let off = |line: House| (places & centre.block().cells()) - line.cells();
+    let (off_row, off_column) = (off(centre.row_house()), off(centre.column_house()));
+    !off_row.intersects(off_column) && !off_row.is_empty() && !off_column.is_empty()
+}
+
+fn finding(board: &Board, digit: Digit, link: Link, centre: Cell, target: Cell) -> Finding {
+    let reason = Reason {
+        digits: Digits::of(digit),
+        cells: board.places(digit) & centre.block().cells(),
+        base: Houses::of(centre.block()).with(link.house),
+        cover: centre.houses() - Houses::BOXES,
+        special_cells: link.cells(),
+        ..Reason::default()
+    };
+    Finding::remove(Candidates::of_digit(digit, Cells::of(target)), reason)
+}

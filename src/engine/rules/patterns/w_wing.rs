@@ -1,0 +1,62 @@
+//! W-wing: two like cells, bridged by a strong link.
+
+use multiversion::multiversion;
+
+use super::links::{Link, strong_links};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
+use crate::engine::rules::chains::Path;
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
+
+/// W-wing. Two cells {x,z} (`special_cells`) each see one of the two places of x in a house (`base`).
+/// If both were x the house would have no place for it, so one is z (`special_digits`), and z leaves
+/// every cell that sees both.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn w_wing(board: &Board, sink: &mut Sink) -> Flow {
+    let mut pairs = board.cells_with(2).iter();
+    while let Some(first) = pairs.next() {
+        let held = board.marks(first);
+        let alike = held.iter().fold(pairs.rest(), |cells, digit| cells & board.places(digit));
+        for second in alike {
+            for (z, x) in held.iter().flat_map(|z| held.without(z).first().map(|x| (z, x))) {
+                let targets = board.places(z) & first.peers() & second.peers();
+                if targets.is_empty() {
+                    continue;
+                }
+                for link in strong_links(board, x, Houses::ALL) {
+                    if let Some(link) = bridging(link, [first, second]) {
+                        sink(finding([first, second], link, [x, z], targets))?;
+                    }
+                }
+            }
+        }
+    }
+    Flow::Continue(())
+}
+
+/// The link, turned so that each end sees its wing.
+#[inline(always)]
+fn bridging(link: Link, wings: [Cell; 2]) -> Option<Link> {
+    let fits = |ends: &[Cell; 2]| wings[0].sees(ends[0]) && wings[1].sees(ends[1]);
+    let ends = link.both_ways().into_iter().find(fits)?;
+    (!wings.iter().any(|wing| ends.contains(wing))).then_some(Link { ends, ..link })
+}
+
+fn finding(wings: [Cell; 2], link: Link, [x, z]: [Digit; 2], targets: Cells) -> Finding {
+    let path = Path::unless(wings[0], z)
+        .so_is(x)
+        .so_not(link.ends[0])
+        .so_in(link.house, link.ends[1])
+        .so_not(wings[1])
+        .so_is(z);
+    let special_cells = Cells::from_iter(wings);
+    let reason = Reason {
+        digits: Digits::of(x).with(z),
+        cells: link.cells() | special_cells,
+        base: Houses::of(link.house),
+        special_cells,
+        special_digits: Digits::of(z),
+        branches: path.into_branches(),
+        ..Reason::default()
+    };
+    Finding::remove(Candidates::of_digit(z, targets), reason)
+}

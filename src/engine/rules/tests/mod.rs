@@ -1,0 +1,209 @@
+//! Every rule is held to a plain, slow version of itself, and to the known solution.
+
+mod plain;
+mod plain_basic;
+mod plain_chains;
+mod plain_patterns;
+mod positions;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Branch, Cause, Effect, Finding, Flow, Rule, Statement};
+use crate::engine::board::{Board, Candidate, Cells, Digits, Grid, Puzzle};
+use crate::engine::explain::Hint;
+use crate::engine::explain::example::example;
+use crate::engine::limit::Limit;
+use crate::engine::solver::{Outcome, Solver};
+use crate::engine::testing::{puzzles_in, sample_puzzles, shared_text};
+use plain::Effects;
+use positions::{one_candidate_more, positions};
+
+fn searchable() -> impl Iterator<Item = Rule> {
+    Rule::all().filter(|rule| rule.entry().search.is_some())
+}
+
+fn findings(rule: Rule, board: &Board) -> Vec<Finding> {
+    let mut all = Vec::new();
+    let _ = rule.entry().search.unwrap()(board, &mut |finding| {
+        all.push(finding);
+        Flow::Continue(())
+    });
+    all
+}
+
+fn touched(effect: &Effect) -> Vec<Candidate> {
+    match effect {
+        Effect::Place(candidate) => vec![*candidate],
+        Effect::Remove(candidates) => candidates.iter().collect(),
+    }
+}
+
+/// Checks a rule against its plain version, and gives its findings.
+fn checked_findings(rule: Rule, board: &Board) -> Vec<Finding> {
+    let found = findings(rule, board);
+    if let Some(expected) = plain_chains::lengths(rule.key(), board) {
+        // The first chain to remove a candidate must be a shortest one for it.
+        let mut lengths = BTreeMap::new();
+        for finding in &found {
+            for candidate in touched(&finding.effect) {
+                lengths.entry(candidate).or_insert(finding.reason.branches[0].len() / 2);
+            }
+        }
+        assert_eq!(lengths, expected, "{rule} in {board:?}");
+        assert!(found.is_sorted_by_key(|finding| finding.reason.branches[0].len()), "{board:?}");
+    } else if rule.key() == "remote-pair" {
+        let removed: BTreeSet<_> = found.iter().flat_map(|each| touched(&each.effect)).collect();
+        assert_eq!(removed, plain_chains::remote_pair(board), "{rule} in {board:?}");
+    } else {
+        let effects: Effects = found.iter().map(|finding| touched(&finding.effect)).collect();
+        assert_eq!(effects, plain::effects(rule.key(), board), "{rule} in {board:?}");
+    }
+    found
+}
+
+fn assert_sound(rule: Rule, effect: &Effect, board: &Board, solution: &Grid) {
+    let is_true = |candidate: Candidate| solution.get(candidate.cell) == Some(candidate.digit);
+    let candidates = touched(effect);
+    let places = matches!(effect, Effect::Place(_));
+    assert!(!candidates.is_empty(), "{rule} changes nothing in {board:?}");
+    for candidate in candidates {
+        assert!(board.has(candidate) && is_true(candidate) == places, "{rule} in {board:?}");
+    }
+}
+
+/// Checks that each link of a branch can be seen on the board.
+fn assert_follows(branch: &Branch, board: &Board) {
+    for (index, node) in branch.iter().enumerate() {
+        let Statement { candidate, holds } = node.statement;
+        assert!(board.has(candidate) && node.parents.iter().all(|&parent| parent < index));
+        let options = match node.cause {
+            Cause::Cell => board.select(Digits::ALL, Cells::of(candidate.cell)),
+            Cause::House(house) => board.select(Digits::of(candidate.digit), house.cells()),
+            Cause::Assumption | Cause::Rule(_) => continue,
+        };
+        let parents: Vec<_> = node.parents.iter().map(|&parent| branch[parent].statement).collect();
+        let mut others = options.iter().filter(|&other| other != candidate);
+        let is_parent = |candidate| parents.contains(&Statement { candidate, holds: !holds });
+        let follows = if holds { others.all(is_parent) } else { others.any(is_parent) };
+        assert!(options.contains(candidate) && follows, "{node:?} in {board:?}");
+    }
+}
+
+#[test]
+fn each_rule_agrees_with_its_plain_version() {
+    assert_all_agree(positions(&sample_puzzles(), 1).iter().step_by(23));
+}
+
+#[test]
+#[ignore = "takes up to a minute"]
+fn slow_each_rule_agrees_with_its_plain_version_everywhere() {
+    assert_all_agree(positions(&sample_puzzles(), 5).iter());
+}
+
+fn assert_all_agree<'a>(positions: impl Iterator<Item = &'a (Board, Grid)>) {
+    let uses = |board| searchable().map(move |rule| checked_findings(rule, board).len());
+    assert!(positions.flat_map(|(board, _)| uses(board)).sum::<usize>() > 1000);
+}
+
+#[test]
+fn each_rule_applies_in_its_example_and_not_in_the_near_misses() {
+    // Singles find a way round one more candidate, so what-if has its near misses below.
+    for rule in searchable().filter(|rule| rule.key() != "what-if") {
+        let Hint { board, inference, .. } = example(rule).unwrap().hint;
+        let target = touched(&inference.effect)[0];
+        let is_same = |found: &Finding| {
+            found.reason.cells == inference.reason.cells && touched(&found.effect).contains(&target)
+        };
+        let still_applies = |board: &Board| checked_findings(rule, board).iter().any(is_same);
+        assert!(still_applies(&board), "{rule}");
+        let links = inference.reason.branches.iter().flatten();
+        let cells: Cells =
+            links.map(|node| node.statement.candidate.cell).chain(inference.cells()).collect();
+        let mut changed = one_candidate_more(&board, cells | inference.reason.base.cells());
+        assert!(
+            changed.any(|board| !still_applies(&board)),
+            "nothing spoils the example of {rule}"
+        );
+    }
+}
+
+#[test]
+fn no_instance_of_any_rule_contradicts_the_solution() {
+    assert_all_sound(&positions(&sample_puzzles(), 2));
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn no_instance_contradicts_the_solution_in_the_corpora() {
+    for (name, every) in [("top95.txt", 2), ("top1465.txt", 30), ("min17.txt", 100)] {
+        let puzzles = puzzles_in(&shared_text(&format!("corpora/{name}")));
+        assert_all_sound(&positions(&puzzles.into_iter().step_by(every).collect::<Vec<_>>(), 3));
+    }
+}
+
+fn assert_all_sound(positions: &[(Board, Grid)]) {
+    for (index, (board, solution)) in positions.iter().enumerate() {
+        // What-if refutes nearly every false candidate, each with a long proof.
+        for rule in searchable().filter(|rule| rule.key() != "what-if" || index % 16 == 0) {
+            for Finding { effect, reason } in findings(rule, board) {
+                assert_sound(rule, &effect, board, solution);
+                // An XYZ-chain's links hold only once its target is assumed.
+                if rule.key() != "xyz-chain" {
+                    reason.branches.iter().for_each(|branch| assert_follows(branch, board));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn what_if_spares_the_false_candidates_that_singles_do_not_refute() {
+    let (rule, board) =
+        (Rule::keyed("what-if"), example(Rule::keyed("nishio")).unwrap().hint.board);
+    let false_candidates = board.all_candidates().iter().count() - board.empty().len();
+    assert!((1..false_candidates).contains(&checked_findings(rule, &board).len()));
+}
+
+#[test]
+fn a_what_if_ends_in_a_clash() {
+    for (board, _) in positions(&sample_puzzles(), 4).iter().step_by(100) {
+        for finding in findings(Rule::keyed("what-if"), board) {
+            let branch = &finding.reason.branches[0];
+            let last = branch.last().unwrap().statement;
+            assert_eq!(touched(&finding.effect), [branch[0].statement.candidate]);
+            assert!(branch.iter().any(|node| node.statement == Statement { holds: false, ..last }));
+        }
+    }
+}
+
+/// How many puzzles the rules finish without a guess. Every step on the way is checked.
+fn deduced(rules: &str, puzzles: &[Puzzle]) -> usize {
+    let mut solver = Solver::new(rules.parse().unwrap());
+    let is_deduced = |puzzle: &&Puzzle| {
+        let mut board = Board::new(&puzzle.grid);
+        let solve = solver.solve_puzzle(puzzle, Limit::default()).unwrap();
+        for step in solve.steps.iter().filter(|step| step.on_path) {
+            assert_sound(step.inference.rule, &step.inference.effect, &board, &puzzle.solution);
+            step.inference.effect.apply(&mut board);
+        }
+        assert_eq!(*board.grid(), puzzle.solution);
+        solve.outcome == Outcome::Deduced
+    };
+    puzzles.iter().filter(is_deduced).count()
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_manual_gives_the_true_coverage_of_the_corpora() {
+    let corpora = ["min17.txt", "top95.txt", "top1465.txt"]
+        .map(|name| puzzles_in(&shared_text(&format!("corpora/{name}"))));
+    for rules in ["singles", "classic", "extended", "patterns", "singles,what-if"] {
+        let counts = corpora.each_ref().map(|puzzles| deduced(rules, puzzles) as u64);
+        let row =
+            format!("| `{rules}` | {} |", counts.map(crate::engine::prose::grouped).join(" | "));
+        assert!(
+            include_str!("../../../../docs/rules.md").contains(&row),
+            "docs/rules.md lacks {row}"
+        );
+    }
+}

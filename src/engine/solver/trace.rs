@@ -1,0 +1,72 @@
+//! The record of a solve.
+
+use crate::engine::board::Board;
+use crate::engine::rating::{Rating, Ratings};
+use crate::engine::rules::{Inference, Rule};
+
+/// How a solve ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The rules alone filled the grid.
+    Deduced,
+    /// The grid was filled with at least one guess.
+    Guessed,
+    /// There is no solution.
+    Inconsistent,
+}
+
+/// An inference as a solve applied it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// What was inferred.
+    pub inference: Inference,
+    /// How many guesses were open. A guess has the depth of the branch that it opens.
+    pub depth: u8,
+    /// False in a branch that failed, its guess included.
+    pub on_path: bool,
+    /// The step's rating, with the set `se` only.
+    pub rating: Option<Rating>,
+}
+
+/// The record of a solve.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solve {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// Every step in order, failed branches included. Those `on_path` lead from the start to `board`.
+    pub steps: Vec<Step>,
+    /// The solution, or the position where the inconsistency shows.
+    pub board: Board,
+}
+
+impl Solve {
+    /// The highest rating of any step, with the set `se` only.
+    pub(crate) fn rating(&self) -> Option<Rating> {
+        self.steps.iter().filter_map(|step| step.rating).max()
+    }
+
+    /// ER, EP and ED of a finished solve with the set `se`.
+    pub(crate) fn ratings(&self) -> Option<Ratings> {
+        let first_placement =
+            self.steps.iter().position(|step| step.inference.placement().is_some())?;
+        let ep = self.steps[..=first_placement].iter().filter_map(|step| step.rating).max()?;
+        Some(Ratings { er: self.rating()?, ep, ed: self.steps[0].rating? })
+    }
+
+    /// The latest of `rules` that was used, or `guess`. For `se`, the first step's rule that reaches ER.
+    pub(crate) fn hardest_rule(&self, rules: &[Rule]) -> Option<Rule> {
+        if let Some(er) = self.rating() {
+            return self
+                .steps
+                .iter()
+                .find(|step| step.rating == Some(er))
+                .map(|step| step.inference.rule);
+        }
+        let mut used = [false; Rule::COUNT];
+        self.steps.iter().for_each(|step| used[step.inference.rule.index()] = true);
+        rules.iter().copied().chain([Rule::GUESS]).rfind(|rule| used[rule.index()])
+    }
+}

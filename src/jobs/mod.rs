@@ -1,0 +1,61 @@
+//! The jobs: each takes a plain request and a [`Context`], and gives a summary or an [`Error`].
+
+pub mod generate;
+mod import;
+mod pipeline;
+pub mod report;
+mod room;
+mod shard;
+mod solve;
+mod stopwatch;
+
+use std::path::{Path, PathBuf};
+
+pub use import::{Import, ImportSummary, Strictness, import_generated};
+pub use pipeline::{Feeder, Order, Pipeline};
+pub use room::check_room;
+pub use shard::Shard;
+pub use solve::Job;
+
+use crate::{Context, Error};
+
+/// A database file. It holds nothing open: each job opens the file, and closes it when done.
+#[derive(Clone, Debug)]
+pub struct Database {
+    path: PathBuf,
+}
+
+impl Database {
+    /// The database at `path`. The first job that adds puzzles makes it, if need be.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into() }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// A [`crate::adapters::store::Tick`] that moves a stage, and stops the work after an interrupt.
+pub fn ticker(context: &Context, stage: &str) -> impl Fn() -> anyhow::Result<()> {
+    let stage = context.stage(stage, None);
+    move || Ok(stage.tick()?)
+}
+
+/// Commits work that ended well or was interrupted, and passes on how it ended. After any other
+/// failure the open transaction may hold half of something.
+fn keeping_work(
+    ended: anyhow::Result<()>,
+    commit: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    match ended {
+        Ok(()) => commit(),
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted(_))) => {
+            commit()?;
+            let kept = "What was finished is kept: run the command again to go on";
+            Err(Error::interrupted().having_kept(kept).into())
+        }
+        Err(error) => Err(error),
+    }
+}

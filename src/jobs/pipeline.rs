@@ -1,0 +1,286 @@
+//! One feeder, a worker on each of the job's threads, and one consumer, in bounded memory.
+//!
+//! Workers take one item at a time, so a slow item holds up no other. The consumer takes results in
+//! batches, because waking a thread costs about as much as solving an easy puzzle.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+
+use crate::context::TICK;
+use crate::engine::limit::Limit;
+use crate::{Context, Error};
+
+/// How many results may wait for the consumer before the workers pause.
+const WAITING_RESULTS: usize = 4096;
+/// How many of them it takes at a time.
+const BATCH: usize = 512;
+/// A bulky item takes a place of the window for each this many bytes.
+const BYTES_A_PLACE: usize = 4096;
+/// How long the consumer lets a small batch grow.
+const GATHER: Duration = Duration::from_millis(2);
+
+/// The order in which the consumer gets results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// That of the items. Workers run at most the window ahead of a slow one.
+    Input,
+    /// As they are finished.
+    Finished,
+}
+
+/// How a pipeline runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Pipeline {
+    /// The order of the results.
+    pub order: Order,
+    /// The most items that are fed and not yet consumed.
+    pub window: usize,
+}
+
+/// Goes with an item, and then with its result.
+#[derive(Clone, Copy)]
+struct Ticket {
+    index: usize,
+    /// How many places of the window the item takes.
+    places: usize,
+}
+
+/// The way in for items.
+pub struct Feeder<T> {
+    items: Sender<(Ticket, T)>,
+    fed: usize,
+    window: usize,
+    room: usize,
+    freed: Receiver<usize>,
+}
+
+impl<T> Feeder<T> {
+    /// Hands over an item, waiting for room. Breaks when no more are wanted.
+    pub fn feed(&mut self, item: T) -> ControlFlow<()> {
+        self.feed_bulky(item, 0)
+    }
+
+    /// As [`Feeder::feed`], for an item that holds this many bytes and so may count as several.
+    pub fn feed_bulky(&mut self, item: T, bytes: usize) -> ControlFlow<()> {
+        let places = self.window.min(1 + bytes / BYTES_A_PLACE);
+        while self.room < places {
+            let Ok(freed) = self.freed.recv() else { return ControlFlow::Break(()) };
+            self.room += freed;
+        }
+        if self.items.send((Ticket { index: self.fed, places }, item)).is_err() {
+            return ControlFlow::Break(());
+        }
+        self.room -= places;
+        self.fed += 1;
+        ControlFlow::Continue(())
+    }
+}
+
+impl Pipeline {
+    /// Runs until the items are used up, `consume` breaks or fails, or the job is cancelled.
+    ///
+    /// - `feed` runs on a thread of its own, which is left behind if it is still waiting for input
+    ///   when the pipeline stops. If it fails, the items fed so far are finished first.
+    /// - Each worker makes itself a `state`, and calls `apply` with it for each of its items. The limit
+    ///   is reached when the pipeline stops, so a result that it cut short may still be consumed.
+    /// - `consume` runs on the calling thread. While no result comes it gets an empty batch now and
+    ///   then, so that it can flush or commit.
+    pub fn run<T: Send + 'static, R: Send, S, E: From<Error> + Send + 'static>(
+        self,
+        context: &Context,
+        feed: impl FnOnce(&mut Feeder<T>) -> Result<(), E> + Send + 'static,
+        state: impl Fn() -> S + Sync,
+        apply: impl Fn(&mut S, T, Limit) -> R + Sync,
+        mut consume: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let (item_sender, items) = unbounded();
+        let (freed_sender, freed) = unbounded();
+        let (result_sender, results) = bounded(WAITING_RESULTS);
+        let window = self.window;
+        let mut feeder = Feeder { items: item_sender, fed: 0, window, room: window, freed };
+        let feeding = thread::Builder::new().spawn(move || feed(&mut feeder)).map_err(Error::Io)?;
+        let stopped = AtomicBool::new(false);
+        let flow = thread::scope(|scope| {
+            let _stop = Stopper(&stopped);
+            for _ in 0..context.threads() {
+                let (items, results) = (items.clone(), result_sender.clone());
+                let (state, apply, limit) = (&state, &apply, Limit::new(None, &stopped));
+                let worker = move || {
+                    let mut state = state();
+                    work(&items, |item| apply(&mut state, item, limit), &results, limit);
+                };
+                thread::Builder::new().spawn_scoped(scope, worker).map_err(Error::Io)?;
+            }
+            drop((items, result_sender));
+            self.drain(results, freed_sender, |batch| {
+                stopped.store(context.is_cancelled(), Ordering::Relaxed);
+                consume(batch)
+            })
+        })?;
+        context.check()?;
+        if flow.is_break() {
+            return Ok(());
+        }
+        feeding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn drain<R, E: From<Error>>(
+        self,
+        results: Receiver<(Ticket, Option<R>)>,
+        freed: Sender<usize>,
+        mut consume: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, E>,
+    ) -> Result<ControlFlow<()>, E> {
+        let mut early = Reorder { next: 0, slots: VecDeque::new() };
+        loop {
+            let first = match results.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Disconnected) => return Ok(ControlFlow::Continue(())),
+                received => received.ok(),
+            };
+            if results.len() < self.window.min(BATCH) / 4 {
+                thread::sleep(GATHER);
+            }
+            let mut ready = Vec::with_capacity(BATCH);
+            for (ticket, result) in first.into_iter().chain(results.try_iter()).take(BATCH) {
+                let result = result.ok_or_else(|| Error::Internal("a worker failed".into()))?;
+                match self.order {
+                    Order::Input => early.put(ticket.index, (ticket.places, result), &mut ready),
+                    Order::Finished => ready.push((ticket.places, result)),
+                }
+            }
+            let places = ready.iter().map(|(places, _)| places).sum();
+            if consume(ready.into_iter().map(|(_, result)| result).collect())?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            let _ = freed.send(places);
+        }
+    }
+}
+
+/// Stops the workers, however the consumer ends.
+struct Stopper<'a>(&'a AtomicBool);
+
+impl Drop for Stopper<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// A panic becomes `None`, since the consumer would otherwise wait for that result for ever.
+fn work<T, R>(
+    items: &Receiver<(Ticket, T)>,
+    mut apply: impl FnMut(T) -> R,
+    results: &Sender<(Ticket, Option<R>)>,
+    limit: Limit,
+) {
+    while limit.check().is_ok() {
+        let (ticket, item) = match items.recv_timeout(TICK) {
+            Ok(item) => item,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| apply(item)));
+        if results.send((ticket, result.ok())).is_err() {
+            return;
+        }
+    }
+}
+
+/// Holds results that came before their turn.
+struct Reorder<R> {
+    next: usize,
+    slots: VecDeque<Option<R>>,
+}
+
+impl<R> Reorder<R> {
+    /// Takes a result, and moves those whose turn has come to `ready`.
+    fn put(&mut self, index: usize, result: R, ready: &mut Vec<R>) {
+        let place = index - self.next;
+        if place >= self.slots.len() {
+            self.slots.resize_with(place + 1, || None);
+        }
+        self.slots[place] = Some(result);
+        while let Some(result) = self.slots.front_mut().and_then(Option::take) {
+            self.slots.pop_front();
+            self.next += 1;
+            ready.push(result);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+
+    use super::*;
+
+    fn two_threads() -> Context {
+        Context::default().with_threads(2)
+    }
+
+    fn count_up(to: usize) -> impl FnOnce(&mut Feeder<usize>) -> Result<(), Error> {
+        move |feeder| {
+            let _ = (0..to).try_for_each(|number| feeder.feed(number));
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn results_come_in_input_order_and_workers_stay_within_the_window() {
+        let (consumed, mut results) = (AtomicUsize::new(0), Vec::new());
+        let worker = {
+            |(): &mut (), number: usize, _: Limit| {
+                thread::sleep(Duration::from_micros(number as u64 % 7 * 20));
+                (number, number - consumed.load(Ordering::SeqCst))
+            }
+        };
+        let consume = |batch: Vec<_>| {
+            consumed.fetch_add(batch.len(), Ordering::SeqCst);
+            results.extend(batch);
+            Ok(ControlFlow::Continue(()))
+        };
+        Pipeline { order: Order::Input, window: 16 }
+            .run(&two_threads(), count_up(500), || (), worker, consume)
+            .unwrap();
+        assert!(results.iter().map(|&(number, _)| number).eq(0..500));
+        assert!(results.iter().all(|&(_, lead)| lead < 16));
+    }
+
+    #[test]
+    fn a_slow_item_holds_up_no_other() {
+        let consumed = AtomicUsize::new(0);
+        let worker = {
+            |(): &mut (), number, _: Limit| {
+                while number == 0 && consumed.load(Ordering::SeqCst) < 99 {
+                    thread::sleep(GATHER);
+                }
+            }
+        };
+        let consume = |batch: Vec<()>| {
+            consumed.fetch_add(batch.len(), Ordering::SeqCst);
+            Ok(ControlFlow::Continue(()))
+        };
+        Pipeline { order: Order::Finished, window: 8 }
+            .run(&two_threads(), count_up(100), || (), worker, consume)
+            .unwrap();
+        assert_eq!(consumed.into_inner(), 100);
+    }
+
+    #[test]
+    fn the_consumer_can_stop_an_endless_feed() {
+        let mut results = Vec::new();
+        let consume = |batch: Vec<usize>| {
+            results.extend(batch);
+            Ok(if results.len() < 50 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        };
+        let pipeline = Pipeline { order: Order::Input, window: 8 };
+        pipeline
+            .run(&two_threads(), count_up(usize::MAX), || (), |(), number, _| number, consume)
+            .unwrap();
+        assert!((50..58).contains(&results.len()));
+    }
+}
