@@ -3,8 +3,10 @@
 mod bank;
 mod booklet;
 mod cell;
+mod ending;
+mod file;
+mod guard;
 mod options;
-mod output;
 mod parquet;
 mod rated;
 mod record;
@@ -12,8 +14,10 @@ mod template;
 
 pub use bank::BankWriter;
 pub use cell::csv_text;
+pub use ending::{choose_format, has_ending};
+pub use file::{Output, write_file, write_whole};
+pub use guard::{check_folder, check_writable, file_named};
 pub use options::{ExportOptions, Format};
-pub use output::{Output, write_whole};
 pub use parquet::{ColumnType, Datum, ParquetWriter};
 pub use rated::{Rated, RatedFormat, RatedWriter, Verdict};
 pub use record::{Mark, PathStep, Record};
