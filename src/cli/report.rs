@@ -6,7 +6,7 @@ use super::console::Console;
 use super::options::Db;
 use crate::cli::terminal::say;
 use crate::engine::prose::printable;
-use crate::jobs::report::{self, Scope};
+use crate::jobs::report::{ReportRequest, Scope};
 
 /// Write a page of charts and findings, and each chart as SVG, PNG and CSV
 #[derive(clap::Args, Debug)]
@@ -33,8 +33,8 @@ Examples:
 
 /// Runs the command.
 pub fn run(Args { db, out, runs, sources }: Args, console: &Console) -> anyhow::Result<()> {
-    let folder = out.unwrap_or_else(|| report::default_folder(&db.path));
-    let page = report::write(&db.path, &folder, &Scope { runs, sources }, &console.context)?;
+    let request = ReportRequest { out, scope: Scope { runs, sources } };
+    let page = db.database().report(&request, &console.context)?.page;
     say(format_args!("report: {}", printable(&page.to_string_lossy())));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Query results to charts, tables and a page.
 
+mod folder;
 mod listing;
 pub mod numbers;
 mod overview;
@@ -9,14 +10,12 @@ mod sections;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-
 pub use crate::adapters::chart::Width;
+pub use folder::own_files;
 pub use listing::Format;
 pub use numbers::percent;
 pub use plot::Kind;
 
-use crate::adapters::output::write_whole;
 pub use crate::adapters::store::workbench::Scope;
 use crate::adapters::store::workbench::Workbench;
 use overview::Overview;
@@ -30,17 +29,42 @@ pub fn default_folder(database: &Path) -> PathBuf {
     database.with_file_name(name)
 }
 
-/// Fails if a file stands where `folder` would have to be made. Changes nothing.
-pub fn check_folder(folder: &Path) -> anyhow::Result<()> {
-    if let Some(nearest) = folder.ancestors().find(|path| path.exists()) {
-        ensure!(
-            nearest.is_dir(),
-            "cannot write the report to {}: {} is not a folder",
-            folder.display(),
-            nearest.display()
-        );
+/// Fails if a report could not be written into `folder`, or would replace a file that is not its
+/// own. Changes nothing.
+pub fn check_folder(folder: &Path) -> crate::error::Result<()> {
+    let charts = SECTIONS.iter().map(|section| section.0);
+    let files = charts.flat_map(|name| ["svg", "png", "csv"].map(|end| format!("{name}.{end}")));
+    let files: Vec<_> = files.collect();
+    let others = [folder::PAGE, "slowest.csv", "tiers.csv"];
+    folder::check(folder, files.iter().map(String::as_str).chain(others))
+}
+
+/// What to report on, and where.
+#[derive(Clone, Debug, Default)]
+pub struct ReportRequest {
+    /// The folder. By default it is [`default_folder`].
+    pub out: Option<PathBuf>,
+    /// The runs and sources.
+    pub scope: Scope,
+}
+
+/// What a report wrote.
+#[derive(Clone, Debug)]
+pub struct ReportSummary {
+    /// The page.
+    pub page: PathBuf,
+}
+
+impl crate::Database {
+    /// Writes a page of findings and charts, and each chart as files.
+    pub(crate) fn report(
+        &self,
+        request: &ReportRequest,
+        context: &crate::Context,
+    ) -> crate::error::Result<ReportSummary> {
+        let folder = request.out.clone().unwrap_or_else(|| default_folder(self.path()));
+        Ok(ReportSummary { page: write(self.path(), &folder, &request.scope, context)? })
     }
-    Ok(())
 }
 
 /// Writes the report of a database into `folder`, and returns the path of its page.
@@ -52,8 +76,6 @@ pub fn write(
 ) -> anyhow::Result<PathBuf> {
     let narrowing = Workbench::open(database)?.narrowing(scope)?;
     check_folder(folder)?;
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
 
     // Each section has a connection of its own, so that their queries run at the same time.
     let reader =
@@ -61,14 +83,15 @@ pub fn write(
     let stage = context.stage("Charts", Some(SECTIONS.len() as u64));
     let overview = Overview::read(&reader()?, database);
     let parts = context.map(&SECTIONS[..], |&(name, heading, make)| {
-        let part = write_section(name, heading, make(&reader()?)?, folder);
+        let part = write_section(name, heading, make(&reader()?)?);
         stage.advance(1);
         part
     })?;
-    let parts: anyhow::Result<Vec<_>> = parts.into_iter().collect();
-    let path = folder.join("index.html");
-    write_whole(&path, page::render(database, scope, &overview?, &parts?))?;
-    Ok(path)
+    let (parts, files): (Vec<_>, Vec<_>) = parts.into_iter().collect::<anyhow::Result<_>>()?;
+    let mut files = files.concat();
+    files.push((folder::PAGE.into(), page::render(database, scope, &overview?, &parts).into()));
+    folder::replace(folder, &files, context)?;
+    Ok(folder.join(folder::PAGE))
 }
 
 /// Writes a section's chart and tables as files, and returns what the page shows of it.
@@ -76,17 +99,16 @@ fn write_section(
     name: &'static str,
     heading: &'static str,
     section: Section,
-    folder: &Path,
-) -> anyhow::Result<Part> {
+) -> anyhow::Result<(Part, Vec<folder::Content>)> {
     let Section { findings, mut chart, evidence } = section;
     if chart.panels.is_empty() {
         chart.legend.clear();
     }
     let (wide, narrow) = (chart.svg(Width::Wide)?, chart.svg(Width::Narrow)?);
-    write_whole(&folder.join(format!("{name}.svg")), &wide)?;
-    write_whole(&folder.join(format!("{name}.png")), chart.png()?)?;
+    let mut files =
+        vec![(format!("{name}.svg"), wide.clone().into()), (format!("{name}.png"), chart.png()?)];
     for Evidence { query, table, .. } in &evidence {
-        write_whole(&folder.join(format!("{}.csv", query.name)), listing::csv(table)?)?;
+        files.push((format!("{}.csv", query.name), listing::csv(table)?));
     }
-    Ok(Part { name, heading, findings, title: chart.title, wide, narrow, evidence })
+    Ok((Part { name, heading, findings, title: chart.title, wide, narrow, evidence }, files))
 }

@@ -49,6 +49,7 @@ pub fn render(database: &Path, scope: &Scope, overview: &Overview, parts: &[Part
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="generator" content={ "ninefold " (env!("CARGO_PKG_VERSION")) };
                 title { (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
