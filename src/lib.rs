@@ -31,7 +31,7 @@ mod jobs;
 
 pub use api::{apply, find_next_step, rate, solve, step};
 pub use engine::board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
-pub use engine::rating::{Rating, Ratings};
+pub use engine::rating::{Rating, Ratings, Scale, ScaleError};
 pub use engine::rules::{Inference, Rule};
 pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::failure::Usage;
 use crate::Database;
+use crate::engine::rating::Scale;
 use crate::engine::solver::{RuleSet, RuleSetError};
 
 /// `--db`.
@@ -73,5 +74,15 @@ impl RuleChoice {
             Some(list) => rules.without(list).map_err(usage),
             None => Ok(rules),
         }
+    }
+}
+
+impl clap::ValueEnum for Scale {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(clap::builder::PossibleValue::new(self.name()))
     }
 }

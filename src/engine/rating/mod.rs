@@ -7,5 +7,5 @@ pub mod se;
 
 pub use effort::effort;
 pub use rater::{Rater, Unfinished, Unrated};
-pub use scale::{Rating, Ratings, Tier};
+pub use scale::{Rating, Ratings, Scale, ScaleError, Tier};
 pub use se::ladder::floor;

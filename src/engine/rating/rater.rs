@@ -4,10 +4,10 @@ use multiversion::multiversion;
 
 use super::se::ladder::{BOX_SINGLE, LADDER, LINE_SINGLE, NAKED_SINGLE};
 use super::se::{Procedure, Uniqueness, Want, suits};
-use super::{Rating, Ratings};
+use super::{Rating, Ratings, Scale};
 use crate::engine::board::{
     Board, Candidate, Candidates, Digit, House, Puzzle, PuzzleError, Solutions, bitset::Set,
-    solutions, solutions_from,
+    solutions_from,
 };
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Effect, Flow};
@@ -18,6 +18,7 @@ use crate::engine::rules::{Effect, Flow};
 /// to the same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed.
 #[derive(Default)]
 pub struct Rater {
+    scale: Scale,
     procedure: Procedure,
 }
 
@@ -59,6 +60,11 @@ struct Climb<'a> {
 }
 
 impl Rater {
+    /// A rater for this scale.
+    pub fn new(scale: Scale) -> Self {
+        Self { scale, procedure: Procedure::default() }
+    }
+
     /// Rates a position. It checks the number of solutions itself, and only if the rules leave a doubt.
     pub fn rate(&mut self, board: &Board, limit: Limit) -> Result<Ratings, Unrated> {
         let mut climb = Climb::new(board);
@@ -177,14 +183,7 @@ impl<'a> Climb<'a> {
             Solutions::Several => return Err(PuzzleError::MultipleSolutions),
             Solutions::One(_) => {}
         }
-        // Pencil marks may rule out solutions that the uniqueness techniques would count.
-        let is_assured =
-            self.start.has_all_candidates() || solutions(self.start.grid()) != Solutions::Several;
-        Ok(*self.uniqueness.insert(if is_assured {
-            Uniqueness::Assured
-        } else {
-            Uniqueness::Doubtful
-        }))
+        Ok(*self.uniqueness.insert(Uniqueness::Assured))
     }
 }
 

@@ -122,7 +122,7 @@ impl Solver {
 
     /// Takes a guess or a backtrack.
     fn record(&mut self, board: &mut Board, inference: Inference, depth: u8) {
-        let rating = self.rules.is_se().then_some(Rating::STUCK);
+        let rating = self.rules.scale().map(|_| Rating::STUCK);
         apply(&inference.effect, board);
         self.solve.steps.push(Step { inference, depth, on_path: true, rating });
     }

@@ -1,16 +1,20 @@
 //! Finding the next inference of a rule set.
 
 use super::RuleSet;
-use crate::engine::board::{Board, Solutions, solutions};
+use crate::engine::board::{Board, Solutions, solutions, solutions_from};
 use crate::engine::costs::Costs;
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rating::Rating;
 use crate::engine::rating::se::{Detail, Procedure, Uniqueness};
-use crate::engine::rules::{Finding, Flow, Inference};
+use crate::engine::rules::{Finding, Flow, Inference, Rule};
+
+/// An inference, and its rating if a scale found it.
+pub type Found = (Inference, Option<Rating>);
 
 /// Tries the rules of a set in order, and counts what each costs.
+#[derive(Default)]
 pub struct Finder {
-    /// Made on the first search with the set `se`.
+    /// Made on the first search with a scale.
     procedure: Option<Procedure>,
     detail: Detail,
     /// What the searches have cost.
@@ -18,13 +22,13 @@ pub struct Finder {
 }
 
 impl Finder {
-    /// A finder. `detail` matters only to the chains of `se`.
+    /// A finder. `detail` matters only to the chains of a scale.
     pub fn new(detail: Detail) -> Self {
-        Self { procedure: None, detail, costs: Costs::default() }
+        Self { detail, ..Self::default() }
     }
 
     /// Hands `take` the first inference of the first rule that has one, and its rating if the set is
-    /// `se`. Says whether there was one. Returning the inference instead would copy it several times.
+    /// a scale. Says whether there was one. Returning the inference instead would copy it several times.
     #[inline]
     pub fn next(
         &mut self,
@@ -34,39 +38,90 @@ impl Finder {
         limit: Limit,
         mut take: impl FnMut(Inference, Option<Rating>),
     ) -> Result<bool, Stop> {
-        if rules.is_se() {
-            let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
-            return procedure.next(
-                board,
-                uniqueness,
-                &mut self.costs,
-                limit,
-                |inference, rating| take(inference, Some(rating)),
-            );
+        if rules.scale().is_none() {
+            let take = |inference| take(inference, None);
+            return Ok(self.next_in_list(rules.rules(), board, uniqueness, take));
         }
+        let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
+        let take = |inference, rating| take(inference, Some(rating));
+        procedure.next(board, uniqueness, &mut self.costs, limit, take)
+    }
+
+    /// The first inference of the first of some listed rules that has one, in a proper puzzle.
+    pub fn first_of(&mut self, rules: &[Rule], board: &Board) -> Option<Inference> {
+        let mut first = None;
+        self.next_in_list(rules, board, Uniqueness::Assured, |inference| first = Some(inference));
+        first
+    }
+
+    /// Every instance of each rule, in the order of the rules. For a scale, see [`Procedure::all`].
+    pub fn all(
+        &mut self,
+        rules: &RuleSet,
+        board: &Board,
+        uniqueness: Uniqueness,
+        limit: Limit,
+    ) -> Result<Vec<Found>, Stop> {
+        if rules.scale().is_some() {
+            let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
+            let rated = procedure.all(board, uniqueness, limit)?.into_iter();
+            return Ok(rated.map(|(inference, rating)| (inference, Some(rating))).collect());
+        }
+        let mut found = Vec::new();
         for &rule in rules.rules() {
-            let is_sound = uniqueness == Uniqueness::Assured || !rule.entry().assumes_unique;
-            let Some(search) = rule.entry().search.filter(|_| is_sound) else { continue };
+            limit.check()?;
+            if let Some(search) = rule.entry().search.filter(|_| is_sound(rule, uniqueness)) {
+                let _ = search(board, &mut |finding| {
+                    found.push((finding.by(rule), None));
+                    Flow::Continue(())
+                });
+            }
+        }
+        Ok(found)
+    }
+
+    #[inline(always)]
+    fn next_in_list(
+        &mut self,
+        rules: &[Rule],
+        board: &Board,
+        uniqueness: Uniqueness,
+        mut take: impl FnMut(Inference),
+    ) -> bool {
+        for &rule in rules {
+            let Some(search) = rule.entry().search.filter(|_| is_sound(rule, uniqueness)) else {
+                continue;
+            };
             let mut sink = |finding: Finding| {
-                take(finding.by(rule), None);
+                take(finding.by(rule));
                 Flow::Break(())
             };
             if self.costs.measure(&[rule], || search(board, &mut sink)).is_break() {
                 self.costs.hit(rule);
-                return Ok(true);
+                return true;
             }
         }
-        Ok(false)
+        false
     }
 }
 
-/// Whether the set has uniqueness rules and they are sound here. Their argument swaps digits in a
-/// solution whatever the pencil marks say, so it is the filled cells that must have only one.
+#[inline(always)]
+fn is_sound(rule: Rule, uniqueness: Uniqueness) -> bool {
+    uniqueness == Uniqueness::Assured || !rule.entry().assumes_unique
+}
+
+/// Whether the set has uniqueness rules and they are sound here.
+///
+/// Those of a scale swap only digits that the pencil marks still allow, so it is enough that the marks
+/// have one solution. Listed rules may swap digits that are no longer marked, so for them the filled
+/// cells must have only one.
 pub fn uniqueness(board: &Board, rules: &RuleSet) -> Uniqueness {
-    let matters = rules.rules().iter().any(|rule| rule.entry().assumes_unique);
-    if matters && solutions(board.grid()) != Solutions::Several {
-        Uniqueness::Assured
-    } else {
-        Uniqueness::Doubtful
-    }
+    let is_assured = match rules.scale() {
+        Some(_) => solutions_from(board) != Solutions::Several,
+        None => {
+            rules.rules().iter().any(|rule| rule.entry().assumes_unique)
+                && solutions(board.grid()) != Solutions::Several
+        }
+    };
+    if is_assured { Uniqueness::Assured } else { Uniqueness::Doubtful }
 }

@@ -3,12 +3,14 @@
 use std::str::FromStr;
 
 use crate::engine::prose::near_matches;
+use crate::engine::rating::Scale;
 use crate::engine::rules::Rule;
 
 /// An ordered list of rules, parsed from a comma-separated list of sets, keys and aliases.
 ///
-/// The sets are `singles`, `classic`, `extended`, `patterns` and `se`, which stands alone. Letter
-/// case, spaces and punctuation do not matter. Guessing is the last resort of every list.
+/// The sets are `singles`, `classic`, `extended`, `patterns` and the name of each
+/// [`Scale`], which stands alone. Letter case, spaces and punctuation do not matter. Guessing is the
+/// last resort of every list.
 ///
 /// ```
 /// let rules: ninefold::RuleSet = "singles, Locked Candidates".parse()?;
@@ -20,6 +22,8 @@ use crate::engine::rules::Rule;
 pub struct RuleSet {
     name: String,
     rules: Vec<Rule>,
+    /// The scale whose ladder finds and rates the steps. Without one, each rule searches for itself.
+    scale: Option<Scale>,
 }
 
 /// Why a text is not a [`RuleSet`].
@@ -27,8 +31,8 @@ pub struct RuleSet {
 #[error("{0}")]
 pub struct RuleSetError(String);
 
-/// The named sets, each a list of earlier sets and keys. Once released, none ever changes.
-const SETS: [(&str, &str); 5] = [
+/// The named sets that are not scales, each a list of earlier sets and keys. Once released, none ever changes.
+const SETS: [(&str, &str); 4] = [
     ("singles", "naked-single hidden-single"),
     (
         "classic",
@@ -41,14 +45,6 @@ const SETS: [(&str, &str); 5] = [
         "classic remote-pair skyscraper two-string-kite turbot-fish empty-rectangle xy-wing \
          xyz-wing w-wing unique-rectangle hidden-rectangle bug finned-x-wing finned-swordfish \
          finned-jellyfish simple-coloring xy-chain sue-de-coq als-xz xyz-chain",
-    ),
-    (
-        "se",
-        "full-house hidden-single direct-pointing direct-hidden-pair naked-single \
-         direct-hidden-triple pointing claiming naked-pair x-wing hidden-pair naked-triple \
-         swordfish hidden-triple xy-wing xyz-wing unique-loop naked-quad jellyfish hidden-quad \
-         bug-general aligned-pair x-cycle y-cycle x-chain cycle forcing-chain aligned-triple \
-         nishio cell-chain region-chain dynamic-chain dynamic-plus nested-chain",
     ),
 ];
 
@@ -67,6 +63,9 @@ impl Named {
         if let Some(&(name, members)) = SETS.iter().find(|(name, _)| is_word(name)) {
             return Ok(Self::Set(RuleSet::of_members(name, members)));
         }
+        if let Some(scale) = Scale::ALL.into_iter().find(|scale| is_word(scale.name())) {
+            return Ok(Self::Set(scale.into()));
+        }
         let rules: Vec<_> = Rule::all().filter(|&rule| names_of(rule).any(is_word)).collect();
         if rules.is_empty() { Err(unknown(word)) } else { Ok(Self::Rules(rules)) }
     }
@@ -76,6 +75,13 @@ impl Named {
         match self {
             Self::Set(set) => set.rules(),
             Self::Rules(rules) => rules,
+        }
+    }
+
+    fn scale(&self) -> Option<Scale> {
+        match self {
+            Self::Set(set) => set.scale,
+            Self::Rules(_) => None,
         }
     }
 
@@ -94,9 +100,10 @@ impl RuleSet {
         &self.rules
     }
 
-    /// The named sets, from `singles` to `se`.
+    /// The named sets, from `singles` to the scales.
     pub(crate) fn named_sets() -> impl Iterator<Item = Self> {
-        SETS.iter().map(|(name, members)| Self::of_members(name, members))
+        let lists = SETS.iter().map(|(name, members)| Self::of_members(name, members));
+        lists.chain(Scale::ALL.map(Self::from))
     }
 
     /// The keys as a run stores them, separated by commas.
@@ -118,15 +125,22 @@ impl RuleSet {
         &self.name
     }
 
-    /// Whether this is the Sudoku Explainer procedure.
+    /// The scale that rates its steps, unless it is a plain list.
+    pub(crate) fn scale(&self) -> Option<Scale> {
+        self.scale
+    }
+
+    /// Whether it is a scale.
     pub(crate) fn is_se(&self) -> bool {
-        self.name == "se"
+        self.scale.is_some()
     }
 
     /// The set less a comma-separated list of rules. Each word must name a rule that it has.
     pub(crate) fn without(mut self, list: &str) -> Result<Self, RuleSetError> {
-        if self.is_se() {
-            return Err(RuleSetError("`se` is a fixed procedure, and takes no --without".into()));
+        if let Some(scale) = self.scale {
+            return Err(RuleSetError(format!(
+                "`{scale}` is a fixed procedure, and takes no --without"
+            )));
         }
         let mut dropped = Vec::new();
         for word in words(list)? {
@@ -150,7 +164,17 @@ impl RuleSet {
             Some((name, members)) => Self::of_members(name, members).rules,
             None => vec![Rule::from_key(word).expect("sets list only keys of the catalogue")],
         };
-        Self { name: name.to_owned(), rules: members.split(' ').flat_map(expand).collect() }
+        Self {
+            name: name.to_owned(),
+            rules: members.split(' ').flat_map(expand).collect(),
+            scale: None,
+        }
+    }
+}
+
+impl From<Scale> for RuleSet {
+    fn from(scale: Scale) -> Self {
+        Self { name: scale.name().to_owned(), rules: scale.rules(), scale: Some(scale) }
     }
 }
 
@@ -160,21 +184,25 @@ impl FromStr for RuleSet {
     fn from_str(text: &str) -> Result<Self, RuleSetError> {
         let words = words(text)?;
         let spellings = distinct(words.iter().map(Named::spelling));
+        match words.iter().find_map(Named::scale) {
+            Some(scale) if spellings.len() == 1 => return Ok(scale.into()),
+            Some(scale) => {
+                return Err(RuleSetError(format!(
+                    "`{scale}` is a fixed procedure, and takes no other rule"
+                )));
+            }
+            None => {}
+        }
         let listed = words.iter().flat_map(Named::rules).copied();
         let rules = distinct(listed.filter(|&rule| !is_guessing(rule)));
-        let set = Self { name: spellings.join(","), rules };
-        if set.is_se() {
-            return Ok(set);
+        if let Some(&rule) = rules.iter().find(|rule| rule.entry().search.is_none()) {
+            let owner = Scale::ALL.into_iter().find(|scale| scale.floor(rule).is_some());
+            return Err(RuleSetError(format!(
+                "`{rule}` is a step of the `{}` procedure, and cannot be used apart from it",
+                owner.unwrap_or_default()
+            )));
         }
-        if spellings.iter().any(|word| word == "se") {
-            return Err(RuleSetError("`se` is a fixed procedure, and takes no other rule".into()));
-        }
-        match set.rules.iter().find(|rule| rule.entry().search.is_none()) {
-            Some(rule) => Err(RuleSetError(format!(
-                "`{rule}` is a step of the `se` procedure, and cannot be used apart from it"
-            ))),
-            None => Ok(set),
-        }
+        Ok(Self { name: spellings.join(","), rules, scale: None })
     }
 }
 
@@ -202,7 +230,8 @@ fn folded(name: &str) -> impl Iterator<Item = char> + '_ {
 
 fn unknown(word: &str) -> RuleSetError {
     let keys_and_aliases = |rule: Rule| names_of(rule).filter(move |&name| name != rule.name());
-    let known = SETS.iter().map(|&(name, _)| name).chain(Rule::all().flat_map(keys_and_aliases));
+    let sets = SETS.iter().map(|&(name, _)| name).chain(Scale::ALL.map(Scale::name));
+    let known = sets.chain(Rule::all().flat_map(keys_and_aliases));
     let advice = match near_matches(word, known) {
         near if near.is_empty() => "`ninefold rules` lists them".to_owned(),
         near => format!("did you mean `{}`?", near.join("` or `")),
@@ -268,7 +297,7 @@ mod tests {
     fn stored_keys_give_the_same_rules_back() {
         for original in RuleSet::named_sets().chain([set("guess"), set("what-if,singles")]) {
             let restored = RuleSet::from_keys(&keys(original.rules())).unwrap();
-            assert_eq!((restored.rules(), restored.is_se()), (original.rules(), original.is_se()));
+            assert_eq!((restored.rules(), restored.scale()), (original.rules(), original.scale()));
         }
     }
 
