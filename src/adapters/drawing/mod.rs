@@ -1,3 +1,4 @@
-//! Solves as pages and pictures.
+//! Pictures and pages.
 
+pub mod canvas;
 pub mod page;
