@@ -102,14 +102,19 @@ fn with_zeros(grid: &Grid) -> String {
     grid.values().iter().map(|value| char::from(b'0' + value)).collect()
 }
 
-/// The first 12 digits of the puzzle's SHA-1, the puzzle and its ER: 100 bytes with the line end.
+/// A puzzle's name in every database: the first 12 digits of its SHA-1, as Sudoku Exchange has it.
+pub fn key(grid: &Grid) -> String {
+    hex::encode(&Sha1::digest(with_zeros(grid))[..6])
+}
+
+/// The puzzle's key, the puzzle and its ER: 100 bytes with the line end.
 fn exchange_record(record: &Record) -> anyhow::Result<String> {
     let ratings = record.ratings.with_context(|| {
         let puzzle = record.id;
         format!("puzzle {puzzle} has no rating, which this format needs; run `solve --rules se`")
     })?;
     let digits = with_zeros(&record.grid);
-    let hash = hex::encode(&Sha1::digest(&digits)[..6]);
+    let hash = key(&record.grid);
     Ok(format!("{hash} {digits} {:>4}", ratings.er.to_string()))
 }
 

@@ -12,7 +12,7 @@ mod rated;
 mod record;
 mod template;
 
-pub use bank::BankWriter;
+pub use bank::{BankWriter, key};
 pub use cell::csv_text;
 pub use ending::{choose_format, has_ending};
 pub use file::{Output, write_file, write_whole};

@@ -6,6 +6,7 @@ pub mod canonical;
 mod cell;
 pub mod count;
 mod digit;
+pub mod disguise;
 mod grid;
 mod house;
 mod position;
