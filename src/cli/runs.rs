@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::console::Console;
 use super::options::Db;
-use crate::adapters::store::{Progress, Store};
+use crate::adapters::store::{Access, Progress, Store};
 use crate::cli::terminal::say;
 use crate::engine::prose::{near_matches, printable};
 
@@ -75,7 +75,7 @@ fn print_aligned(rows: &[Vec<String>]) -> io::Result<()> {
 }
 
 fn delete(path: &Path, name: &str, console: &Console) -> anyhow::Result<()> {
-    let store = Store::write(path)?;
+    let store = Store::open(path, Access::Write, &console.context)?;
     let runs = store.runs()?;
     let Some(run) = runs.iter().find(|run| run.name == name) else {
         match near_matches(name, runs.iter().map(|run| run.name.as_str())).first() {

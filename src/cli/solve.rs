@@ -4,7 +4,7 @@ use anyhow::ensure;
 
 use super::console::Console;
 use super::options::{Db, RuleChoice, Timeout};
-use crate::adapters::store::{Ambition, Progress, Record, Store};
+use crate::adapters::store::{Access, Ambition, Progress, Record, Store};
 use crate::cli::terminal::say;
 use crate::engine::prose::{counted, grouped, printable};
 use crate::engine::solver::RuleSet;
@@ -59,7 +59,7 @@ impl Solving {
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let rules = args.choice.resolve()?;
     let name = args.name.unwrap_or_else(|| rules.name().to_owned());
-    let store = Store::write(&args.db.path)?;
+    let store = Store::open(&args.db.path, Access::Write, &console.context)?;
     let job = args.solving.job(&store, &name, rules)?;
     if args.redo {
         store.clear_run(&job.run, &crate::jobs::ticker(&console.context, "clearing"))?;

@@ -44,7 +44,7 @@ pub fn unpack(bytes: &[u8], ids: &RuleIds) -> Result<Vec<(Rule, Cost)>, StoreErr
         |group: &[u8]| group.iter().rfold(0, |high, low| high << 7 | u64::from(low & 0x7f));
     let numbers: Vec<u64> = bytes.split_inclusive(|byte| byte & 0x80 == 0).map(number).collect();
     let (costs, []) = numbers.as_chunks() else {
-        return Err(StoreError::Unreadable("its costs are cut short".into()));
+        return Err(super::error::unreadable("its costs are cut short"));
     };
     (costs.iter())
         .map(|&[id, tries, hits, nanos]| Ok((ids.rule(id as i64)?, Cost { tries, hits, nanos })))

@@ -1,50 +1,87 @@
 //! The file format: recognising a database, and bringing it up to date.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::StoreError;
+use super::Store;
+use super::error::foreign;
 use super::values::identifier;
 use crate::engine::rules::Rule;
+use crate::error::{Error, Result};
 
 /// "9fld" in the file's header.
 pub const APPLICATION_ID: i64 = 0x3966_6c64;
 
 /// Forward only. `user_version` counts those applied.
-const MIGRATIONS: &[&str] = &[include_str!("../../../migrations/0001_initial.sql")];
-const LATEST: i64 = MIGRATIONS.len() as i64;
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../../migrations/0001_initial.sql"),
+    include_str!("../../../migrations/0002_reasons.sql"),
+];
+/// The format that this release writes.
+pub const LATEST: i64 = MIGRATIONS.len() as i64;
 
 /// Up to this size, reading every page on opening takes too little time to notice.
 const CHECKED_WHOLE_BYTES: i64 = 8 << 20;
+
+impl Store {
+    /// Whether the file has the latest format, as it always has for a writer. In an older one the
+    /// newer tables read as empty, and the newer views are missing.
+    pub fn is_current(&self) -> bool {
+        self.format == LATEST
+    }
+
+    /// Fails for an older file, saying that `what` needs the latest format, and to run `upgrade`.
+    pub fn require_current(&self, what: impl Display) -> Result<()> {
+        if self.is_current() {
+            return Ok(());
+        }
+        Err(Error::Database(format!(
+            "{what} needs database format {LATEST}, and {} has format {}: run `ninefold upgrade`",
+            self.path().display(),
+            self.format
+        )))
+    }
+
+    /// Fails in the same way if `name` is a view that the file is too old to have.
+    pub fn require_view(&self, name: &str) -> Result<()> {
+        let mut views =
+            due(self.format, "VIEW").filter_map(|definition| definition.split(' ').next());
+        match views.find(|view| view.eq_ignore_ascii_case(name)) {
+            Some(view) => self.require_current(view),
+            None => Ok(()),
+        }
+    }
+}
 
 /// The value of a pragma that is one number.
 pub fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i64> {
     connection.pragma_query_value(None, name, |row| row.get(0))
 }
 
-/// Refuses a database that is another program's, newer or damaged. Changes nothing.
-pub fn check(connection: &Connection, path: &Path) -> Result<(), StoreError> {
-    let damaged = |detail: String| StoreError::Damaged { path: path.into(), detail };
-    let inspect = || {
-        if pragma(connection, "application_id")? != APPLICATION_ID {
-            return Err(StoreError::Foreign(path.into()));
-        }
-        match pragma(connection, "user_version")? {
-            1..=LATEST => find_damage(connection)?.map_or(Ok(()), |detail| Err(damaged(detail))),
-            ..=0 => Err(damaged("its format number is missing".into())),
-            found => Err(StoreError::Newer { path: path.into(), found, known: LATEST }),
-        }
+/// Gives the format. Refuses a database that is another program's, newer or damaged. Changes nothing.
+pub fn check(connection: &Connection, path: &Path) -> Result<i64> {
+    let shown = path.display();
+    let damaged = |detail: &str| Error::Database(format!("{shown} is damaged: {detail}"));
+    let failed = |cause: rusqlite::Error| match cause.sqlite_error_code() {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(&cause.to_string()),
+        _ => cause.into(),
     };
-    inspect().map_err(|error| match &error {
-        StoreError::Sqlite(cause) => match cause.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-                damaged(cause.to_string())
-            }
-            _ => error,
-        },
-        _ => error,
-    })
+    if pragma(connection, "application_id").map_err(failed)? != APPLICATION_ID {
+        return Err(foreign(path));
+    }
+    match pragma(connection, "user_version").map_err(failed)? {
+        format @ 1..=LATEST => {
+            let damage = find_damage(connection).map_err(failed)?;
+            damage.map_or(Ok(format), |detail| Err(damaged(&detail)))
+        }
+        ..=0 => Err(damaged("its format number is missing")),
+        found => Err(Error::Database(format!(
+            "{shown} was written by a newer release of ninefold \
+             (format {found}; this one reads up to {LATEST})"
+        ))),
+    }
 }
 
 /// Checks a small file whole, and of a large one the way to each table's first row.
@@ -60,6 +97,20 @@ fn find_damage(connection: &Connection) -> rusqlite::Result<Option<String>> {
         connection.prepare(&first_row)?.exists([])?;
     }
     Ok(None)
+}
+
+/// Gives a reader of an older file the tables that it lacks, empty and outside the file, so that the
+/// store's SQL is the same for every format.
+pub fn stand_in(connection: &Connection, format: i64) -> rusqlite::Result<()> {
+    due(format, "TABLE")
+        .try_for_each(|table| connection.execute_batch(&format!("CREATE TEMP TABLE {table}")))
+}
+
+/// The definitions, each from its name on, of the objects of one kind that came after `format`.
+fn due(format: i64, kind: &str) -> impl Iterator<Item = &'static str> {
+    let opening = format!("\nCREATE {kind} ");
+    let statements = MIGRATIONS[format as usize..].iter().flat_map(|sql| sql.split(";\n"));
+    statements.filter_map(move |statement| Some(statement.split_once(&opening)?.1))
 }
 
 /// Applies the migrations that are due and brings the list of rules up to date, all or nothing.

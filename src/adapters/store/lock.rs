@@ -1,12 +1,43 @@
-//! One writing command at a time. SQLite's own lock lasts for a transaction, but two commands that
-//! took turns would solve the same puzzles.
+//! Waiting for others. Only one command writes at a time: SQLite's own lock lasts for a transaction,
+//! but two commands that took turns would solve the same puzzles.
 
 use std::fs::{File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::cli::terminal::say;
-use crate::engine::prose::printable;
+use super::error::inaccessible;
+use crate::Context;
+use crate::error::Result;
+
+const PAUSE: Duration = Duration::from_millis(10);
+/// Shorter waits than this many pauses are not worth a word.
+const QUIET_PAUSES: u32 = 20;
+
+/// A wait that is announced if it lasts, and that ends when the job is cancelled.
+pub struct Wait {
+    context: Context,
+    notice: String,
+    pauses: u32,
+}
+
+impl Wait {
+    /// A wait for someone, such as `a program that is reading`, at work on `database`.
+    pub fn new(context: &Context, someone: &str, database: &Path) -> Self {
+        let notice = format!("waiting for {someone} {}", database.display());
+        Self { context: context.clone(), notice, pauses: 0 }
+    }
+
+    /// Lets a moment pass before the next try.
+    pub fn pause(&mut self) -> Result<()> {
+        self.context.check()?;
+        self.pauses = self.pauses.saturating_add(1);
+        if self.pauses == QUIET_PAUSES {
+            self.context.notice(&self.notice);
+        }
+        std::thread::sleep(PAUSE);
+        Ok(())
+    }
+}
 
 /// A lock on the file `DATABASE-lock`. The system releases it however the process ends.
 pub struct WriteLock {
@@ -16,28 +47,19 @@ pub struct WriteLock {
 
 impl WriteLock {
     /// Takes the lock. If another command has it, says so and waits.
-    pub fn acquire(database: &Path) -> io::Result<Self> {
-        let mut path = database.canonicalize().unwrap_or_else(|_| database.into()).into_os_string();
-        path.push("-lock");
-        let path = PathBuf::from(path);
-        let mut notice = Some(format!(
-            "waiting for another ninefold command that is writing to {}",
-            printable(&database.to_string_lossy())
-        ));
+    pub fn acquire(database: &Path, context: &Context) -> Result<Self> {
+        let path = sibling(database, "-lock");
+        let mut wait = Wait::new(context, "another ninefold command that is writing to", database);
         loop {
             // One left by another user's killed command can be locked without the right to write.
             let made = File::options().write(true).create(true).truncate(false).open(&path);
-            let file = made.or_else(|error| File::open(&path).map_err(|_| error))?;
+            let file = made.or_else(|error| File::open(&path).map_err(|_| error));
+            let file = file.map_err(|cause| inaccessible(database, cause))?;
             match file.try_lock() {
+                Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, _file: file }),
                 Ok(()) => {}
-                Err(TryLockError::WouldBlock) => {
-                    notice.take().into_iter().for_each(say);
-                    file.lock()?;
-                }
-                Err(TryLockError::Error(error)) => return Err(error),
-            }
-            if is_still_at(&file, &path) {
-                return Ok(Self { path, _file: file });
+                Err(TryLockError::WouldBlock) => wait.pause()?,
+                Err(TryLockError::Error(cause)) => return Err(inaccessible(database, cause)),
             }
         }
     }
@@ -49,6 +71,27 @@ impl Drop for WriteLock {
             let _ = std::fs::remove_file(&self.path);
         }
     }
+}
+
+/// Locks the database's folder with `try_lock`, where the system can. A reader that may not write there
+/// has no other way to show itself to a writer.
+pub fn lock_folder(
+    database: &Path,
+    try_lock: fn(&File) -> Result<(), TryLockError>,
+    mut wait: Wait,
+) -> Result<Option<File>> {
+    let folder = sibling(database, "").parent().and_then(|folder| File::open(folder).ok());
+    while matches!(folder.as_ref().map(try_lock), Some(Err(TryLockError::WouldBlock))) {
+        wait.pause()?;
+    }
+    Ok(folder)
+}
+
+/// A file beside the database. As SQLite does, it follows links to find where that is.
+pub fn sibling(database: &Path, suffix: &str) -> PathBuf {
+    let mut name = database.canonicalize().unwrap_or_else(|_| database.into()).into_os_string();
+    name.push(suffix);
+    name.into()
 }
 
 /// The last holder deletes the file, and a lock on a deleted file shuts nobody out.

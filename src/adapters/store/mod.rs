@@ -2,6 +2,7 @@
 
 pub mod bank;
 mod bulk;
+mod connect;
 mod costs;
 mod error;
 pub mod export;
@@ -26,9 +27,8 @@ mod values;
 mod verify;
 pub mod workbench;
 
-pub use error::StoreError;
 pub use merge::{Merged, check_runs_agree};
-pub use open::Store;
+pub use open::{Access, Store};
 pub use pending::{Ambition, Pending, PendingPuzzle};
 pub use puzzles::{Novelty, PuzzleRow};
 pub use record::{Ending, Rated, Record, SolveRecord};
@@ -37,6 +37,9 @@ pub use solve_writer::SolveWriter;
 pub use source_writer::SourceWriter;
 pub use sources::{Part, SourceKey};
 pub use verify::Verified;
+
+/// The former name of the store's errors.
+pub type StoreError = crate::Error;
 
 /// Called for each item of long work, to show progress. It fails to stop the work.
 pub type Tick<'a> = &'a dyn Fn() -> anyhow::Result<()>;

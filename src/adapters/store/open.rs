@@ -1,76 +1,99 @@
 //! Opening and closing a database.
 
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode};
 
-use super::lock::WriteLock;
-use super::{StoreError, bulk, format};
+use super::connect::{
+    connect, connect_to_read, refuse_foreign, stop_at_cancellation, wait_for_locks,
+};
+use super::error::{inaccessible, missing};
+use super::lock::{Wait, WriteLock, lock_folder};
+use super::{bulk, format};
+use crate::Context;
+use crate::error::Result;
 
-/// How long to wait for a lock that another program holds.
-const PATIENCE: Duration = Duration::from_secs(30);
 /// How long a closing writer waits for readers to leave.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(200);
 /// Holds a transaction's pages, which are then written only once, and the index of fingerprints.
 const CACHE_KIB: i64 = 48 << 10;
 
-/// An open ninefold database.
+/// What a database is opened for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Nothing is created or changed, and a writer may be at work.
+    Read,
+    /// It must exist. Waits for any other writer to finish, and migrates an older file.
+    Write,
+    /// As `Write`, but makes the database if there is none.
+    Create,
+}
+
+/// An open ninefold database. Its SQL stops when the job is cancelled, except inside a transaction.
 pub struct Store {
     pub(super) connection: Connection,
+    pub(super) context: Context,
+    pub(super) format: i64,
+    /// Raised while a transaction is open.
+    pub(super) is_writing: Arc<AtomicBool>,
     path: PathBuf,
-    /// Held by a writer, and released only after the connection has closed.
-    lock: Option<WriteLock>,
+    /// Released only after the connection has closed.
+    lock: Lock,
+}
+
+enum Lock {
+    Reader { _folder: Option<File> },
+    Writer { _lock: WriteLock, found_format: i64 },
 }
 
 impl Store {
-    /// Opens a database to read it. Nothing is created or changed, and a writer may be at work.
-    pub fn read(path: &Path) -> Result<Self, StoreError> {
-        if !has_content(path)? {
-            return Err(StoreError::Missing(path.into()));
-        }
-        refuse_foreign(path)?;
-        let mut connection = connect(path, "mode=ro")?;
-        let pages = format::pragma(&connection, "page_count");
-        if pages.as_ref().is_err_and(lacks_a_log) {
-            connection = connect_unshared(path)?;
-        }
-        format::check(&connection, path)?;
-        Ok(Self { connection, path: path.into(), lock: None })
-    }
-
-    /// Opens a database that exists, to change it. Waits for any other writer to finish.
-    pub fn write(path: &Path) -> Result<Self, StoreError> {
-        if !has_content(path)? {
-            return Err(StoreError::Missing(path.into()));
-        }
-        Self::create(path)
-    }
-
-    /// As [`Store::write`], but makes the database if there is none.
-    pub fn create(path: &Path) -> Result<Self, StoreError> {
+    /// Opens a database for a job.
+    pub fn open(path: &Path, access: Access, context: &Context) -> Result<Self> {
         if has_content(path)? {
-            refuse_foreign(path)?;
+            refuse_foreign(path, context)?;
+        } else if access != Access::Create {
+            return Err(missing(path));
         }
-        let lock = WriteLock::acquire(path).map_err(|cause| access(path, cause))?;
-        let connection = connect(path, "mode=rwc")?;
-        if !matches!(format::pragma(&connection, "page_count"), Ok(0)) {
-            format::check(&connection, path)?;
-        }
-        format::migrate(&connection)?;
-        let store = Self { connection, path: path.into(), lock: Some(lock) };
-        store.start_logging()?;
-        Ok(store)
+        let opened = match access {
+            Access::Read => open_to_read(path, context),
+            Access::Write | Access::Create => open_to_write(path, context),
+        };
+        // A cancelled wait for one of SQLite's locks shows as that lock's error.
+        let (mut connection, format, lock) = opened.map_err(|error| {
+            let error = context.check().err().unwrap_or(error);
+            error.having_kept("Nothing was changed")
+        })?;
+        let is_writing = stop_at_cancellation(&mut connection, context)?;
+        let (context, path) = (context.clone(), path.into());
+        Ok(Self { connection, context, format, is_writing, path, lock })
     }
 
-    /// A second connection, for another thread to read what this one commits.
-    pub(super) fn reader(&self) -> Result<Connection, StoreError> {
-        connect(&self.path, "mode=ro")
+    /// As [`Store::open`] with [`Access::Read`], for a caller that has no context.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::open(path, Access::Read, &Context::default())
+    }
+
+    /// As [`Store::open`] with [`Access::Create`], for a caller that has no context.
+    pub fn create(path: &Path) -> Result<Self> {
+        Self::open(path, Access::Create, &Context::default())
+    }
+
+    /// A second connection, for another thread to read what this writer commits.
+    pub fn reader(&self) -> Result<Self> {
+        let mut connection = connect(&self.path, "mode=ro", &self.context)?;
+        let is_writing = stop_at_cancellation(&mut connection, &self.context)?;
+        let (context, path) = (self.context.clone(), self.path.clone());
+        let lock = Lock::Reader { _folder: None };
+        Ok(Self { connection, context, format: self.format, is_writing, path, lock })
     }
 
     /// How many more bytes the database can hold, if the system says.
-    pub fn room(&self) -> Result<Option<u64>, StoreError> {
+    pub fn room(&self) -> Result<Option<u64>> {
         let unused = format::pragma(&self.connection, "freelist_count")?
             * format::pragma(&self.connection, "page_size")?;
         Ok(fs4::available_space(&self.path).ok().map(|free| free + unused as u64))
@@ -81,33 +104,84 @@ impl Store {
         &self.path
     }
 
-    /// Turns on the write-ahead log, which lets others read while this command writes.
-    fn start_logging(&self) -> rusqlite::Result<()> {
-        let mode: String =
-            self.connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
-        if mode != "wal" {
-            // The switch changes only header bytes. Made without a journal file, it cannot leave
-            // one behind after a kill, which a reader would not be allowed to roll back.
-            self.connection.pragma_update(None, "journal_mode", "MEMORY")?;
-            self.connection.pragma_update(None, "journal_mode", "WAL")?;
+    /// The older format that the file had until this writer opened it.
+    pub fn migrated_from(&self) -> Option<i64> {
+        match self.lock {
+            Lock::Writer { found_format, .. } if found_format < self.format => Some(found_format),
+            _ => None,
         }
-        self.connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
-        self.connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
-        // References are checked by `verify`, not on each of millions of inserts.
-        self.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF")
     }
+}
+
+fn open_to_read(path: &Path, context: &Context) -> Result<(Connection, i64, Lock)> {
+    let (connection, _folder) = connect_to_read(path, context)?;
+    let format = format::check(&connection, path)?;
+    format::stand_in(&connection, format)?;
+    Ok((connection, format, Lock::Reader { _folder }))
+}
+
+fn open_to_write(path: &Path, context: &Context) -> Result<(Connection, i64, Lock)> {
+    let _lock = WriteLock::acquire(path, context)?;
+    let mut connection = connect(path, "mode=rwc", context)?;
+    if matches!(format::pragma(&connection, "page_count"), Ok(0)) {
+        format::migrate(&connection)?;
+    }
+    let found_format = format::check(&connection, path)?;
+    // With the log on, a migration that is killed leaves no journal, which a reader could not roll back.
+    start_logging(&mut connection, path, context)?;
+    format::migrate(&connection)?;
+    connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
+    connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+    // References are checked by `verify`, not on each of millions of inserts.
+    connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF")?;
+    Ok((connection, format::LATEST, Lock::Writer { _lock, found_format }))
+}
+
+/// Turns on the write-ahead log, which lets others read while this command writes.
+fn start_logging(connection: &mut Connection, path: &Path, context: &Context) -> Result<()> {
+    let mut wait = Wait::new(context, "a program that is reading", path);
+    let mode: String = connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+    if mode == "wal" {
+        return lock_folder(path, File::try_lock, wait).map(drop);
+    }
+    // The switch changes only header bytes. Made without a journal file, it cannot leave one behind.
+    connection.pragma_update(None, "journal_mode", "MEMORY")?;
+    // It needs a moment with no reader. SQLite's own way to wait for one shuts new readers out.
+    connection.busy_timeout(Duration::ZERO)?;
+    loop {
+        match switch_to(connection, "wal") {
+            Ok(true) => return wait_for_locks(connection, path, context),
+            Ok(false) => {
+                let cause = "its file system cannot keep SQLite's log; write to a local disk";
+                return Err(inaccessible(path, cause));
+            }
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+                wait.pause()?;
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+}
+
+/// Whether SQLite granted the journal mode. It answers before it commits, so all rows must be read.
+fn switch_to(connection: &Connection, mode: &str) -> rusqlite::Result<bool> {
+    let mut switch = connection.prepare(&format!("PRAGMA journal_mode = {mode}"))?;
+    let granted: Vec<String> = switch.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    Ok(granted == [mode])
 }
 
 impl Drop for Store {
     /// Drops what was not committed, and leaves a single file that opens in a read-only folder.
     /// While a reader has it open, the log stays for the next writer to fold in.
     fn drop(&mut self) {
-        if self.lock.is_none() {
+        if matches!(self.lock, Lock::Reader { .. }) {
             return;
         }
+        self.is_writing.store(true, Ordering::Relaxed);
+        let _ = self.connection.busy_timeout(Duration::ZERO);
         let _ = self.connection.execute_batch("ROLLBACK");
         let deadline = Instant::now() + CLOSING_PATIENCE;
-        while self.connection.pragma_update(None, "journal_mode", "MEMORY").is_err() {
+        while switch_to(&self.connection, "memory").is_err() {
             if Instant::now() > deadline {
                 let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
                 return;
@@ -117,63 +191,11 @@ impl Drop for Store {
     }
 }
 
-fn access(path: &Path, cause: io::Error) -> StoreError {
-    StoreError::Access { path: path.into(), cause }
-}
-
-fn has_content(path: &Path) -> Result<bool, StoreError> {
+fn has_content(path: &Path) -> Result<bool> {
     match path.metadata() {
         Ok(file) if file.is_file() => Ok(file.len() > 0),
-        Ok(_) => Err(access(path, io::Error::other("it is not a file"))),
+        Ok(_) => Err(inaccessible(path, "it is not a file")),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        Err(error) => Err(access(path, error)),
+        Err(error) => Err(inaccessible(path, error)),
     }
-}
-
-/// Looks at the header alone, since a normal opening may add files beside another program's
-/// database, or roll its journal back. Whatever else is wrong shows later, under a lock.
-fn refuse_foreign(path: &Path) -> Result<(), StoreError> {
-    let is_foreign = match format::pragma(&connect(path, "mode=ro&immutable=1")?, "application_id")
-    {
-        Ok(id) => id != format::APPLICATION_ID,
-        Err(error) => error.sqlite_error_code() == Some(ErrorCode::NotADatabase),
-    };
-    if is_foreign { Err(StoreError::Foreign(path.into())) } else { Ok(()) }
-}
-
-fn lacks_a_log(error: &rusqlite::Error) -> bool {
-    matches!(error.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
-}
-
-/// Reads a database that was left in WAL mode, in a folder where the files that coordinate readers
-/// with a writer are missing and cannot be made. Since they are missing, nobody is writing.
-fn connect_unshared(path: &Path) -> Result<Connection, StoreError> {
-    if !sibling(path, "-wal").exists() {
-        return connect(path, "mode=ro&immutable=1");
-    }
-    let no_locks = if cfg!(windows) { "mode=ro&vfs=win32-none" } else { "mode=ro&vfs=unix-none" };
-    let connection = connect(path, no_locks)?;
-    // This keeps the log's index in memory.
-    connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
-    Ok(connection)
-}
-
-fn sibling(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// Goes through an absolute, escaped URI, so that no file name has a special meaning to SQLite.
-fn connect(path: &Path, parameter: &str) -> Result<Connection, StoreError> {
-    let absolute = std::path::absolute(path).map_err(|cause| access(path, cause))?;
-    let escape = |&byte: &u8| format!("%{byte:02x}");
-    let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(escape).collect();
-    let uri = format!("file:{escaped}?{parameter}");
-    let connection = Connection::open_with_flags(uri, OpenFlags::default()).map_err(|_| {
-        let cause = std::fs::File::open(path).err();
-        access(path, cause.unwrap_or_else(|| io::Error::other("SQLite cannot open it")))
-    })?;
-    connection.busy_timeout(PATIENCE)?;
-    Ok(connection)
 }

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use rusqlite::Connection;
-
 use super::record::micros;
 use super::{Record, Run, Store, StoreError};
 use crate::engine::board::Puzzle;
@@ -34,7 +32,7 @@ pub struct PendingPuzzle {
 
 /// Reads the pending puzzles of a run, on a connection of its own.
 pub struct Pending {
-    connection: Connection,
+    store: Store,
     run_id: i64,
     wants_steps: bool,
     allowed_micros: i64,
@@ -44,7 +42,7 @@ impl Store {
     /// Starts reading what a run has left to solve.
     pub fn pending(&self, run: &Run, ambition: Ambition) -> Result<Pending, StoreError> {
         Ok(Pending {
-            connection: self.reader()?,
+            store: self.reader()?,
             run_id: run.id,
             wants_steps: ambition.record == Record::All,
             allowed_micros: ambition.timeout.map_or(i64::MAX, micros),
@@ -60,12 +58,13 @@ impl Pending {
              FROM solve_rows AS s WHERE run_id = ?1 AND {SETTLED}"
         );
         let values = (self.run_id, self.wants_steps, self.allowed_micros);
-        Ok(self.connection.query_row(&select, values, |row| row.get::<_, i64>(0))?.max(0) as u64)
+        Ok(self.store.connection.query_row(&select, values, |row| row.get::<_, i64>(0))?.max(0)
+            as u64)
     }
 
     /// The next `count` with ids above `after`, in order. Empty at the end.
     pub fn after(&self, after: i64, count: u32) -> Result<Vec<PendingPuzzle>, StoreError> {
-        let mut select = self.connection.prepare_cached(&format!(
+        let mut select = self.store.connection.prepare_cached(&format!(
             "SELECT id, grid, solution FROM puzzle_rows AS p
              WHERE id > ?4 AND NOT EXISTS (
                SELECT 1 FROM solve_rows AS s WHERE run_id = ?1 AND puzzle_id = p.id AND {SETTLED})

@@ -37,6 +37,6 @@ impl RuleIds {
     /// Fails for a rule that only a later release knows.
     pub fn rule(&self, id: i64) -> Result<Rule, StoreError> {
         let unknown = || format!("rule number {id} is not one that this release knows");
-        self.rules.get(&id).copied().ok_or_else(|| StoreError::Unreadable(unknown()))
+        self.rules.get(&id).copied().ok_or_else(|| super::error::unreadable(unknown()))
     }
 }

@@ -2,6 +2,8 @@
 
 use super::sources::NOW;
 use super::{SolveWriter, Store, StoreError, Tick, format};
+use crate::Error;
+use crate::engine::prose::near_matches;
 use crate::engine::rating::Tier;
 use crate::engine::solver::RuleSet;
 
@@ -43,8 +45,10 @@ impl Run {
         if self.rules == keys {
             return Ok(());
         }
-        let (name, stored) = (self.name.clone(), self.rules.clone());
-        Err(StoreError::OtherRules { name, stored, wanted: keys.into() })
+        Err(Error::Input(format!(
+            "the run {:?} exists with other rules ({}), not {keys}; a name stands for one list of rules",
+            self.name, self.rules
+        )))
     }
 }
 
@@ -58,6 +62,19 @@ impl Store {
             Ok(Run { id, name, rules, rated, started_at })
         })?;
         Ok(runs.collect::<Result<_, _>>()?)
+    }
+
+    /// The run with this name. If there is none, the error suggests one.
+    pub fn run(&self, name: &str) -> Result<Run, Error> {
+        let mut runs = self.runs()?;
+        if let Some(found) = runs.iter().position(|run| run.name == name) {
+            return Ok(runs.swap_remove(found));
+        }
+        let advice = match near_matches(name, runs.iter().map(|run| run.name.as_str())).first() {
+            Some(near) => format!("did you mean {near:?}?"),
+            None => "`ninefold runs` lists them".into(),
+        };
+        Err(Error::NotFound(format!("there is no run `{name}`; {advice}")))
     }
 
     /// The run with this name, which is made if need be. Fails if it has other rules.
@@ -81,8 +98,14 @@ impl Store {
 
     /// How many puzzles there are.
     pub fn puzzle_count(&self) -> Result<u64, StoreError> {
+        let count = "SELECT count(*) FROM puzzle_rows";
+        Ok(self.connection.query_row(count, [], |row| row.get::<_, i64>(0))? as u64)
+    }
+
+    /// The highest id of a puzzle, or 0. Deleting a source leaves gaps below it.
+    pub fn last_puzzle_id(&self) -> Result<i64, StoreError> {
         let last = "SELECT coalesce(max(id), 0) FROM puzzle_rows";
-        Ok(self.connection.query_row(last, [], |row| row.get::<_, i64>(0))? as u64)
+        Ok(self.connection.query_row(last, [], |row| row.get(0))?)
     }
 
     /// Counts a run's solves.

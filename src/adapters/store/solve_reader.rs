@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension, Row};
 
+use super::error::unreadable;
 use super::kinds::load_kinds;
 use super::rule_ids::RuleIds;
 use super::solve_writer::{SOLVE_COLUMNS, STEP_COLUMNS, USE_COLUMNS};
@@ -81,7 +82,7 @@ impl<'a> SolveReader<'a> {
             trace,
         };
         if record.outcome() != outcome {
-            return Err(unreadable(&format!("the outcome {outcome:?} does not fit the solve")));
+            return Err(unreadable(format!("the outcome {outcome:?} does not fit the solve")));
         }
         if record.tally.path_rules() != row.get::<_, String>(14)? {
             return Err(unreadable("solve_paths and rule_uses name different rules"));
@@ -124,7 +125,7 @@ impl<'a> SolveReader<'a> {
         }
         match trace.steps.len() {
             found if found == steps as usize => Ok(trace),
-            found => Err(unreadable(&format!("{found} steps are stored instead of {steps}"))),
+            found => Err(unreadable(format!("{found} steps are stored instead of {steps}"))),
         }
     }
 
@@ -137,12 +138,8 @@ impl<'a> SolveReader<'a> {
             row.ok_or_else(|| unreadable("its row in ratings is missing"))?;
         let ratings = Ratings { er, ep, ed };
         if ratings.er.tier().name() != tier {
-            return Err(unreadable(&format!("the tier {tier:?} does not fit the rating {er}")));
+            return Err(unreadable(format!("the tier {tier:?} does not fit the rating {er}")));
         }
         Ok(Rated { ratings, effort, version: version.into() })
     }
-}
-
-fn unreadable(cause: &str) -> StoreError {
-    StoreError::Unreadable(cause.into())
 }

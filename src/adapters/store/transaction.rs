@@ -1,10 +1,12 @@
 //! Long work as a series of short transactions.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use super::{Store, StoreError};
+use super::Store;
+use crate::error::Result;
 
 /// The first commits come quickly, so that readers soon see rows. Later ones come seldom enough to
 /// cost little, and often enough for a kill to lose little.
@@ -17,8 +19,11 @@ const INTERVAL_WHEN_SHORT: Duration = Duration::from_millis(20);
 const LOG_PAGES_WHEN_SHORT: i64 = 64;
 
 /// An open write transaction. Dropping it undoes everything since the last commit.
+///
+/// Cancellation does not stop its statements, so that finished work can be committed. Keep them short.
 pub struct Transaction<'s> {
     pub(super) connection: &'s Connection,
+    is_writing: &'s AtomicBool,
     began: Instant,
     interval: Duration,
     longest: Duration,
@@ -26,16 +31,22 @@ pub struct Transaction<'s> {
 
 impl Store {
     /// Starts writing.
-    pub(super) fn begin(&self) -> Result<Transaction<'_>, StoreError> {
-        let connection = &self.connection;
-        let mut longest = LONGEST_INTERVAL;
+    pub(super) fn begin(&self) -> Result<Transaction<'_>> {
+        self.is_writing.store(true, Ordering::Relaxed);
+        let mut transaction = Transaction {
+            connection: &self.connection,
+            is_writing: &self.is_writing,
+            began: Instant::now(),
+            interval: FIRST_INTERVAL,
+            longest: LONGEST_INTERVAL,
+        };
         if self.room()?.is_some_and(|room| room < SHORT_OF_ROOM) {
-            connection.pragma_update(None, "wal_autocheckpoint", LOG_PAGES_WHEN_SHORT)?;
-            longest = INTERVAL_WHEN_SHORT;
+            self.connection.pragma_update(None, "wal_autocheckpoint", LOG_PAGES_WHEN_SHORT)?;
+            (transaction.interval, transaction.longest) =
+                (INTERVAL_WHEN_SHORT, INTERVAL_WHEN_SHORT);
         }
-        connection.execute_batch("BEGIN IMMEDIATE")?;
-        let interval = FIRST_INTERVAL.min(longest);
-        Ok(Transaction { connection, began: Instant::now(), interval, longest })
+        self.connection.execute_batch("BEGIN IMMEDIATE")?;
+        Ok(transaction)
     }
 }
 
@@ -46,7 +57,7 @@ impl Transaction<'_> {
     }
 
     /// Commits what is written so far, and goes on.
-    pub fn save(&mut self) -> Result<(), StoreError> {
+    pub fn save(&mut self) -> Result<()> {
         self.connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
         self.began = Instant::now();
         self.interval = self.longest.min(self.interval * 2);
@@ -54,7 +65,7 @@ impl Transaction<'_> {
     }
 
     /// Commits and ends.
-    pub fn commit(self) -> Result<(), StoreError> {
+    pub fn commit(self) -> Result<()> {
         Ok(self.connection.execute_batch("COMMIT")?)
     }
 }
@@ -64,5 +75,6 @@ impl Drop for Transaction<'_> {
         if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");
         }
+        self.is_writing.store(false, Ordering::Relaxed);
     }
 }
