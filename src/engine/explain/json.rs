@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::proof::chains;
 use super::{Hint, Symbols, Walk, drawing};
 use crate::engine::board::{Candidate, Cell, Digit, House, HouseKind, Solutions};
 use crate::engine::rules::{Cause, Inference, Node};
@@ -22,9 +21,7 @@ pub fn write_hints(out: &mut impl Write, hints: &[Hint]) -> io::Result<()> {
 /// One inference, with its prose in `symbols`.
 fn hint(hint: &Hint, symbols: Symbols) -> Value {
     let Hint { board, inference, .. } = hint;
-    let reason = &inference.reason;
-    let role = |special| if special { "special" } else { "pattern" };
-    let part = |house| if reason.base.contains(house) { "base" } else { "cover" };
+    let pattern = inference.pattern();
     json!({
         "rule": inference.rule.key(),
         "name": inference.rule.name(),
@@ -32,10 +29,12 @@ fn hint(hint: &Hint, symbols: Symbols) -> Value {
         "place": array(inference.placement(), candidate),
         "remove": array(inference.removals(), candidate),
         "rating": hint.rating.map(f64::from),
-        "digits": array(inference.digits(), |digit| Digit::get(digit).into()),
-        "houses": array(inference.houses(), |h| with(house(h), json!({"role": part(h)}))),
-        "cells": array(inference.cells(), |c| {
-            with(cell(c), json!({"role": role(reason.special_cells.contains(c))}))
+        "digits": array(pattern.digits, |digit| Digit::get(digit).into()),
+        "houses": array(pattern.houses_with_roles(), |(h, role)| {
+            with(house(h), json!({"role": role.name()}))
+        }),
+        "cells": array(pattern.cells_with_roles(), |(c, role)| {
+            with(cell(c), json!({"role": role.name()}))
         }),
         "marks": array(drawing::marks(board, inference), |(c, role)| {
             with(candidate(c), json!({"role": role}))
@@ -77,7 +76,7 @@ pub fn walk(walk: &Walk, symbols: Symbols) -> Value {
 }
 
 fn branches(inference: &Inference) -> Value {
-    array(chains(inference), |branch| array(branch, node))
+    array(inference.reason.branches(), |branch| array(branch, node))
 }
 
 fn node(node: &Node) -> Value {

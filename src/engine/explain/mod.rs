@@ -1,13 +1,12 @@
 //! Inferences for people to check: as sentences, as JSON and as a page that draws them.
 
-mod chains;
+mod case;
 mod drawing;
 pub mod example;
 pub mod json;
 mod proof;
 mod sentence;
 pub mod text;
-mod uniqueness;
 mod walk;
 mod words;
 

@@ -1,33 +1,19 @@
 //! The links of chains: as arrows where each follows from the last, and otherwise a line at a time.
 
 use super::Symbols;
-use super::sentence::Case;
+use super::case::Case;
+use super::sentence::{argument, is_inline};
 use crate::engine::board::Board;
 use crate::engine::prose::list;
-use crate::engine::rules::{Branch, Cause, Inference, Node};
-
-/// The branches that are chains. A uniqueness rule uses its branch to list a subset.
-pub fn chains(inference: &Inference) -> &[Branch] {
-    if inference.rule.entry().assumes_unique { &[] } else { &inference.reason.branches }
-}
-
-/// Whether the sentence itself shows all the links.
-pub fn is_inline(inference: &Inference) -> bool {
-    matches!(chains(inference), [only] if inference.reason.variant == 0 && is_straight(only))
-}
-
-/// `r1c1≠5 → r1c1=3 → r1c7≠3`.
-pub fn arrows(branch: &[Node], symbols: Symbols) -> String {
-    branch.iter().map(|node| symbols.statement(node.statement)).collect::<Vec<_>>().join(" → ")
-}
+use crate::engine::rules::{Cause, Inference, Node};
 
 /// The links that the sentence leaves out. Lines are indented under the assumption that they rest on.
 pub fn proof_lines(board: &Board, inference: &Inference, symbols: Symbols) -> Vec<String> {
     let mut lines = Vec::new();
     if !is_inline(inference) {
-        for branch in chains(inference) {
+        for branch in inference.reason.branches() {
             if is_straight(branch) {
-                lines.push(arrows(branch, symbols));
+                lines.push(symbols.arrows(branch));
             } else {
                 Net { board, branch, symbols }.write(&mut lines);
             }
@@ -63,7 +49,7 @@ impl Net<'_> {
                 }
                 Cause::Rule(inner) => {
                     shown.push(inner);
-                    let argument = Case::new(self.board, inner, self.symbols).argument();
+                    let argument = argument(Case::new(self.board, inner, self.symbols));
                     lines.push(format!("  {claim} by {}{after}: {argument}.", inner.rule));
                     let nested = proof_lines(self.board, inner, self.symbols);
                     lines.extend(nested.iter().map(|line| format!("    {line}")));

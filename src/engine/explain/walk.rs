@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Symbols;
+use super::case::Case;
 use super::proof::proof_lines;
 use super::sentence::sentence;
 use crate::engine::board::{Board, Contradiction, Solutions, solutions_from};
@@ -57,7 +58,7 @@ impl Hint {
 
     /// The argument and its effect.
     pub fn sentence(&self, symbols: Symbols) -> String {
-        sentence(self, symbols)
+        sentence(Case::new(&self.board, &self.inference, symbols), self.fault)
     }
 
     /// The links of chains that are too tangled for the sentence, a line each.

@@ -4,7 +4,7 @@ use crate::engine::board::{
     Candidate, Candidates, Cells, Contradiction, Digit, Digits, Grid, Houses,
 };
 use crate::engine::prose::list;
-use crate::engine::rules::{Effect, Statement};
+use crate::engine::rules::{Effect, Node, Statement};
 
 /// What a puzzle writes for the digits 1 to 9. Explanations speak in these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,11 @@ impl Symbols {
     /// `r1c2=5` or `r1c2≠5`.
     pub(super) fn statement(self, Statement { candidate, holds }: Statement) -> String {
         format!("{}{}{}", candidate.cell, if holds { '=' } else { '≠' }, self.of(candidate.digit))
+    }
+
+    /// `r1c1≠5 → r1c1=3 → r1c7≠3`.
+    pub(super) fn arrows(self, chain: &[Node]) -> String {
+        chain.iter().map(|node| self.statement(node.statement)).collect::<Vec<_>>().join(" → ")
     }
 
     /// `place 5 in r1c2`, or `remove 1 and 2 from r1c2; 7 from r3c3 and r3c4`.

@@ -1,11 +1,11 @@
 //! What a rule finds: an effect on the board, and the reason for it.
 
-use std::ops::ControlFlow;
-
 use super::Rule;
-use crate::engine::board::{
-    Board, Candidate, Candidates, Cell, Cells, Digit, Digits, House, Houses,
+use super::shapes::{
+    Aligned, AlsPair, Cluster, DeadlyLoop, EmptyRectangle, Fish, Forcing, Grave, HiddenRectangle,
+    Intersection, LargeWing, StrongLinks, Subset, SueDeCoq, Wing,
 };
+use crate::engine::board::{Board, Candidate, Candidates, House, Houses};
 
 /// One use of a rule: what it changes and why. Finding it changes nothing; [`crate::apply`] does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,26 +24,73 @@ pub enum Effect {
     Remove(Candidates),
 }
 
-/// The pattern behind an inference. Each rule's doc comment says how it uses the fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reason {
-    /// The digits that the pattern is about.
-    pub digits: Digits,
-    /// The cells that make up the pattern.
-    pub cells: Cells,
-    /// The houses that the pattern lies in.
-    pub base: Houses,
-    /// The houses that it acts on, where those differ.
-    pub cover: Houses,
-    /// Cells with a part of their own: a pivot, fins, the extra cells of a rectangle.
-    pub special_cells: Cells,
-    /// Digits with a part of their own: the one a wing removes, the extras of a rectangle.
-    pub special_digits: Digits,
-    /// The numbered type of a rule that has several, or 0.
-    pub variant: u8,
-    /// For a chain, what follows from each assumption. Empty for other rules.
-    pub branches: Vec<Branch>,
+/// Why an inference holds, by the shape of its argument. Rules that argue alike share a shape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The only candidate of its cell.
+    NakedSingle(Candidate),
+    /// The only place for its digit in a house.
+    HiddenSingle(Candidate, House),
+    /// The only empty cell of a house.
+    FullHouse(Candidate, House),
+    /// A candidate to try.
+    Guess(Candidate),
+    /// A candidate that was tried and failed.
+    Backtrack(Candidate),
+    /// Pointing or claiming.
+    Intersection(Intersection),
+    /// Pointing that leaves a single.
+    DirectIntersection(Intersection),
+    /// Cells with no other digits.
+    NakedSubset(Subset),
+    /// Digits with no other places.
+    HiddenSubset(Subset),
+    /// A hidden subset that leaves a single.
+    DirectSubset(Subset),
+    /// A fish in lines, without fins.
+    Fish(Fish),
+    /// A fish in lines, with fins in one box.
+    FinnedFish(Fish),
+    /// An XY-wing or an XYZ-wing.
+    Wing(Wing),
+    /// Two strong links on one digit, whose near ends share `joints`.
+    Turbot { chain: Branch, joints: Houses },
+    /// A chain from a cell through a strong link to a like cell.
+    WWing(Branch),
+    /// A chain through cells with the same two candidates.
+    RemotePair(Branch),
+    /// A chain through cells with two candidates.
+    XyChain(Branch),
+    /// The same, once the target is assumed.
+    XyzChain(Branch),
+    /// A cross and a strong link.
+    EmptyRectangle(EmptyRectangle),
+    /// Two colors that a candidate sees.
+    ColorTrap(Cluster),
+    /// Two colors, of which the second sees itself.
+    ColorWrap(Cluster),
+    /// Two locked sets with cells in common.
+    SueDeCoq(SueDeCoq),
+    /// Two almost locked sets.
+    AlsPair(AlsPair),
+    /// Aligned exclusion.
+    Aligned(Aligned),
+    /// A unique rectangle or loop.
+    DeadlyLoop(DeadlyLoop),
+    /// A hidden rectangle.
+    HiddenRectangle(HiddenRectangle),
+    /// A bivalue universal grave.
+    Grave(Grave),
+    /// A chain or a net. It has no branches if its links were not asked for.
+    Forcing(Forcing, Vec<Branch>),
+    /// Strong links on one digit, whose ends may be groups.
+    StrongLinks(StrongLinks),
+    /// An almost locked set and a cell with two of its digits.
+    LargeWing(LargeWing),
 }
+
+// Every step of a solve is copied into its trace. A larger shape goes in a box.
+const _: () = assert!(size_of::<Reason>() <= 80);
 
 /// What follows from one assumption. The assumption comes first, and each node after its parents.
 pub type Branch = Vec<Node>;
@@ -81,51 +128,19 @@ pub enum Cause {
     Rule(Box<Inference>),
 }
 
-/// An inference as a search reports it. The catalogue adds the rule's name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    /// What changes.
-    pub effect: Effect,
-    /// Why.
-    pub reason: Reason,
-}
-
-/// Whether a search goes on.
-pub type Flow = ControlFlow<()>;
-
-/// Takes each finding of a search, and breaks to end the search.
-pub type Sink<'a> = dyn FnMut(Finding) -> Flow + 'a;
-
-impl Finding {
-    /// Places a digit.
-    #[inline(always)]
-    pub fn place(candidate: Candidate, reason: Reason) -> Self {
-        Self { effect: Effect::Place(candidate), reason }
+impl Reason {
+    /// For a chain that is written candidate by candidate, what follows from each assumption.
+    pub fn branches(&self) -> &[Branch] {
+        match self {
+            Self::Turbot { chain, .. }
+            | Self::WWing(chain)
+            | Self::RemotePair(chain)
+            | Self::XyChain(chain)
+            | Self::XyzChain(chain) => std::slice::from_ref(chain),
+            Self::Forcing(_, branches) => branches,
+            _ => &[],
+        }
     }
-
-    /// Removes candidates, of which there must be at least one.
-    #[inline(always)]
-    pub fn remove(candidates: Candidates, reason: Reason) -> Self {
-        debug_assert!(!candidates.is_empty());
-        Self { effect: Effect::Remove(candidates), reason }
-    }
-
-    /// Credits the finding to a rule.
-    #[inline(always)]
-    pub fn by(self, rule: Rule) -> Inference {
-        Inference { rule, effect: self.effect, reason: self.reason }
-    }
-}
-
-/// The first finding of a search.
-#[inline(always)]
-pub fn first_finding(search: impl FnOnce(&mut Sink) -> Flow) -> Option<Finding> {
-    let mut first = None;
-    let _ = search(&mut |finding| {
-        first = Some(finding);
-        Flow::Break(())
-    });
-    first
 }
 
 impl Effect {
@@ -160,20 +175,5 @@ impl Inference {
             Effect::Place(_) => Candidates::EMPTY.iter(),
             Effect::Remove(candidates) => candidates.iter(),
         }
-    }
-
-    /// The digits of its pattern.
-    pub fn digits(&self) -> impl Iterator<Item = Digit> + use<> {
-        (self.reason.digits | self.reason.special_digits).iter()
-    }
-
-    /// The houses of its pattern.
-    pub fn houses(&self) -> impl Iterator<Item = House> + use<> {
-        (self.reason.base | self.reason.cover).iter()
-    }
-
-    /// The cells of its pattern, in reading order.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        (self.reason.cells | self.reason.special_cells).iter()
     }
 }

@@ -1,15 +1,22 @@
 //! The catalogue of rules. A rule reads a board and reports inferences; it changes nothing.
+//!
+//! A search gives its [`Reason`] in one of the [`shapes`]. Sentences and drawings match on the shape.
+//! All else reads the [`Pattern`] that every shape projects to.
 
 pub mod basic;
 mod catalogue;
 mod chains;
+mod finding;
 mod inference;
+mod pattern;
 mod patterns;
+mod projection;
 mod rule;
+pub mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub use inference::{
-    Branch, Cause, Effect, Finding, Flow, Inference, Node, Reason, Sink, Statement, first_finding,
-};
+pub use finding::{Finding, Flow, Sink, first_finding};
+pub use inference::{Branch, Cause, Effect, Inference, Node, Reason, Statement};
+pub use pattern::{CellRole, HouseRole, Pattern, Variant};
 pub use rule::Rule;

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::finder::{Finder, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
-use crate::engine::board::{Board, Candidate, Candidates, Cells, Digits, Grid, Puzzle};
+use crate::engine::board::{Board, Candidate, Candidates, Grid, Puzzle};
 use crate::engine::costs::Costs;
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rating::Rating;
@@ -96,17 +96,12 @@ impl Solver {
                 return Err(Stop::TooLong);
             }
             let guess = choose_guess(&board);
-            let reason = Reason {
-                digits: Digits::of(guess.digit),
-                cells: Cells::of(guess.cell),
-                ..Reason::default()
-            };
             let first_step = self.solve.steps.len();
             let mut attempt = board.clone();
             self.solve.outcome = Outcome::Guessed;
             self.record(
                 &mut attempt,
-                Finding::place(guess, reason.clone()).by(Rule::GUESS),
+                Finding::place(guess, Reason::Guess(guess)).by(Rule::GUESS),
                 depth + 1,
             );
             let end = self.branch(attempt, depth + 1, uniqueness, limit)?;
@@ -114,7 +109,7 @@ impl Solver {
                 return Ok(end);
             }
             self.solve.steps[first_step..].iter_mut().for_each(|step| step.on_path = false);
-            let removal = Finding::remove(Candidates::from_iter([guess]), reason);
+            let removal = Finding::remove(Candidates::from_iter([guess]), Reason::Backtrack(guess));
             self.record(&mut board, removal.by(Rule::BACKTRACK), depth);
         }
         Ok(board)

@@ -1,12 +1,13 @@
 //! Aligned pair and triple exclusion.
 //!
-//! Some `cells` cannot take digits that would leave no candidate in a cell that sees them all (an
-//! excluder, `special_cells`). A candidate that is in no remaining combination is removed.
+//! Some cells cannot take digits that would leave no candidate in a cell that sees them all (an
+//! excluder). A candidate that is in no remaining combination is removed.
 
 use multiversion::multiversion;
 
 use super::patterns::Changes;
 use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits};
+use crate::engine::rules::shapes::Aligned;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Aligned pair exclusion. Excluders have two candidates.
@@ -220,13 +221,13 @@ fn report<const N: usize>(
         return Flow::Continue(());
     }
     let mut removals = Candidates::EMPTY;
-    let mut reason = Reason { special_cells: excluders, ..Reason::default() };
+    let mut shape = Aligned { cells: Cells::EMPTY, digits: Digits::EMPTY, excluders };
     for (cell, possible) in cells.into_iter().zip(possible) {
         (board.marks(cell) - possible)
             .iter()
             .for_each(|digit| removals.insert(Candidate::new(cell, digit)));
-        reason.cells.insert(cell);
-        reason.digits |= board.marks(cell);
+        shape.cells.insert(cell);
+        shape.digits |= board.marks(cell);
     }
-    sink(Finding::remove(removals, reason))
+    sink(Finding::remove(removals, Reason::Aligned(shape)))
 }

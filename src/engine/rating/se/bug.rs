@@ -3,14 +3,12 @@
 //! A grid in which every empty cell has two candidates, and every digit none or two places in every
 //! house, has no solution or several. So in a puzzle with one solution, one of the extra candidates that
 //! keep the grid from being such a grave is true.
-//!
-//! In a reason, `special_cells` and `special_digits` are the extras, `base` is the house of types 3
-//! and 4, `cells` and `digits` are the subset of type 3, and `digits` is the shared digit of type 4.
 
 use super::shared_houses;
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Digit, Digits, House, Houses};
 use crate::engine::rating::Rating;
 use crate::engine::rules::basic::each_choice;
+use crate::engine::rules::shapes::{Escape, Grave};
 use crate::engine::rules::{Finding, Flow, Reason};
 
 /// Reports the hints of the grave, if there is one, the one to apply first.
@@ -23,33 +21,30 @@ pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> F
     }
     let Some(extras) = extras(board, marked) else { return Flow::Continue(()) };
     let digits: Digits = extras.iter().map(|extra| extra.digit).collect();
-    let mut report = |variant, rating: usize, removals: Candidates, rest: Reason| {
+    let mut report = |rating: usize, removals: Candidates, escape| {
         if removals.is_empty() {
             return Flow::Continue(());
         }
-        let reason = Reason { special_cells: marked, special_digits: digits, variant, ..rest };
+        let reason = Reason::Grave(Grave { roof: marked, extras: digits, escape });
         sink(Finding::remove(removals, reason), Rating(rating as u8))
     };
     if !marked.has_several() {
-        return report(1, 56, board.select(Digits::ALL - digits, marked), Reason::default());
+        return report(56, board.select(Digits::ALL - digits, marked), Escape::OneCell);
     }
     if !digits.has_several() {
-        report(2, 57, board.select(digits, marked.common_peers()), Reason::default())?;
+        report(57, board.select(digits, marked.common_peers()), Escape::OneDigit)?;
     }
     let shared =
         marked.iter().fold(Digits::ALL - digits, |common, cell| common & board.marks(cell));
-    if let (2, 1, Some(house)) = (marked.len(), shared.len(), shared_houses(marked).next()) {
+    if let (2, Some(digit), Some(house)) =
+        (marked.len(), shared.only(), shared_houses(marked).next())
+    {
         let removals = board
             .select(Digits::ALL - shared, marked)
             .iter()
             .filter(|&other| !extras.contains(other))
             .collect();
-        report(
-            4,
-            57,
-            removals,
-            Reason { digits: shared, base: Houses::of(house), ..Reason::default() },
-        )?;
+        report(57, removals, Escape::Locked { digit, house })?;
     }
     for house in shared_houses(marked).filter(|_| digits.has_several()) {
         let marks = house.members().map(|cell| board.marks(cell).bits());
@@ -62,9 +57,8 @@ pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> F
                 if held.len() != size || !digits.is_subset(held) {
                     return Flow::Continue(());
                 }
-                let reason =
-                    Reason { digits: held, cells, base: Houses::of(house), ..Reason::default() };
-                report(3, 56 + size, board.select(held, house.cells() - cells - marked), reason)
+                let escape = Escape::NakedSubset { digits: held, cells, houses: Houses::of(house) };
+                report(56 + size, board.select(held, house.cells() - cells - marked), escape)
             })?;
         }
     }

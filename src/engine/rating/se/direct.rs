@@ -6,9 +6,10 @@ use multiversion::multiversion;
 use super::patterns::Changes;
 use crate::engine::board::{Board, Candidate, Digit, Digits, House, Houses, Positions};
 use crate::engine::rules::basic::{each_locked, intersections};
+use crate::engine::rules::shapes::Subset;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// Direct pointing. A box (`base`) points along a line (`cover`), which leaves the digit one place in
+/// Direct pointing. A box points along a line, which leaves the digit one place in
 /// another box.
 pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
     intersections::each_pointing(board, |lock| {
@@ -18,14 +19,15 @@ pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
         {
             let places = board.places(lock.digit) & block.cells();
             if let Some(cell) = (places - line).only().filter(|_| places.has_several()) {
-                sink(Finding::place(Candidate::new(cell, lock.digit), lock.finding(board).reason))?;
+                let reason = Reason::DirectIntersection(lock.shape(board));
+                sink(Finding::place(Candidate::new(cell, lock.digit), reason))?;
             }
         }
         Flow::Continue(())
     })
 }
 
-/// Direct hidden subset. `N` digits fill `N` cells of a house (`base`), which leaves another digit one
+/// Direct hidden subset. `N` digits fill `N` cells of a house, which leaves another digit one
 /// place there.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn hidden_subset<const N: usize>(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
@@ -39,12 +41,8 @@ pub fn hidden_subset<const N: usize>(board: &Board, changes: Changes, sink: &mut
             else {
                 return Flow::Continue(());
             };
-            let reason = Reason {
-                digits,
-                cells: house.cells_at(positions),
-                base: Houses::of(house),
-                ..Reason::default()
-            };
+            let (cells, houses) = (house.cells_at(positions), Houses::of(house));
+            let reason = Reason::DirectSubset(Subset { digits, cells, houses });
             sink(Finding::place(single, reason))
         })?;
     }

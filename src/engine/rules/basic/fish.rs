@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::choose::each_locked;
-use crate::engine::board::{Board, Candidates, Digit, Digits, House, Houses, Positions};
+use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
+use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Fish. If a digit's places in `N` parallel lines (`base`) lie in `N` crossing lines (`cover`), the
@@ -50,6 +51,6 @@ pub fn fish_of<const N: usize>(board: &Board, digits: Digits, sink: &mut Sink) -
 fn finding(board: &Board, digit: Digit, base: Houses, cover: Houses) -> Finding {
     let cells = board.places(digit) & base.cells();
     let targets = (board.places(digit) & cover.cells()) - cells;
-    let reason = Reason { digits: Digits::of(digit), cells, base, cover, ..Reason::default() };
+    let reason = Reason::Fish(Fish { digit, cells, fins: Cells::EMPTY, base, cover });
     Finding::remove(Candidates::of_digit(digit, targets), reason)
 }

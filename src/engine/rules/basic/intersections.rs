@@ -2,7 +2,8 @@
 
 use multiversion::multiversion;
 
-use crate::engine::board::{Board, Candidates, Digit, Digits, House, Houses, Positions};
+use crate::engine::board::{Board, Candidates, Digit, House, Positions};
+use crate::engine::rules::shapes::Intersection;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// A digit whose two or three places in `base` all lie in `cover`, which has others.
@@ -126,20 +127,18 @@ fn locked_bases<const KIND: usize>(board: &Board) -> [u16; 16] {
 }
 
 impl Lock {
+    /// The lock with its cells.
+    #[inline(always)]
+    pub fn shape(self, board: &Board) -> Intersection {
+        let Self { digit, base, cover } = self;
+        Intersection { digit, cells: board.places(digit) & base.cells(), base, cover }
+    }
+
     /// The removal of the digit from the rest of the cover house.
     #[inline]
-    pub fn finding(self, board: &Board) -> Finding {
-        let places = board.places(self.digit);
-        let reason = Reason {
-            digits: Digits::of(self.digit),
-            cells: places & self.base.cells(),
-            base: Houses::of(self.base),
-            cover: Houses::of(self.cover),
-            ..Reason::default()
-        };
-        Finding::remove(
-            Candidates::of_digit(self.digit, (places & self.cover.cells()) - self.base.cells()),
-            reason,
-        )
+    fn finding(self, board: &Board) -> Finding {
+        let targets = (board.places(self.digit) & self.cover.cells()) - self.base.cells();
+        let reason = Reason::Intersection(self.shape(board));
+        Finding::remove(Candidates::of_digit(self.digit, targets), reason)
     }
 }

@@ -1,22 +1,21 @@
 //! Singles: the rules that place a digit.
 
 use crate::engine::board::bitset::Set;
-use crate::engine::board::{Board, Candidate, Cells, Digit, Digits, House, Houses};
+use crate::engine::board::{Board, Candidate, Digit, House};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Naked single. A cell with one candidate must hold it.
 pub fn naked(board: &Board, sink: &mut Sink) -> Flow {
     for cell in board.cells_with(1) {
         for digit in board.marks(cell) {
-            let reason =
-                Reason { digits: Digits::of(digit), cells: Cells::of(cell), ..Reason::default() };
-            sink(Finding::place(Candidate::new(cell, digit), reason))?;
+            let candidate = Candidate::new(cell, digit);
+            sink(Finding::place(candidate, Reason::NakedSingle(candidate)))?;
         }
     }
     Flow::Continue(())
 }
 
-/// Hidden single. A house (`base`) must hold each digit, so a digit with one place there goes in it.
+/// Hidden single. A house must hold each digit, so a digit with one place there goes in it.
 pub fn hidden(board: &Board, sink: &mut Sink) -> Flow {
     each_hidden(board, |candidate, house| sink(only_place(candidate, house)))
 }
@@ -34,13 +33,14 @@ pub fn each_hidden(board: &Board, mut visit: impl FnMut(Candidate, House) -> Flo
     Flow::Continue(())
 }
 
-/// Full house. The last empty cell of a house (`base`) takes the digit that the house lacks.
+/// Full house. The last empty cell of a house takes the digit that the house lacks.
 #[inline(always)]
 pub fn full_house(board: &Board, sink: &mut Sink) -> Flow {
     for house in board.houses_with_more_than(0) - board.houses_with_more_than(1) {
         for cell in board.empty() & house.cells() {
             for digit in board.marks(cell) {
-                sink(only_place(Candidate::new(cell, digit), house))?;
+                let candidate = Candidate::new(cell, digit);
+                sink(Finding::place(candidate, Reason::FullHouse(candidate, house)))?;
             }
         }
     }
@@ -50,9 +50,5 @@ pub fn full_house(board: &Board, sink: &mut Sink) -> Flow {
 /// The finding that a candidate is the only place for its digit in `house`.
 #[inline(always)]
 pub fn only_place(candidate: Candidate, house: House) -> Finding {
-    let (digits, cells) = (Digits::of(candidate.digit), Cells::of(candidate.cell));
-    Finding::place(
-        candidate,
-        Reason { digits, cells, base: Houses::of(house), ..Reason::default() },
-    )
+    Finding::place(candidate, Reason::HiddenSingle(candidate, house))
 }

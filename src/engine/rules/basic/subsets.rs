@@ -3,25 +3,28 @@
 use multiversion::multiversion;
 
 use super::choose::each_locked;
-use crate::engine::board::{Board, Candidates, Cells, Digits, House, Houses, Positions};
+use crate::engine::board::{Board, Digits, Houses, Positions};
+use crate::engine::rules::shapes::Subset;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// Naked subset. If `N` cells of a house (`base`) hold only `N` digits between them, they use those
+/// Naked subset. If `N` cells of a house hold only `N` digits between them, they use those
 /// digits up, so the house's other cells cannot have them. Cells in both a box and a line act on both.
 pub fn naked<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
-    naked_in::<N>(board, Houses::ALL, &mut |Finding { reason, .. }| {
-        let targets = |houses: Houses| board.select(reason.digits, houses.cells() - reason.cells);
-        let shared = reason.cells.common_houses().iter();
-        let base: Houses = shared.filter(|&house| !targets(Houses::of(house)).is_empty()).collect();
+    naked_in::<N>(board, Houses::ALL, &mut |finding| {
+        let Reason::NakedSubset(subset) = finding.reason else { return sink(finding) };
+        let targets = |houses: Houses| board.select(subset.digits, houses.cells() - subset.cells);
+        let shared = subset.cells.common_houses().iter();
+        let houses: Houses =
+            shared.filter(|&house| !targets(Houses::of(house)).is_empty()).collect();
         // It is met in each of those houses, and reported from the first.
-        if base.first() != reason.base.first() {
+        if houses.first() != subset.houses.first() {
             return Flow::Continue(());
         }
-        sink(Finding::remove(targets(base), Reason { base, ..reason }))
+        sink(Finding::remove(targets(houses), Reason::NakedSubset(Subset { houses, ..subset })))
     })
 }
 
-/// Hidden subset. If `N` digits have only `N` places between them in a house (`base`), they fill
+/// Hidden subset. If `N` digits have only `N` places between them in a house, they fill
 /// those cells, so no other digit can go there.
 pub fn hidden<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
     hidden_in::<N>(board, Houses::ALL, sink)
@@ -41,7 +44,8 @@ pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) 
                 return Flow::Continue(());
             }
             let cells = house.cells_at(positions);
-            sink(finding(board.select(digits, house.cells() - cells), house, digits, cells))
+            let reason = Reason::NakedSubset(Subset { digits, cells, houses: Houses::of(house) });
+            sink(Finding::remove(board.select(digits, house.cells() - cells), reason))
         })?;
     }
     Flow::Continue(())
@@ -62,15 +66,9 @@ pub fn hidden_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink)
                 return Flow::Continue(());
             }
             let cells = house.cells_at(positions);
-            sink(finding(board.select(Digits::ALL - digits, cells), house, digits, cells))
+            let reason = Reason::HiddenSubset(Subset { digits, cells, houses: Houses::of(house) });
+            sink(Finding::remove(board.select(Digits::ALL - digits, cells), reason))
         })?;
     }
     Flow::Continue(())
-}
-
-fn finding(removals: Candidates, house: House, digits: Digits, cells: Cells) -> Finding {
-    Finding::remove(
-        removals,
-        Reason { digits, cells, base: Houses::of(house), ..Reason::default() },
-    )
 }

@@ -3,10 +3,11 @@
 use multiversion::multiversion;
 
 use crate::engine::board::{Board, Cells, Digits};
+use crate::engine::rules::shapes::Wing;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// XY-wing. A pivot {x,y} (`special_cells`) sees pincers {x,z} and {y,z}. Whichever digit the pivot
-/// takes, one pincer becomes z (`special_digits`), so z leaves every cell that sees both pincers.
+/// XY-wing. A pivot {x,y} sees pincers {x,z} and {y,z}. Whichever digit the pivot
+/// takes, one pincer becomes z, so z leaves every cell that sees both pincers.
 pub fn xy_wing(board: &Board, sink: &mut Sink) -> Flow {
     wings(board, board.cells_with(2), sink)
 }
@@ -32,15 +33,9 @@ fn wings(board: &Board, pivots: Cells, sink: &mut Sink) -> Flow {
                 let cells = Cells::of(pivot).with(first).with(second);
                 let holders = if held == digits { cells } else { cells.without(pivot) };
                 let removals = board.select(z, holders.common_peers());
-                if !removals.is_empty() {
-                    let special_cells = Cells::of(pivot);
-                    let reason = Reason {
-                        digits,
-                        cells,
-                        special_cells,
-                        special_digits: z,
-                        ..Reason::default()
-                    };
+                if let Some(z) = z.first().filter(|_| !removals.is_empty()) {
+                    let reason =
+                        Reason::Wing(Wing { pivot, pincers: cells.without(pivot), digits, z });
                     sink(Finding::remove(removals, reason))?;
                 }
             }

@@ -1,4 +1,4 @@
-//! Chains that people follow by hand. Each reports its links as the one branch of its reason.
+//! Chains that people follow by hand. Each reports its links in its reason.
 
 mod path;
 mod remote_pair;

@@ -38,9 +38,9 @@ impl Path {
         self.then(Statement { candidate, holds: false }, cause)
     }
 
-    /// The chain as the only branch of a reason.
-    pub fn into_branches(self) -> Vec<Branch> {
-        vec![self.nodes]
+    /// The finished chain.
+    pub fn end(self) -> Branch {
+        self.nodes
     }
 
     fn then(mut self, statement: Statement, cause: Cause) -> Self {
@@ -56,8 +56,8 @@ pub fn exclusion(placed: Candidate, excluded: Candidate) -> Cause {
 }
 
 /// The chain through cells that each take a digit, starting from the first not being `digit`.
-pub fn through_cells(digit: Digit, taken: &[Candidate]) -> Vec<Branch> {
+pub fn through_cells(digit: Digit, taken: &[Candidate]) -> Branch {
     let start = Path::unless(taken[0].cell, digit).so_is(taken[0].digit);
     let path = taken[1..].iter().fold(start, |path, next| path.so_not(next.cell).so_is(next.digit));
-    path.into_branches()
+    path.end()
 }

@@ -10,7 +10,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 type Route = ArrayVec<Cell, 81>;
 
 /// Remote pair. Along a chain of cells that hold the same two candidates, each seeing the next, the
-/// digits alternate (`special_cells` take the second). So the ends of four, six or more such cells hold
+/// digits alternate. So the ends of four, six or more such cells hold
 /// both digits, which leave every cell that sees those ends. Shorter stretches of a chain count too.
 ///
 /// For each pair, reports a shortest chain, then a shortest that removes something else, and so on.
@@ -94,12 +94,6 @@ fn finding(board: &Board, digits: Digits, route: &[Cell], targets: Cells) -> Fin
     let pair: ArrayVec<Digit, 2> = digits.iter().collect();
     let taken = route.iter().zip(pair.iter().cycle());
     let taken: Vec<_> = taken.map(|(&cell, &digit)| Candidate::new(cell, digit)).collect();
-    let reason = Reason {
-        digits,
-        cells: route.iter().copied().collect(),
-        special_cells: route.iter().copied().skip(1).step_by(2).collect(),
-        branches: through_cells(pair[1], &taken),
-        ..Reason::default()
-    };
+    let reason = Reason::RemotePair(through_cells(pair[1], &taken));
     Finding::remove(board.select(digits, targets), reason)
 }

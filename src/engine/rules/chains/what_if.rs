@@ -5,13 +5,12 @@ use multiversion::multiversion;
 use super::path::exclusion;
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Contradiction, Digits, House};
 use crate::engine::rules::basic::singles;
-use crate::engine::rules::{
-    Branch, Cause, Effect, Finding, Flow, Node, Reason, Sink, Statement, first_finding,
-};
+use crate::engine::rules::shapes::{Forcing, Form};
+use crate::engine::rules::{Branch, Cause, Finding, Flow, Node, Reason, Sink, Statement};
 
 /// What-if. Assume a candidate and follow singles. If a cell runs out of candidates, or a digit out of
 /// places in a house, the candidate is false. The one branch holds just the steps that this needs,
-/// and its last two nodes clash (variant 1).
+/// and its last two nodes clash.
 ///
 /// Cells with two candidates come first, since a removal there fills the cell.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -51,22 +50,28 @@ fn follow(board: &Board, assumed: Candidate, mut observe: impl FnMut(Candidate, 
 
 #[inline(always)]
 fn next_single(board: &Board) -> Option<(Candidate, Cause)> {
-    let Finding { effect, reason } = first_finding(|sink| singles::naked(board, sink))
-        .or_else(|| first_finding(|sink| singles::hidden(board, sink)))?;
-    let Effect::Place(candidate) = effect else { return None };
-    Some((candidate, reason.base.first().map_or(Cause::Cell, Cause::House)))
+    if let Some(cell) = board.cells_with(1).first() {
+        return Some((Candidate::new(cell, board.marks(cell).first()?), Cause::Cell));
+    }
+    let mut first = None;
+    let _ = singles::each_hidden(board, |candidate, house| {
+        first = Some((candidate, Cause::House(house)));
+        Flow::Break(())
+    });
+    first
 }
 
 fn finding(board: &Board, assumed: Candidate) -> Finding {
     let mut trial = Trial { start: board, placements: Vec::new() };
     let end = follow(board, assumed, |candidate, cause| trial.placements.push((candidate, cause)));
-    let reason = Reason {
+    let branch = end.contradiction().and_then(|fault| trial.proof(fault));
+    let shape = Forcing {
+        form: Form::Contradiction,
         digits: Digits::of(assumed.digit),
         cells: Cells::of(assumed.cell),
-        variant: 1,
-        branches: end.contradiction().and_then(|fault| trial.proof(fault)).into_iter().collect(),
-        ..Reason::default()
+        length: branch.iter().flatten().map(|node| node.parents.len() as u16).sum(),
     };
+    let reason = Reason::Forcing(shape, branch.into_iter().collect());
     Finding::remove(Candidates::of_digit(assumed.digit, Cells::of(assumed.cell)), reason)
 }
 

@@ -4,22 +4,22 @@ use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::path::through_cells;
-use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits};
-use crate::engine::rules::{Finding, Flow, Reason, Sink};
+use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit};
+use crate::engine::rules::{Branch, Finding, Flow, Reason, Sink};
 
-/// XY-chain. Cells with two candidates, each seeing the next. If the first is not z (`special_digits`)
+/// XY-chain. Cells with two candidates, each seeing the next. If the first is not z
 /// it takes its other digit, which the next then cannot, and so on until the last is z. One of the
-/// ends (`special_cells`) is z, so z leaves every cell that sees both.
+/// ends is z, so z leaves every cell that sees both.
 ///
 /// Reports a shortest chain, then a shortest that removes something else, and so on.
 pub fn xy_chain(board: &Board, sink: &mut Sink) -> Flow {
-    each_chain(board, shortest_xy, sink)
+    each_chain(board, shortest_xy, Reason::XyChain, sink)
 }
 
 /// XYZ-chain. As [`xy_chain`], against one target. Assuming the target true takes z from its peers, so
 /// those may join the chain with z as a third candidate. The chain may end in the cell where it began.
 pub fn xyz_chain(board: &Board, sink: &mut Sink) -> Flow {
-    each_chain(board, shortest_xyz, sink)
+    each_chain(board, shortest_xyz, Reason::XyzChain, sink)
 }
 
 /// A chain by the digit that each cell takes if the first is not `z`.
@@ -32,19 +32,13 @@ struct Chain {
 fn each_chain(
     board: &Board,
     shortest: fn(&Board, &Candidates) -> Option<Chain>,
+    shape: fn(Branch) -> Reason,
     sink: &mut Sink,
 ) -> Flow {
     let mut open = *board.all_candidates();
     while let Some(Chain { z, taken, targets }) = shortest(board, &open) {
         open[z] -= targets;
-        let reason = Reason {
-            digits: taken.iter().map(|link| link.digit).collect(),
-            cells: taken.iter().map(|link| link.cell).collect(),
-            special_cells: Cells::of(taken[0].cell).with(taken[taken.len() - 1].cell),
-            special_digits: Digits::of(z),
-            branches: through_cells(z, &taken),
-            ..Reason::default()
-        };
+        let reason = shape(through_cells(z, &taken));
         sink(Finding::remove(Candidates::of_digit(z, targets), reason))?;
     }
     Flow::Continue(())

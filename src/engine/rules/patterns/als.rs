@@ -9,6 +9,7 @@ use multiversion::multiversion;
 use super::groups::{Group, Groups};
 use crate::engine::board::bitset::Set;
 use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, HouseKind, Positions};
+use crate::engine::rules::shapes::AlsPair;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Some cells of a house with one digit more than cells. Losing any digit locks the others in.
@@ -22,12 +23,12 @@ struct Als {
 type Sets = Set<usize, u128>;
 const BATCH: usize = 128;
 
-/// ALS-XZ. Two almost locked sets (`cells` and `special_cells`) share a restricted digit x
-/// (`special_digits`): all its places in one see all those in the other, so one of the sets lacks it
+/// ALS-XZ. Two almost locked sets share a restricted digit x:
+/// all its places in one see all those in the other, so one of the sets lacks it
 /// and is locked. Any other shared digit z is therefore in one of them, and leaves every cell that
-/// sees all its places in both (variant 1).
+/// sees all its places in both.
 ///
-/// With two restricted digits (variant 2) each set takes one, and both are locked. The restricted
+/// With two restricted digits each set takes one, and both are locked. The restricted
 /// digits leave the cells that see all their places in both sets, and each other digit of a set leaves
 /// the cells outside both that see all its places in that set.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -103,11 +104,10 @@ impl Als {
 
 #[inline(always)]
 fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
-    let (cells, special_cells) = (first.cells(), second.cells());
+    let (cells, others) = (first.cells(), second.cells());
     let shared = first.group.digits() & second.group.digits();
-    let is_restricted = |&digit: &Digit| {
-        (board.places(digit) & special_cells).is_subset(first.watchers(board, digit))
-    };
+    let is_restricted =
+        |&digit: &Digit| (board.places(digit) & others).is_subset(first.watchers(board, digit));
     let restricted: Digits = shared.iter().filter(is_restricted).collect();
     let mut removals = Candidates::EMPTY;
     for digit in if restricted.has_several() { restricted } else { shared - restricted } {
@@ -116,20 +116,14 @@ fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
     if restricted.has_several() {
         for set in [first, second] {
             for digit in set.group.digits() - restricted {
-                removals[digit] |= set.watchers(board, digit) - cells - special_cells;
+                removals[digit] |= set.watchers(board, digit) - cells - others;
             }
         }
     }
     if removals.is_empty() {
         return Flow::Continue(());
     }
-    let reason = Reason {
-        digits: first.group.digits() | second.group.digits(),
-        cells,
-        special_cells,
-        special_digits: restricted,
-        variant: 1 + u8::from(restricted.has_several()),
-        ..Reason::default()
-    };
+    let digits = first.group.digits() | second.group.digits();
+    let reason = Reason::AlsPair(AlsPair { sets: [cells, others], digits, restricted });
     sink(Finding::remove(removals, reason))
 }

@@ -1,14 +1,15 @@
 //! BUG+1: one candidate away from a bivalue universal grave.
 
 use crate::engine::board::{Board, Candidate, Digit, Digits, House};
+use crate::engine::rules::shapes::{Escape, Grave};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// BUG+1. Suppose that, but for one extra candidate (`special_digits` in `special_cells`), every empty
+/// BUG+1. Suppose that, but for one extra candidate, every empty
 /// cell has two candidates and every digit has two places in each house that lacks it. A solution
 /// without the extra would give a second, with each cell's other candidate. So the extra is true.
 pub fn bug(board: &Board, sink: &mut Sink) -> Flow {
-    let special_cells = board.empty() - board.cells_with(2);
-    let Some(cell) = special_cells.only().filter(|&cell| board.marks(cell).len() == 3) else {
+    let roof = board.empty() - board.cells_with(2);
+    let Some(cell) = roof.only().filter(|&cell| board.marks(cell).len() == 3) else {
         return Flow::Continue(());
     };
     let held = board.marks(cell);
@@ -17,9 +18,9 @@ pub fn bug(board: &Board, sink: &mut Sink) -> Flow {
     else {
         return Flow::Continue(());
     };
-    let special_digits = Digits::of(extra);
-    let reason = Reason { special_cells, special_digits, variant: 1, ..Reason::default() };
-    sink(Finding::remove(board.select(held - special_digits, special_cells), reason))
+    let extras = Digits::of(extra);
+    let reason = Reason::Grave(Grave { roof, extras, escape: Escape::OneCell });
+    sink(Finding::remove(board.select(held - extras, roof), reason))
 }
 
 fn is_grave_without(board: &Board, extra: Candidate) -> bool {

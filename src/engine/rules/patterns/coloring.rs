@@ -3,39 +3,38 @@
 use multiversion::multiversion;
 
 use super::links::{Link, strong_links};
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Houses};
+use crate::engine::rules::shapes::Cluster;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// Simple coloring. The ends of a strong link take opposite colors (`cells` and `special_cells`), so
-/// in a cluster of links (in `base`) all cells of one color hold the digit and none of the other.
+/// Simple coloring. The ends of a strong link take opposite colors, so
+/// in a cluster of links all cells of one color hold the digit and none of the other.
 ///
-/// - Trap (variant 1): the digit leaves every uncolored cell that sees both colors.
-/// - Wrap (variant 2): `special_cells` has two cells in one house, so it is the false color.
+/// - Trap: the digit leaves every uncolored cell that sees both colors.
+/// - Wrap: a color with two cells in one house is the false one.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn simple_coloring(board: &Board, sink: &mut Sink) -> Flow {
     for digit in Digit::all() {
         let links = strong_links(board, digit, Houses::ALL);
         let mut uncolored = links.iter().fold(Cells::EMPTY, |all, link| all | link.cells());
         while let Some(start) = uncolored.first() {
-            let (colors, base) = color_from(start, &links);
+            let (colors, houses) = color_from(start, &links);
             let cluster = colors[0] | colors[1];
             uncolored -= cluster;
             let seen =
                 colors.map(|color| color.iter().fold(Cells::EMPTY, |all, c| all | c.peers()));
-            let mut report = |variant, targets, [cells, special_cells]: [Cells; 2]| {
-                let digits = Digits::of(digit);
-                let reason =
-                    Reason { digits, cells, base, special_cells, variant, ..Reason::default() };
+            let mut report = |shape: fn(Cluster) -> Reason, targets, colors| {
+                let reason = shape(Cluster { digit, colors, houses });
                 sink(Finding::remove(Candidates::of_digit(digit, targets), reason))
             };
             for side in [0, 1] {
                 if seen[side].intersects(colors[side]) {
-                    report(2, colors[side], [colors[1 - side], colors[side]])?;
+                    report(Reason::ColorWrap, colors[side], [colors[1 - side], colors[side]])?;
                 }
             }
             let trapped = (board.places(digit) & seen[0] & seen[1]) - cluster;
             if !trapped.is_empty() {
-                report(1, trapped, colors)?;
+                report(Reason::ColorTrap, trapped, colors)?;
             }
         }
     }

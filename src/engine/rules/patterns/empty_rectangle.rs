@@ -2,14 +2,13 @@
 
 use multiversion::multiversion;
 
-use super::links::{Link, strong_links};
-use crate::engine::board::{
-    Board, Candidates, Cell, Cells, Digit, Digits, House, HouseKind, Houses,
-};
+use super::links::strong_links;
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, House, HouseKind, Houses};
+use crate::engine::rules::shapes::EmptyRectangle;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// Empty rectangle. A digit's places in a box (`base`) lie on a row and a column (`cover`), and need
-/// both. A line outside the box (also `base`) has two places (`special_cells`), one on an arm of that
+/// Empty rectangle. A digit's places in a box lie on a row and a column, and need
+/// both. A line outside the box has two places, one on an arm of that
 /// cross. If that one holds the digit, the box has it on the other arm; if not, the far end holds
 /// it. So it leaves the cell of the other arm that sees the far end.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -34,7 +33,10 @@ pub fn empty_rectangle(board: &Board, sink: &mut Sink) -> Flow {
                         _ => crossing(near, target),
                     };
                     if is_hinge(places, centre) {
-                        sink(finding(board, digit, link, centre, target))?;
+                        let (cells, line) = (places & centre.block().cells(), link.house);
+                        let shape = EmptyRectangle { digit, cells, centre, line, near, far };
+                        let removal = Candidates::of_digit(digit, Cells::of(target));
+                        sink(Finding::remove(removal, Reason::EmptyRectangle(shape)))?;
                     }
                 }
             }
@@ -54,16 +56,4 @@ fn is_hinge(places: Cells, centre: Cell) -> bool {
     let off = |line: House| (places & centre.block().cells()) - line.cells();
     let (off_row, off_column) = (off(centre.row_house()), off(centre.column_house()));
     !off_row.intersects(off_column) && !off_row.is_empty() && !off_column.is_empty()
-}
-
-fn finding(board: &Board, digit: Digit, link: Link, centre: Cell, target: Cell) -> Finding {
-    let reason = Reason {
-        digits: Digits::of(digit),
-        cells: board.places(digit) & centre.block().cells(),
-        base: Houses::of(centre.block()).with(link.house),
-        cover: centre.houses() - Houses::BOXES,
-        special_cells: link.cells(),
-        ..Reason::default()
-    };
-    Finding::remove(Candidates::of_digit(digit, Cells::of(target)), reason)
 }

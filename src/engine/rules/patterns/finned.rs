@@ -2,18 +2,19 @@
 
 use multiversion::multiversion;
 
-use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
+use crate::engine::board::{Board, Candidates, Cells, Digit, House, Houses, Positions};
 use crate::engine::rules::basic::each_choice;
+use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// The lines of each band or stack.
 const CHUTES: [u16; 3] = [0o007, 0o070, 0o700];
 
 /// Finned fish. A digit's places in `N` parallel lines (`base`) lie in `N` crossing lines (`cover`),
-/// but for some fins (`special_cells`) in one box. Either a fin holds the digit, or the plain fish
+/// but for some fins in one box. Either a fin holds the digit, or the plain fish
 /// stands. Both ways it leaves the cells of that box that are in a cover line and in no base line.
 ///
-/// It is sashimi (variant 1) if a base line has only one place besides its fins.
+/// It is sashimi if a base line has only one place besides its fins.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn finned_fish<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
     for digit in Digit::all() {
@@ -88,15 +89,6 @@ fn finding(board: &Board, digit: Digit, base: Houses, cover: Houses) -> Finding 
     let (cells, fins) =
         (places & base.cells() & cover.cells(), (places & base.cells()) - cover.cells());
     let targets: Cells = (places & cover.cells() & fins.common_peers()) - cells;
-    let is_sashimi = base.iter().any(|line| !(cells & line.cells()).has_several());
-    let reason = Reason {
-        digits: Digits::of(digit),
-        cells,
-        base,
-        cover,
-        special_cells: fins,
-        variant: is_sashimi.into(),
-        ..Reason::default()
-    };
+    let reason = Reason::FinnedFish(Fish { digit, cells, fins, base, cover });
     Finding::remove(Candidates::of_digit(digit, targets), reason)
 }

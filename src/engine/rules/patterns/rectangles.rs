@@ -7,12 +7,11 @@
 use multiversion::multiversion;
 
 use super::groups::{Group, Groups};
-use crate::engine::board::{
-    Board, Candidate, Candidates, Cell, Cells, Digit, Digits, House, Houses, Positions,
-};
-use crate::engine::rules::{Cause, Finding, Flow, Node, Reason, Sink, Statement};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, House, Positions};
+use crate::engine::rules::shapes::{DeadlyLoop, Escape, HiddenRectangle};
+use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// Four corners (`cells`) that must not all take a digit of `pair` (`digits`).
+/// Four corners that must not all take a digit of `pair`.
 #[derive(Clone, Copy)]
 struct Rectangle {
     pair: Digits,
@@ -21,14 +20,14 @@ struct Rectangle {
     opposite: Cell,
 }
 
-/// Unique rectangle. One of the corners with further candidates (`special_cells`) takes one of those
-/// extras (`special_digits`). The variant is the type:
+/// Unique rectangle. One of the corners with further candidates takes one of those
+/// extras. The types are:
 ///
 /// 1. There is one such corner, so the pair leaves it.
 /// 2. Two on a line have the same single extra, so it leaves every cell that sees both.
-/// 3. Two in a house (`base`) count as one cell that holds the extras, and form a naked subset with
-///    other cells, whose candidates are the only branch.
-/// 4. Two in a house (`base`) are its only places for one digit of the pair, so the other leaves both.
+/// 3. Two in a house count as one cell that holds the extras, and form a naked subset with
+///    other cells.
+/// 4. Two in a house are its only places for one digit of the pair, so the other leaves both.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn unique_rectangle(board: &Board, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
@@ -52,8 +51,8 @@ pub fn unique_rectangle(board: &Board, sink: &mut Sink) -> Flow {
     Flow::Continue(())
 }
 
-/// Hidden rectangle. One corner holds only {x,y}, and x (`special_digits`) has no place outside the
-/// rectangle in the row and column (`base`) of the opposite corner (`special_cells`). A y there would
+/// Hidden rectangle. One corner holds only {x,y}, and x has no place outside the
+/// rectangle in the row and column of the opposite corner. A y there would
 /// put x in both its neighbours and y in the first corner, so y leaves it.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn hidden_rectangle(board: &Board, sink: &mut Sink) -> Flow {
@@ -62,14 +61,8 @@ pub fn hidden_rectangle(board: &Board, sink: &mut Sink) -> Flow {
             let lines = opposite.row_house().cells() | opposite.column_house().cells();
             for x in pair {
                 if (board.places(x) & lines).is_subset(corners) {
-                    let reason = Reason {
-                        digits: pair,
-                        cells: corners,
-                        base: opposite.houses() - Houses::BOXES,
-                        special_cells: Cells::of(opposite),
-                        special_digits: Digits::of(x),
-                        ..Reason::default()
-                    };
+                    let reason =
+                        Reason::HiddenRectangle(HiddenRectangle { pair, corners, opposite, x });
                     report(board.select(pair.without(x), Cells::of(opposite)), reason, sink)?;
                 }
             }
@@ -115,44 +108,43 @@ impl Rectangle {
     #[inline(always)]
     fn each_type(self, board: &Board, roof: Cells, sink: &mut Sink) -> Flow {
         let extras = roof.iter().fold(Digits::EMPTY, |all, c| all | board.marks(c)) - self.pair;
-        let reason = |variant, base| Reason {
-            digits: self.pair,
+        let shape = DeadlyLoop {
+            pair: self.pair,
             cells: self.corners,
-            base,
-            special_cells: roof,
-            special_digits: extras,
-            variant,
-            ..Reason::default()
+            roof,
+            extras,
+            escape: Escape::OneCell,
         };
+        let reason = |escape| Reason::DeadlyLoop(DeadlyLoop { escape, ..shape });
         if roof.len() == 1 {
-            return report(board.select(self.pair, roof), reason(1, Houses::EMPTY), sink);
+            return report(board.select(self.pair, roof), reason(Escape::OneCell), sink);
         }
         let shared = roof.common_houses();
         if roof.len() != 2 || shared.is_empty() {
             return Flow::Continue(());
         }
         if extras.len() == 1 {
-            report(board.select(extras, roof.common_peers()), reason(2, Houses::EMPTY), sink)?;
+            report(board.select(extras, roof.common_peers()), reason(Escape::OneDigit), sink)?;
         } else {
-            each_subset(board, &reason(3, shared), sink)?;
+            each_subset(board, shape, sink)?;
         }
         for locked in self.pair {
             let is_locked = |house: &House| (board.places(locked) & house.cells()).is_subset(roof);
             if let Some(house) = shared.iter().find(is_locked) {
                 let removals = board.select(self.pair.without(locked), roof);
-                report(removals, reason(4, Houses::of(house)), sink)?;
+                report(removals, reason(Escape::Locked { digit: locked, house }), sink)?;
             }
         }
         Flow::Continue(())
     }
 }
 
-/// Type 3, in each house of `pattern.base`. A subset that lies in both houses acts on both.
-fn each_subset(board: &Board, pattern: &Reason, sink: &mut Sink) -> Flow {
-    let (roof, mut groups) = (pattern.special_cells, Groups::new());
-    for house in pattern.base {
+/// Type 3, in each house of the roof. A subset that lies in both houses acts on both.
+fn each_subset(board: &Board, shape: DeadlyLoop, sink: &mut Sink) -> Flow {
+    let (roof, mut groups) = (shape.roof, Groups::new());
+    for house in roof.common_houses() {
         let others = (0..9).filter(|&position| !roof.contains(house.members()[position])).collect();
-        let digits_with = |group: Group| group.digits() | pattern.special_digits;
+        let digits_with = |group: Group| group.digits() | shape.extras;
         let is_locked = |group: Group| digits_with(group).len() == group.positions().len() + 1;
         for &group in groups.select(board, house, others, is_locked) {
             let digits = digits_with(group);
@@ -160,18 +152,13 @@ fn each_subset(board: &Board, pattern: &Reason, sink: &mut Sink) -> Flow {
             let base = (cells | roof).common_houses();
             let removals = board.select(digits, base.cells() - cells - roof);
             if base.first() == Some(house) && !removals.is_empty() {
-                let subset = board.select(digits, cells).iter().map(listed).collect();
-                let reason = Reason { base, branches: vec![subset], ..pattern.clone() };
+                let escape = Escape::NakedSubset { digits, cells, houses: base };
+                let reason = Reason::DeadlyLoop(DeadlyLoop { escape, ..shape });
                 sink(Finding::remove(removals, reason))?;
             }
         }
     }
     Flow::Continue(())
-}
-
-fn listed(candidate: Candidate) -> Node {
-    let statement = Statement { candidate, holds: true };
-    Node { statement, parents: Vec::new(), cause: Cause::Assumption }
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@ use multiversion::multiversion;
 
 use super::groups::{Group, Groups};
 use crate::engine::board::{Board, Cells, Digits, House, HouseKind, Houses, Positions};
+use crate::engine::rules::shapes::{Subset, SueDeCoq};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Two or three cells in both `line` and `block`, with at least two digits more than cells.
@@ -15,12 +16,11 @@ struct Core {
     digits: Digits,
 }
 
-/// Sue de Coq. A core of two or three cells lies where a line and a box (`base`) cross. Add a group of
-/// the line (`cells`, with the core) and a group of the box (`special_cells`, with the core) that
-/// share none of the core's digits. A core digit can then stand only once in all these cells, and any
-/// other digit once in each group. If that makes exactly as many digits as cells, all are used: the
-/// line's digits (`digits`) leave the rest of the line, and the box's (`special_digits`) the rest of
-/// the box. A digit of the core alone belongs to both.
+/// Sue de Coq. A core of two or three cells lies where a line and a box cross. Add a group of the
+/// line and a group of the box that share none of the core's digits. A core digit can then stand only
+/// once in all these cells, and any other digit once in each group. If that makes exactly as many
+/// digits as cells, all are used: the line's digits leave the rest of the line, and the box's the rest
+/// of the box. A digit of the core alone belongs to both.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn sue_de_coq(board: &Board, sink: &mut Sink) -> Flow {
     let mut buffers = [Groups::new(), Groups::new()];
@@ -95,18 +95,18 @@ impl Core {
 
     #[inline(always)]
     fn report(self, board: &Board, of_line: Group, of_block: Group, sink: &mut Sink) -> Flow {
-        let cells = self.cells | self.line.cells_at(of_line.positions());
-        let special_cells = self.cells | self.block.cells_at(of_block.positions());
-        let digits = of_line.digits() | (self.digits - of_block.digits());
-        let special_digits = of_block.digits() | (self.digits - of_line.digits());
-        let mut removals = board.select(digits, self.line.cells() - cells);
-        removals |= board.select(special_digits, self.block.cells() - special_cells);
-        if removals.is_empty() || cells & special_cells != self.cells {
+        let side = |house: House, own: Group, other: Group| Subset {
+            digits: own.digits() | (self.digits - other.digits()),
+            cells: self.cells | house.cells_at(own.positions()),
+            houses: Houses::of(house),
+        };
+        let (line, block) =
+            (side(self.line, of_line, of_block), side(self.block, of_block, of_line));
+        let mut removals = board.select(line.digits, self.line.cells() - line.cells);
+        removals |= board.select(block.digits, self.block.cells() - block.cells);
+        if removals.is_empty() || line.cells & block.cells != self.cells {
             return Flow::Continue(());
         }
-        let base = Houses::of(self.line).with(self.block);
-        let reason =
-            Reason { digits, cells, base, special_cells, special_digits, ..Reason::default() };
-        sink(Finding::remove(removals, reason))
+        sink(Finding::remove(removals, Reason::SueDeCoq(SueDeCoq { line, block })))
     }
 }

@@ -3,12 +3,12 @@
 use multiversion::multiversion;
 
 use super::links::{Link, strong_links};
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Houses};
 use crate::engine::rules::chains::Path;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// Turbot fish. A digit has two places in each of two houses (`base`), and one place of each sees the
-/// other (in `cover`). Those two cannot both hold it, so one of the far ends (`special_cells`) does,
+/// Turbot fish. A digit has two places in each of two houses, and one place of each sees the
+/// other. Those two cannot both hold it, so one of the far ends does,
 /// and the digit leaves every cell that sees both.
 pub fn turbot_fish(board: &Board, sink: &mut Sink) -> Flow {
     search(board, Shape::Any, sink)
@@ -109,14 +109,6 @@ fn finding(
         .so_in(links[0].house, near)
         .so_not(far)
         .so_in(links[1].house, end);
-    let reason = Reason {
-        digits: Digits::of(digit),
-        cells: links[0].cells() | links[1].cells(),
-        base: Houses::of(links[0].house).with(links[1].house),
-        cover,
-        special_cells: Cells::of(start).with(end),
-        branches: path.into_branches(),
-        ..Reason::default()
-    };
+    let reason = Reason::Turbot { chain: path.end(), joints: cover };
     Finding::remove(Candidates::of_digit(digit, targets), reason)
 }

@@ -3,12 +3,12 @@
 use multiversion::multiversion;
 
 use super::links::{Link, strong_links};
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Houses};
 use crate::engine::rules::chains::Path;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
-/// W-wing. Two cells {x,z} (`special_cells`) each see one of the two places of x in a house (`base`).
-/// If both were x the house would have no place for it, so one is z (`special_digits`), and z leaves
+/// W-wing. Two cells {x,z} each see one of the two places of x in a house.
+/// If both were x the house would have no place for it, so one is z, and z leaves
 /// every cell that sees both.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn w_wing(board: &Board, sink: &mut Sink) -> Flow {
@@ -48,15 +48,5 @@ fn finding(wings: [Cell; 2], link: Link, [x, z]: [Digit; 2], targets: Cells) -> 
         .so_in(link.house, link.ends[1])
         .so_not(wings[1])
         .so_is(z);
-    let special_cells = Cells::from_iter(wings);
-    let reason = Reason {
-        digits: Digits::of(x).with(z),
-        cells: link.cells() | special_cells,
-        base: Houses::of(link.house),
-        special_cells,
-        special_digits: Digits::of(z),
-        branches: path.into_branches(),
-        ..Reason::default()
-    };
-    Finding::remove(Candidates::of_digit(z, targets), reason)
+    Finding::remove(Candidates::of_digit(z, targets), Reason::WWing(path.end()))
 }

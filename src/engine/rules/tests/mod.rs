@@ -46,11 +46,11 @@ fn checked_findings(rule: Rule, board: &Board) -> Vec<Finding> {
         let mut lengths = BTreeMap::new();
         for finding in &found {
             for candidate in touched(&finding.effect) {
-                lengths.entry(candidate).or_insert(finding.reason.branches[0].len() / 2);
+                lengths.entry(candidate).or_insert(finding.reason.branches()[0].len() / 2);
             }
         }
         assert_eq!(lengths, expected, "{rule} in {board:?}");
-        assert!(found.is_sorted_by_key(|finding| finding.reason.branches[0].len()), "{board:?}");
+        assert!(found.is_sorted_by_key(|finding| finding.reason.branches()[0].len()), "{board:?}");
     } else if rule.key() == "remote-pair" {
         let removed: BTreeSet<_> = found.iter().flat_map(|each| touched(&each.effect)).collect();
         assert_eq!(removed, plain_chains::remote_pair(board), "{rule} in {board:?}");
@@ -112,14 +112,15 @@ fn each_rule_applies_in_its_example_and_not_in_the_near_misses() {
         let Hint { board, inference, .. } = example(rule).unwrap().hint;
         let target = touched(&inference.effect)[0];
         let is_same = |found: &Finding| {
-            found.reason.cells == inference.reason.cells && touched(&found.effect).contains(&target)
+            found.reason.pattern().cells == inference.pattern().cells
+                && touched(&found.effect).contains(&target)
         };
         let still_applies = |board: &Board| checked_findings(rule, board).iter().any(is_same);
         assert!(still_applies(&board), "{rule}");
-        let links = inference.reason.branches.iter().flatten();
+        let links = inference.reason.branches().iter().flatten();
         let cells: Cells =
             links.map(|node| node.statement.candidate.cell).chain(inference.cells()).collect();
-        let mut changed = one_candidate_more(&board, cells | inference.reason.base.cells());
+        let mut changed = one_candidate_more(&board, cells | inference.pattern().base.cells());
         assert!(
             changed.any(|board| !still_applies(&board)),
             "nothing spoils the example of {rule}"
@@ -149,7 +150,7 @@ fn assert_all_sound(positions: &[(Board, Grid)]) {
                 assert_sound(rule, &effect, board, solution);
                 // An XYZ-chain's links hold only once its target is assumed.
                 if rule.key() != "xyz-chain" {
-                    reason.branches.iter().for_each(|branch| assert_follows(branch, board));
+                    reason.branches().iter().for_each(|branch| assert_follows(branch, board));
                 }
             }
         }
@@ -168,7 +169,7 @@ fn what_if_spares_the_false_candidates_that_singles_do_not_refute() {
 fn a_what_if_ends_in_a_clash() {
     for (board, _) in positions(&sample_puzzles(), 4).iter().step_by(100) {
         for finding in findings(Rule::keyed("what-if"), board) {
-            let branch = &finding.reason.branches[0];
+            let branch = &finding.reason.branches()[0];
             let last = branch.last().unwrap().statement;
             assert_eq!(touched(&finding.effect), [branch[0].statement.candidate]);
             assert!(branch.iter().any(|node| node.statement == Statement { holds: false, ..last }));

@@ -119,7 +119,7 @@ fn use_patterns<const W: usize>(
     copy.changes.iter_mut().for_each(|changes| changes.merge(changed));
     for (search, changes) in PATTERNS.iter().zip(&mut copy.changes) {
         let _ = search(&copy.board, std::mem::take(changes), &mut |rule, finding| {
-            let (digits, cells) = premises(rule, &finding.reason);
+            let (digits, cells) = premises(&finding.reason);
             let mut parents = Bits::EMPTY;
             for digit in digits {
                 let gone = (original.places(digit) - copy.board.places(digit)) & cells;
@@ -142,11 +142,15 @@ fn use_patterns<const W: usize>(
 
 /// The digits that must be absent from some cells for a pattern to hold.
 #[inline(always)]
-fn premises(rule: Rule, reason: &Reason) -> (Digits, Cells) {
-    match rule {
-        NAKED_PAIR => (Digits::ALL, reason.cells),
-        HIDDEN_PAIR => (reason.digits, reason.base.cells() - reason.cells),
-        _ => (reason.digits, reason.base.cells() - reason.cover.cells()),
+fn premises(reason: &Reason) -> (Digits, Cells) {
+    match reason {
+        Reason::NakedSubset(pair) => (Digits::ALL, pair.cells),
+        Reason::HiddenSubset(pair) => (pair.digits, pair.houses.cells() - pair.cells),
+        Reason::Intersection(lock) => {
+            (Digits::of(lock.digit), lock.base.cells() - lock.cover.cells())
+        }
+        Reason::Fish(fish) => (Digits::of(fish.digit), fish.base.cells() - fish.cover.cells()),
+        _ => unreachable!("a run uses no other pattern"),
     }
 }
 
@@ -154,7 +158,7 @@ fn premises(rule: Rule, reason: &Reason) -> (Digits, Cells) {
 fn targets_as_queued(finding: &Finding) -> ArrayVec<Candidate, 14> {
     let Effect::Remove(removals) = &finding.effect else { return ArrayVec::new() };
     let mut targets: ArrayVec<_, 14> = removals.iter().collect();
-    if finding.reason.cover.is_subset(Houses::COLUMNS) && finding.reason.cover.has_several() {
+    if matches!(&finding.reason, Reason::Fish(fish) if fish.cover.is_subset(Houses::COLUMNS)) {
         targets.sort_by_key(|target| target.cell.column());
     }
     sort_as_queued(&mut targets);

@@ -2,14 +2,15 @@
 
 use super::Detail;
 use super::ancestry::{Derived, each_end};
+use super::bits::Bits;
 use super::graph::{Graph, Group, Literal};
 use super::picker::{Hint, PathNode, Picker, Shape};
 use super::run::Run;
-use crate::engine::board::{Candidates, Houses};
+use crate::engine::board::{Candidates, Cells, Digits};
+use crate::engine::rules::shapes::{Forcing, Form};
 use crate::engine::rules::{Branch, Cause, Finding, Inference, Node, Reason};
 
-/// The inference for a hint. Its `variant` is 0 for a chain or a cycle, 1 for a contradiction, 2 for
-/// a double, 3 for a cell and 4 for a region (`base`).
+/// The inference for a hint.
 pub fn inference<const W: usize>(
     graph: &Graph<W>,
     runs: &[Run<W>],
@@ -17,23 +18,11 @@ pub fn inference<const W: usize>(
     hint: &Hint,
     detail: Detail,
 ) -> Inference {
-    let mut reason = Reason::default();
-    match hint.shape {
-        Shape::Chain(_) | Shape::Cycle(..) => {}
-        Shape::Contradiction => reason.variant = 1,
-        Shape::Double(_) => reason.variant = 2,
-        Shape::Group(group) => {
-            reason.base = group.house().map_or(Houses::EMPTY, Houses::of);
-            reason.variant = if reason.base.is_empty() { 3 } else { 4 };
-        }
-    }
-    if detail == Detail::Proofs {
-        reason.branches = branches(graph, runs, picker, hint);
-        for node in reason.branches.iter().flatten() {
-            reason.cells.insert(node.statement.candidate.cell);
-            reason.digits.insert(node.statement.candidate.digit);
-        }
-    }
+    let branches = match detail {
+        Detail::Effects => Vec::new(),
+        Detail::Proofs => branches(graph, runs, picker, hint),
+    };
+    let reason = Reason::Forcing(outline(graph, runs, picker, hint), branches);
     let finding = match &hint.shape {
         Shape::Cycle(_, removals) => Finding::remove(**removals, reason),
         _ if hint.conclusion.is_on() => {
@@ -44,6 +33,54 @@ pub fn inference<const W: usize>(
         }
     };
     finding.by(hint.rule)
+}
+
+/// The cells, digits and length of a hint, without writing out its links.
+fn outline<const W: usize>(
+    graph: &Graph<W>,
+    runs: &[Run<W>],
+    picker: &Picker,
+    hint: &Hint,
+) -> Forcing {
+    let form = match hint.shape {
+        Shape::Chain(_) => Form::Chain,
+        Shape::Cycle(..) => Form::Cycle,
+        Shape::Contradiction => Form::Contradiction,
+        Shape::Double(_) => Form::Double,
+        Shape::Group(group) => group.house().map_or(Form::Cell, Form::Region),
+    };
+    let (mut used, mut length) = (Bits::<W>::EMPTY, 0);
+    if let Shape::Chain(path) | Shape::Cycle(path, _) = &hint.shape {
+        picker.path(path).iter().for_each(|node| used.insert(node.literal.id()));
+        length = path.len() - usize::from(form == Form::Chain);
+    }
+    // The false and the true statements that the current branch has counted.
+    let (mut assumed, mut counted, mut waiting) = (None, [Bits::<W>::EMPTY; 2], Vec::new());
+    each_end(graph, runs, hint, |end| {
+        if assumed.replace(end.assumption) != Some(end.assumption) {
+            counted = [Bits::EMPTY; 2];
+        }
+        let run = &runs[end.assumption.index()];
+        waiting.push(end.last);
+        while let Some(derived @ (literal, _)) = waiting.pop() {
+            let counted = &mut counted[usize::from(literal.is_on())];
+            if !counted.has(literal.id()) {
+                counted.insert(literal.id());
+                used.insert(literal.id());
+                let mut parents = Bits::<W>::EMPTY;
+                run.each_parent(graph, derived, |id| parents.insert(id));
+                length += parents.len();
+                waiting.extend(parents.iter().map(|id| run.derived(id)));
+            }
+        }
+    });
+    let mut shape =
+        Forcing { form, digits: Digits::EMPTY, cells: Cells::EMPTY, length: length as u16 };
+    for candidate in used.iter().map(|id| graph.candidate(id)) {
+        shape.digits.insert(candidate.digit);
+        shape.cells.insert(candidate.cell);
+    }
+    shape
 }
 
 fn branches<const W: usize>(

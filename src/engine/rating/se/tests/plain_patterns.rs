@@ -117,7 +117,7 @@ fn unique_loops_are_those_that_the_plain_walk_meets() {
         }
         let found: Vec<_> = hints("unique-loop", &board, Want::Each)
             .into_iter()
-            .map(|(hint, _)| hint.reason.cells)
+            .map(|(hint, _)| hint.pattern().cells)
             .collect();
         assert!(found.iter().all(|cells| loops.contains(cells)), "{board:?}");
         // A loop with one extra cell always has a hint.

@@ -2,7 +2,7 @@
 
 use super::{solver, specified, walk};
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Digits};
-use crate::engine::rules::{Branch, Cause, Inference, Node};
+use crate::engine::rules::{Branch, Cause, Inference, Node, Variant};
 use crate::engine::testing::sample_puzzles;
 
 /// The other candidates of the group that a node names.
@@ -42,7 +42,7 @@ fn check_branch(board: &Board, branch: &Branch) -> usize {
                 let mut working = board.clone();
                 working.remove_all(&parents(false));
                 inner_chains +=
-                    usize::from(!inner.reason.branches.is_empty()) + check(&working, inner);
+                    usize::from(!inner.reason.branches().is_empty()) + check(&working, inner);
             }
             _ if node.statement.holds => {
                 assert!(rivals(board, node).iter().all(|&rival| parents(false).contains(rival)))
@@ -54,19 +54,40 @@ fn check_branch(board: &Board, branch: &Branch) -> usize {
 }
 
 fn check(board: &Board, inference: &Inference) -> usize {
-    let branches = &inference.reason.branches;
+    let branches = inference.reason.branches();
     let last = |branch: &Branch| branch[branch.len() - 1].statement;
-    match inference.reason.variant {
-        1 => assert!(branches[0].iter().any(|node| {
+    match inference.pattern().variant {
+        Some(Variant::Contradiction) => assert!(branches[0].iter().any(|node| {
             node.statement.candidate == last(&branches[0]).candidate
                 && node.statement != last(&branches[0])
         })),
-        2.. => assert!(
+        Some(Variant::Double | Variant::Cell | Variant::Region) => assert!(
             branches.len() >= 2 && branches.iter().all(|branch| last(branch) == last(&branches[0]))
         ),
-        0 => {}
+        _ => {}
     }
     branches.iter().map(|branch| check_branch(board, branch)).sum()
+}
+
+#[test]
+fn a_chain_has_the_same_pattern_with_its_links_and_without() {
+    let (mut brief, mut full) = (solver(), solver().with_proofs());
+    for puzzle in specified().into_iter().map(|(puzzle, _)| puzzle) {
+        for ((_, brief), (_, full)) in
+            walk(&mut brief, &puzzle).into_iter().zip(walk(&mut full, &puzzle))
+        {
+            let pattern = brief.inference.pattern();
+            assert_eq!(pattern, full.inference.pattern());
+            let Some(length) = pattern.length else { continue };
+            let nodes = || full.inference.reason.branches().iter().flatten();
+            let closing = usize::from(pattern.variant == Some(Variant::Loop));
+            assert_eq!(
+                usize::from(length),
+                nodes().map(|n| n.parents.len()).sum::<usize>() + closing
+            );
+            assert_eq!(pattern.cells, nodes().map(|node| node.statement.candidate.cell).collect());
+        }
+    }
 }
 
 #[test]
@@ -78,7 +99,7 @@ fn every_link_of_a_proof_holds_on_the_grid() {
     {
         for (board, step) in walk(&mut solver, &puzzle) {
             if step.rating.unwrap().0 >= 65 && step.inference.rule.key() != "aligned-triple" {
-                assert!(!step.inference.reason.branches.is_empty());
+                assert!(!step.inference.reason.branches().is_empty());
                 inner_chains += check(&board, &step.inference);
                 chains += 1;
             }

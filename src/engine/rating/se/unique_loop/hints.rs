@@ -1,18 +1,15 @@
 //! The four types of hint that a unique loop can give.
-//!
-//! In a reason, `digits` are a and b, `cells` the loop, `special_cells` and `special_digits` the extras,
-//! and `base` the house of types 3 and 4. Type 3 lists its subset's candidates as one branch of
-//! assumptions: true ones for a naked subset, false ones for a hidden one.
 
 use arrayvec::ArrayVec;
 
 use crate::engine::board::{
-    Board, Candidate, Candidates, Cell, Cells, Digit, Digits, House, Houses, Positions,
+    Board, Candidates, Cell, Cells, Digit, Digits, House, Houses, Positions,
 };
 use crate::engine::rating::Rating;
 use crate::engine::rating::se::shared_houses;
 use crate::engine::rules::basic::each_choice;
-use crate::engine::rules::{Cause, Finding, Flow, Node, Reason, Statement};
+use crate::engine::rules::shapes::{DeadlyLoop, Escape};
+use crate::engine::rules::{Finding, Flow, Reason};
 
 /// A closed loop.
 pub struct Loop<'a> {
@@ -35,14 +32,13 @@ impl Loop<'_> {
     pub fn find_hints(&mut self) {
         let (board, count) = (self.board, self.extra_cells.len());
         if count == 1 {
-            return self.add(1, 0, board.select(self.pair, self.extra_cells), Reason::default());
+            return self.add(0, board.select(self.pair, self.extra_cells), Escape::OneCell);
         }
         if self.extras.len() == 1 {
             self.add(
-                2,
                 0,
                 board.select(self.extras, self.extra_cells.common_peers()),
-                Reason::default(),
+                Escape::OneDigit,
             );
         }
         if count != 2 {
@@ -64,8 +60,8 @@ impl Loop<'_> {
         if let Some((locked, &house)) =
             self.pair.iter().find_map(|digit| Some((digit, locked_in(digit)?)))
         {
-            let reason = Reason { base: Houses::of(house), ..Reason::default() };
-            self.add(4, 0, board.select(self.pair.without(locked), self.extra_cells), reason);
+            let escape = Escape::Locked { digit: locked, house };
+            self.add(0, board.select(self.pair.without(locked), self.extra_cells), escape);
         }
     }
 
@@ -85,13 +81,8 @@ impl Loop<'_> {
             let (digits, cells) = (Digits::from_bits(digits), house.cells_at(positions));
             if digits.len() == size && self.extras.is_subset(digits) {
                 let removals = board.select(digits, house.cells() - cells - self.extra_cells);
-                self.add_subset(
-                    size - 1,
-                    removals,
-                    house,
-                    board.select(digits, cells),
-                    |candidate| Statement { candidate, holds: true },
-                );
+                let houses = Houses::of(house);
+                self.add(size - 1, removals, Escape::NakedSubset { digits, cells, houses });
             }
             Flow::Continue(())
         });
@@ -125,44 +116,14 @@ impl Loop<'_> {
                 );
                 if cells.len() == size - 1 {
                     let removals = board.select(Digits::ALL - digits, cells);
-                    self.add_subset(
-                        size - 2,
-                        removals,
-                        house,
-                        board.select(digits, cells),
-                        |candidate| Statement { candidate, holds: false },
-                    );
+                    self.add(size - 2, removals, Escape::HiddenSubset { digits, cells, house });
                 }
                 Flow::Continue(())
             },
         );
     }
 
-    fn add_subset(
-        &mut self,
-        bonus: usize,
-        removals: Candidates,
-        house: House,
-        subset: Candidates,
-        state: fn(Candidate) -> Statement,
-    ) {
-        if !removals.is_empty() {
-            let node = |candidate| Node {
-                statement: state(candidate),
-                parents: Vec::new(),
-                cause: Cause::Assumption,
-            };
-            let branches = vec![subset.iter().map(node).collect()];
-            self.add(
-                3,
-                bonus,
-                removals,
-                Reason { base: Houses::of(house), branches, ..Reason::default() },
-            );
-        }
-    }
-
-    fn add(&mut self, variant: u8, bonus: usize, removals: Candidates, rest: Reason) {
+    fn add(&mut self, bonus: usize, removals: Candidates, escape: Escape) {
         if removals.is_empty() {
             return;
         }
@@ -172,15 +133,8 @@ impl Loop<'_> {
             8 => 47,
             _ => 50,
         };
-        let (special_cells, special_digits) = (self.extra_cells, self.extras);
-        let reason = Reason {
-            digits: self.pair,
-            cells: self.cells,
-            special_cells,
-            special_digits,
-            variant,
-            ..rest
-        };
+        let Self { pair, cells, extra_cells: roof, extras, .. } = *self;
+        let reason = Reason::DeadlyLoop(DeadlyLoop { pair, cells, roof, extras, escape });
         self.hints.push((Finding::remove(removals, reason), Rating(base + bonus as u8)));
     }
 }

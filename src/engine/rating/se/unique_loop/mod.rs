@@ -10,7 +10,7 @@ use multiversion::multiversion;
 use self::hints::Loop;
 use crate::engine::board::{Board, Cell, Cells, Digits, House, Houses};
 use crate::engine::rating::Rating;
-use crate::engine::rules::{Finding, Flow};
+use crate::engine::rules::{Finding, Flow, Reason};
 
 /// Reports the hints of all loops, the one to apply first.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -45,10 +45,12 @@ pub fn search(board: &Board, sink: &mut dyn FnMut(Finding, Rating) -> Flow) -> F
     }
     // In floating point a type 3 on six cells falls just short of 4.7 and of 4.9.
     hints.sort_by_key(|(finding, rating): &(Finding, Rating)| {
-        let rounds_down = finding.reason.variant == 3
-            && finding.reason.cells.len() == 6
-            && matches!(rating.0, 47 | 49);
-        (*rating, !rounds_down, finding.reason.variant)
+        let (number, length) = match finding.reason {
+            Reason::DeadlyLoop(shape) => (shape.escape.number(), shape.cells.len()),
+            _ => unreachable!("every hint here is a loop"),
+        };
+        let rounds_down = number == 3 && length == 6 && matches!(rating.0, 47 | 49);
+        (*rating, !rounds_down, number)
     });
     hints.into_iter().try_for_each(|(finding, rating)| sink(finding, rating))
 }
