@@ -22,7 +22,7 @@ use super::{Candidate, Candidates, Cell, Cells, Digit, Digits, Grid, House, Hous
 /// ```
 // The candidates are kept three ways, by digit, by cell and by house, because each family of rules
 // reads a different one and a removal costs only five bit operations.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Board {
     places: Candidates,
     marks: [Digits; 81],
@@ -32,7 +32,16 @@ pub struct Board {
     vacancies: [u8; 32],
     grid: Grid,
     empty: Cells,
+    /// The cells that were filled at the start, unless [`Board::with_givens`] says otherwise.
+    givens: Cells,
     broken: bool,
+}
+
+/// Positions are equal if they have the same digits and candidates, however they came about.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.grid, self.places, self.broken) == (other.grid, other.places, other.broken)
+    }
 }
 
 /// Why a position has no solution.
@@ -73,6 +82,17 @@ impl Board {
     /// As [`Board::new`], but each empty cell holds only digits that `allowed` gives it.
     pub(crate) fn with_marks(grid: &Grid, allowed: &[Digits; 81]) -> Self {
         build(grid, allowed)
+    }
+
+    /// The same position, in which only those filled cells that are among `givens` were given.
+    pub(crate) fn with_givens(self, givens: Cells) -> Self {
+        Self { givens: givens - self.empty, ..self }
+    }
+
+    /// The cells whose digits the puzzle gave. Where that is not known, all that were filled at the start.
+    #[inline(always)]
+    pub(crate) fn givens(&self) -> Cells {
+        self.givens
     }
 
     /// The digits placed so far.
@@ -286,5 +306,14 @@ fn build(grid: &Grid, allowed: &[Digits; 81]) -> Board {
         };
         places[digit] = Cells::from_bits((0..9).map(in_row).sum());
     }
-    Board { places, marks, spots, vacancies, grid: *grid, empty, broken }
+    Board {
+        places,
+        marks,
+        spots,
+        vacancies,
+        grid: *grid,
+        empty,
+        givens: Cells::ALL - empty,
+        broken,
+    }
 }
