@@ -3,7 +3,8 @@
 use super::console::Console;
 use super::failure::Usage;
 use super::options::Db;
-use super::pick::{Selection, StoredWriter};
+use super::pick::StoredWriter;
+use super::selection::SelectionFlags;
 use crate::adapters::output::{ExportOptions, Format, Output};
 use crate::adapters::store::Store;
 use crate::cli::terminal::say;
@@ -16,12 +17,15 @@ use crate::engine::prose::counted;
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A table or view to write as Parquet, such as steps or ratings [default: the puzzles]
-    #[arg(value_name = "NAME", conflicts_with = "Selection")]
+    #[arg(value_name = "NAME", conflicts_with_all = ["Selection", "run"])]
     name: Option<String>,
     #[command(flatten)]
     db: Db,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
+    /// The run for --hardest, --uses, --needs and --with-path [default: the first run that has the rule]
+    #[arg(long, value_name = "RUN")]
+    run: Option<String>,
     #[command(flatten)]
     output: ExportOptions,
 }
@@ -65,7 +69,7 @@ fn table(
 }
 
 fn puzzles(store: &Store, args: &Args, console: &Console) -> anyhow::Result<u64> {
-    let filter = args.selection.filter(store)?;
+    let filter = args.selection.with_run(args.run.clone()).resolve(store, &console.context)?;
     let mut writer = StoredWriter::create(store, &filter, &args.output)?;
     // A bar would be drawn among puzzles that go to the terminal.
     let tick =
@@ -74,7 +78,7 @@ fn puzzles(store: &Store, args: &Args, console: &Console) -> anyhow::Result<u64>
     store.each_match(&filter, |found| {
         tick.iter().try_for_each(|tick| tick())?;
         count += 1;
-        writer.write(found.id)
+        Ok(writer.write(found.id)?)
     })?;
     writer.finish().map(|()| count)
 }

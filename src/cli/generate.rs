@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use super::console::Console;
 use super::failure::Usage;
 use super::options::seconds;
-use super::pick::{Rules, range, rules};
+use super::selection::{Rules, rules};
 use crate::adapters::store::Store;
 use crate::cli::terminal::{progress, say};
 use crate::engine::board::Grid;
@@ -20,6 +20,7 @@ use crate::engine::prose::{counted, grouped};
 use crate::engine::rating::Tier;
 use crate::engine::solver::RuleSet;
 use crate::jobs::generate::Request;
+use crate::jobs::selection::range;
 use crate::jobs::{ImportSummary, import_generated};
 
 /// How many puzzles are gathered before they are stored as one source.

@@ -19,6 +19,7 @@ mod report;
 mod rules;
 mod runs;
 mod schema;
+mod selection;
 mod signals;
 mod solve;
 pub(crate) mod terminal;

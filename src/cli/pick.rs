@@ -1,7 +1,6 @@
 //! `ninefold pick`.
 
-mod range;
-mod selection;
+mod stored;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
@@ -12,15 +11,16 @@ use anyhow::ensure;
 use super::console::Console;
 use super::failure::Usage;
 use super::options::Db;
+use super::selection::SelectionFlags;
 use crate::adapters::input::{FaultLog, Item, ReadOptions, sources};
 use crate::adapters::output::ExportOptions;
-use crate::adapters::store::Store;
 use crate::adapters::store::bank::{Bank, Filter, Quota};
+use crate::adapters::store::{Access, Store};
 use crate::cli::terminal::say;
 use crate::engine::prose::{counted, grouped};
 use crate::engine::rating::Tier;
-pub use range::range;
-pub use selection::{Rules, Selection, StoredWriter, rules};
+use crate::jobs::selection::require_ratings;
+pub use stored::StoredWriter;
 
 /// Choose a bank of stored puzzles, graded by effort, with no two equivalent
 #[derive(clap::Args, Debug)]
@@ -41,7 +41,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
+    /// The run for --hardest, --uses, --needs and --with-path [default: the first run that has the rule]
+    #[arg(long, value_name = "RUN")]
+    run: Option<String>,
     #[command(flatten)]
     output: ExportOptions,
 }
@@ -54,12 +57,12 @@ Examples:
   ninefold pick --where \"ep >= 2.6\" --tier hard";
 
 /// Runs the command.
-pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     args.output.check().map_err(Usage)?;
-    let store = Store::read(&args.db.path)?;
-    let filter = args.selection.filter(&store)?;
+    let store = Store::open(&args.db.path, Access::Read, &console.context)?;
+    let filter = args.selection.with_run(args.run.clone()).resolve(&store, &console.context)?;
     if args.per_tier.is_some() && !filter.needs_ratings() {
-        selection::require_ratings(&store)?;
+        require_ratings(&store, filter.scale, &console.context)?;
     }
     let mut bank = Bank::default();
     exclude(&args.exclude, &store, &mut bank)?;

@@ -5,6 +5,7 @@ mod import;
 mod pipeline;
 pub mod report;
 mod room;
+pub mod selection;
 mod shard;
 mod solve;
 mod stopwatch;

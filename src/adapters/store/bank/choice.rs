@@ -49,7 +49,7 @@ impl Bank {
     }
 
     /// Adds a puzzle, unless one like it is there already or is barred.
-    pub fn offer(&mut self, Match { id, class, grade }: Match) {
+    pub fn offer(&mut self, Match { id, class, grade, .. }: Match) {
         if self.bar(class) {
             let hundredths = grade.map_or(u32::MAX, |(_, effort)| (effort * 100.0).round() as u32);
             self.entries.push(Entry { hundredths, id, tier: grade.map(|(tier, _)| tier) });

@@ -1,26 +1,21 @@
-//! Finding the puzzles that meet some conditions, in one pass over narrow rows.
+//! Conditions on stored puzzles, as SQL.
 
 use std::ops::RangeInclusive;
 
-use rusqlite::types::Value;
-
-use crate::adapters::store::{Run, Store, StoreError};
+use crate::adapters::store::{Run, Store};
 use crate::engine::board::symmetry::Symmetry;
-use crate::engine::rating::{Rating, Tier};
+use crate::engine::rating::{Scale, Tier};
 use crate::engine::rules::Rule;
 
-/// The tables go by their public names, which a user's condition may mention. SQLite reads the wide
-/// rows only if that condition needs them.
-const TABLES: &str =
-    "puzzle_rows AS puzzles LEFT JOIN rating_rows AS ratings ON ratings.puzzle_id = puzzles.id";
-
 /// Conditions on a puzzle, all of which must hold. A list is met by any member, or if it is empty.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Filter {
     /// The tiers.
     pub tiers: Vec<Tier>,
     /// The range of ER.
     pub rating: Option<RangeInclusive<f64>>,
+    /// The scale of the tiers, the rating, and the columns of `ratings` in the condition.
+    pub scale: Scale,
     /// The range of effort.
     pub effort: Option<RangeInclusive<f64>>,
     /// The range of the number of givens.
@@ -29,6 +24,8 @@ pub struct Filter {
     pub symmetries: Vec<Symmetry>,
     /// The ids of the sources.
     pub sources: Vec<i64>,
+    /// The name of a collection, whose order the matches then have.
+    pub collection: Option<String>,
     /// What a run must have used.
     pub rules: Option<RuleUse>,
     /// A user's SQL condition on the columns of `puzzles` and `ratings`.
@@ -36,7 +33,7 @@ pub struct Filter {
 }
 
 /// Conditions on a puzzle's solve in one run.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RuleUse {
     /// The run.
     pub run: Run,
@@ -44,17 +41,8 @@ pub struct RuleUse {
     pub hardest: Vec<Rule>,
     /// One rule of each group is used outside failed branches.
     pub uses: Vec<Vec<Rule>>,
-}
-
-/// A puzzle that meets a [`Filter`].
-#[derive(Clone, Copy, Debug)]
-pub struct Match {
-    /// `puzzles.id`.
-    pub id: i64,
-    /// Equal exactly for equivalent puzzles.
-    pub class: i64,
-    /// The tier and the effort, if it is rated.
-    pub grade: Option<(Tier, f64)>,
+    /// One rule of each group is needed.
+    pub needs: Vec<Vec<Rule>>,
 }
 
 /// Why a user's SQL is not a condition on puzzles.
@@ -68,87 +56,126 @@ impl Filter {
         !self.tiers.is_empty() || self.rating.is_some() || self.effort.is_some()
     }
 
-    /// The conditions in SQL, cheapest first, and the values of their parameters.
-    fn to_sql(&self) -> (String, Vec<Value>) {
-        let (mut terms, mut values) = (vec!["1".to_owned()], Vec::new());
-        for (column, range) in
-            [("er", &self.rating), ("effort", &self.effort), ("clues", &self.clues)]
-        {
-            if let Some(range) = range {
-                terms.push(format!("{column} BETWEEN ? AND ?"));
-                values.extend([Value::Real(*range.start()), Value::Real(*range.end())]);
-            }
-        }
-        terms.push(any(&self.tiers, |tier| format!("tier = '{}'", tier.name())));
-        terms.push(any(&self.symmetries, |symmetry| match symmetry.bit() {
+    /// A `SELECT` of the matching ids, as the column `id`, or `None` if every puzzle matches. It has
+    /// no parameters and no order, and runs in any SQLite: `puzzle_id IN (...)` embeds it.
+    pub fn ids_sql(&self) -> Option<String> {
+        let is_everything = self.terms().is_empty() && self.collection.is_none();
+        (!is_everything).then(|| self.select("id"))
+    }
+
+    /// A `SELECT` of some columns of the matches.
+    pub(super) fn select(&self, columns: &str) -> String {
+        let (tables, terms) = (self.tables(), self.terms());
+        let conditions = if terms.is_empty() { "1".into() } else { terms.join(" AND ") };
+        format!("SELECT {columns} FROM {tables} WHERE {conditions}")
+    }
+
+    /// The tables go by their public names, which a user's condition may mention. SQLite reads the
+    /// wide rows only if that condition needs them.
+    pub(super) fn tables(&self) -> String {
+        let puzzles = match &self.collection {
+            None => "puzzle_rows AS puzzles".into(),
+            Some(name) => format!(
+                "(SELECT puzzle_id AS member_id, position, key, level, label FROM members \
+                 WHERE collection = {}) AS members \
+                 CROSS JOIN puzzle_rows AS puzzles ON puzzles.id = member_id",
+                literal(name)
+            ),
+        };
+        let ratings = ratings_table(self.scale);
+        format!("{puzzles} LEFT JOIN {ratings} AS ratings ON ratings.puzzle_id = puzzles.id")
+    }
+
+    /// The conditions, cheapest first.
+    fn terms(&self) -> Vec<String> {
+        let ranges = [("er", &self.rating), ("effort", &self.effort), ("clues", &self.clues)];
+        let mut terms: Vec<_> = (ranges.into_iter())
+            .filter_map(|(column, range)| Some(within(column, range.as_ref()?)))
+            .collect();
+        terms.extend(any(&self.tiers, |tier| format!("tier = '{}'", tier.name())));
+        terms.extend(any(&self.symmetries, |symmetry| match symmetry.bit() {
             0 => "symmetry = 0".into(),
             bit => format!("symmetry & {bit}"),
         }));
         if !self.sources.is_empty() {
-            let ids: Vec<_> = self.sources.iter().map(i64::to_string).collect();
-            terms.push(format!(
-                "EXISTS (SELECT 1 FROM entries INDEXED BY entries_by_puzzle
-                         WHERE entries.puzzle_id = puzzles.id AND +source_id IN ({}))",
-                ids.join(", ")
-            ));
+            terms.push(is_from(&self.sources));
         }
-        terms.extend(self.rules.as_ref().map(RuleUse::to_sql));
+        terms.extend(self.rules.iter().flat_map(RuleUse::terms));
         // The line break ends any comment.
         terms.extend(self.condition.as_ref().map(|condition| format!("({condition}\n)")));
-        (terms.join(" AND "), values)
+        terms
     }
 }
 
 impl RuleUse {
-    fn to_sql(&self) -> String {
-        let mut terms = vec![any(&self.hardest, |rule| format!("hardest_rule = '{rule}'"))];
+    fn terms(&self) -> Vec<String> {
+        let mut solve = vec![format!("run_id = {} AND puzzle_id = puzzles.id", self.run.id)];
+        solve.extend(any(&self.hardest, |rule| format!("hardest_rule = '{rule}'")));
         for group in &self.uses {
-            terms.push(any(group, |rule| format!("instr(path_rules, '\"{rule}\"')")));
+            solve.extend(any(group, |rule| format!("instr(path_rules, '\"{rule}\"')")));
         }
-        let (run, terms) = (self.run.id, terms.join(" AND "));
-        format!("puzzles.id IN (SELECT puzzle_id FROM solve_rows WHERE run_id = {run} AND {terms})")
+        let mut terms =
+            vec![format!("EXISTS (SELECT 1 FROM solve_rows WHERE {})", solve.join(" AND "))];
+        let run = literal(&self.run.name);
+        let needed = self.needs.iter().filter_map(|group| any(group, |r| format!("rule = '{r}'")));
+        terms.extend(needed.map(|rule| {
+            format!(
+                "EXISTS (SELECT 1 FROM needs WHERE run = {run} AND puzzle_id = puzzles.id AND {rule})"
+            )
+        }));
+        terms
     }
 }
 
-fn any<T>(members: &[T], term: impl Fn(&T) -> String) -> String {
+/// A table with the columns of `rating_rows`, for one scale.
+pub(super) fn ratings_table(scale: Scale) -> String {
+    if scale == Scale::default() {
+        return "rating_rows".into();
+    }
+    format!("(SELECT * FROM scale_rating_rows WHERE scale = '{}')", scale.name())
+}
+
+/// The condition that one of these sources holds the puzzle.
+pub(super) fn is_from(sources: &[i64]) -> String {
+    let ids: Vec<_> = sources.iter().map(i64::to_string).collect();
+    format!(
+        "EXISTS (SELECT 1 FROM entries INDEXED BY entries_by_puzzle \
+         WHERE entries.puzzle_id = puzzles.id AND +source_id IN ({}))",
+        ids.join(", ")
+    )
+}
+
+/// The condition that a column lies in a range.
+pub(super) fn within(column: &str, range: &RangeInclusive<f64>) -> String {
+    match (range.start(), *range.end()) {
+        (low, f64::INFINITY) => format!("{column} >= {low}"),
+        (low, high) => format!("{column} BETWEEN {low} AND {high}"),
+    }
+}
+
+fn any<T>(members: &[T], term: impl Fn(&T) -> String) -> Option<String> {
     let terms: Vec<_> = members.iter().map(term).collect();
-    if terms.is_empty() { "1".into() } else { format!("({})", terms.join(" OR ")) }
+    (!terms.is_empty()).then(|| format!("({})", terms.join(" OR ")))
+}
+
+fn literal(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
 }
 
 impl Store {
-    /// Checks that `condition` is one SQL expression on the columns of `puzzles` and `ratings`.
-    pub fn check_condition(&self, condition: &str) -> Result<(), ConditionError> {
+    /// Checks that a filter's condition, if it has one, is one SQL expression on its tables.
+    pub fn check_condition(&self, filter: &Filter) -> Result<(), ConditionError> {
+        let Some(condition) = &filter.condition else { return Ok(()) };
         // Only a whole expression is valid both bare and in brackets.
         for clause in [condition.to_owned(), format!("({condition}\n)")] {
-            let cause =
-                match self.connection.prepare(&format!("SELECT 1 FROM {TABLES} WHERE {clause}")) {
-                    Ok(statement) if statement.parameter_count() == 0 => continue,
-                    Ok(_) => "it cannot take parameters".to_owned(),
-                    Err(rusqlite::Error::SqlInputError { msg, .. }) => msg,
-                    Err(error) => error.to_string(),
-                };
+            let select = format!("SELECT 1 FROM {} WHERE {clause}", filter.tables());
+            let cause = match self.connection.prepare(&select) {
+                Ok(statement) if statement.parameter_count() == 0 => continue,
+                Ok(_) => "it cannot take parameters".to_owned(),
+                Err(rusqlite::Error::SqlInputError { msg, .. }) => msg,
+                Err(error) => error.to_string(),
+            };
             return Err(ConditionError(cause));
-        }
-        Ok(())
-    }
-
-    /// Visits the puzzles that meet `filter`, in order of id.
-    pub fn each_match(
-        &self,
-        filter: &Filter,
-        mut visit: impl FnMut(Match) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        let (conditions, values) = filter.to_sql();
-        let sql =
-            format!("SELECT id, class_id, er, effort FROM {TABLES} WHERE {conditions} ORDER BY id");
-        let read = |row: &rusqlite::Row| {
-            let tier = row.get::<_, Option<f64>>(2)?.map(|er| Rating::nearest(er).tier());
-            Ok(Match { id: row.get(0)?, class: row.get(1)?, grade: tier.zip(row.get(3)?) })
-        };
-        let mut statement = self.connection.prepare(&sql).map_err(StoreError::from)?;
-        let matches = statement.query_map(rusqlite::params_from_iter(values), read);
-        for found in matches.map_err(StoreError::from)? {
-            visit(found.map_err(StoreError::from)?)?;
         }
         Ok(())
     }

@@ -1,8 +1,11 @@
-//! The selection behind `pick` and `export`.
+//! Selecting stored puzzles, and keeping collections of them.
 
 mod choice;
+mod collections;
 mod filter;
+mod matches;
 mod records;
 
 pub use choice::{Bank, Quota};
-pub use filter::{Filter, Match, RuleUse};
+pub use filter::{Filter, RuleUse};
+pub use matches::{Match, Matches, Member};

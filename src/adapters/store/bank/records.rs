@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
+use super::filter::ratings_table;
 use crate::adapters::output::{PathStep, Record};
 use crate::adapters::store::export::solve_path;
-use crate::adapters::store::{PuzzleRow, Store, StoreError};
+use crate::adapters::store::{PuzzleRow, Run, Store};
 use crate::engine::board::Puzzle;
-use crate::engine::rating::{Rating, Ratings};
+use crate::engine::rating::{Rating, Ratings, Scale};
+use crate::error::Result;
 
 impl Store {
     /// What is known of a stored puzzle, without its solve path.
-    pub fn bank_record(&self, id: i64) -> Result<Record, StoreError> {
+    pub fn bank_record(&self, id: i64) -> Result<Record> {
         let mut statement = self.connection.prepare_cached(
             "SELECT grid, solution, er, ep, ed, effort,
                (SELECT fields FROM entries INDEXED BY entries_by_puzzle
@@ -32,23 +34,29 @@ impl Store {
     }
 
     /// The steps of a run that lead to a puzzle's solution, if it stored them.
-    pub fn stored_path(&self, run: &str, id: i64) -> Result<Option<Vec<PathStep>>, StoreError> {
+    pub fn stored_path(&self, run: &str, id: i64) -> Result<Option<Vec<PathStep>>> {
         Ok(solve_path(&self.connection, run, id)?)
     }
 
     /// The [`Match::class`](super::Match::class) of the stored puzzles equivalent to this one.
-    pub fn class_of(&self, puzzle: Puzzle) -> Result<Option<i64>, StoreError> {
+    pub fn class_of(&self, puzzle: Puzzle) -> Result<Option<i64>> {
         Ok(PuzzleRow::new(puzzle).find_class(&self.connection)?)
     }
 
-    /// How many puzzles are rated.
-    pub fn rated_count(&self) -> Result<u64, StoreError> {
-        let count = "SELECT count(*) FROM rating_rows";
-        Ok(self.connection.query_row(count, [], |row| row.get::<_, i64>(0))?.unsigned_abs())
+    /// How many puzzles are rated on a scale.
+    pub fn rated_count(&self, scale: Scale) -> Result<u64> {
+        let count = format!("SELECT count(*) FROM {}", ratings_table(scale));
+        Ok(self.connection.query_row(&count, [], |row| row.get::<_, i64>(0))?.unsigned_abs())
+    }
+
+    /// For how many of a run's solves it is known which rules they need.
+    pub fn measured_count(&self, run: &Run) -> Result<u64> {
+        let count = "SELECT count(DISTINCT puzzle_id) FROM sufficient_rows WHERE run_id = ?";
+        Ok(self.connection.query_row(count, [run.id], |row| row.get::<_, i64>(0))?.unsigned_abs())
     }
 
     /// The ids of the sources that have `name` as their path, or else id, or else end of path.
-    pub fn sources_named(&self, name: &str) -> Result<Vec<i64>, StoreError> {
+    pub fn sources_named(&self, name: &str) -> Result<Vec<i64>> {
         let mut statement = self.connection.prepare("SELECT id, path FROM sources")?;
         let sources = statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let sources: Vec<(i64, String)> = sources.collect::<Result<_, _>>()?;

@@ -1,4 +1,4 @@
-//! Ranges of numbers on the command line.
+//! Ranges of numbers as people type them.
 
 use std::ops::RangeInclusive;
 

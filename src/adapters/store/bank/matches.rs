@@ -1,0 +1,135 @@
+//! The puzzles that meet a [`Filter`]: in order of id, or in their collection's order.
+
+use rusqlite::Row;
+
+use super::Filter;
+use crate::adapters::store::Store;
+use crate::engine::board::Puzzle;
+use crate::engine::rating::{Rating, Tier};
+use crate::error::Result;
+
+/// How many puzzles one query fetches. Short queries let a writer's log be reused.
+const PAGE: usize = 1024;
+
+/// A puzzle that meets a [`Filter`].
+#[derive(Clone, Debug)]
+pub struct Match {
+    /// `puzzles.id`.
+    pub id: i64,
+    /// Equal exactly for equivalent puzzles.
+    pub class: i64,
+    /// The tier and the effort, if it is rated on the filter's scale.
+    pub grade: Option<(Tier, f64)>,
+    /// Its place, if the filter names a collection.
+    pub member: Option<Member>,
+}
+
+/// A puzzle's place in a collection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// The hash of its Sudoku Exchange record.
+    pub key: String,
+    /// From 1.
+    pub position: i64,
+    /// The name of its level, if a plan chose it.
+    pub level: Option<String>,
+    /// Its date, or else its number.
+    pub label: String,
+}
+
+/// The matches of one moment, read a page at a time on a connection of their own. They can go to
+/// another thread, and hold no lock between pages, so the job may write meanwhile.
+pub struct Matches {
+    store: Store,
+    /// Reads the puzzles at the places that a JSON array lists.
+    select: String,
+    /// A bit for each id, or for each position in a collection, that is still to come.
+    places: Vec<u64>,
+    /// No word of `places` before this one has a bit.
+    word: usize,
+}
+
+impl Filter {
+    /// The column that orders the matches.
+    fn place(&self) -> &'static str {
+        if self.collection.is_some() { "position" } else { "id" }
+    }
+}
+
+impl Store {
+    /// How many puzzles meet `filter`.
+    pub fn match_count(&self, filter: &Filter) -> Result<u64> {
+        let select = filter.select("count(*)");
+        Ok(self.connection.query_row(&select, [], |row| row.get::<_, i64>(0))? as u64)
+    }
+
+    /// Visits the matches with one query, for a job that only reads.
+    pub fn each_match(
+        &self,
+        filter: &Filter,
+        mut visit: impl FnMut(Match) -> Result<()>,
+    ) -> Result<()> {
+        let member = if filter.collection.is_some() { ", key, position, level, label" } else { "" };
+        let select = filter.select(&format!("id, class_id, er, effort{member}"));
+        let select = format!("{select} ORDER BY {}", filter.place());
+        let mut statement = self.connection.prepare(&select)?;
+        let read = |row: &Row| {
+            let tier = row.get::<_, Option<f64>>(2)?.map(|er| Rating::nearest(er).tier());
+            let member = filter.collection.as_ref().map(|_| read_member(row)).transpose()?;
+            Ok(Match { id: row.get(0)?, class: row.get(1)?, grade: tier.zip(row.get(3)?), member })
+        };
+        for found in statement.query_map([], read)? {
+            visit(found?)?;
+        }
+        Ok(())
+    }
+
+    /// Finds the matches, to be read with their grids. They take a bit of memory for each stored puzzle.
+    pub fn matches(&self, filter: &Filter) -> Result<Matches> {
+        let (place, mut places) = (filter.place(), Vec::new());
+        let mut statement = self.connection.prepare(&filter.select(place))?;
+        for found in statement.query_map([], |row| row.get::<_, u32>(0))? {
+            let found = found? as usize;
+            places.resize(places.len().max(found / 64 + 1), 0);
+            places[found / 64] |= 1 << (found % 64);
+        }
+        let all = Filter { collection: filter.collection.clone(), ..Filter::default() };
+        let select = format!(
+            "{} AND {place} IN (SELECT value FROM json_each(?)) ORDER BY {place}",
+            all.select("id, grid, solution")
+        );
+        Ok(Matches { store: self.reader()?, select, places, word: 0 })
+    }
+}
+
+fn read_member(row: &Row) -> rusqlite::Result<Member> {
+    Ok(Member { key: row.get(4)?, position: row.get(5)?, level: row.get(6)?, label: row.get(7)? })
+}
+
+impl Matches {
+    /// How many are still to come.
+    pub fn count(&self) -> u64 {
+        self.places.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The next puzzles with their ids, or `None` at the end.
+    pub fn next_page(&mut self) -> Result<Option<Vec<(i64, Puzzle)>>> {
+        let mut page = Vec::with_capacity(PAGE);
+        while let Some(bits) = self.places.get_mut(self.word).filter(|_| page.len() < PAGE) {
+            if *bits == 0 {
+                self.word += 1;
+            } else {
+                page.push(64 * self.word + bits.trailing_zeros() as usize);
+                *bits &= *bits - 1;
+            }
+        }
+        if page.is_empty() {
+            return Ok(None);
+        }
+        let mut statement = self.store.connection.prepare_cached(&self.select)?;
+        let puzzles = statement.query_map([format!("{page:?}")], |row| {
+            Ok((row.get(0)?, Puzzle { grid: row.get(1)?, solution: row.get(2)? }))
+        })?;
+        Ok(Some(puzzles.collect::<Result<_, _>>()?))
+    }
+}
