@@ -5,6 +5,7 @@ pub mod costs;
 pub mod explain;
 pub mod generate;
 pub mod limit;
+pub mod measure;
 pub mod prose;
 pub mod rating;
 pub mod rules;

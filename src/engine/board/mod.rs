@@ -9,6 +9,7 @@ mod digit;
 pub mod disguise;
 mod grid;
 mod house;
+pub mod lanes;
 mod position;
 mod puzzle;
 pub mod symmetry;

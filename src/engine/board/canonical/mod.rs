@@ -10,7 +10,7 @@ mod tests;
 
 use arrayvec::ArrayVec;
 
-use super::Grid;
+use super::{Grid, Puzzle};
 
 /// The label of a digit that no row has shown yet. It will sort after all that have one.
 const UNSEEN: u8 = 15;
@@ -40,6 +40,17 @@ struct Way {
 /// The smallest grid equivalent to `grid`, with blanks sorting first. No digit may stand twice in a
 /// row or column.
 pub fn canonical(grid: &Grid) -> Grid {
+    smallest_form(grid).0
+}
+
+/// How many transformations, the identity included, map a puzzle to itself. Each gives one more way to
+/// its minlex form, since a puzzle has no two blank columns in a stack for a way to leave open.
+pub fn automorphisms(puzzle: &Puzzle) -> u32 {
+    smallest_form(&puzzle.grid).1 as u32
+}
+
+/// The minlex form, and the number of ways to reach it.
+fn smallest_form(grid: &Grid) -> (Grid, usize) {
     let mut lines: Lines = [[0; 9]; 18];
     for (row, values) in grid.values().chunks_exact(9).enumerate() {
         for (column, &value) in values.iter().enumerate() {
@@ -64,7 +75,7 @@ pub fn canonical(grid: &Grid) -> Grid {
         }
         std::mem::swap(&mut ways, &mut extended);
     }
-    Grid::from_values(form)
+    (Grid::from_values(form), ways.len())
 }
 
 /// The smallest row that can come next. `winners` gets each way and line that gives it.

@@ -1,13 +1,6 @@
 //! The counter's position, and the branch-free propagation that makes it fast.
 //!
-//! Each digit's places fill one vector, with a lane for each band and a fourth that stays zero:
-//!
-//! ```text
-//!            stack 0    stack 1    stack 2
-//!   row 0    0  1  2    3  4  5    6  7  8      The three cells that a row and a box
-//!   row 1    9 10 11   12 13 14   15 16 17      share are a triad. So are those that
-//!   row 2   18 19 20   21 22 23   24 25 26      a column and a box share.
-//! ```
+//! Each digit's places fill one vector, laid out as in [`crate::engine::board::lanes`].
 //!
 //! A filled cell simply keeps its one candidate. Every pass treats all nine digits alike, changed
 //! or not, since a mispredicted branch costs about as much as the work that it could skip.
@@ -15,10 +8,7 @@
 use wide::{u8x32, u32x4};
 
 use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, Grid};
-
-const BAND: u32 = 0o777_777_777;
-const ALL: u32x4 = u32x4::new([BAND, BAND, BAND, 0]);
-const ROW_STARTS: u32 = 0o001_001_001;
+use crate::engine::board::lanes::{ALL, BAND, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows};
 
 /// The candidates of a position.
 #[derive(Clone, Copy)]
@@ -226,30 +216,4 @@ fn lock_columns(places: u32x4) -> u32x4 {
 #[inline(always)]
 fn rotate<const DOWN: u32, const UP: u32>(bits: u32x4, low: u32) -> u32x4 {
     (bits >> DOWN & u32x4::splat(low)) | (bits & !u32x4::splat(low << DOWN)) << UP
-}
-
-#[inline(always)]
-fn next_band(bits: u32x4) -> u32x4 {
-    let [top, middle, bottom, spare] = bits.to_array();
-    u32x4::new([middle, bottom, top, spare])
-}
-
-/// Every cell of the rows that hold one of `cells`.
-#[inline(always)]
-fn whole_rows(cells: u32x4) -> u32x4 {
-    let low = u32x4::splat(0o377_377_377);
-    let ends = (((cells & low) + low) | cells) & !low;
-    (ends << 1) - (ends >> 8)
-}
-
-#[inline(always)]
-fn to_lanes(cells: Cells) -> u32x4 {
-    let bits = cells.bits();
-    u32x4::new([bits as u32, (bits >> 27) as u32, (bits >> 54) as u32, 0]) & ALL
-}
-
-#[inline(always)]
-fn to_cells(lanes: u32x4) -> Cells {
-    let [top, middle, bottom, _] = lanes.to_array();
-    Cells::from_bits(u128::from(top) | u128::from(middle) << 27 | u128::from(bottom) << 54)
 }
