@@ -70,7 +70,8 @@ impl Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::Io(error)
+        // A writer that is cancelled can say so only inside an `io::Error`.
+        error.downcast().unwrap_or_else(Self::Io)
     }
 }
 

@@ -28,6 +28,8 @@ mod engine;
 mod error;
 #[cfg(feature = "jobs")]
 mod jobs;
+#[cfg(feature = "jobs")]
+mod table;
 
 pub use api::{apply, find_next_step, rate, solve, step};
 pub use engine::board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
@@ -39,6 +41,7 @@ pub use {
     context::{Context, Event},
     error::Error,
     jobs::Database,
+    table::{Table, Value},
 };
 
 #[cfg(doctest)]

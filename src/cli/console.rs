@@ -29,10 +29,13 @@ impl Console {
         Self { context: context.with_observer(move |event| observer.lock().show(event)), screen }
     }
 
-    /// Standard output, unbuffered. Once it writes to a terminal, that is the stage's progress, and the
-    /// bar makes way.
-    pub fn stdout(&self) -> impl Write + Send + 'static {
-        Stdout { screen: io::stdout().is_terminal().then(|| self.screen.clone()) }
+    /// Standard output, unbuffered. A pipe or a file gets the exact bytes, and a terminal only text.
+    pub fn stdout(&self) -> Box<dyn Write + Send> {
+        if io::stdout().is_terminal() {
+            Box::new(Terminal { screen: self.screen.clone(), unfinished: Vec::new() })
+        } else {
+            Box::new(io::stdout())
+        }
     }
 }
 
@@ -100,17 +103,31 @@ impl Screen {
     }
 }
 
-struct Stdout {
-    /// The screen, if standard output is on it.
-    screen: Option<Shared>,
+/// Standard output on a terminal, where users' text must not act as commands, whatever the format.
+struct Terminal {
+    screen: Shared,
+    /// The start of a character, or a carriage return, that the next write may complete.
+    unfinished: Vec<u8>,
 }
 
-impl Write for Stdout {
+impl Write for Terminal {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(screen) = &self.screen {
-            screen.lock().bar = None;
+        // What is printed is the stage's progress, so the bar makes way.
+        self.screen.lock().bar = None;
+        self.unfinished.extend_from_slice(bytes);
+        let held = match self.unfinished.utf8_chunks().last().map_or(0, |end| end.invalid().len()) {
+            0 => usize::from(self.unfinished.ends_with(b"\r")),
+            cut => cut,
+        };
+        let ready: Vec<_> = self.unfinished.drain(..self.unfinished.len() - held).collect();
+        let mut shown = String::with_capacity(ready.len());
+        for part in
+            String::from_utf8_lossy(&ready).replace("\r\n", "\n").split_inclusive(['\n', '\t'])
+        {
+            let text = part.trim_end_matches(['\n', '\t']);
+            shown.extend([&*printable(text), &part[text.len()..]]);
         }
-        io::stdout().write(bytes)
+        io::stdout().write_all(shown.as_bytes()).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

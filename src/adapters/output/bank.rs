@@ -35,7 +35,7 @@ enum Writer {
     Jsonl(Output),
     Csv(Box<csv::Writer<Output>>),
     Html(Booklet),
-    Parquet(Box<ParquetWriter>),
+    Parquet(Box<ParquetWriter<Output>>),
 }
 
 impl BankWriter {
@@ -93,7 +93,7 @@ impl BankWriter {
             }
             Writer::Csv(csv) => csv.into_inner().map_err(csv::IntoInnerError::into_error)?.finish(),
             Writer::Html(booklet) => booklet.finish(),
-            Writer::Parquet(parquet) => parquet.finish(),
+            Writer::Parquet(parquet) => parquet.finish()?.finish(),
         }
     }
 }

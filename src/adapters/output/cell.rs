@@ -1,6 +1,8 @@
-//! Users' text in a CSV cell.
+//! Users' text in a CSV cell or a JSON string.
 
 use std::borrow::Cow;
+
+use crate::engine::prose::is_unprintable;
 
 /// `text`, after an apostrophe if a spreadsheet would otherwise run it as a formula.
 /// A plain number such as `-1.5` is left alone. Quoting is still the CSV writer's job.
@@ -9,6 +11,23 @@ pub fn csv_text(text: &str) -> Cow<'_, str> {
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
     if is_formula && !is_number() { format!("'{text}").into() } else { text.into() }
+}
+
+/// `text` as a JSON string, with its quotes.
+pub fn json_text(text: &str) -> String {
+    harmless_json(&serde_json::Value::from(text).to_string()).into_owned()
+}
+
+/// The same JSON, in which whatever could disturb a terminal is escaped, though JSON would allow it.
+pub fn harmless_json(json: &str) -> Cow<'_, str> {
+    // Below a space, JSON has only its own layout.
+    let is_raw = |c: char| c > ' ' && is_unprintable(c);
+    if json.bytes().all(|byte| byte < 0x7f) || !json.contains(is_raw) {
+        return json.into();
+    }
+    let spell =
+        |c: char| if is_raw(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    json.chars().map(spell).collect::<String>().into()
 }
 
 #[cfg(test)]

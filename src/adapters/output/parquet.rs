@@ -1,16 +1,14 @@
 //! Rows to a Parquet file, one row group at a time.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::bail;
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
 use parquet::data_type::{ByteArray, ByteArrayType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
-
-use super::Output;
 
 /// A row group ends at this many rows or bytes of text, which bounds the memory.
 const GROUP_ROWS: usize = 1 << 17;
@@ -41,8 +39,8 @@ pub enum Datum<'a> {
 }
 
 /// Writes rows as Parquet, compressed with Snappy.
-pub struct ParquetWriter {
-    file: SerializedFileWriter<Output>,
+pub struct ParquetWriter<W: Write + Send> {
+    file: SerializedFileWriter<W>,
     columns: Vec<Column>,
     rows: usize,
 }
@@ -61,9 +59,9 @@ enum Values {
     Text { bytes: Vec<u8>, lengths: Vec<usize> },
 }
 
-impl ParquetWriter {
+impl<W: Write + Send> ParquetWriter<W> {
     /// Starts a file with these columns.
-    pub fn new(output: Output, columns: &[(&str, ColumnType)]) -> anyhow::Result<Self> {
+    pub fn new(output: W, columns: &[(&str, ColumnType)]) -> io::Result<Self> {
         let field = |&(name, kind): &(&str, ColumnType)| {
             let (physical, logical) = match kind {
                 ColumnType::Integer => (Physical::INT64, None),
@@ -73,8 +71,9 @@ impl ParquetWriter {
             let field = Type::primitive_type_builder(name, physical).with_logical_type(logical);
             field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
         };
-        let fields = columns.iter().map(field).collect::<Result<_, _>>()?;
-        let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
+        let fields = columns.iter().map(field).collect::<Result<_, _>>().map_err(plain)?;
+        let schema =
+            Type::group_type_builder("schema").with_fields(fields).build().map_err(plain)?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let file = SerializedFileWriter::new(output, schema.into(), properties.into());
         let columns = columns.iter().map(|&(name, kind)| Column::new(name, kind)).collect();
@@ -82,7 +81,7 @@ impl ParquetWriter {
     }
 
     /// Adds a row: one value for each column.
-    pub fn write<'a>(&mut self, row: impl IntoIterator<Item = Datum<'a>>) -> anyhow::Result<()> {
+    pub fn write<'a>(&mut self, row: impl IntoIterator<Item = Datum<'a>>) -> io::Result<()> {
         let mut bytes = 0;
         for (column, datum) in self.columns.iter_mut().zip(row) {
             bytes += column.push(datum)?;
@@ -94,12 +93,12 @@ impl ParquetWriter {
         Ok(())
     }
 
-    /// Writes the last rows and the footer.
-    pub fn finish(mut self) -> anyhow::Result<()> {
+    /// Writes the last rows and the footer, and gives the output back.
+    pub fn finish(mut self) -> io::Result<W> {
         if self.rows > 0 {
             self.end_group().map_err(plain)?;
         }
-        self.file.into_inner().map_err(plain)?.finish()
+        self.file.into_inner().map_err(plain)
     }
 
     fn end_group(&mut self) -> Result<(), ParquetError> {
@@ -125,7 +124,7 @@ impl Column {
     }
 
     /// Adds a value, and gives the bytes of text that the column then holds.
-    fn push(&mut self, datum: Datum) -> anyhow::Result<usize> {
+    fn push(&mut self, datum: Datum) -> io::Result<usize> {
         self.levels.push(i16::from(!matches!(datum, Datum::Null)));
         match (&mut self.values, datum) {
             (_, Datum::Null) => {}
@@ -137,7 +136,11 @@ impl Column {
                 lengths.push(text.len());
                 return Ok(bytes.len());
             }
-            _ => bail!("the column {} holds a value of another type than its own", self.name),
+            _ => {
+                let message =
+                    format!("the column {} holds a value of another type than its own", self.name);
+                return Err(io::Error::other(message));
+            }
         }
         Ok(0)
     }
@@ -166,12 +169,12 @@ impl Column {
 }
 
 /// Unwraps a failure to write, so that it reads plainly and a closed pipe is recognised.
-fn plain(error: ParquetError) -> anyhow::Error {
+fn plain(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(inner) => match inner.downcast::<std::io::Error>() {
-            Ok(error) => (*error).into(),
-            Err(other) => anyhow::anyhow!(other),
+            Ok(error) => *error,
+            Err(other) => io::Error::other(other),
         },
-        other => other.into(),
+        other => io::Error::other(other),
     }
 }

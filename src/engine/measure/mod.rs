@@ -116,7 +116,8 @@ impl FromStr for Measure {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let column = name.trim().replace('-', "_");
-        let found = Self::ALL.into_iter().find(|known| known.column().eq_ignore_ascii_case(&column));
+        let found =
+            Self::ALL.into_iter().find(|known| known.column().eq_ignore_ascii_case(&column));
         found.ok_or_else(|| match near_matches(&column, Self::ALL.map(Self::column)).first() {
             Some(near) => {
                 format!("there is no measure `{name}`; did you mean {}?", near.replace('_', "-"))

@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Measure, Measured};
-use crate::engine::board::{
-    Board, Candidate, Cell, Grid, House, Puzzle, Solutions, solutions,
-};
+use crate::engine::board::{Board, Candidate, Cell, Grid, House, Puzzle, Solutions, solutions};
 use crate::engine::limit::Limit;
 use crate::engine::testing::{puzzles_in, sample_puzzles, shared_text};
 
@@ -74,7 +72,9 @@ fn line_orders() -> Vec<[usize; 9]> {
     let threes = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
     let order = |n: usize| {
         let digit = |place: usize| n / 6_usize.pow(place as u32) % 6;
-        std::array::from_fn(|line| 3 * threes[digit(3)][line / 3] + threes[digit(line / 3)][line % 3])
+        std::array::from_fn(|line| {
+            3 * threes[digit(3)][line / 3] + threes[digit(line / 3)][line % 3]
+        })
     };
     (0..1296).map(order).collect()
 }
@@ -186,7 +186,11 @@ fn the_published_values_are_matched() {
             text.lines().filter_map(|line| line.split('\t').nth(1)?.parse().ok()).collect();
         let started = std::time::Instant::now();
         let ours: Vec<_> = puzzles_in(&text).iter().map(|puzzle| number(measure, puzzle)).collect();
-        eprintln!("TIME {name} {:?} {}", started.elapsed(), std::fs::read_to_string("/proc/thread-self/schedstat").unwrap());
+        eprintln!(
+            "TIME {name} {:?} {}",
+            started.elapsed(),
+            std::fs::read_to_string("/proc/thread-self/schedstat").unwrap()
+        );
         assert!(published.len() > 50 && ours == published, "{name}");
     }
 }

@@ -79,7 +79,12 @@ pub fn try_all(
     limit: Limit,
 ) -> Result<bool, Stop> {
     limit.check()?;
-    exhaust(position, spared, #[inline(always)] |position, candidate| assume(position, candidate, depth - 1, limit))
+    exhaust(
+        position,
+        spared,
+        #[inline(always)]
+        |position, candidate| assume(position, candidate, depth - 1, limit),
+    )
 }
 
 /// The least n, up to `deepest`, for which T&E(n) solves the puzzle.

@@ -28,7 +28,7 @@ impl Store {
             writer.write((0..columns.len()).map(|at| datum(row.get_ref_unwrap(at))))?;
             count += 1;
         }
-        writer.finish().map(|()| count)
+        writer.finish()?.finish().map(|()| count)
     }
 
     fn sql_name(&self, wanted: &str) -> anyhow::Result<String> {

@@ -9,21 +9,19 @@ mod schema;
 mod scope;
 mod statement;
 mod suggest;
-mod table;
 mod text;
 
 use std::path::Path;
 
 use rusqlite::Connection;
-pub use rusqlite::types::{Value, ValueRef};
 
+pub use crate::table::{Row, Table, Value, ValueRef, as_number, as_text};
 pub use named::NamedQuery;
 pub use profile::Profile;
 pub use schema::{Description, Object};
 pub use scope::{Narrowing, Scope};
 pub use statement::{Parameter, ParameterError, PlanStep, Statement};
 pub use suggest::did_you_mean;
-pub use table::{Row, Table, as_number, as_text};
 
 use super::Store;
 

@@ -1,11 +1,9 @@
 //! A summary of the values in one column.
 
 use anyhow::anyhow;
-use rusqlite::types::{Value, ValueRef};
 
 use super::suggest::did_you_mean;
-use super::table::owned;
-use super::{Workbench, as_number, as_text};
+use super::{Value, ValueRef, Workbench, as_number, as_text};
 use crate::adapters::store::values::identifier;
 
 /// With more distinct values than this, numbers are counted by range and text not at all.
@@ -54,7 +52,7 @@ impl Workbench {
         let mut profile = Profile::default();
         let sql = format!("SELECT {column}, count(*) FROM {view} GROUP BY 1 ORDER BY 1");
         self.prepare(&sql, &[])?.for_each(|row| {
-            profile.add(row[0], row[1].as_i64()? as u64, top);
+            profile.add(row[0], as_number(row[1]).unwrap_or(0.0) as u64, top);
             Ok(())
         })?;
         if profile.by_value.len() > MOST_LISTED {
@@ -104,18 +102,18 @@ impl Profile {
         }
         self.distinct += 1;
         self.singletons += u64::from(count == 1);
-        self.smallest.get_or_insert_with(|| owned(value));
-        self.largest = Some(owned(value));
+        self.smallest.get_or_insert_with(|| value.owned());
+        self.largest = Some(value.owned());
         let length = as_text(value).chars().count();
         if self.longest.as_ref().is_none_or(|&(_, longest)| length > longest) {
-            self.longest = Some((owned(value), length));
+            self.longest = Some((value.owned(), length));
         }
         if self.by_value.len() <= MOST_LISTED {
-            self.by_value.push((owned(value), count));
+            self.by_value.push((value.owned(), count));
         }
         let rank = self.commonest.partition_point(|&(_, other)| other >= count);
         if rank < top {
-            self.commonest.insert(rank, (owned(value), count));
+            self.commonest.insert(rank, (value.owned(), count));
             self.commonest.truncate(top);
         }
     }

@@ -3,11 +3,10 @@
 use std::str::FromStr;
 
 use anyhow::{bail, ensure};
-use rusqlite::types::{Value, ValueRef};
+use rusqlite::types::{self, Assign, ToSql};
 
 use super::suggest::{CANNOT_WRITE, did_you_mean, failure};
-use super::table::owned;
-use super::{Table, Workbench, text};
+use super::{Table, Value, ValueRef, Workbench, text};
 
 /// A value for a parameter, written `name=value`.
 #[derive(Clone, Debug)]
@@ -98,7 +97,7 @@ impl Statement<'_> {
         let mut rows = self.prepared.raw_query();
         let mut count = 0;
         while let Some(row) = rows.next().map_err(failure)? {
-            take(&(0..width).map(|index| row.get_ref_unwrap(index)).collect::<Vec<_>>())?;
+            take(&(0..width).map(|index| row.get_ref_unwrap(index).into()).collect::<Vec<_>>())?;
             count += 1;
         }
         Ok(count)
@@ -112,7 +111,7 @@ impl Statement<'_> {
                 let most = crate::engine::prose::grouped(most_values as u64);
                 bail!("the result has over {most} values: reduce it with GROUP BY or LIMIT");
             }
-            table.values.extend(row.iter().copied().map(owned));
+            table.values.extend(row.iter().copied().map(ValueRef::owned));
             Ok(())
         })?;
         Ok(table)
@@ -144,5 +143,30 @@ impl Statement<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl<'a> From<types::ValueRef<'a>> for ValueRef<'a> {
+    #[inline]
+    fn from(value: types::ValueRef<'a>) -> Self {
+        match value {
+            types::ValueRef::Null => Self::Null,
+            types::ValueRef::Integer(number) => Self::Integer(number),
+            types::ValueRef::Real(number) => Self::Real(number),
+            types::ValueRef::Text(bytes) => Self::Text(bytes),
+            types::ValueRef::Blob(bytes) => Self::Blob(bytes),
+        }
+    }
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        match self {
+            Self::Null => types::Null.to_sql(assign),
+            Self::Integer(number) => number.to_sql(assign),
+            Self::Real(number) => number.to_sql(assign),
+            Self::Text(text) => text.to_sql(assign),
+            Self::Blob(bytes) => bytes.to_sql(assign),
+        }
     }
 }

@@ -7,8 +7,10 @@
 
 use wide::{u8x32, u32x4};
 
+use crate::engine::board::lanes::{
+    ALL, BAND, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows,
+};
 use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, Grid};
-use crate::engine::board::lanes::{ALL, BAND, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows};
 
 /// The candidates of a position.
 #[derive(Clone, Copy)]
