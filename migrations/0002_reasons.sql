@@ -1,17 +1,24 @@
--- Only adds tables and views. So migrating takes no time and rewrites no row, and a reader can take a
--- file of format 1 for one in which these tables are empty.
+-- No table of format 1 changes. So migrating rewrites no row, and a reader can take a file of format 1
+-- for one in which these tables are empty.
 
 CREATE TABLE run_detail_rows ( -- More about a run. A run with no row has no scale but se, and covers every puzzle.
   run_id INTEGER PRIMARY KEY REFERENCES run_rows, -- The run.
   scale TEXT, -- The scale that it rates on, or null.
-  selective INTEGER NOT NULL, -- 1 if it covers only its puzzles in chosen_rows.
-  redo_after INTEGER -- While a redo is unfinished: it has yet to reach the puzzles above this id.
+  selective INTEGER NOT NULL -- 1 if it covers only its puzzles in chosen_rows.
 );
 
-CREATE TABLE chosen_rows ( -- The puzzles of all the selections that a selective run was given.
+CREATE TABLE chosen_rows ( -- The puzzles of the selections that a run was given since it was last given none.
   run_id INTEGER NOT NULL REFERENCES run_rows, -- The run.
   puzzle_id INTEGER NOT NULL REFERENCES puzzle_rows, -- The puzzle.
+  latest INTEGER NOT NULL, -- 1 if it is in the latest selection.
   PRIMARY KEY (run_id, puzzle_id)
+) WITHOUT ROWID;
+
+CREATE TABLE stale_rows ( -- The solves that a redo has yet to replace. Until it does, they stand.
+  run_id INTEGER NOT NULL, -- The run.
+  puzzle_id INTEGER NOT NULL, -- The puzzle.
+  PRIMARY KEY (run_id, puzzle_id),
+  FOREIGN KEY (run_id, puzzle_id) REFERENCES solve_rows
 ) WITHOUT ROWID;
 
 -- Most steps are singles. Their reason is their own candidate and perhaps one of its houses, so it
@@ -285,6 +292,7 @@ JOIN member_rows AS m ON m.collection_id = c.id;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('run_detail_rows', NULL, '4'),
   ('chosen_rows', 'chosen_rows', '40000 10000 1'),
+  ('stale_rows', 'stale_rows', '40000 10000 1'),
   ('pattern_rows', NULL, '1000'),
   ('reason_rows', NULL, '1000000'),
   ('span_rows', 'span_rows', '2000000 30000 8000 1'),

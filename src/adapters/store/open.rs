@@ -129,6 +129,7 @@ fn open_to_write(path: &Path, context: &Context) -> Result<(Connection, i64, Loc
     let found_format = format::check(&connection, path)?;
     // With the log on, a migration that is killed leaves no journal, which a reader could not roll back.
     start_logging(&mut connection, path, context)?;
+    stop_at_cancellation(&mut connection, context)?;
     format::migrate(&connection)?;
     connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
     connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
