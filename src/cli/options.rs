@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::failure::Usage;
 use crate::Database;
-use crate::engine::rating::Scale;
+use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::{RuleSet, RuleSetError};
 
 /// `--db`.
@@ -84,5 +84,20 @@ impl clap::ValueEnum for Scale {
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
         Some(clap::builder::PossibleValue::new(self.name()))
+    }
+}
+
+impl clap::ValueEnum for Tier {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(clap::builder::PossibleValue::new(self.name()).help(match self {
+            Self::Easy => "ER below 1.5",
+            Self::Medium => "ER from 1.5 and below 2.5",
+            Self::Hard => "ER from 2.5 and below 5.0",
+            Self::Diabolical => "ER from 5.0",
+        }))
     }
 }

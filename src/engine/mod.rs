@@ -4,6 +4,7 @@ pub mod board;
 pub mod costs;
 pub mod explain;
 pub mod generate;
+pub mod ladder;
 pub mod limit;
 pub mod measure;
 pub mod prose;

@@ -1,11 +1,16 @@
-//! The Sudoku Explainer rating and the effort score.
+//! A puzzle's ratings: ER, EP and ED on a scale, and the effort score.
 
 pub mod effort;
 mod rater;
-mod scale;
-pub mod se;
+mod ratings;
 
 pub use effort::effort;
 pub use rater::{Rater, Unfinished, Unrated};
-pub use scale::{Rating, Ratings, Scale, ScaleError, Tier};
-pub use se::ladder::floor;
+pub use ratings::{Ratings, Tier};
+
+pub use super::ladder::{Rating, Scale, ScaleError};
+
+/// [`Scale::floor`] on the default scale.
+pub fn floor(rule: super::rules::Rule) -> Option<Rating> {
+    Scale::default().floor(rule)
+}

@@ -2,13 +2,13 @@
 
 use multiversion::multiversion;
 
-use super::se::ladder::{BOX_SINGLE, LADDER, LINE_SINGLE, NAKED_SINGLE};
-use super::se::{Procedure, Uniqueness, Want, suits};
 use super::{Rating, Ratings, Scale};
 use crate::engine::board::{
     Board, Candidate, Candidates, Digit, House, Puzzle, PuzzleError, Solutions, bitset::Set,
     solutions_from,
 };
+use crate::engine::ladder::rungs::{BOX_SINGLE, LINE_SINGLE, NAKED_SINGLE, Search};
+use crate::engine::ladder::{Procedure, Uniqueness, Want, suits};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Effect, Flow};
 
@@ -44,9 +44,13 @@ pub enum Unrated {
     Unfinished(Unfinished),
 }
 
-/// The highest rating among the techniques whose order does not matter. Those above it are sound
-/// only with one solution, or slow without.
-const LAST_CONFLUENT: Rating = Rating(44);
+/// The techniques above this rating are sound only with one solution, or slow without.
+const LAST_PLAIN: Rating = Rating(44);
+
+/// The highest rating among the techniques whose order does not matter.
+fn last_confluent(scale: Scale) -> Rating {
+    if scale == Scale::Se { LAST_PLAIN } else { Rating(40) }
+}
 
 /// A solve under way.
 struct Climb<'a> {
@@ -111,13 +115,13 @@ impl Rater {
     /// Takes the next step, or all of a technique's if none can matter. Says whether there was one.
     fn step(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<bool, Unrated> {
         // Until EP is fixed every step counts, however low it rates.
-        let free = if climb.ep.is_some() { climb.er.min(LAST_CONFLUENT) } else { Rating(0) };
-        for (place, rung) in LADDER.iter().enumerate().take_while(|(_, rung)| rung.floor <= ceiling)
-        {
+        let free =
+            if climb.ep.is_some() { climb.er.min(last_confluent(self.scale)) } else { Rating(0) };
+        for (place, rung) in self.scale.ladder().take_while(|(_, rung)| rung.floor <= ceiling) {
             if rung.redundant_from <= free {
                 continue;
             }
-            if rung.floor > LAST_CONFLUENT {
+            if rung.floor > LAST_PLAIN {
                 let uniqueness = climb.uniqueness().map_err(Unrated::Improper)?;
                 if !suits(rung, &climb.board, uniqueness) {
                     continue;
@@ -135,7 +139,10 @@ impl Rater {
                         Effect::Place(candidate) => placement = Some(candidate),
                         Effect::Remove(more) => removals |= more,
                     }
-                    if placement.is_none() && rated <= free {
+                    if placement.is_none()
+                        && rated <= free
+                        && matches!(rung.search, Search::Fixed(..))
+                    {
                         Flow::Continue(())
                     } else {
                         Flow::Break(())

@@ -6,9 +6,8 @@ use super::finder::{Finder, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
 use crate::engine::board::{Board, Candidate, Candidates, Grid, Puzzle};
 use crate::engine::costs::Costs;
+use crate::engine::ladder::{Detail, Rating, Uniqueness};
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rating::Rating;
-use crate::engine::rating::se::{Detail, Uniqueness};
 use crate::engine::rules::{Effect, Finding, Inference, Reason, Rule};
 
 /// Solves one puzzle after another with the same rules, reusing its buffers.
@@ -27,7 +26,7 @@ impl Solver {
         Self { rules, finder: Finder::new(Detail::Effects), most_steps: usize::MAX, solve }
     }
 
-    /// Makes the chains of `se` carry their links, which costs time and only explanations need.
+    /// Makes the chains of a scale carry their links, which costs time and only explanations need.
     pub fn with_proofs(self) -> Self {
         Self { finder: Finder::new(Detail::Proofs), ..self }
     }

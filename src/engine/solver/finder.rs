@@ -3,9 +3,8 @@
 use super::RuleSet;
 use crate::engine::board::{Board, Solutions, solutions, solutions_from};
 use crate::engine::costs::Costs;
+use crate::engine::ladder::{Detail, Procedure, Rating, Uniqueness};
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rating::Rating;
-use crate::engine::rating::se::{Detail, Procedure, Uniqueness};
 use crate::engine::rules::{Finding, Flow, Inference, Rule};
 
 /// An inference, and its rating if a scale found it.
@@ -38,13 +37,13 @@ impl Finder {
         limit: Limit,
         mut take: impl FnMut(Inference, Option<Rating>),
     ) -> Result<bool, Stop> {
-        if rules.scale().is_none() {
+        let Some(scale) = rules.scale() else {
             let take = |inference| take(inference, None);
             return Ok(self.next_in_list(rules.rules(), board, uniqueness, take));
-        }
+        };
         let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
         let take = |inference, rating| take(inference, Some(rating));
-        procedure.next(board, uniqueness, &mut self.costs, limit, take)
+        procedure.next(scale, board, uniqueness, &mut self.costs, limit, take)
     }
 
     /// The first inference of the first of some listed rules that has one, in a proper puzzle.
@@ -62,9 +61,9 @@ impl Finder {
         uniqueness: Uniqueness,
         limit: Limit,
     ) -> Result<Vec<Found>, Stop> {
-        if rules.scale().is_some() {
+        if let Some(scale) = rules.scale() {
             let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
-            let rated = procedure.all(board, uniqueness, limit)?.into_iter();
+            let rated = procedure.all(scale, board, uniqueness, limit)?.into_iter();
             return Ok(rated.map(|(inference, rating)| (inference, Some(rating))).collect());
         }
         let mut found = Vec::new();

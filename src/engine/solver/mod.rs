@@ -14,8 +14,9 @@ pub use trace::{Outcome, Solve, Step};
 
 use self::finder::uniqueness;
 use crate::engine::board::Board;
+use crate::engine::ladder::{Detail, Rating, Uniqueness};
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rating::se::{Detail, Procedure, Rated, Uniqueness};
+use crate::engine::rules::Inference;
 
 /// Whether the set has rules that assume one solution, and they are sound on this position.
 pub fn allows_uniqueness(board: &Board, rules: &RuleSet) -> bool {
@@ -46,13 +47,12 @@ pub fn next_rated(board: &Board, rules: &RuleSet) -> Option<Found> {
     find_next(board, rules, Limit::default()).expect("there is no limit to reach")
 }
 
-/// Every instance of each rule of `se`, with its rating. See [`Procedure::all`].
-pub fn all_se(board: &Board) -> Vec<Rated> {
-    if board.is_broken() || board.is_solved() {
-        return Vec::new();
-    }
-    let uniqueness = uniqueness(board, &"se".parse().expect("se is a set"));
-    Procedure::new(Detail::Proofs)
-        .all(board, uniqueness, Limit::default())
-        .expect("there is no limit to reach")
+/// Every instance of each rule of `se`, with its rating.
+pub fn all_se(board: &Board) -> Vec<(Inference, Rating)> {
+    let found = find_all(board, &crate::Scale::Se.into(), Limit::default());
+    found
+        .into_iter()
+        .flatten()
+        .filter_map(|(inference, rating)| Some((inference, rating?)))
+        .collect()
 }

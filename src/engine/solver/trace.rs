@@ -1,7 +1,7 @@
 //! The record of a solve.
 
 use crate::engine::board::Board;
-use crate::engine::rating::{Rating, Ratings};
+use crate::engine::ladder::Rating;
 use crate::engine::rules::{Inference, Rule};
 
 /// How a solve ended.
@@ -26,7 +26,7 @@ pub struct Step {
     pub depth: u8,
     /// False in a branch that failed, its guess included.
     pub on_path: bool,
-    /// The step's rating, with the set `se` only.
+    /// The step's rating, on a scale only.
     pub rating: Option<Rating>,
 }
 
@@ -43,20 +43,12 @@ pub struct Solve {
 }
 
 impl Solve {
-    /// The highest rating of any step, with the set `se` only.
+    /// The highest rating of any step, on a scale only.
     pub(crate) fn rating(&self) -> Option<Rating> {
         self.steps.iter().filter_map(|step| step.rating).max()
     }
 
-    /// ER, EP and ED of a finished solve with the set `se`.
-    pub(crate) fn ratings(&self) -> Option<Ratings> {
-        let first_placement =
-            self.steps.iter().position(|step| step.inference.placement().is_some())?;
-        let ep = self.steps[..=first_placement].iter().filter_map(|step| step.rating).max()?;
-        Some(Ratings { er: self.rating()?, ep, ed: self.steps[0].rating? })
-    }
-
-    /// The latest of `rules` that was used, or `guess`. For `se`, the first step's rule that reaches ER.
+    /// The latest of `rules` that was used, or `guess`. On a scale, the first step's rule that reaches ER.
     pub(crate) fn hardest_rule(&self, rules: &[Rule]) -> Option<Rule> {
         if let Some(er) = self.rating() {
             return self

@@ -3,7 +3,7 @@
 use crate::engine::board::Positions;
 use crate::engine::rules::Flow;
 
-/// Visits each choice of `size` (0 to 5) of the `eligible` entries of `sets` whose union has at most
+/// Visits each choice of `size` (0 to 6) of the `eligible` entries of `sets` whose union has at most
 /// `most` members, with that union. Choices come in ascending order of their bit mask.
 #[inline(always)]
 pub fn each_choice(
@@ -20,9 +20,9 @@ pub fn each_choice(
         return Flow::Continue(());
     }
     // Each level picks an entry below that of the level before, which gives mask order.
-    let mut untried = [eligible; 5];
-    let mut chosen = [Positions::EMPTY; 5];
-    let mut unions = [0; 5];
+    let mut untried = [eligible; 6];
+    let mut chosen = [Positions::EMPTY; 6];
+    let mut unions = [0; 6];
     let mut level = 0;
     loop {
         let Some(entry) = untried[level].first() else {

@@ -83,4 +83,39 @@ pub const ENTRIES: &[Entry] = &[
     rule("nested-chain", "Nested chains", "forcing nets")
         .also_called(&["nested forcing chains"])
         .idea("Dynamic chains whose steps may themselves be chains."),
+    rule("two-strong-links", "Two strong links", "single-digit patterns").idea(
+        "In each of two houses a digit's places fall into two ends, which may be groups, and an \
+             end of each shares a house with an end of the next. The digit leaves every cell that \
+             sees both outer ends, or in a ring both ends of any joint.",
+    ),
+    rule("three-strong-links", "Three strong links", "single-digit patterns").idea(
+        "In each of three houses a digit's places fall into two ends, which may be groups, and an \
+             end of each shares a house with an end of the next. The digit leaves every cell that \
+             sees both outer ends, or in a ring both ends of any joint.",
+    ),
+    rule("four-strong-links", "Four strong links", "single-digit patterns").idea(
+        "In each of four houses a digit's places fall into two ends, which may be groups, and an \
+             end of each shares a house with an end of the next. The digit leaves every cell that \
+             sees both outer ends, or in a ring both ends of any joint.",
+    ),
+    rule("four-cell-wing", "Four-cell wing", "wings").idea(
+        "Three cells of a house hold four digits. A cell {x,z} with two of those sees every x \
+             among them, so z leaves every cell that sees all the z of the wing. If it sees every z \
+             too, that holds for all four digits.",
+    ),
+    rule("five-cell-wing", "Five-cell wing", "wings").also_called(&["VWXYZ-wing"]).idea(
+        "Four cells of a house hold five digits. A cell {x,z} with two of those sees every x \
+             among them, so z leaves every cell that sees all the z of the wing. If it sees every z \
+             too, that holds for all five digits.",
+    ),
+    rule("six-cell-wing", "Six-cell wing", "wings").also_called(&["UVWXYZ-wing"]).idea(
+        "Five cells of a house hold six digits. A cell {x,z} with two of those sees every x \
+             among them, so z leaves every cell that sees all the z of the wing. If it sees every z \
+             too, that holds for all six digits.",
+    ),
+    rule("seven-cell-wing", "Seven-cell wing", "wings").also_called(&["TUVWXYZ-wing"]).idea(
+        "Six cells of a house hold seven digits. A cell {x,z} with two of those sees every x \
+             among them, so z leaves every cell that sees all the z of the wing. If it sees every z \
+             too, that holds for all seven digits.",
+    ),
 ];

@@ -1,0 +1,323 @@
+//! Hints made from nets: Nishio, multiple, dynamic and nested chains (techniques 23 to 29).
+
+use multiversion::multiversion;
+
+use super::ancestry::{Derived, each_end};
+use super::bits::Bits;
+use super::extension::Extension;
+use super::graph::{CELL, GROUPS, Graph, Group, Links, Literal};
+use super::lanes::Lanes;
+use super::net::{Motion, Net, Spreader};
+use super::picker::{Contender, Picker, Shape};
+use super::priority::{Priority, Rank, UNBOUNDED};
+use super::technique::{Level, Technique};
+use crate::engine::ladder::Rating;
+use crate::engine::limit::Stop;
+use crate::engine::rules::Rule;
+
+/// The nets of one search, and its buffers.
+#[derive(Default)]
+pub struct Forcing<const W: usize> {
+    /// By assumption.
+    pub nets: Vec<Net<W>>,
+    spreader: Spreader<W>,
+    promising: Vec<(usize, Group)>,
+    ancestry: Vec<Derived>,
+    counted: Vec<u64>,
+}
+
+/// Offers the Nishio contenders: one digit, assumed true or false in one cell, leads to a clash.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn nishio<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker: &mut Picker) {
+    forcing.prepare(graph, Links::Houses);
+    for id in 0..graph.len() {
+        for assumption in [Literal::on(id), Literal::off(id)] {
+            if assumption.is_on() || graph.linked(Links::Houses).has(id) {
+                follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
+                forcing.offer_contradiction(graph, Technique::Nishio, assumption, picker);
+            }
+        }
+    }
+}
+
+/// Offers the static cell and region contenders. `lanes` have been started with all links.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn multiple<const W: usize>(
+    forcing: &mut Forcing<W>,
+    graph: &Graph<W>,
+    lanes: &mut Lanes<W>,
+    picker: &mut Picker,
+) {
+    while lanes.advance(graph) {}
+    forcing.promising.clear();
+    for group in (0..GROUPS).map(Group::at) {
+        // The reference visits only cells with three candidates, and a region only from its first cell.
+        if graph.size(group) >= 2 && graph.cell_size(graph.first(group)) >= 3 {
+            forcing
+                .promising
+                .extend(least_complexity(graph, lanes, group).map(|least| (least, group)));
+        }
+    }
+    if forcing.promising.is_empty() {
+        return;
+    }
+    forcing.promising.sort_unstable_by_key(|&(least, _)| least);
+    forcing.prepare(graph, Links::All);
+    let mut followed = Bits::<W>::EMPTY;
+    for place in 0..forcing.promising.len() {
+        let (least, group) = forcing.promising[place];
+        if least > picker.bar().complexity() {
+            break;
+        }
+        for id in (graph.set(group) - followed).iter() {
+            follow(forcing, graph, Literal::on(id), Motion::Static, picker.bar().complexity());
+        }
+        followed |= graph.set(group);
+        forcing.offer_group(graph, Technique::Multiple, group, picker);
+    }
+}
+
+/// A lower bound on the complexity of a group's static contenders, if it can have any.
+#[inline(always)]
+fn least_complexity<const W: usize>(
+    graph: &Graph<W>,
+    lanes: &Lanes<W>,
+    group: Group,
+) -> Option<usize> {
+    let last = lanes.rounds();
+    let common =
+        graph.members(group).map(|id| *lanes.off(last, id)).reduce(|all, off| all & off)?;
+    // A branch that makes a candidate false in round r has 2r nodes. A true conclusion comes one node
+    // before the false ones that it implies.
+    let rounds_to = |id: usize, target: usize| {
+        1 + (1..last).filter(|&round| !lanes.off(round, id).has(target)).count()
+    };
+    common
+        .iter()
+        .map(|target| graph.members(group).map(|id| 2 * rounds_to(id, target) - 1).sum())
+        .min()
+}
+
+/// Offers the contradiction, double, region and cell contenders of dynamic nets.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn dynamic<const W: usize>(
+    forcing: &mut Forcing<W>,
+    graph: &Graph<W>,
+    extension: &mut Extension,
+    picker: &mut Picker,
+) -> Result<(), Stop> {
+    let technique = Technique::Dynamic(extension.level);
+    forcing.prepare(graph, Links::All);
+    for id in 0..graph.len() {
+        for assumption in [Literal::on(id), Literal::off(id)] {
+            if extension.level != Level::Plain {
+                forcing.follow_extended(graph, assumption, extension)?;
+            } else if assumption.is_on() || graph.linked(Links::All).has(id) {
+                follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
+            } else {
+                continue;
+            }
+            forcing.offer_contradiction(graph, technique, assumption, picker);
+            if !assumption.is_on() && graph.cell_size(id) >= 3 {
+                forcing.offer_double(graph, technique, id, picker);
+            }
+        }
+        // Taking each group as soon as its nets are there tightens the bound for the later nets.
+        for group in graph.groups(id) {
+            if graph.size(group) >= 2 && graph.members(group).last() == Some(id) {
+                forcing.offer_group(graph, technique, group, picker);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Makes the net from `assumption` with links alone, as far as a contender of `complexity` can need it.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn follow<const W: usize>(
+    forcing: &mut Forcing<W>,
+    graph: &Graph<W>,
+    assumption: Literal,
+    motion: Motion,
+    complexity: usize,
+) {
+    let net = &mut forcing.nets[assumption.index()];
+    forcing.spreader.assume(graph, net, assumption, complexity - 1);
+    forcing.spreader.propagate(graph, net, motion);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn resume<const W: usize>(spreader: &mut Spreader<W>, graph: &Graph<W>, net: &mut Net<W>) {
+    spreader.propagate(graph, net, Motion::Dynamic);
+}
+
+impl<const W: usize> Forcing<W> {
+    #[inline(always)]
+    fn prepare(&mut self, graph: &Graph<W>, links: Links) {
+        self.spreader.prepare(graph, links);
+        if self.nets.len() < 2 * graph.len() {
+            self.nets.resize_with(2 * graph.len(), Net::default);
+        }
+    }
+
+    /// Makes a net that turns to patterns and inner chains whenever the links give no more. Those can
+    /// give a small statement at any time, so it cannot end early.
+    pub fn follow_extended(
+        &mut self,
+        graph: &Graph<W>,
+        assumption: Literal,
+        extension: &mut Extension,
+    ) -> Result<(), Stop> {
+        follow(self, graph, assumption, Motion::Dynamic, UNBOUNDED);
+        let net = &mut self.nets[assumption.index()];
+        let mut copy = extension.working_copy();
+        while net.clash.is_none() && extension.extend(graph, &mut self.spreader, net, &mut copy)? {
+            resume(&mut self.spreader, graph, net);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer_contradiction(
+        &mut self,
+        graph: &Graph<W>,
+        technique: Technique,
+        assumption: Literal,
+        picker: &mut Picker,
+    ) {
+        let net = &self.nets[assumption.index()];
+        if let Some((literal, node)) = net.clash {
+            let nodes = usize::from(node.size + net.nodes[literal.id()].size);
+            let claim = Claim {
+                technique,
+                rank: Rank::Contradiction,
+                shape: Shape::Contradiction,
+                origin: assumption.index(),
+            };
+            self.offer(graph, &claim, assumption.opposite(), nodes, 0, picker);
+        }
+    }
+
+    #[inline(always)]
+    fn offer_double(
+        &mut self,
+        graph: &Graph<W>,
+        technique: Technique,
+        id: usize,
+        picker: &mut Picker,
+    ) {
+        let claim = Claim { technique, rank: Rank::Double, shape: Shape::Double(id), origin: id };
+        self.offer_common(graph, &claim, [Literal::on(id), Literal::off(id)].into_iter(), picker);
+    }
+
+    #[inline(always)]
+    fn offer_group(
+        &mut self,
+        graph: &Graph<W>,
+        technique: Technique,
+        group: Group,
+        picker: &mut Picker,
+    ) {
+        let first = graph.first(group);
+        let kind = graph.groups(first).iter().position(|&own| own == group).unwrap_or(CELL);
+        let rank = if kind == CELL { Rank::Cell } else { Rank::Region };
+        let claim = Claim { technique, rank, shape: Shape::Group(group), origin: 4 * first + kind };
+        self.offer_common(graph, &claim, graph.members(group).map(Literal::on), picker);
+    }
+
+    /// Offers each statement that the nets from all of `assumptions` have.
+    #[inline(always)]
+    fn offer_common(
+        &mut self,
+        graph: &Graph<W>,
+        claim: &Claim,
+        assumptions: impl Iterator<Item = Literal> + Clone,
+        picker: &mut Picker,
+    ) {
+        let Some(first) = assumptions.clone().next() else { return };
+        let (mut on, mut off) = (self.nets[first.index()].on, self.nets[first.index()].off);
+        for net in assumptions.clone().map(|assumption| &self.nets[assumption.index()]) {
+            on &= net.on;
+            off &= net.off;
+        }
+        for id in (on | off).iter() {
+            let conclusion = if on.has(id) { Literal::on(id) } else { Literal::off(id) };
+            let sizes = assumptions
+                .clone()
+                .map(|assumption| usize::from(self.nets[assumption.index()].nodes[id].size));
+            let nodes = sizes.sum();
+            if nodes <= picker.bar_for(conclusion).complexity() {
+                let order = usize::from(self.nets[first.index()].nodes[id].order);
+                self.offer(
+                    graph,
+                    claim,
+                    conclusion,
+                    nodes,
+                    usize::from(!conclusion.is_on()) << 10 | order,
+                    picker,
+                );
+            }
+        }
+    }
+
+    /// Offers a contender whose branches have `nodes` nodes, inner chains not counted.
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        graph: &Graph<W>,
+        claim: &Claim,
+        conclusion: Literal,
+        nodes: usize,
+        order: usize,
+        picker: &mut Picker,
+    ) {
+        let (rule, base) = claim.credit();
+        let priority =
+            |complexity| Priority::new(base, complexity, claim.rank, claim.origin << 11 | order);
+        if priority(nodes) >= picker.bar_for(conclusion) {
+            return;
+        }
+        let mut contender =
+            Contender { priority: priority(nodes), rule, conclusion, shape: claim.shape.clone() };
+        if !claim.technique.inner().is_empty() {
+            contender.priority = priority(nodes + self.inner_complexity(graph, &contender));
+        }
+        picker.offer(contender);
+    }
+
+    /// The complexity of the inner chains behind a contender, each distinct chain counted once.
+    fn inner_complexity(&mut self, graph: &Graph<W>, contender: &Contender) -> usize {
+        self.counted.clear();
+        let mut total = 0;
+        each_end(graph, &self.nets, contender, |end| {
+            let net = &self.nets[end.assumption.index()];
+            net.ancestry(graph, end.last, &mut self.ancestry);
+            for (identity, complexity) in
+                self.ancestry.iter().filter_map(|&(_, node)| net.support(graph, node)?.chain)
+            {
+                if !self.counted.contains(&identity) {
+                    self.counted.push(identity);
+                    total += complexity;
+                }
+            }
+        });
+        total
+    }
+}
+
+/// What the contenders from one set of nets have in common.
+struct Claim {
+    technique: Technique,
+    rank: Rank,
+    shape: Shape,
+    /// Ascends in the order in which the reference comes to the sets of nets of this rank.
+    origin: usize,
+}
+
+impl Claim {
+    #[inline(always)]
+    fn credit(&self) -> (Rule, Rating) {
+        let is_static_region = self.technique == Technique::Multiple && self.rank == Rank::Region;
+        (self.technique.rules()[usize::from(is_static_region)], self.technique.base())
+    }
+}

@@ -1,0 +1,332 @@
+//! A position as chains see it: numbered candidates, and groups of which exactly one is true.
+//!
+//! Each candidate is in four groups: its cell, and its digit in its box, row and column. Two
+//! candidates of a group are *weakly linked*: if one is true, the other is false. The two of a group
+//! that has no more are also *strongly linked*: if one is false, the other is true.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::bits::Bits;
+use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, House, Houses};
+use crate::engine::rules::{Cause, Statement};
+
+/// How many groups there are: 81 cells, and nine digits in each of 27 houses.
+pub const GROUPS: usize = 324;
+
+/// A candidate's groups are numbered cell, box, row, column. Implications follow that order.
+pub const CELL: usize = 0;
+
+/// A cell, or a digit in a house. Its number is the same in every graph.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Group(u16);
+
+impl Group {
+    /// The group with this number.
+    #[inline(always)]
+    pub fn at(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    /// A digit in a house.
+    #[inline(always)]
+    fn within(house: House, digit: Digit) -> Self {
+        Self::at(81 + 9 * house.index() + digit.index())
+    }
+
+    /// The number, below [`GROUPS`].
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// The house, unless the group is a cell.
+    #[inline(always)]
+    pub fn house(self) -> Option<House> {
+        self.index().checked_sub(81).map(|slot| House::at(slot / 9))
+    }
+
+    /// The group as the reason for a link.
+    pub fn cause(self) -> Cause {
+        self.house().map_or(Cause::Cell, Cause::House)
+    }
+}
+
+/// A statement about a candidate of the graph.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Literal(u16);
+
+impl Literal {
+    /// The candidate is true.
+    #[inline(always)]
+    pub fn on(id: usize) -> Self {
+        Self(2 * id as u16)
+    }
+
+    /// The candidate is false.
+    #[inline(always)]
+    pub fn off(id: usize) -> Self {
+        Self(2 * id as u16 + 1)
+    }
+
+    /// The candidate's number.
+    #[inline(always)]
+    pub fn id(self) -> usize {
+        self.index() / 2
+    }
+
+    /// Whether it says that the candidate is true.
+    #[inline(always)]
+    pub fn is_on(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// The opposite statement.
+    #[inline(always)]
+    pub fn opposite(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
+    /// A number that orders statements by candidate, then true before false.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The links that a search may use.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Links {
+    /// Those within houses, so that a chain keeps to one digit.
+    Houses,
+    /// Any weak link, but strong links only within cells.
+    BivalueCells,
+    /// All of them.
+    #[default]
+    All,
+}
+
+impl Links {
+    /// Which of a candidate's groups give weak links.
+    #[inline(always)]
+    pub fn weak(self) -> Range<usize> {
+        usize::from(self == Self::Houses)..4
+    }
+
+    /// Which of a candidate's groups give strong links.
+    #[inline(always)]
+    pub fn strong(self) -> Range<usize> {
+        match self {
+            Self::Houses => 1..4,
+            Self::BivalueCells => 0..1,
+            Self::All => 0..4,
+        }
+    }
+}
+
+/// The part of a board that a search looks at.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// The board.
+    pub board: &'a Board,
+    /// Its empty cells, less those that a net around this search has settled.
+    pub cells: Cells,
+    /// Every digit, unless the search keeps to [`Links::Houses`].
+    pub digits: Digits,
+}
+
+impl Scope<'_> {
+    /// Whether a set of the cells' candidates, of every digit, fits in so many 64-bit words.
+    #[inline(always)]
+    pub fn fits(&self, words: usize) -> bool {
+        Digit::all().map(|digit| (self.board.places(digit) & self.cells).len()).sum::<usize>()
+            <= 64 * words
+    }
+}
+
+/// The candidates of a [`Scope`], numbered by cell and then by digit, and their groups.
+pub struct Graph<const W: usize> {
+    candidates: Vec<Candidate>,
+    groups: Vec<[Group; 4]>,
+    /// For each group of a candidate, its only other member, or else `len()`.
+    partners: Vec<[u16; 4]>,
+    /// The candidates with a strong link in their cell, and those with one in a house.
+    linked: [Bits<W>; 2],
+    ids: [[u16; 9]; 81],
+    sizes: [u8; GROUPS],
+    members: [[u16; 9]; GROUPS],
+    sets: [Bits<W>; GROUPS],
+}
+
+impl<const W: usize> Default for Graph<W> {
+    fn default() -> Self {
+        Self {
+            candidates: Vec::new(),
+            groups: Vec::new(),
+            partners: Vec::new(),
+            linked: [Bits::EMPTY; 2],
+            ids: [[0; 9]; 81],
+            sizes: [0; GROUPS],
+            members: [[0; 9]; GROUPS],
+            sets: [Bits::EMPTY; GROUPS],
+        }
+    }
+}
+
+impl<const W: usize> Graph<W> {
+    /// Becomes the graph of `scope`, which has at most `64 * W` candidates.
+    #[inline(always)]
+    pub fn build(&mut self, scope: Scope) {
+        self.number(scope);
+        self.groups.clear();
+        self.sizes.fill(0);
+        self.sets.fill(Bits::EMPTY);
+        for (id, &Candidate { cell, digit }) in self.candidates.iter().enumerate() {
+            let groups = groups_of(cell, digit);
+            for group in groups.iter().map(|group| group.index()) {
+                self.members[group][usize::from(self.sizes[group])] = id as u16;
+                self.sizes[group] += 1;
+                self.sets[group].insert(id);
+            }
+            self.ids[cell.index()][digit.index()] = id as u16;
+            self.groups.push(groups);
+        }
+        let none = self.candidates.len() as u16;
+        self.partners.resize(self.len(), [none; 4]);
+        self.linked = [Bits::EMPTY; 2];
+        for id in 0..self.len() {
+            let mut strong = [false; 2];
+            for (kind, group) in self.groups[id].iter().enumerate() {
+                let ([first, second, ..], is_pair) =
+                    (self.members[group.index()], self.sizes[group.index()] == 2);
+                self.partners[id][kind] =
+                    select_unpredictable(is_pair, first ^ second ^ id as u16, none);
+                strong[kind.min(1)] |= is_pair;
+            }
+            for (linked, strong) in self.linked.iter_mut().zip(strong) {
+                *linked |= select_unpredictable(strong, Bits::of(id), Bits::EMPTY);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, Scope { board, cells, digits }: Scope) {
+        self.candidates.clear();
+        for cell in cells & board.select(digits, cells).cells() {
+            for digit in board.marks(cell) & digits {
+                self.candidates.push(Candidate::new(cell, digit));
+            }
+        }
+    }
+
+    /// How many candidates there are. As a candidate's number it means none.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.candidates.len()
+    }
+
+    /// The candidate with this number.
+    #[inline(always)]
+    pub fn candidate(&self, id: usize) -> Candidate {
+        self.candidates[id]
+    }
+
+    /// The number of a candidate of the scope.
+    #[inline(always)]
+    pub fn id(&self, candidate: Candidate) -> usize {
+        self.ids[candidate.cell.index()][candidate.digit.index()].into()
+    }
+
+    /// A literal in terms that hold outside this graph.
+    #[inline(always)]
+    pub fn statement(&self, literal: Literal) -> Statement {
+        Statement { candidate: self.candidate(literal.id()), holds: literal.is_on() }
+    }
+
+    /// A candidate's cell, box, row and column groups.
+    #[inline(always)]
+    pub fn groups(&self, id: usize) -> [Group; 4] {
+        self.groups[id]
+    }
+
+    /// For each of a candidate's groups, the one strongly linked to it there, or `len()` for none.
+    #[inline(always)]
+    pub fn partners(&self, id: usize) -> [usize; 4] {
+        let [cell, block, row, column] = self.partners[id];
+        [cell.into(), block.into(), row.into(), column.into()]
+    }
+
+    /// The candidates that have one of the strong links that `links` allows.
+    #[inline(always)]
+    pub fn linked(&self, links: Links) -> Bits<W> {
+        match links {
+            Links::BivalueCells => self.linked[0],
+            Links::Houses => self.linked[1],
+            Links::All => self.linked[0] | self.linked[1],
+        }
+    }
+
+    /// The candidates of some digits.
+    #[inline(always)]
+    pub fn of_digits(&self, digits: Digits) -> Bits<W> {
+        let mut set = Bits::EMPTY;
+        for digit in digits {
+            Houses::ROWS.iter().for_each(|row| set |= self.set(Group::within(row, digit)));
+        }
+        set
+    }
+
+    /// The other candidates of the same digit that see this one.
+    #[inline(always)]
+    pub fn peers(&self, id: usize) -> Bits<W> {
+        let [_, block, row, column] = self.groups(id);
+        (self.set(block) | self.set(row) | self.set(column)) - Bits::of(id)
+    }
+
+    /// How many members a group has.
+    #[inline(always)]
+    pub fn size(&self, group: Group) -> usize {
+        self.sizes[group.index()].into()
+    }
+
+    /// A group's members by digit or by position.
+    #[inline(always)]
+    pub fn members(&self, group: Group) -> impl Iterator<Item = usize> + Clone {
+        self.members[group.index()][..self.size(group)].iter().map(|&id| id.into())
+    }
+
+    /// The first member of a group that has one.
+    #[inline(always)]
+    pub fn first(&self, group: Group) -> usize {
+        self.members[group.index()][0].into()
+    }
+
+    /// A group's members as a set.
+    #[inline(always)]
+    pub fn set(&self, group: Group) -> Bits<W> {
+        self.sets[group.index()]
+    }
+
+    /// How many candidates share a cell with this one, itself included.
+    #[inline(always)]
+    pub fn cell_size(&self, id: usize) -> usize {
+        self.size(self.groups(id)[CELL])
+    }
+
+    /// The first group that holds both candidates.
+    pub fn shared_group(&self, one: usize, other: usize) -> Option<Group> {
+        self.groups(one).into_iter().find(|&group| self.set(group).has(other))
+    }
+}
+
+/// A candidate's cell, box, row and column groups.
+#[inline(always)]
+fn groups_of(cell: Cell, digit: Digit) -> [Group; 4] {
+    let within = |house: House| Group::within(house, digit);
+    [
+        Group::at(cell.index()),
+        within(cell.block()),
+        within(cell.row_house()),
+        within(cell.column_house()),
+    ]
+}

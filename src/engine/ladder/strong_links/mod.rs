@@ -1,0 +1,128 @@
+//! Chains and rings of two, three or four strong links on one digit, whose ends may be groups.
+//!
+//! A link's house holds the digit at one of its two ends. Ends that share a house, their joint, cannot
+//! both hold it. So if a chain's first tip lacks the digit its last has it, and a cell that sees both
+//! loses it. In a ring, any joint can be taken for the tips.
+
+mod hints;
+mod splits;
+
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+
+use self::hints::{Order, hint};
+use super::RatedSink;
+use super::patterns::Changes;
+use crate::engine::board::bitset::Set;
+use crate::engine::board::{Board, Cells, Digit, House, Houses};
+use crate::engine::rules::{Finding, Flow};
+
+/// Each line gives at most one link, and each box two.
+const MOST_ENDS: usize = 2 * (18 + 2 * 9);
+
+/// One end of a link. Link `n` has the ends `2n` and `2n + 1`.
+#[derive(Clone, Copy)]
+struct End {
+    /// The link's house.
+    house: House,
+    cells: Cells,
+    /// The houses that hold all its cells.
+    within: Houses,
+    /// The digit's other places that see all its cells.
+    seen_by: Cells,
+}
+
+type Ends = Set<usize, u128>;
+
+/// The links of one digit, by house: boxes, rows, columns.
+struct Links {
+    digit: Digit,
+    places: Cells,
+    ends: ArrayVec<End, MOST_ENDS>,
+    /// For each house, the ends that lie in it and belong to links of other houses.
+    entries: [Ends; 27],
+}
+
+/// Reports the chains and rings of `N` links, the one to apply first.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedSink) -> Flow {
+    let mut found = Vec::new();
+    for digit in changes.digits.iter().filter(|&digit| board.places(digit).len() > 2 * N) {
+        let mut links = Links {
+            digit,
+            places: board.places(digit),
+            ends: ArrayVec::new(),
+            entries: [Ends::EMPTY; 27],
+        };
+        links.list(board);
+        for (tip, end) in links.ends.iter().enumerate() {
+            let (targets, used) =
+                (end.seen_by - end.house.cells(), links.places & end.house.cells());
+            if !targets.is_empty() {
+                extend(&links, &mut [tip; N], 1, (targets, used), &mut found);
+            }
+        }
+    }
+    // Each is met from both tips, and a ring from each joint.
+    found.sort_by_key(|(order, _)| *order);
+    found.dedup_by_key(|(order, _)| *order);
+    found.into_iter().try_for_each(|(order, finding)| sink(finding, order.rating))
+}
+
+impl Links {
+    #[inline(always)]
+    fn list(&mut self, board: &Board) {
+        for house in (0..27).map(|index| House::at([0, 18, 9][index / 9] + index % 9)) {
+            let spots = board.spots(house, self.digit);
+            for first in splits::first_ends(house, spots) {
+                for positions in [first, spots - first] {
+                    let mut end = End {
+                        house,
+                        cells: Cells::EMPTY,
+                        within: Houses::ALL,
+                        seen_by: self.places,
+                    };
+                    for cell in positions.iter().map(|position| house.members()[position]) {
+                        end.cells.insert(cell);
+                        end.within &= cell.houses();
+                        end.seen_by &= cell.peers();
+                    }
+                    for joint in end.within.without(house) {
+                        self.entries[joint.index()].insert(self.ends.len());
+                    }
+                    self.ends.push(end);
+                }
+            }
+        }
+    }
+}
+
+/// Completes in every way a chain whose first `length` links are entered at the ends in `chain`. They
+/// take up the `used` places, and only the `targets` can still lose the digit between the tips.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn extend<const N: usize>(
+    links: &Links,
+    chain: &mut [usize; N],
+    length: usize,
+    (targets, used): (Cells, Cells),
+    found: &mut Vec<(Order, Finding)>,
+) {
+    let exit = &links.ends[chain[length - 1] ^ 1];
+    let joints = exit.within.without(exit.house).iter();
+    for entry in joints.fold(Ends::EMPTY, |all, joint| all | links.entries[joint.index()]) {
+        let far = &links.ends[entry ^ 1];
+        let (own, targets) = (far.house.cells(), targets - far.house.cells());
+        let is_last = length + 1 == N;
+        if used.intersects(own)
+            || (if is_last { targets & far.seen_by } else { targets }).is_empty()
+        {
+            continue;
+        }
+        chain[length] = entry;
+        if is_last {
+            found.extend(hint(links, chain));
+        } else {
+            extend(links, chain, length + 1, (targets, used | (links.places & own)), found);
+        }
+    }
+}

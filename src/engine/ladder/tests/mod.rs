@@ -1,0 +1,113 @@
+//! The fast searches against plain ones, and the proofs against the grid.
+
+mod plain_chains;
+mod plain_patterns;
+mod proofs;
+
+use super::{Procedure, Rating, Scale, Want};
+use crate::engine::board::{Board, Puzzle};
+use crate::engine::limit::Limit;
+use crate::engine::rating::Rater;
+use crate::engine::rules::{Flow, Inference, Rule};
+use crate::engine::solver::{Solver, Step};
+use crate::engine::testing::{puzzles_in, sample_puzzles};
+
+/// Each step of a puzzle's solve, with the board before it.
+fn walk(solver: &mut Solver, puzzle: &Puzzle) -> Vec<(Board, Step)> {
+    let mut board = Board::new(&puzzle.grid);
+    let solve = solver.solve_puzzle(puzzle, Limit::default()).unwrap();
+    let pair = |step: &Step| {
+        let before = board.clone();
+        step.inference.effect.apply(&mut board);
+        (before, step.clone())
+    };
+    solve.steps.iter().map(pair).collect()
+}
+
+fn solver() -> Solver {
+    Solver::new("se".parse().unwrap())
+}
+
+/// A seeded choice of the positions where the sample needs a step rated `tenths` or more.
+fn positions_needing(tenths: u8, count: usize) -> Vec<Board> {
+    let mut solver = solver();
+    let steps = sample_puzzles().into_iter().flat_map(|puzzle| walk(&mut solver, &puzzle));
+    let mut boards: Vec<_> = steps
+        .filter(|(_, step)| step.rating.unwrap().0 >= tenths)
+        .map(|(board, _)| board)
+        .collect();
+    fastrand::Rng::with_seed(9).shuffle(&mut boards);
+    assert!(boards.len() >= count, "{} positions", boards.len());
+    boards.truncate(count);
+    boards
+}
+
+/// What a fresh procedure finds with the technique that has this rule.
+fn hints(key: &str, board: &Board, want: Want) -> Vec<(Inference, Rating)> {
+    let mut rungs = Scale::ALL.into_iter().flat_map(Scale::ladder);
+    let (place, _) = rungs.find(|(_, rung)| rung.rules().contains(&Rule::keyed(key))).unwrap();
+    let mut found = Vec::new();
+    let report = |inference, rating| {
+        found.push((inference, rating));
+        if want == Want::Best { Flow::Break(()) } else { Flow::Continue(()) }
+    };
+    Procedure::default().search(place, board, want, Limit::default(), report).unwrap();
+    found
+}
+
+/// The puzzles in the last table of the specification, with their ratings.
+fn specified() -> Vec<(Puzzle, &'static str)> {
+    let rows = include_str!("../../../../docs/se-rating.md")
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `"));
+    rows.filter_map(|row| Some((*puzzles_in(row).first()?, row.split(" | ").nth(1)?))).collect()
+}
+
+#[test]
+fn the_cases_of_the_specification_get_their_ratings() {
+    let cases = specified();
+    assert_eq!(cases.len(), 11);
+    for (puzzle, expected) in cases {
+        let ratings = Rater::default().rate(&Board::new(&puzzle.grid), Limit::default()).unwrap();
+        assert_eq!(ratings.to_string(), expected, "{}", puzzle.grid);
+    }
+}
+
+#[test]
+fn the_raters_shortcuts_keep_the_ratings_of_the_steps() {
+    let (mut solver, mut rater) = (solver(), Rater::default());
+    for puzzle @ Puzzle { grid, .. } in sample_puzzles() {
+        let board = Board::new(&grid);
+        let solve = solver.solve_puzzle(&puzzle, Limit::default()).unwrap();
+        assert_eq!(rater.rate(&board, Limit::default()).ok(), solve.ratings(), "{grid}");
+    }
+}
+
+#[test]
+fn what_a_solver_remembers_changes_no_step() {
+    let (mut solver, se) = (solver(), "se".parse().unwrap());
+    for puzzle in sample_puzzles() {
+        for (board, step) in
+            walk(&mut solver, &puzzle).into_iter().filter(|(_, step)| step.rating.unwrap().0 > 15)
+        {
+            let (fresh, rating) = crate::engine::solver::next_rated(&board, &se).unwrap();
+            assert_eq!(
+                (fresh.rule, fresh.effect, rating),
+                (step.inference.rule, step.inference.effect, step.rating)
+            );
+        }
+    }
+}
+
+#[test]
+fn bounded_searches_find_the_first_of_all_hints() {
+    for board in positions_needing(65, 80) {
+        for key in ["cycle", "nishio", "cell-chain", "dynamic-chain"] {
+            assert_eq!(
+                hints(key, &board, Want::Best).first(),
+                hints(key, &board, Want::Each).first(),
+                "{board:?}"
+            );
+        }
+    }
+}
