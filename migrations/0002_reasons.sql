@@ -288,8 +288,14 @@ SELECT c.name, m.position, m.puzzle_id, m.key, m.level, m.label
 FROM collection_rows AS c
 JOIN member_rows AS m ON m.collection_id = c.id;
 
+-- Led by the block of ids, so that an import writes only to its end. In plain order of fingerprints,
+-- every commit rewrote most of the index.
+DROP INDEX puzzles_by_fingerprint;
+CREATE INDEX puzzles_by_fingerprint ON puzzle_rows (id >> 17, fingerprint);
+
 -- The usual shape of the data, as in the first migration.
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
+  ('puzzle_rows', 'puzzles_by_fingerprint', '100000 100000 1'),
   ('run_detail_rows', NULL, '4'),
   ('chosen_rows', 'chosen_rows', '40000 10000 1'),
   ('stale_rows', 'stale_rows', '40000 10000 1'),

@@ -10,7 +10,7 @@ use super::solve::{self, Solving};
 use crate::adapters::store::Store;
 use crate::cli::terminal::say;
 use crate::engine::prose::{grouped, printable};
-use crate::jobs::Strictness;
+use crate::jobs::Import;
 use crate::jobs::report;
 
 /// The sets that are run, each under its own name.
@@ -44,11 +44,11 @@ Examples:
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let folder = args.out.unwrap_or_else(|| report::default_folder(&args.db.path));
     report::check_folder(&folder)?;
-    let import = args.files.prepare()?;
+    let import = Import::prepare(&args.files.request(), &args.db.path, &console.context)?;
 
     let store = Store::create(&args.db.path)?;
-    let imported = import.run(&store, Strictness::Lenient, &console.context)?;
-    import::summarise(&imported, &store)?;
+    let imported = import.run(&store, &console.context)?;
+    import::summarise(&imported, &args.db.path);
     if !imported.fruitless.is_empty() && store.puzzle_count()? == 0 {
         return Err(Reported.into());
     }

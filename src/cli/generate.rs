@@ -19,9 +19,9 @@ use crate::engine::generate::{Target, Wishes};
 use crate::engine::prose::{counted, grouped};
 use crate::engine::rating::Tier;
 use crate::engine::solver::RuleSet;
+use crate::jobs::ImportSummary;
 use crate::jobs::generate::Request;
 use crate::jobs::selection::range;
-use crate::jobs::{ImportSummary, import_generated};
 
 /// How many puzzles are gathered before they are stored as one source.
 const SOURCE_SIZE: usize = 100_000;
@@ -125,6 +125,37 @@ fn store(request: &Request, store: &Store, console: &Console) -> anyhow::Result<
         Ok(())
     });
     add(waiting)?;
-    super::import::summarise(&total, store)?;
+    total.total = store.puzzle_count()?;
+    super::import::summarise(&total, store.path());
     made
+}
+
+/// Stores puzzles, all or none, as one source called `label`: the file that has one on each line.
+fn import_generated(store: &Store, label: &str, grids: Vec<Grid>) -> anyhow::Result<ImportSummary> {
+    use sha2::{Digest, Sha256};
+
+    use crate::adapters::store::{Part, Place, PuzzleRow, SourceKey, SourceWriter};
+    use crate::engine::board::Puzzle;
+    let mut summary = ImportSummary::default();
+    if grids.is_empty() {
+        return Ok(summary);
+    }
+    let lines = grids
+        .iter()
+        .fold(Sha256::new(), |sum, grid| sum.chain_update(grid.to_ascii()).chain_update("\n"));
+    let hash = hex::encode(lines.finalize());
+    let mut writer = SourceWriter::new(store)?;
+    let id = writer.open_source(label, &SourceKey { hash, options: String::new() })?;
+    let mut read_to = 0;
+    for chunk in grids.chunks(4096) {
+        let rows = chunk.iter().map(|&grid| Puzzle::new(grid).map(PuzzleRow::new));
+        for row in rows.collect::<Result<Vec<_>, _>>()? {
+            read_to += 1;
+            let place = Place { ordinal: read_to, member: None, line: Some(read_to) };
+            summary.count(writer.add_entry(id, &place, &row, None)?);
+        }
+    }
+    writer.advance(id, Part { shard: (1, 1), read_to, finished: true })?;
+    writer.commit()?;
+    Ok(summary)
 }

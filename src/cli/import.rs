@@ -1,15 +1,14 @@
 //! `ninefold import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::failure::Reported;
 use super::options::Db;
-use crate::adapters::input::{self, ReadOptions};
-use crate::adapters::store::Store;
-use crate::cli::terminal::say;
+use super::terminal::say;
+use crate::adapters::input::ReadOptions;
 use crate::engine::prose::{counted, grouped, printable};
-use crate::jobs::{Import, ImportSummary, Shard, Strictness};
+use crate::jobs::{ImportRequest, ImportSummary, Shard};
 
 /// Store the puzzles of some files in the database
 ///
@@ -44,28 +43,43 @@ pub struct Files {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    options: ReadOptions,
+    reading: Reading,
+}
+
+/// The flags that settle what a file leaves open.
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// The column or JSON key that holds the puzzle: its name, or its number from 1
+    #[arg(long, value_name = "NAME|N")]
+    column: Option<String>,
+}
+
+impl Reading {
+    /// What the flags ask for.
+    pub fn options(self) -> ReadOptions {
+        ReadOptions { column: self.column, ..ReadOptions::default() }
+    }
 }
 
 impl Files {
-    /// Finds and hashes the files.
-    pub fn prepare(self) -> anyhow::Result<Import> {
-        Import::new(input::sources(&self.paths)?, self.options, self.shard.unwrap_or(Shard::WHOLE))
+    /// What the flags ask for.
+    pub fn request(self) -> ImportRequest {
+        let column = self.reading.options().column;
+        ImportRequest { paths: self.paths, column, shard: self.shard, strict: false }
     }
 }
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let import = args.files.prepare()?;
-    let store = Store::create(&args.db.path)?;
-    let strictness = if args.strict { Strictness::Strict } else { Strictness::Lenient };
-    let summary = import.run(&store, strictness, &console.context)?;
-    summarise(&summary, &store)?;
+    let request = ImportRequest { strict: args.strict, ..args.files.request() };
+    let summary = args.db.database().import(&request, &console.context)?;
+    summarise(&summary, &args.db.path);
     if summary.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
 }
 
 /// Says what an import did.
-pub fn summarise(summary: &ImportSummary, store: &Store) -> anyhow::Result<()> {
+pub fn summarise(summary: &ImportSummary, database: &Path) {
     name_some(&summary.known, "already imported");
     name_some(&summary.fruitless, "no puzzle imported");
     let mut parts = vec![format!("imported {}", counted(summary.added, "puzzle"))];
@@ -75,12 +89,14 @@ pub fn summarise(summary: &ImportSummary, store: &Store) -> anyhow::Result<()> {
     if summary.repeats > 0 {
         parts.push(format!("skipped {}", counted(summary.repeats, "duplicate")));
     }
+    if summary.skipped > 0 {
+        parts.push(format!("passed over {}", counted(summary.skipped, "grid")));
+    }
     if summary.faults > 0 {
         parts.push(format!("rejected {}", counted(summary.faults, "faulty line")));
     }
-    let (path, total) = (store.path().to_string_lossy(), grouped(store.puzzle_count()?));
+    let (path, total) = (database.to_string_lossy(), grouped(summary.total));
     say(format!("{}; {} holds {total}", parts.join(", "), printable(&path)));
-    Ok(())
 }
 
 fn name_some(sources: &[String], remark: &str) {

@@ -12,7 +12,7 @@ mod stopwatch;
 
 use std::path::{Path, PathBuf};
 
-pub use import::{Import, ImportSummary, Strictness, import_generated};
+pub use import::{Import, ImportRequest, ImportSummary, sources as input_sources};
 pub use pipeline::{Feeder, Order, Pipeline};
 pub use room::check_room;
 pub use shard::Shard;

@@ -1,6 +1,6 @@
 //! The last layer: the text of one puzzle to a grid.
 
-use crate::engine::board::{Cell, Grid};
+use crate::engine::board::{Cell, Digit, Digits, Grid};
 
 /// A proper puzzle has a given in one of its last two rows, so trimming leaves this many cells.
 const SHORTEST_TRIMMED: usize = 64;
@@ -14,6 +14,7 @@ pub struct Cells {
     pub grid: Grid,
     /// The symbols that stand for 1, 2, 3 and so on, unless those are digits.
     pub symbols: Option<String>,
+    pub marks: Option<Box<[Digits; 81]>>,
 }
 
 /// Why some text is not a grid.
@@ -46,7 +47,7 @@ pub type Reading = Option<Result<Cells, CellError>>;
 
 impl From<Grid> for Cells {
     fn from(grid: Grid) -> Self {
-        Self { grid, symbols: None }
+        Self { grid, symbols: None, marks: None }
     }
 }
 
@@ -174,7 +175,7 @@ fn symbols(text: &str) -> Result<Cells, CellError> {
     let known = ALPHABETS.iter().find(|alphabet| used.iter().all(|&c| alphabet.contains(c)));
     let alphabet = known.map_or_else(|| used.iter().collect(), |&alphabet| alphabet.to_owned());
     let value = |c| alphabet.chars().position(|symbol| symbol == c).map_or(0, |at| at as u8 + 1);
-    Ok(Cells { grid: grid_of(text, value), symbols: Some(alphabet) })
+    Ok(Cells { grid: grid_of(text, value), symbols: Some(alphabet), marks: None })
 }
 
 /// A cell with one candidate is a given.
@@ -185,7 +186,16 @@ fn pencil_marks(marks: &[u8]) -> Result<Cells, CellError> {
         let first = digits.next().ok_or(CellError::NoCandidate(cell))?;
         values[cell.index()] = if digits.next().is_none() { first - b'0' } else { 0 };
     }
-    Ok(Grid::from_values(values).into())
+    let marks = every_mark(&String::from_utf8_lossy(marks));
+    Ok(Cells { marks, ..Grid::from_values(values).into() })
+}
+
+/// The candidates of each cell, if `text` is 729 digits and blanks.
+pub fn every_mark(text: &str) -> Option<Box<[Digits; 81]>> {
+    (text.len() == 729 && text.chars().all(|c| is_cell(c) || c == ' ')).then_some(())?;
+    let digit = |byte: &u8| Digit::new(byte.wrapping_sub(b'0'));
+    let marks = text.as_bytes().chunks(9).map(|cell| cell.iter().filter_map(digit).collect());
+    marks.collect::<Vec<Digits>>().try_into().ok()
 }
 
 /// Whether a word that is no grid was meant as one, and is not a name, a date or a hash.

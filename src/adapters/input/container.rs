@@ -1,16 +1,15 @@
 //! The first layer: gzip and zip, known by their first bytes.
 
-use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
+use super::bytes::{Opened, Watch, Watched, is_hidden, start_of};
 use super::emit::{Emitter, Flow, Halt};
-use super::limits::{ARCHIVE_DEPTH, EXPANSION, FREE_EXPANSION};
-use super::source::{Opened, is_hidden, spool};
+use super::limits::ARCHIVE_DEPTH;
 use super::text::{Pace, Text};
-use super::{ReadOptions, encoding, layout};
+use super::{ReadOptions, encoding, layout, single};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 const ZIP: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
@@ -30,38 +29,22 @@ const UNREAD: [(&[u8], usize, &str); 10] = [
 ];
 
 /// Reads a source through every layer.
-pub fn read(opened: Opened, options: &ReadOptions, out: &mut Emitter) -> Flow {
-    let mut unpacker =
-        Unpacker { options, pace: Pace::Steady, depth: 0, budget: &Budget::default() };
+pub fn read(opened: Opened, options: &ReadOptions, budget: &Watch, out: &mut Emitter) -> Flow {
+    let mut unpacker = Unpacker { options, pace: Pace::Steady, depth: 0, budget };
     match opened {
-        Opened::File(mut file) => {
+        Opened::File(mut file, _) => {
             let start = start_of(&mut file)?;
             file.rewind()?;
             if is_zip(&start) {
-                return unpacker.zip(unpacker.budget.count(file), out);
+                return unpacker.zip(Watched(file, budget), out);
             }
-            unpacker.bytes(&mut unpacker.budget.count(file), out)
+            unpacker.bytes(&mut Watched(file, budget), out)
         }
         Opened::Stream(stream) => {
             unpacker.pace = Pace::Live;
-            unpacker.bytes(&mut unpacker.budget.count(stream), out)
+            unpacker.bytes(&mut Watched(stream, budget), out)
         }
     }
-}
-
-/// The first bytes of a stream: enough to know it by, and no wait for more.
-pub fn start_of(bytes: &mut dyn Read) -> io::Result<Vec<u8>> {
-    let (mut start, mut filled) = (vec![0; 512], 0);
-    while filled < 4 {
-        match bytes.read(&mut start[filled..]) {
-            Ok(0) => break,
-            Ok(count) => filled += count,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    start.truncate(filled);
-    Ok(start)
 }
 
 fn is_zip(start: &[u8]) -> bool {
@@ -74,7 +57,7 @@ struct Unpacker<'a> {
     pace: Pace,
     /// How many archives lie around the bytes being read.
     depth: usize,
-    budget: &'a Budget,
+    budget: &'a Watch,
 }
 
 impl Unpacker<'_> {
@@ -91,10 +74,11 @@ impl Unpacker<'_> {
             self.deeper()?.unpacked(&mut MultiGzDecoder::new(whole), out)
         } else if is_zip(&start) {
             // A zip's index is at its end.
-            self.zip(spool(whole)?, out)
+            self.zip(self.budget.spool(whole, tempfile::tempfile)?, out)
         } else {
             let utf8 = encoding::from_utf16(&start, whole).map_err(Halt::file)?;
-            layout::read(&mut Text::new(utf8, self.pace), self.options, out)
+            let read = if self.options.each_line { single::each_line } else { layout::read };
+            read(&mut Text::new(utf8, self.pace), self.options, out)
         }
     }
 
@@ -147,46 +131,10 @@ impl Unpacker<'_> {
     }
 }
 
-/// How many bytes have been read from a source, and unpacked from it at any depth.
-#[derive(Default)]
-struct Budget {
-    packed: Cell<u64>,
-    unpacked: Cell<u64>,
-}
-
-impl Budget {
-    fn count<R>(&self, source: R) -> Counted<'_, R> {
-        Counted { source, count: &self.packed }
-    }
-
-    fn is_spent(&self) -> bool {
-        self.unpacked.get() > FREE_EXPANSION.max(self.packed.get().saturating_mul(EXPANSION))
-    }
-}
-
-struct Counted<'a, R> {
-    source: R,
-    count: &'a Cell<u64>,
-}
-
-impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.source.read(buffer)?;
-        self.count.set(self.count.get() + count as u64);
-        Ok(count)
-    }
-}
-
-impl<R: Seek> Seek for Counted<'_, R> {
-    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.source.seek(to)
-    }
-}
-
 /// A decoder's output, held to the budget and with its errors in plain words.
 struct Unpacked<'a> {
     decoder: &'a mut dyn Read,
-    budget: &'a Budget,
+    budget: &'a Watch,
 }
 
 impl Read for Unpacked<'_> {
@@ -198,12 +146,7 @@ impl Read for Unpacked<'_> {
             }
             _ => error,
         })?;
-        self.budget.unpacked.set(self.budget.unpacked.get() + count as u64);
-        if self.budget.is_spent() {
-            return Err(io::Error::other(format!(
-                "the archive expands past the limit of {EXPANSION} times its size; the rest is not read"
-            )));
-        }
+        self.budget.expand(count)?;
         Ok(count)
     }
 }

@@ -4,7 +4,8 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Entry, Fault, Item, Place, Sink};
+use super::bytes::Watch;
+use super::item::{Entry, Fault, Item, Place, Sink};
 
 /// Why reading does not go on.
 #[derive(Debug)]
@@ -19,6 +20,9 @@ pub enum Halt {
 pub type Flow<T = ()> = Result<T, Halt>;
 
 impl Halt {
+    /// Ends the message of a fault that ends its file.
+    pub const REST: &str = "; the rest is not read";
+
     /// A fault of the whole file.
     pub fn file(message: impl ToString) -> Self {
         Self::Refused { line: None, message: message.to_string() }
@@ -26,7 +30,7 @@ impl Halt {
 
     /// A fault on one line that makes the rest unreadable.
     pub fn at(line: u64, cause: impl std::fmt::Display) -> Self {
-        Self::Refused { line: Some(line), message: format!("{cause}; the rest is not read") }
+        Self::Refused { line: Some(line), message: format!("{cause}{}", Self::REST) }
     }
 }
 
@@ -39,14 +43,44 @@ impl From<io::Error> for Halt {
 /// The way to the sink. The latest entry is held back, since the lines below may add to it.
 pub struct Emitter<'s> {
     sink: &'s mut dyn Sink,
+    watch: &'s Watch,
     ordinal: u64,
     member: Option<Arc<str>>,
     held: Option<(u64, Entry)>,
 }
 
 impl<'s> Emitter<'s> {
-    pub fn new(sink: &'s mut dyn Sink) -> Self {
-        Self { sink, ordinal: 0, member: None, held: None }
+    /// The fault of a file with nothing like a puzzle.
+    pub const NOTHING: &'static str = "no puzzles found";
+
+    /// Runs `read` on a whole source. After a failure of the system, that is the last item.
+    pub fn source(
+        sink: &'s mut dyn Sink,
+        watch: &'s Watch,
+        read: impl FnOnce(&mut Self) -> Flow,
+    ) -> ControlFlow<()> {
+        let mut out = Self { sink, watch, ordinal: 0, member: None, held: None };
+        match (out.file(None, read), watch.trouble()) {
+            (Err(Halt::Stopped), _) => ControlFlow::Break(()),
+            (_, Some(trouble)) => {
+                let place = Place { ordinal: out.ordinal + 1, member: None, line: None };
+                let fault = Fault { reason: Fault::SYSTEM, ..Fault::format(trouble, "") };
+                out.sink.item(Item { place, content: Err(fault) })
+            }
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    /// Passes on a grid or a fault.
+    pub fn item(&mut self, line: u64, content: Result<Entry, Fault>) -> Flow {
+        self.send(Some(line), content)
+    }
+
+    /// Tells of a grid that is passed over.
+    pub fn skipped(&mut self, line: u64, message: String) -> Flow {
+        let place =
+            Place { ordinal: self.ordinal + 1, member: self.member.clone(), line: Some(line) };
+        flow(self.sink.skipped(place, message))
     }
 
     /// How many items there have been.
@@ -67,7 +101,7 @@ impl<'s> Emitter<'s> {
         let refusal = match read(self) {
             Err(Halt::Stopped) => return Err(Halt::Stopped),
             Err(Halt::Refused { line, message }) => Some((line, message)),
-            Ok(()) => (self.count() == before).then(|| (None, "no puzzles found".to_owned())),
+            Ok(()) => (self.count() == before).then(|| (None, Self::NOTHING.to_owned())),
         };
         self.release()?;
         if let Some((line, message)) = refusal {
@@ -104,6 +138,10 @@ impl<'s> Emitter<'s> {
     }
 
     fn send(&mut self, line: Option<u64>, content: Result<Entry, Fault>) -> Flow {
+        // What is made of a text that the system cut short may not be what the whole would give.
+        if let Some(trouble) = self.watch.trouble() {
+            return Err(Halt::file(trouble));
+        }
         self.ordinal += 1;
         let place = Place { ordinal: self.ordinal, member: self.member.clone(), line };
         flow(self.sink.item(Item { place, content }))

@@ -22,6 +22,13 @@ pub fn from_utf16<'a>(
     Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole)))
 }
 
+/// The text of some bytes, in whatever encoding a file may have.
+pub fn decoded(bytes: &[u8]) -> String {
+    let mut text = Vec::new();
+    let _ = from_utf16(bytes, bytes).map(|mut utf8| utf8.read_to_end(&mut text));
+    String::from_utf8_lossy(&text).into_owned()
+}
+
 /// Turns chunks of bytes into UTF-8 with `\n` line ends. A byte that is not valid UTF-8 counts as
 /// Windows-1252, so a file may mix the two, and no choice has to be made from its start.
 #[derive(Default)]

@@ -1,12 +1,39 @@
 //! What reading yields: a grid or a fault, and where it stands.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cells::{CellError, Cells};
-use crate::engine::board::{Cell, Grid, Puzzle, PuzzleError};
+use crate::engine::board::{
+    Board, Cell, Digits, Grid, Puzzle, PuzzleError, Solutions, solutions_from,
+};
+use crate::{Context, Event};
 
 /// How many characters of a faulty line are kept.
 const KEPT_TEXT: usize = 2000;
+
+/// Takes the items of a source as they are read. Any `FnMut(Item) -> ControlFlow<()>` is one.
+pub trait Sink {
+    /// Takes the next item, and says whether to go on.
+    fn item(&mut self, item: Item) -> ControlFlow<()>;
+
+    /// Hears of a grid that is passed over, such as one in a comment. It is no item: its place has
+    /// the ordinal of the next one.
+    fn skipped(&mut self, _place: Place, _message: String) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Called before the reader waits for a pipe or a terminal, and now and then while it finds nothing.
+    fn idle(&mut self) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl<F: FnMut(Item) -> ControlFlow<()>> Sink for F {
+    fn item(&mut self, item: Item) -> ControlFlow<()> {
+        self(item)
+    }
+}
 
 /// One grid or one fault.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +62,10 @@ pub struct Entry {
     pub grid: Grid,
     /// The other columns and comments as a JSON object, or `None` if there are none.
     pub fields: Option<String>,
+    /// The candidates of each cell, if pencil marks were written. `grid` has the cells with only one.
+    pub marks: Option<Box<[Digits; 81]>>,
+    /// The digits that are marked as a player's, and so are not in `grid`.
+    pub(super) entered: Option<Box<Grid>>,
     /// The solution that the file states.
     pub(super) stated: Option<Box<Result<Grid, CellError>>>,
     /// The text that the grid was read from, unless that is how the grid prints.
@@ -52,14 +83,29 @@ pub struct Fault {
     pub text: String,
 }
 
+impl Place {
+    /// The place as `file:line`, or `file:member:line` in an archive.
+    pub fn label(&self, source: &str) -> String {
+        let member = self.member.as_ref().map(|member| format!(":{member}")).unwrap_or_default();
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{source}{member}{line}")
+    }
+
+    /// Tells the observer of something doubtful or skipped here, in the source called `source`.
+    pub fn warn(&self, context: &Context, source: &str, message: &str) {
+        context.tell(Event::Warning { place: &self.label(source), message });
+    }
+}
+
 impl Entry {
     pub(super) fn bare(grid: Grid) -> Self {
-        Self { grid, fields: None, stated: None, text: None }
+        Self { grid, fields: None, marks: None, entered: None, stated: None, text: None }
     }
 
     /// The entry for cells read from `text`.
     pub(super) fn new(cells: Cells, text: &str) -> Self {
-        let mut entry = Self { text: Some(text.into()), ..Self::bare(cells.grid) };
+        let mut entry =
+            Self { text: Some(text.into()), marks: cells.marks, ..Self::bare(cells.grid) };
         if let Some(symbols) = cells.symbols {
             entry.add_field("symbols", &symbols);
         }
@@ -94,6 +140,11 @@ impl Entry {
         Self { fields: None, text: None, ..self }
     }
 
+    /// The position with its pencil marks as they stand, or else the start of the puzzle.
+    pub fn board(&self) -> Board {
+        self.marks.as_deref().map_or_else(|| Board::new(&self.grid), Board::from_pencil_marks)
+    }
+
     /// Counts the grid's solutions.
     pub fn puzzle(&self) -> Result<Puzzle, Fault> {
         Puzzle::new(self.grid).map_err(|error| self.fault(error))
@@ -102,6 +153,15 @@ impl Entry {
     /// The fault of a grid that does not have exactly one solution.
     pub fn fault(&self, error: PuzzleError) -> Fault {
         let message = match (error, self.grid.clues()) {
+            (PuzzleError::MultipleSolutions, _) if self.marks.is_some() => {
+                match solutions_from(&self.board()) {
+                    Solutions::One(_) => format!(
+                        "the filled cells alone have {error}; with its pencil marks it has one, \
+                         and `rate --marks` rates it"
+                    ),
+                    _ => error.to_string(),
+                }
+            }
             (PuzzleError::MultipleSolutions, 0) => format!("no givens, so {error}"),
             (PuzzleError::MultipleSolutions, 1) => format!("only 1 given, so {error}"),
             (PuzzleError::MultipleSolutions, clues @ ..17) => {
@@ -125,6 +185,19 @@ impl Entry {
 }
 
 impl Fault {
+    /// The reason of a failure that says nothing of the content, such as a full temporary folder. It
+    /// is the last item of its source, and another try may get further.
+    pub const SYSTEM: &str = "system";
+
+    /// The reason of several puzzles in a text that stands for one.
+    pub const SEVERAL: &str = "several";
+
+    /// Tells the observer of this fault at `place` in the source called `source`.
+    pub fn tell(&self, context: &Context, source: &str, place: &Place) {
+        let (place, Self { reason, message, .. }) = (&place.label(source), self);
+        context.tell(Event::Fault { place, reason, message });
+    }
+
     /// Text that is not a grid.
     pub(super) fn format(message: impl ToString, text: &str) -> Self {
         Self { reason: "format", message: message.to_string(), text: shortened(text) }

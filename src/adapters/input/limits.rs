@@ -3,6 +3,9 @@
 /// The bytes of a line, a table row, a JSON string or an XML tag.
 pub const LINE: usize = 1 << 20;
 
+/// Why a line over [`LINE`] is a fault.
+pub const LONG_LINE: &str = "the line is longer than the limit of 1 MiB";
+
 /// A line over [`LINE`] is skipped. One that is still going after this many bytes ends the file.
 pub const SKIPPED_LINE: usize = 256 << 20;
 

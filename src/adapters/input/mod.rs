@@ -9,25 +9,28 @@
 //! | [`layout`] | lines, tables, grids, JSON, XML | the text of each puzzle, and its fields |
 //! | [`cells`] | that text | a grid |
 
+mod bytes;
 mod cells;
 mod container;
 mod emit;
 mod encoding;
 mod faults;
+mod folder;
 mod item;
 mod layout;
 mod limits;
 mod options;
-mod position;
+mod single;
 mod source;
-mod stream;
+mod sqlite;
 #[cfg(test)]
 mod tests;
 mod text;
 
+pub use encoding::decoded;
 pub use faults::FaultLog;
-pub use item::{Entry, Fault, Item, Place};
+pub use folder::{OwnFiles, sources};
+pub use item::{Entry, Fault, Item, Place, Sink};
 pub use options::ReadOptions;
-pub use position::position;
-pub use source::{Source, sources};
-pub use stream::Sink;
+pub use single::{Position, entry, position, read_position};
+pub use source::Source;

@@ -6,7 +6,10 @@
 pub struct ReadOptions {
     /// The column or JSON key that holds the puzzle: its name, or its number from 1
     #[arg(long, value_name = "NAME|N")]
-    pub(super) column: Option<String>,
+    pub column: Option<String>,
+    /// Every line is one item, whatever stands on the others. None is a title or a comment.
+    #[arg(skip)]
+    pub each_line: bool,
 }
 
 impl ReadOptions {

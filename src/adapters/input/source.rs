@@ -1,19 +1,29 @@
-//! From the paths on a command line to files and streams that can be hashed and read.
+//! A file, a stream or texts in memory, which can be hashed and read.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 
-use super::container::start_of;
+use super::bytes::{Opened, Stamp, Watch, Watched, in_temporary_folder, start_of, with_suffix};
+use super::container;
+use super::emit::{Emitter, Halt};
+use super::item::Sink;
+use super::options::ReadOptions;
+use super::single::{self, LINE_BREAK};
+use super::text::{Pace, Text};
+use crate::Context;
+use crate::error::{Error, Result};
 
-/// A file, or standard input.
+/// A file, standard input, or texts that a program gave.
 #[derive(Debug)]
 pub struct Source {
     name: String,
     origin: Origin,
+    /// How the file was when it was hashed.
+    stamp: Option<Stamp>,
 }
 
 #[derive(Debug)]
@@ -22,66 +32,45 @@ enum Origin {
     Path(PathBuf),
     /// A copy of a stream that could be read only once.
     Spooled(File),
-}
-
-/// An opened source.
-pub(super) enum Opened {
-    /// It can be read again and never makes a reader wait.
-    File(File),
-    /// A pipe or a terminal.
-    Stream(Box<dyn Read>),
-}
-
-/// The sources that `paths` name, in order. `-` is standard input. A folder stands for every file
-/// below it in name order, except the hidden ones. A missing path or an empty folder is an error.
-pub fn sources(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
-    let mut found = Vec::new();
-    for path in paths {
-        let name = || path.display().to_string();
-        if path == Path::new("-") {
-            found.push(Source { name: name(), origin: Origin::Stdin });
-        } else if fs::metadata(path).with_context(name)?.is_dir() {
-            let before = found.len();
-            walk(path, &mut Vec::new(), &mut found)?;
-            ensure!(found.len() > before, "{}: no files in this folder", name());
-        } else {
-            found.push(Source::at(path.clone()));
-        }
-    }
-    Ok(found)
-}
-
-/// `above` holds the folders being walked, so that a link to one of them is not followed for ever.
-fn walk(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<Source>) -> anyhow::Result<()> {
-    let name = || folder.display().to_string();
-    let real = folder.canonicalize().with_context(name)?;
-    if above.contains(&real) {
-        return Ok(());
-    }
-    above.push(real);
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut entries = entries.with_context(name)?;
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries.iter().filter(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
-        let path = entry.path();
-        if path.is_dir() {
-            walk(&path, above, found)?;
-        } else if path.is_file() {
-            found.push(Source::at(path));
-        }
-    }
-    above.pop();
-    Ok(())
-}
-
-/// Whether a file or folder of this name is one that file managers add and hide.
-pub(super) fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini")
+    /// A line for each text.
+    Texts(File),
+    /// Something that must not or cannot be opened, and why.
+    Refused(&'static str),
 }
 
 impl Source {
-    fn at(path: PathBuf) -> Self {
-        Self { name: path.display().to_string(), origin: Origin::Path(path) }
+    pub(super) fn stdin() -> Self {
+        Self::new("-", Origin::Stdin)
+    }
+
+    pub(super) fn at(path: &Path) -> Self {
+        Self::new(path.display(), Origin::Path(path.into()))
+    }
+
+    pub(super) fn refused(path: &Path, cause: &'static str) -> Self {
+        Self::new(path.display(), Origin::Refused(cause))
+    }
+
+    fn new(name: impl ToString, origin: Origin) -> Self {
+        Self { name: name.to_string(), origin, stamp: None }
+    }
+
+    /// A source with one item for each text, whose line is its place from 1. The texts go to a
+    /// temporary file, so they need not fit in memory.
+    pub fn of_texts(
+        name: &str,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+        context: &Context,
+    ) -> Result<Self> {
+        let failed = |error| Error::io(name, in_temporary_folder(error));
+        let mut file = BufWriter::new(tempfile::tempfile().map_err(failed)?);
+        for text in texts {
+            context.check()?;
+            let text = text.as_ref().trim_end_matches(['\r', '\n']).replace("\r\n", LINE_BREAK);
+            writeln!(file, "{}", text.replace(['\r', '\n'], LINE_BREAK)).map_err(failed)?;
+        }
+        let file = file.into_inner().map_err(|error| failed(error.into_error()))?;
+        Ok(Self::new(name, Origin::Texts(file)))
     }
 
     /// The path as it was given, or `-`.
@@ -89,67 +78,125 @@ impl Source {
         &self.name
     }
 
-    /// The SHA-256 of the bytes, in hexadecimal. A stream is first copied to a temporary file, so
-    /// that it can still be read afterwards, and more than once.
-    pub fn hash(&mut self) -> anyhow::Result<String> {
-        let mut hashed = || {
-            if let Opened::Stream(mut stream) = self.open()? {
-                let start = start_of(&mut stream)?;
-                // A stream of NULs may never end, and its start is enough to refuse it.
-                let is_nul = start.len() >= 512 && start.iter().all(|&byte| byte == 0);
-                let rest = stream.take(if is_nul { 0 } else { u64::MAX });
-                self.origin = Origin::Spooled(spool(start.chain(rest))?);
-            }
-            let mut hasher = Hasher(Sha256::new());
-            io::copy(&mut BufReader::with_capacity(1 << 16, self.open()?), &mut hasher)?;
-            io::Result::Ok(hex::encode(hasher.0.finalize()))
-        };
-        hashed().with_context(|| self.name.clone())
+    /// Why it is not read, if that is known without opening it. It then has no content to hash.
+    pub fn refusal(&self) -> Option<&'static str> {
+        if let Origin::Refused(cause) = self.origin { Some(cause) } else { None }
     }
 
-    pub(super) fn open(&self) -> io::Result<Opened> {
+    /// Whether the file has changed since it was hashed.
+    pub fn is_stale(&self) -> bool {
+        let (Origin::Path(path), Some(stamp)) = (&self.origin, &self.stamp) else { return false };
+        path.metadata().is_ok_and(|now| Stamp::of(&now) != *stamp)
+    }
+
+    /// The SHA-256 of the bytes, in hexadecimal. From now on [`Source::read`] gives these bytes or
+    /// fails. A stream is first copied to a temporary file, so that it can be read again.
+    pub fn hash(&mut self, context: &Context) -> Result<String> {
+        let is_stream = match &self.origin {
+            Origin::Path(path) => path.metadata().is_ok_and(|file| !file.is_file()),
+            origin => matches!(origin, Origin::Stdin),
+        };
+        if is_stream {
+            let path =
+                if let Origin::Path(path) = &self.origin { Some(path.clone()) } else { None };
+            let copier = context.clone();
+            let copy = context.wait_for(move || match path {
+                Some(path) => spool(File::open(path)?, &copier),
+                None => spool(io::stdin(), &copier),
+            })?;
+            context.check()?;
+            self.origin = Origin::Spooled(copy.map_err(|error| Error::io(&self.name, error))?);
+        }
+        let hash = self.hash_file(context);
+        context.check()?;
+        hash.map_err(|error| Error::io(&self.name, error))
+    }
+
+    fn hash_file(&mut self, context: &Context) -> io::Result<String> {
+        let Opened::File(file, path) = self.open()? else {
+            return Err(io::Error::other("it is no longer a file"));
+        };
+        self.stamp = Some(Stamp::of(&file.metadata()?));
+        // The latest rows of another program's database are in its log.
+        let log = path.map(|path| with_suffix(&path, "-wal")).filter(|log| log.is_file());
+        let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
+        for part in [Some(file), log.and_then(|log| File::open(log).ok())].into_iter().flatten() {
+            let mut part = Cancellable(part, context);
+            loop {
+                match part.read(&mut chunk) {
+                    Ok(0) => break,
+                    Ok(count) => hasher.update(&chunk[..count]),
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(hex::encode(hasher.finalize()))
+    }
+
+    /// Reads the source on this thread, until it ends or `sink` breaks. Every failure comes as a
+    /// fault, and there is always at least one item.
+    pub fn read(&self, options: &ReadOptions, sink: &mut dyn Sink) -> ControlFlow<()> {
+        let opened = self.open().and_then(|opened| match (&opened, &self.stamp) {
+            (Opened::File(file, _), Some(stamp)) => {
+                Ok((Watch::over(file.try_clone()?, stamp.clone()), opened))
+            }
+            _ => Ok((Watch::default(), opened)),
+        });
+        let (watch, opened) = match opened {
+            Ok((watch, opened)) => (watch, Ok(opened)),
+            Err(error) => (Watch::default(), Err(error)),
+        };
+        Emitter::source(sink, &watch, |out| {
+            if let Some(cause) = self.refusal() {
+                return Err(Halt::file(cause));
+            }
+            match (watch.system(opened)?, &self.origin) {
+                (Opened::File(file, _), Origin::Texts(_)) => {
+                    let mut text = Text::new(Box::new(Watched(file, &watch)), Pace::Steady);
+                    single::each_line(&mut text, options, out)
+                }
+                (opened, _) => container::read(opened, options, &watch, out),
+            }
+        })
+    }
+
+    fn open(&self) -> io::Result<Opened> {
         match &self.origin {
             Origin::Stdin => Ok(Opened::Stream(Box::new(io::stdin()))),
             Origin::Path(path) => {
                 let file = File::open(path)?;
-                let is_file = file.metadata()?.is_file();
-                Ok(if is_file { Opened::File(file) } else { Opened::Stream(Box::new(file)) })
+                Ok(match file.metadata()?.is_file() {
+                    true => Opened::File(file, Some(path.clone())),
+                    false => Opened::Stream(Box::new(file)),
+                })
             }
-            Origin::Spooled(file) => {
+            Origin::Spooled(file) | Origin::Texts(file) => {
                 let mut file = file.try_clone()?;
                 file.rewind()?;
-                Ok(Opened::File(file))
+                Ok(Opened::File(file, None))
             }
+            Origin::Refused(cause) => Err(io::Error::other(*cause)),
         }
     }
 }
 
 /// Copies a stream to a temporary file that has no name, and so is never left behind.
-pub(super) fn spool(mut stream: impl Read) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    io::copy(&mut stream, &mut file)?;
-    file.rewind()?;
-    Ok(file)
+fn spool(stream: impl Read, context: &Context) -> io::Result<File> {
+    let mut stream = Cancellable(stream, context);
+    let start = start_of(&mut stream)?;
+    // A stream of NULs may never end, and its start is enough to refuse it.
+    let is_nul = start.len() >= 512 && start.iter().all(|&byte| byte == 0);
+    let rest = stream.take(if is_nul { 0 } else { u64::MAX });
+    Watch::default().spool(start.chain(rest), tempfile::tempfile)
 }
 
-impl Read for Opened {
+/// Bytes that fail once the job is cancelled.
+struct Cancellable<'c, R>(R, &'c Context);
+
+impl<R: Read> Read for Cancellable<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::File(file) => file.read(buffer),
-            Self::Stream(stream) => stream.read(buffer),
-        }
-    }
-}
-
-struct Hasher(Sha256);
-
-impl Write for Hasher {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.1.check().map_err(io::Error::other)?;
+        self.0.read(buffer)
     }
 }

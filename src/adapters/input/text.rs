@@ -35,6 +35,14 @@ impl<'a> Text<'a> {
         Self { bytes, pace, chunk, decoder, buffer: Vec::new(), start: 0, line: 1, end: None }
     }
 
+    /// Text in memory, whose first line has the number `line`.
+    pub fn of(text: &str, line: u64) -> Self {
+        let (mut decoder, mut buffer) = (Decoder::default(), Vec::new());
+        decoder.push(text.as_bytes(), &mut buffer);
+        let (bytes, pace, end) = (Box::new(io::empty()), Pace::Steady, Some(Ok(())));
+        Self { bytes, pace, chunk: Vec::new(), decoder, buffer, start: 0, line, end }
+    }
+
     /// The number of the line that comes next.
     pub fn line(&self) -> u64 {
         self.line

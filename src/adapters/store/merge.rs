@@ -7,10 +7,10 @@ use anyhow::Context;
 use rusqlite::types::Value;
 use rusqlite::{Connection, Rows, params_from_iter};
 
+use super::Place;
 use super::solve_reader::SolveReader;
 use super::source_writer::INSERT_REJECT;
 use super::{Part, PuzzleRow, Run, SolveWriter, SourceKey, SourceWriter, Store, StoreError, Tick};
-use crate::adapters::input::Place;
 
 /// The id of the source with the hash `?1` and the options `?2`.
 const SOURCE_ID: &str = "(SELECT id FROM source_rows WHERE hash = ?1 AND options = ?2)";

@@ -13,6 +13,7 @@ mod lookup;
 mod merge;
 mod open;
 mod pending;
+mod puzzle_index;
 mod puzzles;
 mod record;
 mod rule_ids;
@@ -34,7 +35,7 @@ pub use puzzles::{Novelty, PuzzleRow};
 pub use record::{Ending, Rated, Record, SolveRecord};
 pub use runs::{Progress, Run};
 pub use solve_writer::SolveWriter;
-pub use source_writer::SourceWriter;
+pub use source_writer::{Place, SourceWriter};
 pub use sources::{Part, SourceKey};
 pub use verify::Verified;
 

@@ -1,13 +1,13 @@
-//! A puzzle's row, and finding it or its equivalents among those stored.
+//! A puzzle's row.
 
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::Row;
 
 use super::trace::checksum;
 use crate::engine::board::symmetry::Symmetries;
 use crate::engine::board::{Grid, Puzzle, canonical};
 
 /// The part of a fingerprint that comes from the grid, not from its canonical form.
-const GRID_BITS: i64 = u32::MAX as i64;
+pub(super) const GRID_BITS: i64 = u32::MAX as i64;
 
 /// A puzzle with all that is stored beside it. Making one is the slow part of an import.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,24 +60,5 @@ impl PuzzleRow {
     /// The part of the fingerprint that equivalent puzzles share.
     pub(super) fn class_hash(&self) -> i64 {
         self.fingerprint & !GRID_BITS
-    }
-
-    /// The puzzle's id, if it is stored.
-    pub(super) fn find(&self, connection: &Connection) -> rusqlite::Result<Option<i64>> {
-        connection
-            .prepare_cached("SELECT id FROM puzzle_rows WHERE fingerprint = ? AND grid = ?")?
-            .query_row((self.fingerprint, self.puzzle.grid), |row| row.get(0))
-            .optional()
-    }
-
-    /// The `class_id` of the stored puzzles that are equivalent to this one.
-    pub(super) fn find_class(&self, connection: &Connection) -> rusqlite::Result<Option<i64>> {
-        let values = (self.class_hash(), self.fingerprint | GRID_BITS, self.canonical);
-        connection
-            .prepare_cached(
-                "SELECT class_id FROM puzzle_rows WHERE fingerprint BETWEEN ? AND ? AND canonical = ?",
-            )?
-            .query_row(values, |row| row.get(0))
-            .optional()
     }
 }

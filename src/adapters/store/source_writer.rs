@@ -1,22 +1,36 @@
 //! Storing sources with their puzzles, entries and rejects. Each distinct puzzle is stored once.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension};
 
 use super::bulk::Rows;
+use super::puzzle_index::PuzzleIndex;
 use super::sources::NOW;
 use super::transaction::Transaction;
-use super::{Novelty, Part, PuzzleRow, SourceKey, Store, StoreError};
-use crate::adapters::input::{Fault, Place};
+use super::{Novelty, Part, PuzzleRow, SourceKey, Store};
+use crate::error::Result;
 
 const ENTRIES_AT_ONCE: usize = 512;
+
+/// Where a record stands in its source.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// Counts the source's records from 1, faulty ones included.
+    pub ordinal: u64,
+    /// The file's name within an archive.
+    pub member: Option<Arc<str>>,
+    /// The line, from 1. `None` for a whole file.
+    pub line: Option<u64>,
+}
 
 /// Adds sources and what was read from them. Dropping it undoes what is not yet committed.
 pub struct SourceWriter<'s> {
     transaction: Transaction<'s>,
     connection: &'s Connection,
     last_id: i64,
+    index: PuzzleIndex<'s>,
     puzzles: Rows,
     entries: Rows,
     /// The class hashes of `puzzles`, which a query cannot see yet.
@@ -25,13 +39,14 @@ pub struct SourceWriter<'s> {
 
 impl<'s> SourceWriter<'s> {
     /// Starts writing.
-    pub fn new(store: &'s Store) -> Result<Self, StoreError> {
+    pub fn new(store: &'s Store) -> Result<Self> {
         let puzzle_columns = format!("id, class_id, {}", PuzzleRow::COLUMNS);
         let entry_columns = "source_id, ordinal, member, line, puzzle_id, fields";
         Ok(Self {
             transaction: store.begin()?,
             connection: &store.connection,
-            last_id: store.puzzle_count()? as i64,
+            last_id: store.last_puzzle_id()?,
+            index: PuzzleIndex::new(&store.connection)?,
             puzzles: Rows::new("FAIL", "puzzle_rows", &puzzle_columns),
             entries: Rows::new("IGNORE", "entries", entry_columns),
             waiting_classes: HashSet::new(),
@@ -40,7 +55,7 @@ impl<'s> SourceWriter<'s> {
 
     /// The id of a source that is about to be read. It takes the place of an earlier attempt on the
     /// same content that gave no puzzle, such as one that lacked `--column`.
-    pub fn open_source(&mut self, path: &str, key: &SourceKey) -> Result<i64, StoreError> {
+    pub fn open_source(&mut self, path: &str, key: &SourceKey) -> Result<i64> {
         self.flush()?;
         let fruitless: Option<i64> = (self.connection)
             .prepare_cached(
@@ -66,7 +81,7 @@ impl<'s> SourceWriter<'s> {
         path: &str,
         key: &SourceKey,
         imported_at: Option<&str>,
-    ) -> Result<i64, StoreError> {
+    ) -> Result<i64> {
         let insert = format!(
             "INSERT OR IGNORE INTO source_rows (path, hash, options, complete, imported_at)
              VALUES (?, ?, ?, 0, coalesce(?, {NOW}))"
@@ -85,7 +100,7 @@ impl<'s> SourceWriter<'s> {
         place: &Place,
         puzzle: &PuzzleRow,
         fields: Option<&str>,
-    ) -> Result<Novelty, StoreError> {
+    ) -> Result<Novelty> {
         let (puzzle_id, novelty) = self.add_puzzle(puzzle)?;
         let (ordinal, member, line) = columns(place);
         (self.entries.integer(source_id).integer(ordinal))
@@ -100,16 +115,17 @@ impl<'s> SourceWriter<'s> {
     }
 
     fn add_puzzle(&mut self, row: &PuzzleRow) -> rusqlite::Result<(i64, Novelty)> {
-        if self.waiting_classes.contains(&row.class_hash()) {
+        if self.waiting_classes.contains(&row.class_hash()) || self.index.will_scan() {
             self.flush()?;
         }
-        let class = row.find_class(self.connection)?;
+        let class = self.index.find_class(row)?;
         if class.is_some()
-            && let Some(id) = row.find(self.connection)?
+            && let Some(id) = self.find(row)?
         {
             return Ok((id, Novelty::Repeat));
         }
         self.last_id += 1;
+        self.index.add(self.last_id, row.fingerprint);
         self.waiting_classes.insert(row.class_hash());
         (self.puzzles.integer(self.last_id).integer(class.unwrap_or(self.last_id)))
             .grid(&row.puzzle.grid)
@@ -121,22 +137,30 @@ impl<'s> SourceWriter<'s> {
         Ok((self.last_id, if class.is_some() { Novelty::Equivalent } else { Novelty::New }))
     }
 
+    fn find(&mut self, row: &PuzzleRow) -> rusqlite::Result<Option<i64>> {
+        if self.index.will_scan() {
+            self.flush()?;
+        }
+        self.index.find(row)
+    }
+
     /// Stores a faulty line, unless it is there.
     pub fn add_reject(
         &self,
         source_id: i64,
         place: &Place,
-        fault: &Fault,
-    ) -> Result<(), StoreError> {
+        reason: &str,
+        message: &str,
+        text: &str,
+    ) -> Result<()> {
         let (ordinal, member, line) = columns(place);
-        let Fault { reason, message, text } = fault;
         let mut insert = self.connection.prepare_cached(INSERT_REJECT)?;
         insert.execute((source_id, ordinal, member, line, reason, message, text))?;
         Ok(())
     }
 
     /// Notes progress, and marks the source complete once its finished parts cover it.
-    pub fn advance(&self, source_id: i64, part: Part) -> Result<(), StoreError> {
+    pub fn advance(&self, source_id: i64, part: Part) -> Result<()> {
         let (shard, shards) = part.shard;
         let mut upsert = self.connection.prepare_cached(
             "INSERT INTO part_rows (source_id, shard, shards, read_to, finished) VALUES (?, ?, ?, ?, ?)
@@ -153,7 +177,7 @@ impl<'s> SourceWriter<'s> {
     }
 
     /// Commits if enough time has passed.
-    pub fn save_if_due(&mut self) -> Result<(), StoreError> {
+    pub fn save_if_due(&mut self) -> Result<()> {
         if self.transaction.is_due() {
             self.flush()?;
             self.transaction.save()?;
@@ -162,7 +186,7 @@ impl<'s> SourceWriter<'s> {
     }
 
     /// Commits and ends.
-    pub fn commit(mut self) -> Result<(), StoreError> {
+    pub fn commit(mut self) -> Result<()> {
         self.flush()?;
         self.transaction.commit()
     }

@@ -2,7 +2,8 @@
 
 use rusqlite::OptionalExtension;
 
-use super::{Store, StoreError};
+use super::Store;
+use crate::error::Result;
 
 /// The time as the database writes it.
 pub(super) const NOW: &str = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')";
@@ -40,11 +41,7 @@ pub struct SourceState {
 
 impl Store {
     /// What is stored of one shard of a source, if the source is known.
-    pub fn source_state(
-        &self,
-        key: &SourceKey,
-        shard: (u32, u32),
-    ) -> Result<Option<SourceState>, StoreError> {
+    pub fn source_state(&self, key: &SourceKey, shard: (u32, u32)) -> Result<Option<SourceState>> {
         let mut select = self.connection.prepare_cached(
             "SELECT coalesce(read_to, 0), complete OR finished IS 1,
                EXISTS (SELECT 1 FROM entries WHERE source_id = s.id),

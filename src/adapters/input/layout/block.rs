@@ -177,7 +177,9 @@ impl Block {
         }
         let text = rows.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
         let read = match rows.len() {
-            9 => read_rows(&rows).and_then(|cells| parse(&cells, &rows)),
+            9 => read_rows(&rows)
+                .and_then(|cells| parse(&cells, &rows))
+                .map(|cells| Cells { marks: drawn_marks(&rows), ..cells }),
             side if is_square => Err((first, CellError::Size(side).to_string())),
             count => self.with_empty_edge(&rows).ok_or((first, CellError::Rows(count).to_string())),
         };
@@ -210,6 +212,15 @@ impl Block {
             .filter_map(|&(top, bottom)| cells::parse(&(empty(top) + &cells + &empty(bottom))).ok())
             .find(|cells| Puzzle::new(cells.grid).is_ok())
     }
+}
+
+fn drawn_marks(rows: &[Line]) -> Option<Box<[crate::engine::board::Digits; 81]>> {
+    (style(rows) == Some(Blank::Candidates)).then_some(())?;
+    let words = rows.iter().flat_map(|row| row.text.split(|c: char| !c.is_ascii_digit()));
+    let marks = |word: &str| {
+        word.bytes().map(|byte| crate::engine::board::Digit::new(byte - b'0')).collect()
+    };
+    words.filter(|word| !word.is_empty()).map(marks).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 /// How these rows write a blank. It is a space only if none has another way.

@@ -28,7 +28,7 @@ fn read_with(column: Option<&str>, text: &str) -> String {
         };
         format!("{}: {content}", item.place.line.unwrap_or(0))
     };
-    let options = ReadOptions { column: column.map(str::to_owned) };
+    let options = ReadOptions { column: column.map(str::to_owned), each_line: false };
     let items = items_from(Cursor::new(expand(text)), &options);
     let all = items.iter().map(describe).collect::<Vec<_>>().join(" | ");
     all.replace(A, "A").replace(B, "B").replace(A_SOLVED, "a").replace(B_SOLVED, "b")

@@ -7,8 +7,9 @@ mod layouts;
 use std::io::{self, Cursor, Read};
 use std::ops::ControlFlow;
 
-use super::source::Opened;
-use super::{Item, ReadOptions, stream};
+use super::bytes::{Opened, Watch};
+use super::emit::Emitter;
+use super::{Item, ReadOptions, container};
 
 const A: &str = ".178.69..2.3..7.6..4..2..1..8....1.7....3.....247.......9.......6...48...7.2.....";
 const B: &str = "8.....6..2...7..8...7.........3..56....896..1.....73..7....2..5..8..32..1.69.87.3";
@@ -17,12 +18,14 @@ const A_SOLVED: &str =
 const B_SOLVED: &str =
     "819234657235679184467185932974321568352896471681547329793462815548713296126958743";
 
-fn items_from(bytes: impl Read + 'static, options: &ReadOptions) -> Vec<Item> {
+fn items_from(bytes: impl Read + Send + 'static, options: &ReadOptions) -> Vec<Item> {
     let mut items = Vec::new();
-    let _ = stream::read(Ok(Opened::Stream(Box::new(bytes))), options, &mut |item| {
+    let mut sink = |item| {
         items.push(item);
         ControlFlow::Continue(())
-    });
+    };
+    let (opened, watch) = (Opened::Stream(Box::new(bytes)), Watch::default());
+    let _ = Emitter::source(&mut sink, &watch, |out| container::read(opened, options, &watch, out));
     items
 }
 
