@@ -184,7 +184,6 @@ fn the_published_values_are_matched() {
         let text = shared_text(&format!("ratings/{name}.tsv"));
         let published: Vec<u32> =
             text.lines().filter_map(|line| line.split('\t').nth(1)?.parse().ok()).collect();
-        let started = std::time::Instant::now();
         let ours: Vec<_> = puzzles_in(&text).iter().map(|puzzle| number(measure, puzzle)).collect();
         eprintln!(
             "TIME {name} {:?} {}",
