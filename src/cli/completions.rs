@@ -8,7 +8,7 @@ use clap_complete::Shell;
 
 use super::Cli;
 use super::console::Console;
-use crate::adapters::store::workbench::NamedQuery;
+use crate::jobs::query::NamedQuery;
 
 /// Print a script that lets a shell complete commands, flags and the names of queries
 #[derive(clap::Args, Debug)]

@@ -9,6 +9,7 @@ mod failure;
 mod generate;
 mod hint;
 mod import;
+mod measure;
 mod merge;
 mod options;
 mod pick;
@@ -51,6 +52,7 @@ enum Command {
     Import(import::Args),
     Solve(solve::Args),
     Rate(rate::Args),
+    Measure(measure::Args),
     Explain(explain::Args),
     Hint(hint::Args),
     Query(query::Args),
@@ -77,6 +79,7 @@ pub fn run() -> anyhow::Result<()> {
         Command::Import(args) => import::run(args, console),
         Command::Solve(args) => solve::run(args, console),
         Command::Rate(args) => rate::run(args, console),
+        Command::Measure(args) => measure::run(args, console),
         Command::Explain(args) => explain::run(args, console),
         Command::Hint(args) => hint::run(args, console),
         Command::Query(args) => query::run(args, console),

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use super::console::Console;
 use super::options::Db;
-use crate::adapters::output::Output;
-use crate::adapters::store::workbench::{Profile, Value, ValueRef, Workbench, as_text};
+use crate::adapters::output::{Output, RowFormat};
 use crate::engine::prose::{counted, grouped, printable};
-use crate::jobs::report::{Format, percent};
+use crate::jobs::query::Profile;
+use crate::jobs::report::percent;
+use crate::table::{Value, ValueRef, as_text};
 
 /// The length of the bar for the largest count.
 const LONGEST_BAR: u64 = 30;
@@ -35,10 +36,10 @@ Examples:
   ninefold profile solves hardest_rule --top 3";
 
 /// Runs the command.
-pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let profile =
-        Workbench::open(&args.db.path)?.profile(&args.view, &args.column, args.top.into())?;
-    let mut out = Output::create(None)?;
+        args.db.database().profile(&args.view, &args.column, args.top.into(), &console.context)?;
+    let mut out = Output::stream(console.stdout());
     writeln!(out, "{}\n", printable(&format!("{}.{}", args.view, args.column)))?;
     for (name, value) in facts(&profile) {
         writeln!(out, "{name:<9} {}", printable(&value))?;
@@ -51,7 +52,7 @@ pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
     write_counts(&mut out, "Most frequent", named(&profile.commonest), profile.rows)?;
     write_counts(&mut out, "Counts by value", named(&profile.by_value), profile.rows)?;
     write_counts(&mut out, "Counts by value, in ranges", ranges.collect(), profile.rows)?;
-    out.finish()
+    Ok(out.commit()?)
 }
 
 fn facts(profile: &Profile) -> Vec<(&'static str, String)> {
@@ -92,12 +93,12 @@ fn write_counts(
 ) -> anyhow::Result<()> {
     let Some(most) = counts.iter().map(|&(_, count)| count).max() else { return Ok(()) };
     writeln!(out, "\n{heading}:")?;
-    let mut listing = Format::Table.begin(&["value", "count", " share", "bar"], out)?;
+    let mut listing = RowFormat::Table.begin(&["value", "count", " share", "bar"], out)?;
     for (value, count) in &counts {
         let share = format!("{:>6}", percent(*count, rows));
         let bar = "#".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
         let count = ValueRef::Integer(*count as i64);
         listing.row(&[value.as_str().into(), count, share.as_str().into(), bar.as_str().into()])?;
     }
-    listing.finish()
+    Ok(listing.finish()?)
 }

@@ -5,19 +5,18 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, bail, ensure};
+use clap::builder::PossibleValue;
 
 use super::console::Console;
-use super::failure::Usage;
 use super::options::Db;
-use crate::adapters::output::{Output, write_whole};
-use crate::adapters::store::workbench::{
-    NamedQuery, Parameter, ParameterError, PlanStep, Statement, ValueRef, Workbench, as_text,
-    did_you_mean,
-};
-use crate::cli::terminal::say;
+use super::terminal::say;
+use crate::Context;
+use crate::adapters::output::{Output, RowFormat, write_file};
 use crate::engine::prose::{counted, printable};
-use crate::jobs::report::{Format, Kind, Width};
+use crate::error::{Error, Result};
+use crate::jobs::query::{NamedQuery, Parameter, PlanStep, Query, RowOutput};
+use crate::jobs::report::{Kind, Width};
+use crate::table::ValueRef;
 
 /// Far above any query, and low enough that a wrong file is refused at once.
 const LONGEST_SQL: u64 = 16 << 20;
@@ -27,7 +26,8 @@ const MOST_VALUES_CHARTED: usize = 3_000_000;
 /// Run read-only SQL or a named query, and print or chart the result
 ///
 /// Beside SQLite's own functions there are median(x), percentile(x, p) with p from 0 to 100,
-/// stddev(x) and corr(x, y). `ninefold schema` describes the tables.
+/// stddev(x), corr(x, y) and hash(text, seed), and for a step, given as (run, puzzle_id, seq),
+/// grid_before, marks_before and step_text. `ninefold schema` describes the tables.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -39,9 +39,9 @@ pub struct Args {
     file: Option<PathBuf>,
     #[command(flatten)]
     db: Db,
-    /// How to print the rows
-    #[arg(long, default_value = "table", conflicts_with_all = ["chart", "plan", "show"])]
-    format: Format,
+    /// How to write the rows [default: what the ending of --out names, or else table]
+    #[arg(long, conflicts_with_all = ["chart", "plan", "show"])]
+    format: Option<RowFormat>,
     /// Set the parameter :NAME; repeat it for several
     #[arg(long = "param", value_name = "NAME=VALUE")]
     parameters: Vec<Parameter>,
@@ -73,120 +73,93 @@ Examples:
   ninefold query \"SELECT tier, count(*), median(effort) FROM ratings GROUP BY tier\"
   ninefold query --list
   ninefold query uses-without --param uses=x-wing --param never=guess --format csv
+  ninefold query \"SELECT * FROM reasons WHERE rule = 'x-wing'\" --out x-wings.parquet
   ninefold query --file mine.sql --plan
   ninefold query \"SELECT clues, avg(er) FROM ratings GROUP BY 1\" --chart line --out clues.png";
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    if let Some((kind, path)) = args.chart.zip(args.out.as_deref()) {
-        return draw(&args, kind, path);
-    }
-    // Read first, so that Ctrl-C still ends a wait for standard input.
-    let sql = if args.list { String::new() } else { args.sql()? };
-    // With a file half written, Ctrl-C has to unwind. Otherwise it simply ends the process.
-    let mut out = Output::create(args.out.as_deref())?;
+    let (database, context) = (args.db.database(), &console.context);
+    let to = RowOutput { out: args.out.clone(), format: args.format };
     if args.list {
-        list(args.format, &mut out)?;
-    } else if args.show {
-        writeln!(out, "{}", sql.trim_end())?;
-    } else {
-        let printed = print(&args, &sql, &mut out, console);
-        console.context.check()?;
-        printed?;
+        return Ok(list(&to, console)?);
     }
-    out.finish()
-}
-
-fn print(args: &Args, sql: &str, out: &mut Output, console: &Console) -> anyhow::Result<()> {
-    let mut workbench = Workbench::open(&args.db.path)?;
-    let context = console.context.clone();
-    workbench.stop_when(move || context.is_cancelled())?;
-    let started = Instant::now();
-    let mut statement = args.prepare(&workbench, sql)?;
-    let done = if args.plan {
-        let plan = workbench.plan(sql, &args.parameters)?;
-        writeln!(out, "QUERY PLAN")?;
-        write_plan(&plan, "", out)?;
-        "planned".into()
+    if let Some((kind, path)) = args.chart.zip(args.out.as_deref()) {
+        return draw(&args, kind, path, context);
+    }
+    let (query, started) = (args.query(context)?, Instant::now());
+    if !args.show && !args.plan {
+        let rows = database.write_query(&query, &to, console.stdout(), context)?;
+        args.tell_time(&counted(rows, "row"), started);
+        return Ok(());
+    }
+    let endings: &[_] = if args.show { &[("sql", ())] } else { &[("txt", ())] };
+    crate::adapters::output::choose_format(None, args.out.as_deref(), endings)?;
+    let inputs = database.inputs_of(&query);
+    let mut out = Output::open(args.out.as_deref(), console.stdout(), &inputs, context)?;
+    if args.show {
+        writeln!(out, "{}", query.sql.trim_end())?;
     } else {
-        counted(write_rows(args, &mut statement, out)?, "row")
-    };
-    out.flush()?;
-    args.tell_time(&done, started);
-    Ok(())
+        let plan = database.plan(&query, context)?;
+        writeln!(out, "QUERY PLAN")?;
+        write_plan(&plan, "", &mut out)?;
+        out.flush()?;
+        args.tell_time("planned", started);
+    }
+    Ok(out.commit()?)
 }
 
-fn write_rows(args: &Args, statement: &mut Statement<'_>, out: &mut Output) -> anyhow::Result<u64> {
-    // CSV has no escapes, so on a terminal it is made harmless rather than left exact.
-    let is_exposed = args.format == Format::Csv && args.out.is_none() && io::stdout().is_terminal();
-    let mut listing = args.format.begin(&statement.columns(), out)?;
-    let rows = statement.for_each(|row| {
-        if !is_exposed {
-            return listing.row(row);
-        }
-        let texts: Vec<_> =
-            row.iter().map(|&value| printable(&as_text(value)).into_owned()).collect();
-        listing.row(&texts.iter().map(|text| text.as_str().into()).collect::<Vec<_>>())
-    })?;
-    listing.finish()?;
-    Ok(rows)
-}
-
-fn draw(args: &Args, kind: Kind, path: &Path) -> anyhow::Result<()> {
+fn draw(args: &Args, kind: Kind, path: &Path, context: &Context) -> anyhow::Result<()> {
     let ends_in = |ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     if !(ends_in("svg") || ends_in("png") || path == Path::new("-")) {
-        bail!(Usage(format!(
-            "cannot tell what {} should be: end it in .svg or .png",
-            path.display()
-        )));
+        let cause =
+            format!("cannot tell what {} should be: end it in .svg or .png", path.display());
+        return Err(Error::Request(cause).into());
     }
-    let sql = args.sql()?;
-    let workbench = Workbench::open(&args.db.path)?;
-    let started = Instant::now();
-    let table = args.prepare(&workbench, &sql)?.collect(MOST_VALUES_CHARTED)?;
+    let (database, query, started) = (args.db.database(), args.query(context)?, Instant::now());
+    let table = database.query_table(&query, MOST_VALUES_CHARTED, context)?;
     args.tell_time(&counted(table.rows().len() as u64, "row"), started);
     let chart = kind.chart(&table, args.title.as_deref())?;
-    write_whole(path, if ends_in("png") { chart.png()? } else { chart.svg(Width::Wide)?.into() })
+    let bytes = if ends_in("png") { chart.png()? } else { chart.svg(Width::Wide)?.into() };
+    if path == Path::new("-") {
+        return Ok(io::stdout().write_all(&bytes)?);
+    }
+    Ok(write_file(path, bytes, &database.inputs_of(&query), context)?)
 }
 
 impl Args {
     /// The statement, wherever it is to be found.
-    fn sql(&self) -> anyhow::Result<String> {
+    fn query(&self, context: &Context) -> Result<Query> {
+        let no_query = || {
+            let advice = "`ninefold query --list` lists the names.";
+            Error::Request(format!("give some SQL or the name of a query. {advice}"))
+        };
+        let read = |path: &Path| {
+            let (parameters, file) = (self.parameters.clone(), path.to_owned());
+            let sql = context.wait_for(move || read_sql(&file))?;
+            let failed =
+                |cause| Error::io(format!("cannot read SQL from {}", path.display()), cause);
+            Ok(Query { sql: sql.map_err(failed)?, parameters, file: Some(path.into()) })
+        };
         let text = match (&self.file, &self.query) {
-            (Some(path), _) => return read_sql(path),
+            (Some(path), _) => return read(path),
             (None, Some(text)) => text.as_str(),
-            (None, None) if !io::stdin().is_terminal() => {
-                let sql = read_sql(Path::new("-"))?;
-                ensure!(!sql.trim().is_empty(), no_query());
-                return Ok(sql);
+            (None, None) if io::stdin().is_terminal() => return Err(no_query()),
+            (None, None) => {
+                let query = read(Path::new("-"))?;
+                return if query.sql.trim().is_empty() { Err(no_query()) } else { Ok(query) };
             }
-            (None, None) => bail!(no_query()),
         };
         let is_word = !text.contains(char::is_whitespace);
-        if let Some(query) = NamedQuery::find(text) {
-            Ok(query.sql.into())
-        } else if text == "-" || Path::new(text).is_file() || is_word && text.ends_with(".sql") {
-            read_sql(Path::new(text))
+        let is_file = text == "-" || Path::new(text).is_file() || is_word && text.ends_with(".sql");
+        if is_file && NamedQuery::find(text).is_none() {
+            read(Path::new(text))
         } else if is_word && text.starts_with('-') {
-            bail!(Usage(format!("there is no flag {text}. `ninefold query --help` lists them.")))
-        } else if NamedQuery::could_be_named(text) {
-            let advice = did_you_mean(
-                text,
-                &NamedQuery::ALL.iter().map(|query| query.name).collect::<Vec<_>>(),
-            );
-            bail!("there is no query named {text}.{advice} `ninefold query --list` lists them.")
+            let advice = "`ninefold query --help` lists them.";
+            Err(Error::Request(format!("there is no flag {text}. {advice}")))
         } else {
-            Ok(text.into())
+            Query::new(text, self.parameters.clone())
         }
-    }
-
-    fn prepare<'a>(&self, workbench: &'a Workbench, sql: &str) -> anyhow::Result<Statement<'a>> {
-        workbench.prepare(sql, &self.parameters).map_err(|error| {
-            match error.downcast::<ParameterError>() {
-                Ok(wrong) => Usage(wrong.to_string()).into(),
-                Err(other) => other,
-            }
-        })
     }
 
     fn tell_time(&self, done: &str, started: Instant) {
@@ -196,35 +169,47 @@ impl Args {
     }
 }
 
-fn no_query() -> Usage {
-    Usage("give some SQL or the name of a query. `ninefold query --list` lists the names.".into())
-}
+impl clap::ValueEnum for RowFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Table, Self::Csv, Self::Json, Self::Jsonl, Self::Parquet]
+    }
 
-fn read_sql(path: &Path) -> anyhow::Result<String> {
-    let read = || {
-        let file: Box<dyn Read> = if path == Path::new("-") {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Table => ("table", "Aligned columns, for reading"),
+            Self::Csv => ("csv", "A header line, then a line for each row"),
+            Self::Json => ("json", "An array with an object for each row"),
+            Self::Jsonl => ("jsonl", "An object on each line"),
+            Self::Parquet => ("parquet", "Typed columns, for data frames"),
         };
-        // A byte order mark is dropped, and tells of UTF-16.
-        let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
-        let mut sql = String::new();
-        let length = decoded.take(LONGEST_SQL + 1).read_to_string(&mut sql)?;
-        ensure!(length as u64 <= LONGEST_SQL, "it is over {} MiB long", LONGEST_SQL >> 20);
-        Ok(sql)
-    };
-    read().with_context(|| format!("cannot read SQL from {}", path.display()))
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
-fn list(format: Format, out: &mut Output) -> anyhow::Result<()> {
-    let mut listing = format.begin(&["name", "purpose", "parameters"], out)?;
+fn read_sql(path: &Path) -> io::Result<String> {
+    let file: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    // A byte order mark is dropped, and tells of UTF-16.
+    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+    let mut sql = String::new();
+    if decoded.take(LONGEST_SQL + 1).read_to_string(&mut sql)? as u64 > LONGEST_SQL {
+        return Err(io::Error::other(format!("it is over {} MiB long", LONGEST_SQL >> 20)));
+    }
+    Ok(sql)
+}
+
+fn list(to: &RowOutput, console: &Console) -> Result<()> {
+    let format = to.format()?;
+    let mut out = Output::open(to.out.as_deref(), console.stdout(), &[], &console.context)?;
+    let mut listing = format.begin(&["name", "purpose", "parameters"], &mut out)?;
     for query in NamedQuery::ALL {
         let defaults: Vec<_> =
             query.parameters().iter().map(|(name, default)| format!("{name}={default}")).collect();
         listing.row(&[query.name, query.purpose(), &defaults.join(" ")].map(ValueRef::from))?;
     }
-    listing.finish()
+    listing.finish()?;
+    drop(listing);
+    out.commit()
 }
 
 fn write_plan(steps: &[PlanStep], indent: &str, out: &mut Output) -> io::Result<()> {

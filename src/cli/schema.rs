@@ -6,10 +6,10 @@ use indicatif::HumanBytes;
 
 use super::console::Console;
 use super::options::Db;
-use crate::adapters::output::Output;
-use crate::adapters::store::workbench::{Description, Object, ValueRef, Workbench};
+use crate::adapters::output::{Output, RowFormat};
 use crate::engine::prose::printable;
-use crate::jobs::report::Format;
+use crate::jobs::query::{Description, Object};
+use crate::table::ValueRef;
 
 /// List the tables and views, or describe some: columns, indexes, constraints, dependencies, size
 #[derive(clap::Args, Debug)]
@@ -28,35 +28,34 @@ Examples:
   ninefold schema 'rule*'";
 
 /// Runs the command.
-pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
-    let workbench = Workbench::open(&args.db.path)?;
-    let mut out = Output::create(None)?;
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
+    let (database, context) = (args.db.database(), &console.context);
+    let mut out = Output::stream(console.stdout());
     match &args.name {
-        None => list(&workbench, &mut out)?,
+        None => list(&database.objects(context)?, &mut out)?,
         Some(pattern) => {
-            for (index, object) in workbench.objects_matching(pattern)?.iter().enumerate() {
+            for (index, (description, object)) in
+                database.describe(pattern, context)?.iter().enumerate()
+            {
                 write!(out, "{}", if index > 0 { "\n\n" } else { "" })?;
-                describe(object, &workbench.describe(object)?, &mut out)?;
+                describe(object, description, &mut out)?;
             }
         }
     }
-    out.finish()
+    Ok(out.commit()?)
 }
 
-fn list(workbench: &Workbench, out: &mut Output) -> anyhow::Result<()> {
-    for group in workbench.objects()?.chunk_by(|a, b| a.is_stable() == b.is_stable()) {
-        let heading = if group[0].is_stable() {
+fn list(objects: &[(Object, Option<u64>)], out: &mut Output) -> anyhow::Result<()> {
+    for group in objects.chunk_by(|(a, _), (b, _)| a.is_stable() == b.is_stable()) {
+        let heading = if group[0].0.is_stable() {
             "The stable interface"
         } else {
             "\nThe physical layout, which may change"
         };
         writeln!(out, "{heading}:\n")?;
-        let mut listing = Format::Table.begin(&["name", "kind", "size", "meaning"], out)?;
-        for object in group {
-            let size = match &*object.kind {
-                "table" => HumanBytes(workbench.bytes_of(object)?).to_string(),
-                _ => String::new(),
-            };
+        let mut listing = RowFormat::Table.begin(&["name", "kind", "size", "meaning"], out)?;
+        for (object, bytes) in group {
+            let size = bytes.map_or(String::new(), |bytes| HumanBytes(bytes).to_string());
             listing
                 .row(&[&*object.name, &object.kind, &size, &object.meaning].map(ValueRef::from))?;
         }
@@ -74,7 +73,7 @@ fn describe(object: &Object, description: &Description, out: &mut Output) -> any
     let columns = description.columns.iter();
     let rows = columns
         .map(|column| [&*column.name, &column.type_name, &column.meaning].map(ValueRef::from));
-    Format::Table.write(&["column", "type", "meaning"], rows, out)?;
+    RowFormat::Table.write(&["column", "type", "meaning"], rows, out)?;
 
     let tables = &description.tables;
     let sizes: Vec<_> =

@@ -2,7 +2,9 @@
 
 pub mod generate;
 mod import;
+pub mod measure;
 mod pipeline;
+pub mod query;
 pub mod report;
 mod room;
 pub mod selection;
@@ -19,6 +21,9 @@ pub use shard::Shard;
 pub use solve::Job;
 
 use crate::{Context, Error};
+
+/// What a job that can be resumed says when it is cancelled.
+const KEPT: &str = "What was finished is kept: run the command again to go on";
 
 /// A database file. It holds nothing open: each job opens the file, and closes it when done.
 #[derive(Clone, Debug)]
@@ -54,8 +59,7 @@ fn keeping_work(
         Ok(()) => commit(),
         Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted(_))) => {
             commit()?;
-            let kept = "What was finished is kept: run the command again to go on";
-            Err(Error::interrupted().having_kept(kept).into())
+            Err(Error::interrupted().having_kept(KEPT).into())
         }
         Err(error) => Err(error),
     }

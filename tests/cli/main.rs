@@ -11,6 +11,7 @@ mod generate;
 mod hint;
 mod import;
 mod manual;
+mod measure;
 mod merge;
 mod pick;
 mod profile;

@@ -2,6 +2,7 @@
 
 mod charts;
 mod cookbook;
+mod functions;
 mod named;
 
 use std::io::{BufRead, BufReader};

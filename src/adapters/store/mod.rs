@@ -10,6 +10,7 @@ mod format;
 mod kinds;
 mod lock;
 mod lookup;
+mod measures;
 mod merge;
 mod open;
 mod pending;
@@ -28,6 +29,7 @@ mod values;
 mod verify;
 pub mod workbench;
 
+pub use measures::MeasureWriter;
 pub use merge::{Merged, check_runs_agree};
 pub use open::{Access, Store};
 pub use pending::{Ambition, Pending, PendingPuzzle};

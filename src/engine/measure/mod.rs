@@ -1,6 +1,7 @@
 //! Properties of a puzzle that depend on no rule set, and what it needs of one.
 
 mod braids;
+mod needs;
 mod singles;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ mod trial;
 use std::fmt;
 use std::str::FromStr;
 
+pub use self::needs::Needs;
 use self::singles::Position;
 use crate::engine::board::canonical::automorphisms;
 use crate::engine::board::count::is_solvable_without;

@@ -185,11 +185,6 @@ fn the_published_values_are_matched() {
         let published: Vec<u32> =
             text.lines().filter_map(|line| line.split('\t').nth(1)?.parse().ok()).collect();
         let ours: Vec<_> = puzzles_in(&text).iter().map(|puzzle| number(measure, puzzle)).collect();
-        eprintln!(
-            "TIME {name} {:?} {}",
-            started.elapsed(),
-            std::fs::read_to_string("/proc/thread-self/schedstat").unwrap()
-        );
         assert!(published.len() > 50 && ours == published, "{name}");
     }
 }

@@ -1,24 +1,13 @@
-//! Statistics and mathematics that the bundled SQLite lacks.
+//! The statistics that SQLite lacks, and a hash.
 
 use std::collections::VecDeque;
 
 use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Error, Result};
+use sha2::{Digest, Sha256};
 
-/// A function of one number.
-type Unary = fn(f64) -> f64;
-
-/// Named as in the `sqlite3` shell, so that a query can move between the two.
-const MATHEMATICS: &[(&str, Unary)] = &[
-    ("ceil", f64::ceil),
-    ("exp", f64::exp),
-    ("floor", f64::floor),
-    ("ln", f64::ln),
-    ("log10", f64::log10),
-    ("log2", f64::log2),
-    ("sqrt", f64::sqrt),
-];
+use crate::table::as_text;
 
 /// Adds the functions to a connection. The aggregates work over windows too.
 pub fn register(connection: &Connection) -> Result<()> {
@@ -27,15 +16,16 @@ pub fn register(connection: &Connection) -> Result<()> {
     connection.create_window_function("percentile", 2, flags, Quantile("percentile"))?;
     connection.create_window_function("stddev", 1, flags, Spread("stddev", Moments::stddev))?;
     connection.create_window_function("corr", 2, flags, Spread("corr", Moments::correlation))?;
-    for &(name, function) in MATHEMATICS {
-        connection.create_scalar_function(name, 1, flags, move |call| {
-            Ok(argument(name, call, 0)?.map(function).filter(|result| result.is_finite()))
-        })?;
-    }
-    connection.create_scalar_function("pow", 2, flags, |call| {
-        let operands = argument("pow", call, 0)?.zip(argument("pow", call, 1)?);
-        Ok(operands.map(|(base, exponent)| base.powf(exponent)))
+    connection.create_scalar_function("hash", 2, flags, |call| {
+        let [text, seed] = [0, 1].map(|index| call.get_raw(index));
+        Ok((text != ValueRef::Null && seed != ValueRef::Null).then(|| hash(text, seed)))
     })
+}
+
+/// The first 63 bits of the SHA-256 of `seed:text`. Data sets are split by it, so it never changes.
+fn hash(text: ValueRef<'_>, seed: ValueRef<'_>) -> i64 {
+    let sum = Sha256::digest(format!("{}:{}", as_text(seed.into()), as_text(text.into())));
+    (sum[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) >> 1) as i64
 }
 
 /// A number, or `None` for null or empty text. Imported fields are text, so text that spells a

@@ -3,11 +3,14 @@
 mod definition;
 mod functions;
 mod guard;
+mod mathematics;
 mod named;
+mod parameters;
 mod profile;
 mod schema;
 mod scope;
 mod statement;
+mod step_functions;
 mod suggest;
 mod text;
 
@@ -17,41 +20,43 @@ use rusqlite::Connection;
 
 pub use crate::table::{Row, Table, Value, ValueRef, as_number, as_text};
 pub use named::NamedQuery;
+pub use parameters::Parameter;
 pub use profile::Profile;
 pub use schema::{Description, Object};
 pub use scope::{Narrowing, Scope};
-pub use statement::{Parameter, ParameterError, PlanStep, Statement};
+pub use statement::PlanStep;
 pub use suggest::did_you_mean;
 
 use super::Store;
+use crate::error::Result;
 
-/// In steps of SQLite's virtual machine.
-const STEPS_BETWEEN_CHECKS: i32 = 1000;
-
-/// A connection that can only read, with statistical functions added.
+/// A connection that can only read, with our functions added.
 pub struct Workbench {
     store: Store,
 }
 
 impl Workbench {
-    /// Opens a database that exists. A writer may be at work on it.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let mut store = Store::read(path)?;
+    /// Restricts a store that was opened for reading.
+    pub fn new(mut store: Store) -> Result<Self> {
         functions::register(&store.connection)?;
+        mathematics::register(&store.connection)?;
+        step_functions::register(&store)?;
         guard::forbid_writing(&mut store.connection)?;
         Ok(Self { store })
     }
 
-    /// Makes a statement fail soon after `must_stop` says so, even one that has yet to find a row.
-    pub fn stop_when(
-        &mut self,
-        must_stop: impl Fn() -> bool + Send + 'static,
-    ) -> anyhow::Result<()> {
-        Ok(self.store.connection.progress_handler(STEPS_BETWEEN_CHECKS, Some(must_stop))?)
+    /// As [`Workbench::new`], with no context.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(Store::read(path)?)
+    }
+
+    /// The store, which can no longer write even temporary tables.
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     /// The whole result of a statement that has no parameters.
-    pub fn table(&self, sql: &str) -> anyhow::Result<Table> {
+    pub fn table(&self, sql: &str) -> Result<Table> {
         self.prepare(sql, &[])?.collect(usize::MAX)
     }
 

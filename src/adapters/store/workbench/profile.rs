@@ -1,10 +1,9 @@
 //! A summary of the values in one column.
 
-use anyhow::anyhow;
-
 use super::suggest::did_you_mean;
 use super::{Value, ValueRef, Workbench, as_number, as_text};
 use crate::adapters::store::values::identifier;
+use crate::error::{Error, Result};
 
 /// With more distinct values than this, numbers are counted by range and text not at all.
 const MOST_LISTED: usize = 100;
@@ -38,7 +37,7 @@ pub struct Profile {
 
 impl Workbench {
     /// Profiles a column of a table or a view, keeping its `top` most frequent values.
-    pub fn profile(&self, view: &str, column: &str, top: usize) -> anyhow::Result<Profile> {
+    pub fn profile(&self, view: &str, column: &str, top: usize) -> Result<Profile> {
         let columns = self.column_names(view)?;
         if columns.is_empty() {
             return Err(self.no_such_object(view));
@@ -46,7 +45,8 @@ impl Workbench {
         let known =
             columns.iter().find(|known| known.eq_ignore_ascii_case(column)).ok_or_else(|| {
                 let advice = did_you_mean(column, &columns);
-                anyhow!("{view} has no column {column}.{advice} It has: {}.", columns.join(", "))
+                let all = columns.join(", ");
+                Error::NotFound(format!("{view} has no column {column}.{advice} It has: {all}."))
             })?;
         let (view, column) = (identifier(view), identifier(known));
         let mut profile = Profile::default();
@@ -72,7 +72,7 @@ impl Workbench {
         column: &str,
         low: f64,
         high: f64,
-    ) -> anyhow::Result<Vec<(f64, f64, u64)>> {
+    ) -> Result<Vec<(f64, f64, u64)>> {
         let least = (high - low) / RANGES;
         let power = 10_f64.powf(least.log10().floor());
         let widths = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power);

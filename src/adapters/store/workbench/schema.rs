@@ -1,11 +1,11 @@
 //! What the database says of its own tables and views.
 
-use anyhow::anyhow;
 use rusqlite::Params;
 
 use super::definition::Definition;
 use super::suggest::{did_you_mean, failure};
 use super::{NamedQuery, Workbench, text};
+use crate::error::{Error, Result};
 
 /// A table or a view.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ impl Object {
 
 impl Workbench {
     /// Every table and view by name, the stable interface first.
-    pub fn objects(&self) -> anyhow::Result<Vec<Object>> {
+    pub fn objects(&self) -> Result<Vec<Object>> {
         let table = self.table(
             "SELECT name, type, sql FROM sqlite_schema
              WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name",
@@ -92,7 +92,7 @@ impl Workbench {
     }
 
     /// The tables and views that match a name, in which `*` or `%` is any text and `?` any character.
-    pub fn objects_matching(&self, pattern: &str) -> anyhow::Result<Vec<Object>> {
+    pub fn objects_matching(&self, pattern: &str) -> Result<Vec<Object>> {
         let sql = "SELECT name FROM sqlite_schema WHERE lower(name) GLOB lower(?1) OR name = ?1";
         let names = self.names(sql, [pattern.replace('%', "*")])?;
         let mut objects = self.objects()?;
@@ -101,7 +101,7 @@ impl Workbench {
     }
 
     /// Looks into a table or a view.
-    pub fn describe(&self, object: &Object) -> anyhow::Result<Description> {
+    pub fn describe(&self, object: &Object) -> Result<Description> {
         let all = self.objects()?;
         let types = self.names("SELECT type FROM pragma_table_xinfo(?)", [&object.name])?;
         let mut items = Definition::parse(&object.sql).items.into_iter();
@@ -125,12 +125,12 @@ impl Workbench {
                 .filter(|query| text::reads_from(query.sql, &object.name)))
             .map(|query| query.name.to_owned())
             .collect(),
-            tables: tables.collect::<anyhow::Result<_>>()?,
+            tables: tables.collect::<Result<_>>()?,
         })
     }
 
     /// The size of a table with its indexes. It takes reading all their pages.
-    pub fn bytes_of(&self, table: &Object) -> anyhow::Result<u64> {
+    pub fn bytes_of(&self, table: &Object) -> Result<u64> {
         let sql = "SELECT total(pgsize) FROM sqlite_schema AS part
                    CROSS JOIN dbstat ON dbstat.name = part.name AND aggregate = 1
                    WHERE part.tbl_name = ?";
@@ -138,7 +138,7 @@ impl Workbench {
         Ok(bytes.map_err(failure)? as u64)
     }
 
-    fn stored(&self, table: &Object) -> anyhow::Result<Stored> {
+    fn stored(&self, table: &Object) -> Result<Stored> {
         let indexes = self.names(
             "SELECT 'primary key (' || group_concat(name, ', ' ORDER BY pk) || ')'
              FROM pragma_table_info(?1) WHERE pk HAVING count(*) > 0
@@ -159,17 +159,22 @@ impl Workbench {
         Ok(Stored { name: table.name.clone(), bytes: self.bytes_of(table)?, indexes, constraints })
     }
 
-    pub(super) fn column_names(&self, object: &str) -> anyhow::Result<Vec<String>> {
+    pub(super) fn column_names(&self, object: &str) -> Result<Vec<String>> {
         self.names("SELECT name FROM pragma_table_xinfo(?)", [object])
     }
 
-    pub(super) fn no_such_object(&self, name: &str) -> anyhow::Error {
+    pub(super) fn no_such_object(&self, name: &str) -> Error {
+        if let Err(too_old) = self.store.require_view(name) {
+            return too_old;
+        }
         let advice = self.similar_objects(name).unwrap_or_default();
-        anyhow!("there is no table or view {name}.{advice} `ninefold schema` lists them.")
+        Error::NotFound(format!(
+            "there is no table or view {name}.{advice} `ninefold schema` lists them."
+        ))
     }
 
     /// A sentence that suggests names, from the stable interface if it has any that are near.
-    pub(super) fn similar_objects(&self, name: &str) -> anyhow::Result<String> {
+    pub(super) fn similar_objects(&self, name: &str) -> Result<String> {
         let objects = self.objects()?;
         let mut advice = objects.chunk_by(|a, b| a.is_stable() == b.is_stable()).map(|group| {
             did_you_mean(name, &group.iter().map(|object| &object.name).collect::<Vec<_>>())
@@ -178,7 +183,7 @@ impl Workbench {
     }
 
     /// The first column of a query, which must be text.
-    pub(super) fn names(&self, sql: &str, parameters: impl Params) -> anyhow::Result<Vec<String>> {
+    pub(super) fn names(&self, sql: &str, parameters: impl Params) -> Result<Vec<String>> {
         let read =
             || self.connection().prepare(sql)?.query_map(parameters, |row| row.get(0))?.collect();
         let names: rusqlite::Result<_> = read();

@@ -1,24 +1,11 @@
 //! Preparing and running one statement.
 
-use std::str::FromStr;
-
-use anyhow::{bail, ensure};
 use rusqlite::types::{self, Assign, ToSql};
 
 use super::suggest::{CANNOT_WRITE, did_you_mean, failure};
-use super::{Table, Value, ValueRef, Workbench, text};
-
-/// A value for a parameter, written `name=value`.
-#[derive(Clone, Debug)]
-pub struct Parameter {
-    name: String,
-    value: Value,
-}
-
-/// The parameters given are not those that the statement has.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ParameterError(String);
+use super::{Parameter, Table, Value, ValueRef, Workbench, text};
+use crate::engine::prose::grouped;
+use crate::error::{Error, Result};
 
 /// A statement that only reads, ready to run.
 pub struct Statement<'a> {
@@ -34,39 +21,29 @@ pub struct PlanStep {
     pub steps: Vec<PlanStep>,
 }
 
-impl FromStr for Parameter {
-    type Err = &'static str;
-
-    /// A value that is spelt as a number is bound as one. `007` stays text.
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-        let value = match serde_json::from_str::<serde_json::Number>(value) {
-            Ok(number) => (number.as_i64().map(Value::Integer))
-                .or(number.as_f64().filter(|_| value.contains('.')).map(Value::Real))
-                .unwrap_or_else(|| Value::Text(value.into())),
-            Err(_) => Value::Text(value.into()),
-        };
-        Ok(Self { name: name.trim_start_matches([':', '@', '$', '?']).into(), value })
-    }
-}
-
 impl Workbench {
     /// Checks that `sql` is one statement that only reads, and binds its parameters.
-    pub fn prepare(&self, sql: &str, parameters: &[Parameter]) -> anyhow::Result<Statement<'_>> {
-        ensure!(text::code(sql).iter().any(|&token| token != ";"), "there is no SQL to run");
-        ensure!(!sql.contains('\0'), "the SQL holds a NUL character");
+    pub fn prepare(&self, sql: &str, parameters: &[Parameter]) -> Result<Statement<'_>> {
+        if text::code(sql).iter().all(|&token| token == ";") {
+            return Err(Error::Query("there is no SQL to run".into()));
+        } else if sql.contains('\0') {
+            return Err(Error::Query("the SQL holds a NUL character".into()));
+        }
         let prepared = self.connection().prepare(sql).map_err(|error| self.diagnose(error, sql))?;
-        ensure!(prepared.readonly() && prepared.column_count() > 0, CANNOT_WRITE);
+        if !prepared.readonly() || prepared.column_count() == 0 {
+            return Err(Error::Query(CANNOT_WRITE.into()));
+        }
         let mut statement = Statement { prepared };
         statement.bind(sql, parameters)?;
         Ok(statement)
     }
 
     /// How SQLite would run `sql`.
-    pub fn plan(&self, sql: &str, parameters: &[Parameter]) -> anyhow::Result<Vec<PlanStep>> {
+    pub fn plan(&self, sql: &str, parameters: &[Parameter]) -> Result<Vec<PlanStep>> {
         // Prepared alone first, so that an error points into the user's own text.
-        let is_explained = self.prepare(sql, parameters)?.prepared.is_explain() != 0;
-        ensure!(!is_explained, "--plan takes the query itself, without EXPLAIN");
+        if self.prepare(sql, parameters)?.prepared.is_explain() != 0 {
+            return Err(Error::Query("--plan takes the query itself, without EXPLAIN".into()));
+        }
         let lines =
             self.prepare(&format!("EXPLAIN QUERY PLAN {sql}"), parameters)?.collect(usize::MAX)?;
         Ok(steps_under(0, &lines))
@@ -89,10 +66,7 @@ impl Statement<'_> {
     }
 
     /// Hands over each row as SQLite finds it, and returns how many there were.
-    pub fn for_each(
-        &mut self,
-        mut take: impl FnMut(&[ValueRef<'_>]) -> anyhow::Result<()>,
-    ) -> anyhow::Result<u64> {
+    pub fn for_each(&mut self, mut take: impl FnMut(&[ValueRef<'_>]) -> Result<()>) -> Result<u64> {
         let width = self.prepared.column_count();
         let mut rows = self.prepared.raw_query();
         let mut count = 0;
@@ -104,12 +78,14 @@ impl Statement<'_> {
     }
 
     /// The whole result. Fails rather than hold more than `most_values`.
-    pub fn collect(&mut self, most_values: usize) -> anyhow::Result<Table> {
+    pub fn collect(&mut self, most_values: usize) -> Result<Table> {
         let mut table = Table { columns: self.columns(), values: Vec::new() };
         self.for_each(|row| {
             if table.values.len() + row.len() > most_values {
-                let most = crate::engine::prose::grouped(most_values as u64);
-                bail!("the result has over {most} values: reduce it with GROUP BY or LIMIT");
+                let most = grouped(most_values as u64);
+                return Err(Error::Query(format!(
+                    "the result has over {most} values: reduce it with GROUP BY or LIMIT"
+                )));
             }
             table.values.extend(row.iter().copied().map(ValueRef::owned));
             Ok(())
@@ -118,7 +94,7 @@ impl Statement<'_> {
     }
 
     /// A parameter that is left out would silently be null, so it must have a default.
-    fn bind(&mut self, sql: &str, parameters: &[Parameter]) -> anyhow::Result<()> {
+    fn bind(&mut self, sql: &str, parameters: &[Parameter]) -> Result<()> {
         let name_at = |index: usize| match self.prepared.parameter_name(index) {
             Some(name) => name[1..].to_owned(),
             None => index.to_string(),
@@ -130,16 +106,20 @@ impl Statement<'_> {
                 names => format!("It has: {}.", names.join(", ")),
             };
             let advice = did_you_mean(name, &names);
-            bail!(ParameterError(format!("the query has no parameter {name}. {known}{advice}")));
+            return Err(Error::Request(format!(
+                "the query has no parameter {name}. {known}{advice}"
+            )));
         }
         let defaults = text::defaults(sql);
         for (index, name) in names.iter().enumerate() {
             match parameters.iter().rfind(|given| given.name == *name) {
                 Some(given) => self.prepared.raw_bind_parameter(index + 1, &given.value)?,
                 None if defaults.iter().any(|(known, _)| known == name) => {}
-                None => bail!(ParameterError(format!(
-                    "the parameter {name} has no value: give --param {name}=VALUE"
-                ))),
+                None => {
+                    return Err(Error::Request(format!(
+                        "the parameter {name} has no value: give --param {name}=VALUE"
+                    )));
+                }
             }
         }
         Ok(())

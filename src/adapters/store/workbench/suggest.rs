@@ -1,12 +1,11 @@
 //! SQLite's errors, with the place of the fault and what may have been meant.
 
-use anyhow::anyhow;
-use rusqlite::{Error, ErrorCode};
+use rusqlite::ErrorCode;
 use unicode_width::UnicodeWidthStr;
 
 use super::{NamedQuery, Workbench, text};
-use crate::adapters::store::StoreError;
 use crate::engine::prose::{near_matches, printable};
+use crate::error::{Error, Result};
 
 /// The answer to any statement that is not a query.
 pub const CANNOT_WRITE: &str = "query is read-only, and this statement does more than read";
@@ -20,41 +19,51 @@ pub fn did_you_mean(name: &str, known: &[impl AsRef<str>]) -> String {
 }
 
 /// Tells the faults of a statement from those of the database.
-pub fn failure(error: Error) -> anyhow::Error {
+pub fn failure(error: rusqlite::Error) -> Error {
     match error {
-        Error::SqliteFailure(cause, message) => match cause.code {
+        rusqlite::Error::SqliteFailure(cause, message) => match cause.code {
             ErrorCode::AuthorizationForStatementDenied | ErrorCode::ReadOnly => {
-                anyhow!(CANNOT_WRITE)
+                Error::Query(CANNOT_WRITE.into())
             }
             ErrorCode::Unknown | ErrorCode::TooBig | ErrorCode::TypeMismatch => {
-                anyhow!(message.unwrap_or_else(|| cause.to_string()))
+                Error::Query(message.unwrap_or_else(|| cause.to_string()))
             }
-            _ => StoreError::from(Error::SqliteFailure(cause, message)).into(),
+            _ => rusqlite::Error::SqliteFailure(cause, message).into(),
         },
-        Error::MultipleStatement => {
-            anyhow!("query runs one statement at a time, and this is several")
+        rusqlite::Error::MultipleStatement => {
+            Error::Query("query runs one statement at a time, and this is several".into())
         }
-        other => other.into(),
+        other => Error::Query(other.to_string()),
     }
 }
 
 impl Workbench {
     /// Words the reason why `sql` could not be prepared.
-    pub(super) fn diagnose(&self, error: Error, sql: &str) -> anyhow::Error {
+    pub(super) fn diagnose(&self, error: rusqlite::Error, sql: &str) -> Error {
         let (message, place) = match error {
-            Error::SqlInputError { msg, sql, offset, .. } => (msg, pointer(&sql, offset as usize)),
-            other => (format!("{:#}", failure(other)), None),
+            rusqlite::Error::SqlInputError { msg, sql, offset, .. } => {
+                (msg, pointer(&sql, offset as usize))
+            }
+            other => match failure(other) {
+                Error::Query(message) => (message, None),
+                other => return other,
+            },
         };
+        let missing =
+            message.strip_prefix("no such table: ").and_then(|name| name.rsplit('.').next());
+        if let Some(Err(too_old)) = missing.map(|name| self.store.require_view(name)) {
+            return too_old;
+        }
         if message.ends_with("because it is a view") || message.starts_with("not authorized") {
-            return anyhow!(CANNOT_WRITE);
+            return Error::Query(CANNOT_WRITE.into());
         }
         // Advice is a courtesy: if it cannot be had, the error stands without it.
         let advice = self.advice(&message, sql).unwrap_or_default();
         let stop = if advice.is_empty() { "" } else { "." };
-        anyhow!("{message}{stop}{advice}{}", place.unwrap_or_default())
+        Error::Query(format!("{message}{stop}{advice}{}", place.unwrap_or_default()))
     }
 
-    fn advice(&self, message: &str, sql: &str) -> anyhow::Result<String> {
+    fn advice(&self, message: &str, sql: &str) -> Result<String> {
         let (fault, name) = message.split_once(": ").unwrap_or_default();
         let name = name.rsplit('.').next().unwrap_or(name);
         Ok(match fault {
@@ -74,7 +83,7 @@ impl Workbench {
     }
 
     /// Looks first in the tables that the statement reads, then in the rest of the interface.
-    fn column_advice(&self, name: &str, sql: &str) -> anyhow::Result<String> {
+    fn column_advice(&self, name: &str, sql: &str) -> Result<String> {
         let (mut in_reach, mut elsewhere, mut owners) = (Vec::new(), Vec::new(), Vec::new());
         for object in self.objects()? {
             let columns = self.column_names(&object.name)?;

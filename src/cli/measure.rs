@@ -1,0 +1,64 @@
+//! `ninefold measure`.
+
+use super::console::Console;
+use super::options::{Db, Timeout};
+use super::selection::SelectionFlags;
+use super::terminal::say;
+use crate::engine::measure::Measure;
+use crate::engine::prose::{counted, grouped, list, printable};
+use crate::jobs::measure::{MeasureRequest, Measuring};
+
+/// Measure the stored puzzles, or find which rules each needs
+///
+/// Fills the view `measures`, or with --run the views `needs`, `family_needs` and `sufficient`.
+/// Only what is missing is computed, so an interrupted command goes on where it stopped.
+#[derive(clap::Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Any of te-depth, b, bxb, backdoor, minimal, automorphisms, expanded, expanded-class and
+    /// solution-class [default: all but b, bxb and backdoor; with --run, none]
+    #[arg(value_name = "NAME,...", value_delimiter = ',')]
+    measures: Vec<Measure>,
+    #[command(flatten)]
+    db: Db,
+    /// Find which of this run's rules each puzzle needs, of those that it deduced
+    #[arg(long, value_name = "RUN")]
+    run: Option<String>,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    selection: SelectionFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold measure
+  ninefold measure b,backdoor --tier diabolical --timeout 10
+  ninefold measure --run classic";
+
+/// Runs the command.
+pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
+    let selection = args.selection.with_run(args.run.clone());
+    let request =
+        MeasureRequest { measures: args.measures, selection, timeout: args.timeout.per_puzzle };
+    let summary = args.db.database().measure(&request, &console.context)?;
+    if let Some((measures, done)) = summary.measures {
+        summarise(&list(measures, "and"), done);
+    }
+    if let Some((run, done)) = args.run.zip(summary.needs) {
+        summarise(&format!("needs of {}", printable(&run)), done);
+    }
+    Ok(())
+}
+
+fn summarise(what: &str, Measuring { finished, timeouts }: Measuring) {
+    let measured = counted(finished, "puzzle");
+    say(match (finished, timeouts) {
+        (0, 0) => format!("{what}: nothing left to measure"),
+        (_, 0) => format!("{what}: measured {measured}"),
+        _ => format!(
+            "{what}: measured {measured}; {} ran out of time, and a longer --timeout tries again",
+            grouped(timeouts)
+        ),
+    });
+}

@@ -1,0 +1,125 @@
+//! The functions that `query` adds, and the values that it hands on.
+
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use serde_json::Value;
+
+use super::{rows, two_puzzles};
+use crate::sandbox::{HARD, Sandbox};
+
+#[test]
+fn a_steps_position_and_sentence_are_those_of_explain_in_any_order() {
+    let dir = two_puzzles();
+    dir.run(&["solve", "--rules", "se"]).success();
+    for run in ["classic", "se"] {
+        let json = dir.run(&["explain", HARD, "--rules", run, "--format", "json"]).success().stdout;
+        let walk: Value = serde_json::from_str(&json).unwrap();
+        let line = |step: &Value| {
+            ["grid", "candidates", "text"].map(|key| step[key].as_str().unwrap()).join("|")
+        };
+        let mut expected: Vec<_> = walk["steps"].as_array().unwrap().iter().map(line).collect();
+        assert_eq!(json.contains("\"backtrack\""), run == "classic");
+        for order in ["ASC", "DESC"] {
+            let sql = format!(
+                "SELECT grid_before(run, puzzle_id, seq), marks_before(run, puzzle_id, seq),
+                   step_text(run, puzzle_id, seq)
+                 FROM (SELECT * FROM steps WHERE run = '{run}' AND puzzle_id = 2
+                   ORDER BY seq {order} LIMIT 999)"
+            );
+            assert_eq!(rows(&dir, &[&sql]), expected.join("\n"));
+            expected.reverse();
+        }
+    }
+}
+
+#[test]
+fn a_step_that_is_not_stored_gives_null_and_a_wrong_run_is_named() {
+    let dir = two_puzzles();
+    let absent = "SELECT step_text('classic', 1, 0), grid_before('classic', 1, 999),
+        marks_before('classic', 3, 1), step_text(NULL, 1, 1)";
+    assert_eq!(rows(&dir, &[absent]), "|||");
+    dir.run(&["query", "SELECT grid_before('clasic', 1, 1)"]).exits(1).says("did you mean");
+    dir.run(&["query", "SELECT step_text(1, 'classic', 1)"]).exits(1).says("takes a run's name");
+}
+
+#[test]
+fn the_hash_is_the_start_of_a_sha_256() {
+    // `printf 1:abc | sha256sum` starts with these sixteen digits.
+    let expected = u64::from_str_radix("fac4d75282e3de35", 16).unwrap() >> 1;
+    let sql = "SELECT hash('abc', 1), hash('abc', 1) = hash('abc', 2), hash(NULL, 1)";
+    assert_eq!(rows(&two_puzzles(), &[sql]), format!("{expected}|0|"));
+}
+
+#[test]
+fn mathematics_is_that_of_the_sqlite3_shell() {
+    let sql = "SELECT floor(24) / 5, ceil(2.5), exp(1000), sqrt(-1), ln('x'), mod(7, 4), log(100)";
+    assert_eq!(rows(&two_puzzles(), &[sql]), "4|3.0|inf|||3.0|2.0");
+}
+
+#[test]
+fn a_named_querys_parameters_are_resolved_or_refused() {
+    let dir = two_puzzles();
+    let refused = |query: &str, parameter: &str, cause: &str| {
+        dir.run(&["query", query, "--param", parameter]).exits(1).prints("").says(cause);
+    };
+    refused("run-differences", "b=typo", "--param b: there is no run `typo`");
+    refused("run-differences", "a=classic", "--param b: there is no run `se`");
+    refused("uses-without", "uses=x-wnig", "x-wing");
+    refused("uses-without", "never=fish", "several rules");
+    refused("solve-path", "puzzle=3", "no puzzle with the id 3");
+    refused("publisher-difficulty", "field=level", "no field level");
+    let using = |rule: &str| rows(&dir, &["uses-without", "--param", &format!("uses={rule}")]);
+    assert!(using("Hidden Single").starts_with("1|"));
+    assert_eq!(using("Hidden Single"), using("hidden-single"));
+
+    dir.run(&["solve", "--name", "2024"]).success();
+    assert_eq!(rows(&dir, &["solve-path", "--param", "run=2024"]), rows(&dir, &["solve-path"]));
+}
+
+fn parquet_rows(dir: &Sandbox, name: &str) -> Vec<String> {
+    let reader = SerializedFileReader::new(std::fs::File::open(dir.path(name)).unwrap()).unwrap();
+    reader.get_row_iter(None).unwrap().map(|row| row.unwrap().to_string()).collect()
+}
+
+#[test]
+fn a_parquet_column_gets_the_type_that_fits_all_its_rows() {
+    let dir = two_puzzles();
+    let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 131073)
+        SELECT i, iif(i > 131072, 1.5, NULL) AS late, iif(i > 131072, 0.5, i) AS i,
+          iif(i > 131072, x'ff', i) AS mixed FROM n";
+    dir.run(&["query", sql, "--out", "n.parquet"]).success();
+    let rows = parquet_rows(&dir, "n.parquet");
+    assert_eq!(rows[0], r#"{i: 1, late: null, i:2: 1.0, mixed: "1"}"#);
+    assert_eq!(rows[131_072..], [r#"{i: 131073, late: 1.5, i:2: 0.5, mixed: "ff"}"#]);
+    dir.run(&["query", "SELECT 1 WHERE 0", "--format", "parquet", "--out", "none"]).success();
+    assert_eq!(parquet_rows(&dir, "none"), [""; 0]);
+}
+
+#[test]
+fn the_ending_of_out_chooses_the_format_and_the_sql_file_is_safe() {
+    let dir = two_puzzles();
+    dir.write("q.txt", "SELECT 1 AS n");
+    for (name, content) in [("a.csv", "n\n1\n"), ("a.jsonl", "{\"n\":1}\n"), ("a.txt", "n\n-\n1\n")]
+    {
+        dir.run(&["query", "q.txt", "--out", name]).success();
+        assert_eq!(dir.read(name), content);
+    }
+    dir.run(&["query", "q.txt", "--out", "a.xlsx"]).exits(2).says("cannot write .xlsx");
+    dir.run(&["query", "q.txt", "--out", "q.txt"]).exits(1);
+    assert_eq!(dir.read("q.txt"), "SELECT 1 AS n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs script, for a terminal"]
+fn no_escape_reaches_a_terminal_in_any_format() {
+    let dir = two_puzzles();
+    dir.write("q.sql", "SELECT 'a\u{1b}[2J\u{9b}\u{202e}' AS \"b\u{1b}[2J\u{9b}\u{202e}\"");
+    for flags in ["--format csv", "--format jsonl", "--format table", "--show"] {
+        let command = format!("'{}' query q.sql {flags}", env!("CARGO_BIN_EXE_ninefold"));
+        let mut script = std::process::Command::new("script");
+        let output = script.args(["-qec", &command, "/dev/null"]).current_dir(dir.path("."));
+        let shown = String::from_utf8(output.output().unwrap().stdout).unwrap();
+        assert_eq!(shown.matches("[2J").count(), 2, "{shown:?}");
+        assert!(!shown.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{shown:?}");
+    }
+}
