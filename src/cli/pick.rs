@@ -1,7 +1,5 @@
 //! `ninefold pick`.
 
-mod stored;
-
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -9,18 +7,16 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::console::Console;
-use super::failure::Usage;
+use super::export::{OutputFlags, tell};
 use super::options::Db;
 use super::selection::SelectionFlags;
 use crate::adapters::input::{FaultLog, Item, ReadOptions, sources};
-use crate::adapters::output::ExportOptions;
 use crate::adapters::store::bank::{Bank, Filter, Quota};
 use crate::adapters::store::{Access, Store};
 use crate::cli::terminal::say;
-use crate::engine::prose::{counted, grouped};
+use crate::engine::prose::grouped;
 use crate::engine::rating::Tier;
 use crate::jobs::selection::require_ratings;
-pub use stored::StoredWriter;
 
 /// Choose a bank of stored puzzles, graded by effort, with no two equivalent
 #[derive(clap::Args, Debug)]
@@ -46,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "RUN")]
     run: Option<String>,
     #[command(flatten)]
-    output: ExportOptions,
+    output: OutputFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -58,7 +54,9 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    args.output.check().map_err(Usage)?;
+    let options = args.output.options()?;
+    let inputs = [&args.exclude[..], std::slice::from_ref(&args.db.path)].concat();
+    options.check(&inputs)?;
     let store = Store::open(&args.db.path, Access::Read, &console.context)?;
     let filter = args.selection.with_run(args.run.clone()).resolve(&store, &console.context)?;
     if args.per_tier.is_some() && !filter.needs_ratings() {
@@ -74,15 +72,15 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let but = if args.exclude.is_empty() { "" } else { " that is not excluded" };
     ensure!(!choice.ids.is_empty(), "no puzzle{but} matches");
 
-    let mut writer = StoredWriter::create(&store, &filter, &args.output)?;
-    choice.ids.iter().try_for_each(|&id| writer.write(id))?;
-    writer.finish()?;
+    let (database, stdout) = (args.db.database(), console.stdout());
+    let summary =
+        database.write_puzzles(choice.ids, filter, &options, &inputs, stdout, &console.context)?;
     for (tier, found, wanted) in choice.shortfalls {
         let among = tier.map(|tier| format!(" in the tier {}", tier.name())).unwrap_or_default();
         let (found, wanted) = (grouped(found as u64), grouped(wanted as u64));
         say(format!("too few puzzles match{among}: only {found} of the {wanted} asked for"));
     }
-    say(format!("picked {}", counted(choice.ids.len() as u64, "puzzle")));
+    tell("picked", &summary);
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The jobs: each takes a plain request and a [`Context`], and gives a summary or an [`Error`].
 
+pub mod export;
 pub mod generate;
 mod import;
 pub mod measure;

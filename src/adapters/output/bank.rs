@@ -1,161 +1,163 @@
-//! Streams records to a file in any format.
+//! Puzzles as text, a line each. Any thread can write any batch of them.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Context;
-use serde_json::{Value, json};
-use sha1::{Digest, Sha1};
+use super::record::{FIELDS, with_zeros};
+use super::{Column, Record, SolvePath, csv_text, harmless_json, json_text, key};
+use crate::error::{Error, Result};
+use crate::table::Value;
 
-use super::booklet::Booklet;
-use super::{ColumnType, Datum, ExportOptions, Format, Output, ParquetWriter, Record, csv_text};
-use crate::engine::board::Grid;
+/// About what a step of a path takes.
+const STEP_BYTES: usize = 112;
 
-/// The columns of CSV and Parquet, and the keys of JSONL.
-const COLUMNS: [(&str, ColumnType); 10] = [
-    ("id", ColumnType::Integer),
-    ("puzzle", ColumnType::Text),
-    ("solution", ColumnType::Text),
-    ("clues", ColumnType::Integer),
-    ("er", ColumnType::Real),
-    ("ep", ColumnType::Real),
-    ("ed", ColumnType::Real),
-    ("tier", ColumnType::Text),
-    ("effort", ColumnType::Real),
-    ("fields", ColumnType::Text),
-];
-
-/// Writes records one at a time. A file appears only at [`BankWriter::finish`].
-pub struct BankWriter(Writer);
-
-enum Writer {
-    Lines(Output),
-    Sdm(Output),
-    Exchange(Output),
-    Opensudoku(Output),
-    Jsonl(Output),
-    Csv(Box<csv::Writer<Output>>),
-    Html(Booklet),
-    Parquet(Box<ParquetWriter<Output>>),
+/// A format with a line for each puzzle.
+#[derive(Clone, Copy)]
+pub enum Layout<'a> {
+    /// The givens, with `.` for a blank.
+    Lines,
+    /// The givens, with `0` for a blank.
+    Sdm,
+    /// Sudoku Exchange records.
+    Exchange,
+    /// An OpenSudoku collection of this name.
+    Opensudoku(&'a str),
+    /// A table under a header.
+    Csv(&'a [Column]),
+    /// An object a line.
+    Jsonl(&'a [Column]),
+    /// An array of objects.
+    Json(&'a [Column]),
 }
 
-impl BankWriter {
-    /// Opens the output that `options` name.
-    pub fn create(options: &ExportOptions) -> anyhow::Result<Self> {
-        let mut output = Output::create(options.out.as_deref())?;
-        Ok(Self(match options.format() {
-            Format::Lines => Writer::Lines(output),
-            Format::Sdm => Writer::Sdm(output),
-            Format::Exchange => Writer::Exchange(output),
-            Format::Jsonl => Writer::Jsonl(output),
-            Format::Opensudoku => {
+impl Layout<'_> {
+    /// What comes before the first puzzle.
+    pub fn head(self) -> String {
+        match self {
+            Self::Opensudoku(title) => {
                 // XML cannot hold these characters, even escaped.
                 let is_illegal = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-                let name = quick_xml::escape::escape(options.title.replace(is_illegal, " "));
-                writeln!(output, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-                writeln!(output, "<opensudoku>\n  <name>{name}</name>")?;
-                Writer::Opensudoku(output)
+                let name = quick_xml::escape::escape(title.replace(is_illegal, " "));
+                let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+                format!("{declaration}\n<opensudoku>\n  <name>{name}</name>\n")
             }
-            Format::Csv => {
-                let mut csv = csv::Writer::from_writer(output);
-                csv.write_record(COLUMNS.map(|(name, _)| name))?;
-                Writer::Csv(csv.into())
+            Self::Csv(columns) => {
+                columns.iter().map(|column| column.name).collect::<Vec<_>>().join(",") + "\n"
             }
-            Format::Html => Writer::Html(Booklet::new(output, &options.title)?),
-            Format::Parquet => Writer::Parquet(ParquetWriter::new(output, &COLUMNS)?.into()),
-        }))
-    }
-
-    /// Adds a puzzle.
-    pub fn write(&mut self, record: &Record) -> anyhow::Result<()> {
-        let grid = &record.grid;
-        match &mut self.0 {
-            Writer::Lines(out) => writeln!(out, "{grid}")?,
-            Writer::Sdm(out) => writeln!(out, "{}", with_zeros(grid))?,
-            Writer::Exchange(out) => writeln!(out, "{}", exchange_record(record)?)?,
-            Writer::Opensudoku(out) => writeln!(out, r#"  <game data="{}" />"#, with_zeros(grid))?,
-            Writer::Jsonl(out) => writeln!(out, "{}", json_object(record))?,
-            Writer::Csv(csv) => csv.write_record(values(record).iter().map(csv_cell))?,
-            Writer::Html(booklet) => booklet.write(record)?,
-            Writer::Parquet(parquet) => parquet.write(values(record).iter().map(datum))?,
-        }
-        Ok(())
-    }
-
-    /// Completes the output.
-    pub fn finish(self) -> anyhow::Result<()> {
-        match self.0 {
-            Writer::Lines(out) | Writer::Sdm(out) | Writer::Exchange(out) | Writer::Jsonl(out) => {
-                out.finish()
-            }
-            Writer::Opensudoku(mut out) => {
-                writeln!(out, "</opensudoku>")?;
-                out.finish()
-            }
-            Writer::Csv(csv) => csv.into_inner().map_err(csv::IntoInnerError::into_error)?.finish(),
-            Writer::Html(booklet) => booklet.finish(),
-            Writer::Parquet(parquet) => parquet.finish()?.finish(),
+            Self::Json(_) => "[".into(),
+            _ => String::new(),
         }
     }
-}
 
-fn with_zeros(grid: &Grid) -> String {
-    grid.values().iter().map(|value| char::from(b'0' + value)).collect()
-}
+    /// What comes between two puzzles, and so between two batches.
+    pub fn separator(self) -> &'static [u8] {
+        if matches!(self, Self::Json(_)) { b"," } else { b"" }
+    }
 
-/// A puzzle's name in every database: the first 12 digits of its SHA-1, as Sudoku Exchange has it.
-pub fn key(grid: &Grid) -> String {
-    hex::encode(&Sha1::digest(with_zeros(grid))[..6])
+    /// What comes after the last puzzle.
+    pub fn tail(self) -> &'static [u8] {
+        match self {
+            Self::Opensudoku(_) => b"</opensudoku>\n",
+            Self::Json(_) => b"\n]\n",
+            _ => b"",
+        }
+    }
+
+    /// The text of some puzzles.
+    pub fn batch(self, records: &[Record]) -> Result<Vec<u8>> {
+        let steps = records.iter().flat_map(|record| &record.path).map(|path| path.steps.len());
+        let mut out = Vec::with_capacity(STEP_BYTES * steps.sum::<usize>());
+        for (index, record) in records.iter().enumerate() {
+            let grid = &record.puzzle.grid;
+            out.extend(if index > 0 { self.separator() } else { b"" });
+            match self {
+                Self::Lines => writeln!(out, "{grid}")?,
+                Self::Sdm => writeln!(out, "{}", with_zeros(grid))?,
+                Self::Exchange => writeln!(out, "{}", exchange_record(record)?)?,
+                Self::Opensudoku(_) => writeln!(out, r#"  <game data="{}" />"#, with_zeros(grid))?,
+                Self::Csv(columns) => return Ok(csv_rows(records, columns)?),
+                Self::Jsonl(columns) => {
+                    write_object(record, columns, &mut out)?;
+                    out.push(b'\n');
+                }
+                Self::Json(columns) => {
+                    out.push(b'\n');
+                    write_object(record, columns, &mut out)?;
+                }
+            }
+        }
+        Ok(out)
+    }
 }
 
 /// The puzzle's key, the puzzle and its ER: 100 bytes with the line end.
-fn exchange_record(record: &Record) -> anyhow::Result<String> {
-    let ratings = record.ratings.with_context(|| {
-        let puzzle = record.id;
-        format!("puzzle {puzzle} has no rating, which this format needs; run `solve --rules se`")
-    })?;
-    let digits = with_zeros(&record.grid);
-    let hash = key(&record.grid);
-    Ok(format!("{hash} {digits} {:>4}", ratings.er.to_string()))
+fn exchange_record(record: &Record) -> Result<String> {
+    let Some(ratings) = record.ratings else {
+        return Err(Error::NotFound(format!("puzzle {} has no rating", record.id)));
+    };
+    let grid = &record.puzzle.grid;
+    Ok(format!("{} {} {:>4}", key(grid), with_zeros(grid), ratings.er.to_string()))
 }
 
-/// The values of [`COLUMNS`].
-fn values(record: &Record) -> [Value; COLUMNS.len()] {
-    let ratings = record.ratings;
-    [
-        json!(record.id),
-        json!(record.grid.to_string()),
-        json!(record.solution.to_string()),
-        json!(record.grid.clues()),
-        json!(ratings.map(|all| f64::from(all.er))),
-        json!(ratings.map(|all| f64::from(all.ep))),
-        json!(ratings.map(|all| f64::from(all.ed))),
-        json!(ratings.map(|all| all.er.tier().name())),
-        json!(record.effort),
-        json!(record.fields.as_deref().filter(|&fields| fields != "{}")),
-    ]
+fn csv_rows(records: &[Record], columns: &[Column]) -> io::Result<Vec<u8>> {
+    let cell = |column: &Column, record| match (column.value)(record) {
+        Some(Value::Text(json)) if column.name == FIELDS.name => harmless_json(&json).into_owned(),
+        Some(Value::Text(text)) => csv_text(&text).into_owned(),
+        Some(Value::Real(number)) => serde_json::Value::from(number).to_string(),
+        other => other.map(|value| value.to_string()).unwrap_or_default(),
+    };
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    for record in records {
+        csv.write_record(columns.iter().map(|column| cell(column, record)))?;
+    }
+    csv.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-fn json_object(record: &Record) -> Value {
-    let mut object: Value = COLUMNS.iter().map(|&(name, _)| name).zip(values(record)).collect();
-    let fields = record.fields.as_deref().and_then(|fields| serde_json::from_str(fields).ok());
-    object["fields"] = fields.unwrap_or_else(|| json!({}));
+fn write_object(record: &Record, columns: &[Column], out: &mut Vec<u8>) -> io::Result<()> {
+    for (index, column) in columns.iter().enumerate() {
+        push(out, [if index == 0 { "{\"" } else { ",\"" }, column.name, "\":"]);
+        match (column.value)(record) {
+            fields if column.name == FIELDS.name => {
+                let parse = |text: Value| text.to_string().parse::<serde_json::Value>().ok();
+                let object = fields.and_then(parse).map(|object| object.to_string());
+                push(out, [&harmless_json(object.as_deref().unwrap_or("{}"))]);
+            }
+            Some(Value::Text(text)) => push(out, [&json_text(&text)]),
+            Some(Value::Integer(number)) => serde_json::to_writer(&mut *out, &number)?,
+            Some(Value::Real(number)) => serde_json::to_writer(&mut *out, &number)?,
+            _ => push(out, ["null"]),
+        }
+    }
     if let Some(path) = &record.path {
-        object["path"] = json!(path);
+        write_path(path, out);
     }
-    object
+    out.push(b'}');
+    Ok(())
 }
 
-fn csv_cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => csv_text(text).into_owned(),
-        number => number.to_string(),
+/// Paths are 95% of what is written, and have only keys and small numbers, which need no serialiser.
+fn write_path(path: &SolvePath, out: &mut Vec<u8>) {
+    push(out, [r#","path":["#]);
+    for step in &path.steps {
+        push(out, [r#"{"rule":""#, step.rule.key(), "\""]);
+        if let Some(tenths) = step.rating.map(|rating| rating.tenths()) {
+            push(out, [r#","rating":"#]);
+            out.extend((tenths >= 100).then_some(b'0' + tenths / 100));
+            out.extend([b'0' + tenths / 10 % 10, b'.', b'0' + tenths % 10]);
+        }
+        push(out, [if step.places { r#","place":["# } else { r#","place":[],"remove":["# }]);
+        for &[row, column, digit] in &path.marks[step.marks.clone()] {
+            let mut mark = *br#"{"row":_,"col":_,"digit":_},"#;
+            [mark[7], mark[15], mark[25]] = [b'0' + row, b'0' + column, b'0' + digit];
+            out.extend_from_slice(&mark);
+        }
+        out.pop_if(|last| *last == b',');
+        push(out, [if step.places { r#"],"remove":[]},"# } else { "]}," }]);
     }
+    out.pop_if(|last| *last == b',');
+    out.push(b']');
 }
 
-fn datum(value: &Value) -> Datum<'_> {
-    (value.as_i64().map(Datum::Integer))
-        .or_else(|| value.as_f64().map(Datum::Real))
-        .or_else(|| value.as_str().map(|text| Datum::Text(text.as_bytes())))
-        .unwrap_or(Datum::Null)
+#[inline(always)]
+fn push<const N: usize>(out: &mut Vec<u8>, parts: [&str; N]) {
+    parts.into_iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }

@@ -6,11 +6,11 @@ use std::io::{self, BufWriter, Seek, Write};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Output, Record};
-use crate::engine::board::Grid;
+use crate::engine::board::{Grid, Puzzle};
 
 /// Writes the puzzles as they come. Their solutions wait in a temporary file.
-pub struct Booklet {
-    puzzles: Sheets<Output>,
+pub struct Booklet<'a> {
+    puzzles: Sheets<&'a mut Output>,
     solutions: Sheets<BufWriter<File>>,
 }
 
@@ -23,8 +23,9 @@ struct Sheets<W> {
     count: u64,
 }
 
-impl Booklet {
-    pub fn new(mut output: Output, title: &str) -> io::Result<Self> {
+impl<'a> Booklet<'a> {
+    /// Starts the page.
+    pub fn new(output: &'a mut Output, title: &str) -> io::Result<Self> {
         let head = html! {
             head {
                 meta charset="utf-8";
@@ -41,20 +42,21 @@ impl Booklet {
         })
     }
 
+    /// Adds a puzzle.
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
-        let tier = record.ratings.map(|ratings| ratings.er.tier().name());
-        self.puzzles.add(tier, &table(&record.grid, &record.grid))?;
-        self.solutions.add(None, &table(&record.solution, &record.grid))
+        let Puzzle { grid, solution } = &record.puzzle;
+        self.puzzles.add(&record.label, record.grade(), &table(grid, grid))?;
+        self.solutions.add(&record.label, None, &table(solution, grid))
     }
 
-    pub fn finish(self) -> anyhow::Result<()> {
-        let mut output = self.puzzles.finish()?;
+    /// Adds the solutions, and ends the page.
+    pub fn finish(self) -> io::Result<()> {
+        let output = self.puzzles.finish()?;
         let mut later =
             self.solutions.finish()?.into_inner().map_err(|error| error.into_error())?;
         later.rewind()?;
-        io::copy(&mut later, &mut output)?;
-        writeln!(output, "</body></html>")?;
-        output.finish()
+        io::copy(&mut later, output)?;
+        writeln!(output, "</body></html>")
     }
 }
 
@@ -63,7 +65,7 @@ impl<W: Write> Sheets<W> {
         Self { out, class, heading: heading.to_owned(), per_sheet, count: 0 }
     }
 
-    fn add(&mut self, tier: Option<&str>, table: &Markup) -> io::Result<()> {
+    fn add(&mut self, label: &str, level: Option<&str>, table: &Markup) -> io::Result<()> {
         if self.count.is_multiple_of(self.per_sheet) {
             self.end_sheet()?;
             let heading = html! { h2 dir="auto" { (self.heading) } };
@@ -72,7 +74,7 @@ impl<W: Write> Sheets<W> {
         self.count += 1;
         let figure = html! {
             figure {
-                figcaption { b { (self.count) } @if let Some(tier) = tier { " " span { (tier) } } }
+                figcaption { b { (label) } @if let Some(level) = level { " " span { (level) } } }
                 (table)
             }
         };

@@ -33,7 +33,9 @@ pub fn choose_format<F: Copy>(
     };
     // No format would mend a name that must not be written at all.
     check_writable(out, &[])?;
-    let known = endings.iter().map(|(ending, _)| format!(".{ending}"));
+    let is_common = |ending: &&str| *ending == "txt" || PROMISES.split(' ').any(|p| p == *ending);
+    let known = endings.iter().map(|&(ending, _)| ending).filter(is_common);
+    let known = known.map(|ending| format!(".{ending}"));
     Err(Error::Request(format!(
         "this command cannot write .{promise}: end {} in {}, or give --format",
         out.display(),

@@ -138,7 +138,10 @@ impl Target {
             Self::Stream(_) | Self::Device(_) => Ok(()),
             Self::Gzip(encoder) => encoder.finish()?.commit(),
             Self::Draft { file, path } => {
-                file.as_file().sync_all()?;
+                // A power cut must not leave an empty file in place of a good one.
+                if path.exists() {
+                    file.as_file().sync_all()?;
+                }
                 file.persist(path).map(drop).map_err(|failure| failure.error)
             }
         }

@@ -10,6 +10,9 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
+use super::CodedColumn;
+use crate::table::ValueRef;
+
 /// A row group ends at this many rows or bytes of text, which bounds the memory.
 const GROUP_ROWS: usize = 1 << 17;
 const GROUP_BYTES: usize = 16 << 20;
@@ -23,19 +26,6 @@ pub enum ColumnType {
     Real,
     /// A UTF-8 `STRING`.
     Text,
-}
-
-/// One value of a row.
-#[derive(Clone, Copy, Debug)]
-pub enum Datum<'a> {
-    /// No value.
-    Null,
-    /// A whole number. It also fits a column of reals.
-    Integer(i64),
-    /// A number.
-    Real(f64),
-    /// UTF-8.
-    Text(&'a [u8]),
 }
 
 /// Writes rows as Parquet, compressed with Snappy.
@@ -81,7 +71,7 @@ impl<W: Write + Send> ParquetWriter<W> {
     }
 
     /// Adds a row: one value for each column.
-    pub fn write<'a>(&mut self, row: impl IntoIterator<Item = Datum<'a>>) -> io::Result<()> {
+    pub fn write<'a>(&mut self, row: impl IntoIterator<Item = ValueRef<'a>>) -> io::Result<()> {
         let mut bytes = 0;
         for (column, datum) in self.columns.iter_mut().zip(row) {
             bytes += column.push(datum)?;
@@ -91,6 +81,20 @@ impl<W: Write + Send> ParquetWriter<W> {
             self.end_group().map_err(plain)?;
         }
         Ok(())
+    }
+
+    /// Adds a whole row group, with one of these for each column. Rows added singly come after it.
+    pub fn write_group(&mut self, columns: Vec<CodedColumn>) -> io::Result<()> {
+        let described = self.file.schema_descr().columns().to_vec();
+        let write = || {
+            let mut group = self.file.next_row_group()?;
+            for (column, description) in columns.into_iter().zip(described) {
+                let (pages, closed) = column.into_chunk(description)?;
+                group.append_column(&pages, closed)?;
+            }
+            group.close().map(drop)
+        };
+        write().map_err(plain)
     }
 
     /// Writes the last rows and the footer, and gives the output back.
@@ -124,14 +128,14 @@ impl Column {
     }
 
     /// Adds a value, and gives the bytes of text that the column then holds.
-    fn push(&mut self, datum: Datum) -> io::Result<usize> {
-        self.levels.push(i16::from(!matches!(datum, Datum::Null)));
+    fn push(&mut self, datum: ValueRef) -> io::Result<usize> {
+        self.levels.push(i16::from(!matches!(datum, ValueRef::Null)));
         match (&mut self.values, datum) {
-            (_, Datum::Null) => {}
-            (Values::Integer(values), Datum::Integer(number)) => values.push(number),
-            (Values::Real(values), Datum::Integer(number)) => values.push(number as f64),
-            (Values::Real(values), Datum::Real(number)) => values.push(number),
-            (Values::Text { bytes, lengths }, Datum::Text(text)) => {
+            (_, ValueRef::Null) => {}
+            (Values::Integer(values), ValueRef::Integer(number)) => values.push(number),
+            (Values::Real(values), ValueRef::Integer(number)) => values.push(number as f64),
+            (Values::Real(values), ValueRef::Real(number)) => values.push(number),
+            (Values::Text { bytes, lengths }, ValueRef::Text(text) | ValueRef::Blob(text)) => {
                 bytes.extend_from_slice(text);
                 lengths.push(text.len());
                 return Ok(bytes.len());

@@ -1,48 +1,137 @@
-//! One puzzle of a bank.
+//! One puzzle of a bank, and the columns that it is written in.
 
-use crate::engine::board::Grid;
-use crate::engine::rating::Ratings;
+use std::ops::Range;
+
+use sha1::{Digest, Sha1};
+
+use super::ColumnType;
+use crate::engine::board::{Grid, Puzzle};
+use crate::engine::rating::{Rating, Ratings};
+use crate::engine::rules::Rule;
+use crate::table::Value;
 
 /// A puzzle and what is known about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     /// `puzzles.id`.
     pub id: i64,
-    /// The givens.
-    pub grid: Grid,
-    /// The solution.
-    pub solution: Grid,
+    /// The givens and the solution.
+    pub puzzle: Puzzle,
     /// ER, EP and ED, if it is rated. The tier follows from ER.
     pub ratings: Option<Ratings>,
     /// The effort score, if it is rated.
     pub effort: Option<f64>,
     /// `entries.fields` of its first entry: a JSON object.
     pub fields: Option<String>,
+    /// Its place in its collection, or else among what is written, from 1.
+    pub position: i64,
+    /// Its level in its collection. Outside a collection, its tier.
+    pub level: Option<String>,
+    /// Its date, or else its position.
+    pub label: String,
     /// The steps that lead to the solution, when asked for.
-    pub path: Option<Vec<PathStep>>,
+    pub path: Option<SolvePath>,
 }
 
-/// A stored step outside failed branches.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+/// The stored steps outside failed branches.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SolvePath {
+    /// In order.
+    pub steps: Vec<PathStep>,
+    /// What they act on: a row, a column and a digit, each from 1.
+    pub marks: Vec<[u8; 3]>,
+}
+
+/// A step of a [`SolvePath`].
+#[derive(Clone, Debug, PartialEq)]
 pub struct PathStep {
-    /// The rule's key.
-    pub rule: String,
-    /// The step's rating, in an `se` run.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rating: Option<f64>,
-    /// The digit placed.
-    pub place: Vec<Mark>,
-    /// The candidates removed.
-    pub remove: Vec<Mark>,
+    /// Its rule.
+    pub rule: Rule,
+    /// Its rating, in a run of a scale.
+    pub rating: Option<Rating>,
+    /// Whether it places its marks, or removes them.
+    pub places: bool,
+    /// Its part of [`SolvePath::marks`].
+    pub marks: Range<usize>,
 }
 
-/// A digit in a cell, all counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct Mark {
-    /// The row.
-    pub row: u8,
-    /// The column.
-    pub col: u8,
-    /// The digit.
-    pub digit: u8,
+/// A column of a table of puzzles, or a key of a JSON object.
+#[derive(Clone, Copy)]
+pub struct Column {
+    /// What it is called.
+    pub name: &'static str,
+    /// What it holds, besides nulls.
+    pub kind: ColumnType,
+    /// A record's value.
+    pub value: fn(&Record) -> Option<Value>,
+}
+
+const ID: Column = integer("id", |record| Some(record.id.into()));
+const PUZZLE: Column = text("puzzle", |record| Some(Value::Text(record.puzzle.grid.to_string())));
+const SOLUTION: Column =
+    text("solution", |record| Some(Value::Text(record.puzzle.solution.to_string())));
+const CLUES: Column = integer("clues", |record| Some((record.puzzle.grid.clues() as i64).into()));
+const ER: Column = real("er", |record| Some(f64::from(record.ratings?.er).into()));
+const EP: Column = real("ep", |record| Some(f64::from(record.ratings?.ep).into()));
+const ED: Column = real("ed", |record| Some(f64::from(record.ratings?.ed).into()));
+const TIER: Column = text("tier", |record| Some(record.tier()?.into()));
+const EFFORT: Column = real("effort", |record| Some(record.effort?.into()));
+pub const FIELDS: Column =
+    text("fields", |record| record.fields.as_deref().filter(|&all| all != "{}").map(Value::from));
+const KEY: Column = text("key", |record| Some(Value::Text(key(&record.puzzle.grid))));
+const POSITION: Column = integer("position", |record| Some(record.position.into()));
+const LEVEL: Column = text("level", |record| Some(record.level.as_deref()?.into()));
+const LABEL: Column = text("label", |record| Some(record.label.as_str().into()));
+
+impl Column {
+    /// Those of CSV, JSONL and Parquet.
+    pub const STORED: &[Self] = &[ID, PUZZLE, SOLUTION, CLUES, ER, EP, ED, TIER, EFFORT, FIELDS];
+    /// What a collection adds to them.
+    pub const MEMBER: &[Self] = &[KEY, POSITION, LEVEL, LABEL];
+    /// Those of JSON and SQLite, for an app.
+    pub const APP: &[Self] = &[KEY, POSITION, LEVEL, LABEL, PUZZLE, SOLUTION, CLUES, ER, EFFORT];
+}
+
+const fn integer(name: &'static str, value: fn(&Record) -> Option<Value>) -> Column {
+    Column { name, kind: ColumnType::Integer, value }
+}
+
+const fn real(name: &'static str, value: fn(&Record) -> Option<Value>) -> Column {
+    Column { name, kind: ColumnType::Real, value }
+}
+
+const fn text(name: &'static str, value: fn(&Record) -> Option<Value>) -> Column {
+    Column { name, kind: ColumnType::Text, value }
+}
+
+impl Record {
+    /// Its values in these columns.
+    pub fn values(&self, columns: &[Column]) -> Vec<Value> {
+        columns.iter().map(|column| (column.value)(self).unwrap_or(Value::Null)).collect()
+    }
+
+    /// The name of its tier, if it is rated.
+    pub fn tier(&self) -> Option<&'static str> {
+        Some(self.ratings?.er.tier().name())
+    }
+
+    /// How hard a reader is told that it is.
+    pub fn grade(&self) -> Option<&str> {
+        self.level.as_deref().or(self.tier())
+    }
+
+    /// Its label, if that is more than its number.
+    pub fn date(&self) -> Option<&str> {
+        Some(self.label.as_str()).filter(|label| label.parse::<i64>().is_err())
+    }
+}
+
+/// A puzzle's name in every database: the first 12 digits of its SHA-1, as Sudoku Exchange has it.
+pub fn key(grid: &Grid) -> String {
+    hex::encode(&Sha1::digest(with_zeros(grid))[..6])
+}
+
+/// The 81 digits, with `0` for a blank.
+pub fn with_zeros(grid: &Grid) -> String {
+    grid.values().iter().map(|value| char::from(b'0' + value)).collect()
 }

@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
-use super::parquet::{ColumnType, Datum, ParquetWriter};
+use super::parquet::{ColumnType, ParquetWriter};
 use crate::table::{Value, ValueRef, as_text};
 
 /// What precedes a value in the file. A column gets the highest of its values' tags.
@@ -61,12 +61,7 @@ impl<'a> Spool<'a> {
                     other => other,
                 };
             }
-            writer.write(row.iter().map(|value| match value.into() {
-                ValueRef::Null => Datum::Null,
-                ValueRef::Integer(number) => Datum::Integer(number),
-                ValueRef::Real(number) => Datum::Real(number),
-                ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Datum::Text(bytes),
-            }))?;
+            writer.write(row.iter().map(ValueRef::from))?;
         }
         writer.finish().map(drop)
     }

@@ -82,8 +82,13 @@ impl Filter {
                 literal(name)
             ),
         };
+        format!("{puzzles} {}", self.join_ratings())
+    }
+
+    /// The clause that adds `ratings`, on the filter's scale, to `puzzles`.
+    pub fn join_ratings(&self) -> String {
         let ratings = ratings_table(self.scale);
-        format!("{puzzles} LEFT JOIN {ratings} AS ratings ON ratings.puzzle_id = puzzles.id")
+        format!("LEFT JOIN {ratings} AS ratings ON ratings.puzzle_id = puzzles.id")
     }
 
     /// The conditions, cheapest first.

@@ -1,43 +1,14 @@
-//! Looking up what a selection names, and what is written for each puzzle.
+//! Looking up what a selection names.
 
 use std::path::Path;
 
 use super::filter::ratings_table;
-use crate::adapters::output::{PathStep, Record};
-use crate::adapters::store::export::solve_path;
 use crate::adapters::store::{PuzzleRow, Run, Store};
 use crate::engine::board::Puzzle;
-use crate::engine::rating::{Rating, Ratings, Scale};
+use crate::engine::rating::Scale;
 use crate::error::Result;
 
 impl Store {
-    /// What is known of a stored puzzle, without its solve path.
-    pub fn bank_record(&self, id: i64) -> Result<Record> {
-        let mut statement = self.connection.prepare_cached(
-            "SELECT grid, solution, er, ep, ed, effort,
-               (SELECT fields FROM entries INDEXED BY entries_by_puzzle
-                WHERE puzzle_id = ?1 ORDER BY source_id, ordinal LIMIT 1)
-             FROM puzzle_rows LEFT JOIN rating_rows ON puzzle_id = id WHERE id = ?1",
-        )?;
-        Ok(statement.query_row([id], |row| {
-            let ratings = match (row.get(2)?, row.get(3)?, row.get(4)?) {
-                (Some(er), Some(ep), Some(ed)) => {
-                    let [er, ep, ed] = [er, ep, ed].map(Rating::nearest);
-                    Some(Ratings { er, ep, ed })
-                }
-                _ => None,
-            };
-            let (grid, solution) = (row.get(0)?, row.get(1)?);
-            let (effort, fields) = (row.get(5)?, row.get(6)?);
-            Ok(Record { id, grid, solution, ratings, effort, fields, path: None })
-        })?)
-    }
-
-    /// The steps of a run that lead to a puzzle's solution, if it stored them.
-    pub fn stored_path(&self, run: &str, id: i64) -> Result<Option<Vec<PathStep>>> {
-        Ok(solve_path(&self.connection, run, id)?)
-    }
-
     /// The [`Match::class`](super::Match::class) of the stored puzzles equivalent to this one.
     pub fn class_of(&self, puzzle: Puzzle) -> Result<Option<i64>> {
         Ok(PuzzleRow::new(puzzle).find_class(&self.connection)?)

@@ -1,6 +1,11 @@
-//! Reading the database for `export` and `pick`.
+//! Reading the database for `export` and `pick`, and the SQLite file that they write for an app.
 
-mod path;
+mod app;
+mod puzzles;
+mod steps;
 mod table;
 
-pub use path::solve_path;
+pub use app::AppFile;
+pub use puzzles::StoredPuzzle;
+pub use steps::{Solves, Steps};
+pub use table::Declared;

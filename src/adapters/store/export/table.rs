@@ -1,72 +1,70 @@
-//! A table or a view to Parquet.
+//! All the rows of a table or a view.
 
-use anyhow::bail;
-use rusqlite::types::ValueRef;
-
-use crate::adapters::output::{ColumnType, Datum, Output, ParquetWriter};
+use crate::adapters::store::Store;
 use crate::adapters::store::values::identifier;
-use crate::adapters::store::{Store, StoreError, Tick};
 use crate::engine::prose::near_matches;
+use crate::error::{Error, Result};
+use crate::table::ValueRef;
 
 /// The views, and the tables that no view stands for.
 const NAMES: &str = "
     SELECT name FROM sqlite_schema
     WHERE type = 'view' OR type = 'table' AND name IN ('entries', 'rejects') ORDER BY name";
 
-impl Store {
-    /// Streams all rows of one of the SQL names to `output`, and counts them.
-    pub fn write_parquet(&self, name: &str, output: Output, tick: Tick) -> anyhow::Result<u64> {
-        let name = self.sql_name(name)?;
-        let declared = self.texts("SELECT name, type FROM pragma_table_info(?1)", [&name])?;
-        let columns: Vec<_> = declared.iter().map(|row| (&*row[0], column_type(&row[1]))).collect();
-        let mut writer = ParquetWriter::new(output, &columns)?;
-        let select = format!("SELECT * FROM {}", identifier(&name));
-        let mut statement = self.connection.prepare(&select).map_err(StoreError::from)?;
-        let (mut rows, mut count) = (statement.raw_query(), 0);
-        while let Some(row) = rows.next().map_err(StoreError::from)? {
-            tick()?;
-            writer.write((0..columns.len()).map(|at| datum(row.get_ref_unwrap(at))))?;
-            count += 1;
-        }
-        writer.finish()?.finish().map(|()| count)
-    }
+/// What the schema says that a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declared {
+    /// Whole numbers.
+    Integer,
+    /// Any numbers.
+    Real,
+    /// Text.
+    Text,
+}
 
-    fn sql_name(&self, wanted: &str) -> anyhow::Result<String> {
-        let names = self.texts(NAMES, [])?.concat();
+impl Store {
+    /// A table's or a view's name as the schema spells it.
+    pub fn sql_name(&self, wanted: &str) -> Result<String> {
+        self.require_view(wanted)?;
+        let mut select = self.connection.prepare(NAMES)?;
+        let names: Vec<String> =
+            select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         if let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(wanted)) {
             return Ok(name.clone());
         }
-        match near_matches(wanted, names.iter().map(String::as_str)).first() {
-            Some(near) => bail!("there is no table or view {wanted}; did you mean {near}?"),
-            None => bail!("there is no table or view {wanted}; there are {}", names.join(", ")),
-        }
+        let advice = match near_matches(wanted, names.iter().map(String::as_str)).first() {
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("there are {}", names.join(", ")),
+        };
+        Err(Error::NotFound(format!("there is no table or view {wanted}; {advice}")))
     }
 
-    fn texts(
+    /// The names and types of its columns.
+    pub fn declared_columns(&self, name: &str) -> Result<Vec<(String, Declared)>> {
+        let mut select = self.connection.prepare("SELECT name, type FROM pragma_table_info(?)")?;
+        let columns = select.query_map([name], |row| {
+            let declared = match row.get::<_, String>(1)?.as_str() {
+                "INT" | "INTEGER" => Declared::Integer,
+                "REAL" | "NUM" => Declared::Real,
+                _ => Declared::Text,
+            };
+            Ok((row.get(0)?, declared))
+        })?;
+        Ok(columns.collect::<Result<_, _>>()?)
+    }
+
+    /// Visits its rows, each as its values.
+    pub fn each_row(
         &self,
-        sql: &str,
-        params: impl rusqlite::Params,
-    ) -> Result<Vec<Vec<String>>, StoreError> {
-        let mut statement = self.connection.prepare(sql)?;
-        let width = statement.column_count();
-        let rows = statement.query_map(params, |row| (0..width).map(|at| row.get(at)).collect())?;
-        Ok(rows.collect::<Result<_, _>>()?)
-    }
-}
-
-fn column_type(declared: &str) -> ColumnType {
-    match declared {
-        "INT" | "INTEGER" => ColumnType::Integer,
-        "REAL" | "NUM" => ColumnType::Real,
-        _ => ColumnType::Text,
-    }
-}
-
-fn datum(value: ValueRef<'_>) -> Datum<'_> {
-    match value {
-        ValueRef::Null => Datum::Null,
-        ValueRef::Integer(number) => Datum::Integer(number),
-        ValueRef::Real(number) => Datum::Real(number),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Datum::Text(bytes),
+        name: &str,
+        mut visit: impl FnMut(&mut dyn Iterator<Item = ValueRef<'_>>) -> Result<()>,
+    ) -> Result<()> {
+        let mut select = self.connection.prepare(&format!("SELECT * FROM {}", identifier(name)))?;
+        let width = select.column_count();
+        let mut rows = select.raw_query();
+        while let Some(row) = rows.next()? {
+            visit(&mut (0..width).map(|at| row.get_ref_unwrap(at).into()))?;
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,81 @@
+//! What is written for each puzzle.
+
+use rusqlite::{OptionalExtension, Statement};
+
+use super::steps::{StepReader, Steps};
+use crate::adapters::store::bank::Filter;
+use crate::adapters::store::{Run, Store};
+use crate::engine::board::Puzzle;
+use crate::engine::rating::{Rating, Ratings};
+use crate::error::{Error, Result};
+
+/// A stored puzzle and what is known of it.
+#[derive(Debug)]
+pub struct StoredPuzzle {
+    /// `puzzles.id`.
+    pub id: i64,
+    /// The givens and the solution.
+    pub puzzle: Puzzle,
+    /// Its ratings on the scale that was asked for.
+    pub ratings: Option<Ratings>,
+    /// Its effort, if it has those.
+    pub effort: Option<f64>,
+    /// `entries.fields` of its first entry.
+    pub fields: Option<String>,
+}
+
+/// Reads puzzles and their steps, all as of the moment when it was made.
+pub struct PuzzleReader<'a> {
+    puzzle: Statement<'a>,
+    solve: Statement<'a>,
+    steps: StepReader<'a>,
+}
+
+impl Store {
+    /// A reader that gives the ratings of the filter's scale.
+    pub fn puzzle_reader(&self, filter: &Filter) -> Result<PuzzleReader<'_>> {
+        let puzzle = self.connection.prepare(&format!(
+            "SELECT grid, solution, er, ep, ed, effort,
+               (SELECT fields FROM entries INDEXED BY entries_by_puzzle
+                WHERE puzzle_id = ?1 ORDER BY source_id, ordinal LIMIT 1)
+             FROM puzzle_rows AS puzzles {} WHERE id = ?1",
+            filter.join_ratings()
+        ))?;
+        let solve = self.connection.prepare(
+            "SELECT step_base, steps FROM solve_rows
+             WHERE run_id = ? AND puzzle_id = ? AND step_base IS NOT NULL AND steps > 0",
+        )?;
+        Ok(PuzzleReader { puzzle, solve, steps: StepReader::new(self)? })
+    }
+}
+
+impl PuzzleReader<'_> {
+    /// The puzzle with this id.
+    pub fn puzzle(&mut self, id: i64) -> Result<StoredPuzzle> {
+        let read = |row: &rusqlite::Row| {
+            let ratings = match (row.get(2)?, row.get(3)?, row.get(4)?) {
+                (Some(er), Some(ep), Some(ed)) => {
+                    let [er, ep, ed] = [er, ep, ed].map(Rating::nearest);
+                    Some(Ratings { er, ep, ed })
+                }
+                _ => None,
+            };
+            let puzzle = Puzzle { grid: row.get(0)?, solution: row.get(1)? };
+            Ok(StoredPuzzle { id, puzzle, ratings, effort: row.get(5)?, fields: row.get(6)? })
+        };
+        let found = self.puzzle.query_row([id], read).optional()?;
+        found.ok_or_else(|| Error::NotFound(format!("puzzle {id} was deleted meanwhile")))
+    }
+
+    /// A puzzle's steps in the first of `runs` that stored any, failed branches included.
+    pub fn steps(&mut self, id: i64, runs: &[Run]) -> Result<Option<Steps>> {
+        for run in runs {
+            let solve = self.solve.query_row([run.id, id], |row| row.try_into()).optional()?;
+            if let Some((base, count)) = solve {
+                let mut steps = Steps::default();
+                return self.steps.read(base, count, &mut steps).map(|()| Some(steps));
+            }
+        }
+        Ok(None)
+    }
+}
