@@ -6,6 +6,7 @@ mod import;
 pub mod measure;
 mod pipeline;
 pub mod query;
+pub mod rate;
 pub mod report;
 mod room;
 pub mod selection;

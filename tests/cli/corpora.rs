@@ -6,22 +6,22 @@ use crate::sandbox::{Sandbox, project_file, shared_file};
 
 const RATED: [&str; 5] = ["ladder", "random", "top95", "top1465", "nested"];
 
-/// Checks the stored steps of `se` against a file of the reference's steps.
-fn assert_steps(path: &str) {
+/// Checks the stored steps of a scale against a file of the reference's steps.
+pub fn assert_steps(scale: &str, path: &str) {
     let text = read_to_string(path).unwrap();
     let rows: Vec<Vec<_>> = text.lines().map(|line| line.split('\t').collect()).collect();
     let puzzles: Vec<_> = rows.iter().filter(|row| row[0] == "puzzle").map(|row| row[1]).collect();
     let dir = Sandbox::new();
     dir.run_with_input(&["import", "--strict", "-"], puzzles.join("\n")).success();
-    dir.run(&["solve", "--rules", "se"]).success();
+    dir.run(&["solve", "--rules", scale]).success();
 
     let stored = dir.sql(
         "SELECT s.rating, s.rule,
                 (SELECT group_concat(effect) FROM (
                      SELECT 'r' || row || 'c' || col || iif(kind = 'place', '=', '-') || digit AS effect
-                     FROM effects e WHERE e.run = 'se' AND e.puzzle_id = s.puzzle_id AND e.seq = s.seq
+                     FROM effects e WHERE e.run = s.run AND e.puzzle_id = s.puzzle_id AND e.seq = s.seq
                      ORDER BY row, col, digit))
-         FROM steps s WHERE s.run = 'se' ORDER BY s.puzzle_id, s.seq",
+         FROM steps s ORDER BY s.puzzle_id, s.seq",
     );
     let expected: Vec<_> = rows.iter().filter(|row| row[0] != "puzzle").collect();
     assert_eq!(stored.lines().count(), expected.len());
@@ -37,6 +37,15 @@ fn keys_for(name: &str) -> String {
     let keys = match name {
         "Hidden Single" => "hidden-single full-house",
         "Turbot Fish" | "Forcing X-Chain" => "x-chain",
+        _ if name.contains("XYZ-Wing ") => {
+            let cells = ["four", "five", "six", "seven"][name.find('-').unwrap() - 4];
+            return format!("{cells}-cell-wing");
+        }
+        // The name of a chain of strong links ends in a digit, and one more for each link.
+        _ if ["inks", "Kite", "Skyscraper"].iter().any(|word| name.contains(word)) => {
+            let links = ["two", "three", "four"][name.rsplit(' ').next().unwrap().len() - 3];
+            return format!("{links}-strong-links");
+        }
         "Bidirectional X-Cycle" => "x-cycle",
         "Bidirectional Y-Cycle" => "y-cycle",
         "Bidirectional Cycle" => "cycle",
@@ -58,14 +67,14 @@ fn keys_for(name: &str) -> String {
 
 #[test]
 fn the_stored_steps_are_those_of_the_reference() {
-    assert_steps(&project_file("tests/reference-steps.txt"));
+    assert_steps("se", &project_file("tests/reference-steps.txt"));
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn the_stored_steps_are_those_of_the_reference_up_to_nested_chains() {
-    assert_steps(&shared_file("ratings/ladder-steps.txt"));
-    assert_steps(&shared_file("ratings/nested-steps.txt"));
+    assert_steps("se", &shared_file("ratings/ladder-steps.txt"));
+    assert_steps("se", &shared_file("ratings/nested-steps.txt"));
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod report;
 mod rules;
 mod runs;
 mod sandbox;
+mod scales;
 mod schema;
 mod solve;
 mod verify;

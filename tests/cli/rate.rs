@@ -143,6 +143,77 @@ fn a_closed_pipe_is_a_quiet_success() {
 }
 
 #[test]
+fn each_line_gives_one_result_for_every_line() {
+    let input = format!("nan\n\n# note\n{EASY}\npuzzle\n{EASY}\n");
+    let rate = |format| {
+        Sandbox::new().run_with_input(&["rate", "--each-line", "--format", format], &input).exits(1)
+    };
+    rate("%n:%r").prints("1:\n2:\n3:\n4:1.2\n5:\n6:1.2\n");
+    let rows: Vec<Value> = rate("jsonl").stdout.lines().map(|row| row.parse().unwrap()).collect();
+    assert_eq!(
+        rows.iter().map(|row| row["line"].as_u64().unwrap()).collect::<Vec<_>>(),
+        [1, 2, 3, 4, 5, 6]
+    );
+}
+
+#[test]
+fn kept_fields_stand_beside_the_result_whichever_row_brings_them() {
+    let dir = Sandbox::new();
+    dir.write("in.csv", format!("id,puzzle,er,note\n7,{EASY},9,\n8,{EASY},,\"=a,b\"\n"));
+    let rate = |format| dir.run(&["rate", "in.csv", "--keep-fields", "--format", format]).success();
+    rate("csv").prints(&format!(
+        "ordinal,file,line,puzzle,er,ep,ed,tier,error,id,input_er,note\n\
+         1,in.csv,2,{EASY},1.2,1.2,1.2,easy,,7,9,\n\
+         2,in.csv,3,{EASY},1.2,1.2,1.2,easy,,8,,\"'=a,b\"\n"
+    ));
+    rate("%r").prints("1.2 id=7 er=9\n1.2 id=8 note==a,b\n");
+    let row: Value = rate("jsonl").stdout.lines().next().unwrap().parse().unwrap();
+    assert_eq!([&row["id"], &row["er"], &row["input_er"]], [&json!("7"), &json!(1.2), &json!("9")]);
+}
+
+#[test]
+fn names_and_fields_send_no_escape_in_jsonl_or_a_template() {
+    let dir = Sandbox::new();
+    let name = "a\u{9b}\u{202e}.jsonl";
+    dir.write(name, json!({"puzzle": EASY, "k\u{9b}": "\u{1b}[2J\u{202e}\n"}).to_string());
+    let rate =
+        |format| dir.run(&["rate", name, "--keep-fields", "--format", format]).success().stdout;
+    for printed in [rate("jsonl"), rate("%r")] {
+        assert!(printed.trim_end().bytes().all(|byte| matches!(byte, b' '..=b'~')), "{printed:?}");
+    }
+    assert_eq!(rate("jsonl").parse::<Value>().unwrap()["file"], name);
+}
+
+#[test]
+fn measures_have_the_names_of_their_columns() {
+    let rate = |args: &[&str]| Sandbox::new().run_with_input(&[&["rate"], args].concat(), EASY);
+    rate(&["--format=%r", "--measure=te-depth,bxb"]).success().prints("1.2 te_depth=0 bxb=\n");
+    let row: Value = rate(&["--format=jsonl", "--measure=b,bxb,expanded"]).stdout.parse().unwrap();
+    assert_eq!((&row["b"], &row["bxb"]), (&json!(0), &json!(null)));
+    assert_eq!(row["expanded"].as_str().unwrap().matches(char::is_numeric).count(), 81);
+    rate(&["--measure=backdor"]).exits(2).says("did you mean backdoor");
+    rate(&["--measure=b,b"]).exits(2).says("named twice");
+    rate(&["--measure=b", "--marks"]).exits(2).prints("").says("not for --marks");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_ends_a_wait_for_input() {
+    for threads in ["--threads=1", "--threads=2"] {
+        let dir = Sandbox::new();
+        let mut child = dir.command(&["rate", "--format=%r", threads]).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        writeln!(stdin, "{EASY}").unwrap();
+        let mut answer = String::new();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
+        let kill = format!("kill -TERM {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let ended = crate::sandbox::Ran::from(child.wait_with_output().unwrap());
+        assert_eq!((&*answer, ended.says("interrupted").code), ("1.2\n", Some(1)));
+    }
+}
+
+#[test]
 fn a_missing_file_is_named_and_no_database_is_made() {
     let dir = Sandbox::new();
     dir.run(&["rate", "nowhere.txt"]).exits(1).says("nowhere.txt");

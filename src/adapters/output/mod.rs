@@ -13,7 +13,6 @@ mod parquet;
 mod rated;
 mod record;
 mod spool;
-mod template;
 
 pub use bank::Layout;
 pub use booklet::Booklet;
@@ -25,5 +24,5 @@ pub use guard::{EXPORT_APPLICATION_ID, check_folder, check_writable, file_named}
 pub use listing::RowFormat;
 pub use names::Names;
 pub use parquet::{ColumnType, ParquetWriter};
-pub use rated::{Rated, RatedFormat, RatedWriter, Verdict};
+pub use rated::{Rated, RatedField, RatedFormat, RatedLayout, RatedWriter, Verdict};
 pub use record::{Column, PathStep, Record, SolvePath, key};

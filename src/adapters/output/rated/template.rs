@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::engine::measure::Measure;
+
 /// Text with fields in it.
 #[derive(Clone, Debug)]
 pub struct Template(pub(super) Vec<Part>);
@@ -14,7 +16,7 @@ pub(super) enum Part {
 
 /// Something that is known of a rated puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Field {
+pub enum Field {
     Grid,
     Er,
     Ep,
@@ -23,6 +25,7 @@ pub(super) enum Field {
     Time,
     Tier,
     Effort,
+    Measure(Measure),
 }
 
 const FIELDS: [(char, Field); 8] = [
@@ -41,7 +44,16 @@ impl Template {
         self.0.contains(&Part::Field(field))
     }
 
-    pub(super) fn push(&mut self, c: char) {
+    /// Ends the line with ` name=value` for each of these fields that it lacks.
+    pub(super) fn add_missing(&mut self, fields: &[(&str, Field)]) {
+        for &(name, field) in fields {
+            if !self.has(field) {
+                self.0.extend([Part::Text(format!(" {name}=")), Part::Field(field)]);
+            }
+        }
+    }
+
+    fn push(&mut self, c: char) {
         match self.0.last_mut() {
             Some(Part::Text(text)) => text.push(c),
             _ => self.0.push(Part::Text(c.into())),

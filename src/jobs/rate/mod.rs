@@ -1,0 +1,224 @@
+//! Rating without a database: one result for each item of the input, in order.
+
+mod task;
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::task::Task;
+use super::{Feeder, Order, Pipeline, Shard};
+use crate::adapters::input::{self, Item, Place, ReadOptions, Sink};
+use crate::adapters::output::{Rated, RatedField, RatedLayout, RatedWriter, Verdict};
+use crate::engine::limit::Limit;
+use crate::engine::measure::Measure;
+use crate::engine::rating::{Rater, Scale};
+use crate::error::Result;
+use crate::{Context, Error, Event};
+
+/// How far the workers may run ahead of a slow puzzle.
+const WINDOW: usize = 1 << 15;
+
+/// What is to be found out about each puzzle.
+#[derive(Clone, Debug, Default)]
+pub struct RateRequest {
+    /// The scale.
+    pub scale: Scale,
+    /// Whether pencil marks are rated as they stand, rather than read as givens and blanks.
+    pub marks: bool,
+    /// Whether the effort score is wanted.
+    pub effort: bool,
+    /// The measures that are wanted.
+    pub measures: Vec<Measure>,
+    /// When to give up on a puzzle's rating, and on each of its measures.
+    pub timeout: Option<Duration>,
+}
+
+impl RateRequest {
+    /// Whether it asks for anything that only givens have.
+    fn is_beyond_rating(&self) -> bool {
+        self.effort || !self.measures.is_empty()
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.marks && self.is_beyond_rating() {
+            let wanted = if self.effort { "the effort score is" } else { "measures are" };
+            return Err(Error::Request(format!("{wanted} defined for givens, not for --marks")));
+        }
+        let is_repeated =
+            |&(place, measure): &(usize, &Measure)| self.measures[..place].contains(measure);
+        match self.measures.iter().enumerate().find(is_repeated) {
+            Some((_, measure)) => {
+                Err(Error::Request(format!("the measure {measure} is named twice")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The files to rate.
+#[derive(Clone, Debug, Default)]
+pub struct RateFiles {
+    /// Files, folders and archives. `-` is standard input.
+    pub paths: Vec<PathBuf>,
+    /// How to read them.
+    pub options: ReadOptions,
+    /// The share to rate, if not all.
+    pub shard: Option<Shard>,
+}
+
+/// How the items ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RateSummary {
+    /// With all that was asked for.
+    pub rated: u64,
+    /// With a fault.
+    pub faults: u64,
+    /// At the timeout.
+    pub timeouts: u64,
+}
+
+/// Rates files, and writes a line for each item to `out` as soon as it is ready.
+pub fn rate_files(
+    files: &RateFiles,
+    request: &RateRequest,
+    layout: &RatedLayout,
+    out: impl Write,
+    context: &Context,
+) -> Result<RateSummary> {
+    let request =
+        &RateRequest { effort: request.effort || layout.format.has_effort(), ..request.clone() };
+    request.check()?;
+    let (sources, files) = (input::sources(&files.paths)?, files.clone());
+    let effort = request.effort.then_some(("effort", RatedField::Effort));
+    let measures =
+        request.measures.iter().map(|&measure| (measure.column(), RatedField::Measure(measure)));
+    let extra: Vec<_> = effort.into_iter().chain(measures).collect();
+    let mut writer = RatedWriter::new(layout, &extra, out)?;
+    let (keeps_fields, observer) = (layout.keeps_fields, context.clone());
+    let feed = move |feeder: &mut Feeder<Task>| {
+        let mut ordinal = 0;
+        let _ = sources.iter().enumerate().try_for_each(|(index, source)| {
+            let (name, shard) =
+                (source.name().into(), files.shard.unwrap_or(Shard::WHOLE).of_input(index));
+            let mut sink = Intake {
+                name,
+                shard,
+                keeps_fields,
+                ordinal: &mut ordinal,
+                feeder,
+                context: &observer,
+            };
+            source.read(&files.options, &mut sink)
+        });
+        Ok(())
+    };
+    let work = |rater: &mut Rater, task: Task, limit: Limit| task.rate(rater, request, limit);
+    let ended = run(request, context, feed, work, |batch| {
+        batch.iter().try_for_each(|rated| writer.write(rated))?;
+        writer.flush()
+    });
+    if matches!(ended, Ok(_) | Err(Error::Interrupted(_))) {
+        writer.finish()?;
+    }
+    ended.map_err(|error| error.having_kept("The lines that were printed stand"))
+}
+
+/// Rates texts that each hold one puzzle, in any layout, and hands `take` one result for each.
+/// `None` stands for a missing value, and is a fault.
+pub fn rate_texts(
+    texts: impl Iterator<Item = Option<String>> + Send + 'static,
+    request: &RateRequest,
+    context: &Context,
+    mut take: impl FnMut(Rated),
+) -> Result<RateSummary> {
+    request.check()?;
+    let feed = move |feeder: &mut Feeder<_>| {
+        let _ = (1..).zip(texts).try_for_each(|numbered| feeder.feed(numbered));
+        Ok(())
+    };
+    let work = |rater: &mut Rater, (ordinal, text): (u64, Option<String>), limit: Limit| {
+        Task::of_text(ordinal, text.as_deref()).rate(rater, request, limit)
+    };
+    run(request, context, feed, work, |batch| {
+        batch.into_iter().for_each(&mut take);
+        Ok(())
+    })
+}
+
+/// `work` gives `None` once the job is stopped.
+fn run<T: Send + 'static>(
+    request: &RateRequest,
+    context: &Context,
+    feed: impl FnOnce(&mut Feeder<T>) -> Result<()> + Send + 'static,
+    work: impl Fn(&mut Rater, T, Limit) -> Option<Rated> + Sync,
+    mut take: impl FnMut(Vec<Rated>) -> Result<()>,
+) -> Result<RateSummary> {
+    let (stage, mut summary) = (context.stage("rating", None), RateSummary::default());
+    let consume = |batch: Vec<Option<Rated>>| {
+        let count = batch.len();
+        let finished: Vec<_> = batch.into_iter().map_while(|rated| rated).collect();
+        finished.iter().for_each(|rated| summary.count(rated, context));
+        stage.advance(finished.len() as u64);
+        let is_cut_short = finished.len() < count;
+        take(finished)?;
+        Ok(if is_cut_short { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    };
+    let pipeline = Pipeline { order: Order::Input, window: WINDOW };
+    pipeline.run(context, feed, || Rater::new(request.scale), work, consume)?;
+    Ok(summary)
+}
+
+/// Hands the workers one source's items of the shard.
+struct Intake<'a> {
+    name: Arc<str>,
+    shard: Shard,
+    keeps_fields: bool,
+    /// Counts the items of all the sources.
+    ordinal: &'a mut u64,
+    feeder: &'a mut Feeder<Task>,
+    context: &'a Context,
+}
+
+impl Sink for Intake<'_> {
+    fn item(&mut self, mut item: Item) -> ControlFlow<()> {
+        *self.ordinal += 1;
+        if !self.shard.takes(item.place.ordinal) {
+            return ControlFlow::Continue(());
+        }
+        let fields = item.content.as_mut().ok().and_then(|entry| entry.fields.take());
+        let fields = fields.filter(|_| self.keeps_fields);
+        let bytes = fields.as_ref().map_or(0, String::len);
+        self.feeder.feed_bulky(Task::of_item(*self.ordinal, &self.name, item, fields), bytes)
+    }
+
+    fn skipped(&mut self, place: Place, message: String) -> ControlFlow<()> {
+        if self.shard.takes(place.ordinal) {
+            place.warn(self.context, &self.name, &message);
+        }
+        self.idle()
+    }
+
+    fn idle(&mut self) -> ControlFlow<()> {
+        if self.context.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl RateSummary {
+    /// Counts an item, and tells of its fault or warning.
+    fn count(&mut self, rated: &Rated, context: &Context) {
+        match &rated.verdict {
+            Verdict::Rated(_) if rated.error().is_none() => self.rated += 1,
+            Verdict::Rated(_) | Verdict::Unfinished(_) => self.timeouts += 1,
+            Verdict::Fault { reason, message } => {
+                self.faults += 1;
+                context.tell(Event::Fault { place: &rated.place(), reason, message });
+            }
+        }
+        if let Some(message) = &rated.warning {
+            context.tell(Event::Warning { place: &rated.place(), message });
+        }
+    }
+}
