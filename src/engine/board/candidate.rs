@@ -68,6 +68,18 @@ impl Candidates {
         self.0.iter().fold(Cells::EMPTY, |all, &cells| all | cells)
     }
 
+    /// The digits of any of these candidates.
+    #[inline(always)]
+    pub fn digits(&self) -> Digits {
+        Digit::all().filter(|&digit| !self[digit].is_empty()).collect()
+    }
+
+    /// How many candidates there are.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|cells| cells.len()).sum()
+    }
+
     /// The digits that the set has in one cell.
     #[inline(always)]
     pub fn digits_in(&self, cell: Cell) -> Digits {
@@ -105,6 +117,24 @@ impl std::ops::BitOrAssign for Candidates {
         for digit in Digit::all() {
             self[digit] |= other[digit];
         }
+    }
+}
+
+impl std::ops::BitAnd for Candidates {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|digit| self.0[digit] & other.0[digit]))
+    }
+}
+
+impl std::ops::Sub for Candidates {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(std::array::from_fn(|digit| self.0[digit] - other.0[digit]))
     }
 }
 

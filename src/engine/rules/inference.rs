@@ -2,8 +2,9 @@
 
 use super::Rule;
 use super::shapes::{
-    Aligned, AlsPair, Cluster, DeadlyLoop, EmptyRectangle, Fish, Forcing, Grave, HiddenRectangle,
-    Intersection, LargeWing, StrongLinks, Subset, SueDeCoq, Wing,
+    Aligned, AlsPair, AvoidableRectangle, BentQuad, Blossom, Chain, Cluster, ClusterPair,
+    DeadlyLoop, EmptyRectangle, Fish, Forcing, Grave, HiddenRectangle, Intersection, LargeWing,
+    Layouts, Medusa, StrongLinks, Subset, SueDeCoq, Wing,
 };
 use crate::engine::board::{Board, Candidate, Candidates, House, Houses};
 
@@ -83,6 +84,22 @@ pub enum Reason {
     Grave(Grave),
     /// A chain or a net. It has no branches if its links were not asked for.
     Forcing(Forcing, Vec<Branch>),
+    /// A rectangle with filled corners.
+    AvoidableRectangle(AvoidableRectangle),
+    /// A WXYZ-wing.
+    BentQuad(BentQuad),
+    /// Two clusters of colors.
+    ClusterPair(Box<ClusterPair>),
+    /// A cluster of colors on several digits.
+    Medusa(Box<Medusa>),
+    /// An alternating chain. If its terms are single candidates, it is also written as a branch.
+    Chain(Chain, Option<Branch>),
+    /// A death blossom.
+    Blossom(Blossom),
+    /// A fish in lines and boxes.
+    FrankenFish(Fish),
+    /// Every layout of a digit.
+    Layouts(Layouts),
     /// Strong links on one digit, whose ends may be groups.
     StrongLinks(StrongLinks),
     /// An almost locked set and a cell with two of its digits.
@@ -138,6 +155,7 @@ impl Reason {
             | Self::XyChain(chain)
             | Self::XyzChain(chain) => std::slice::from_ref(chain),
             Self::Forcing(_, branches) => branches,
+            Self::Chain(_, branch) => branch.as_slice(),
             _ => &[],
         }
     }

@@ -48,6 +48,8 @@ pub enum Variant {
     In(HouseKind),
     /// A numbered type of a uniqueness rule, from 1 to 6.
     Type(u8),
+    /// A franken fish with fins.
+    Finned,
     /// A finned fish that would be no fish without its fins.
     Sashimi,
     /// A candidate sees both colors.
@@ -115,6 +117,26 @@ impl HouseRole {
 }
 
 impl Variant {
+    /// The variant with this name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let houses = [HouseKind::Box, HouseKind::Column, HouseKind::Row].map(Self::In);
+        let others = [
+            Self::Finned,
+            Self::Sashimi,
+            Self::Trap,
+            Self::Wrap,
+            Self::SinglyLinked,
+            Self::DoublyLinked,
+            Self::Loop,
+            Self::Contradiction,
+            Self::Double,
+            Self::Cell,
+            Self::Region,
+        ];
+        let mut all = houses.into_iter().chain((1..=6).map(Self::Type)).chain(others);
+        all.find(|variant| variant.name() == name)
+    }
+
     /// The name in JSON and SQL.
     pub fn name(self) -> &'static str {
         const TYPES: [&str; 6] = ["type 1", "type 2", "type 3", "type 4", "type 5", "type 6"];
@@ -123,6 +145,7 @@ impl Variant {
             Self::In(HouseKind::Column) => "column",
             Self::In(HouseKind::Row) => "row",
             Self::Type(number) => TYPES[usize::from(number) - 1],
+            Self::Finned => "finned",
             Self::Sashimi => "sashimi",
             Self::Trap => "trap",
             Self::Wrap => "wrap",

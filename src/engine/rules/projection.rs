@@ -63,6 +63,17 @@ impl Reason {
             Self::HiddenRectangle(shape) => shape.pattern(),
             Self::Grave(shape) => shape.pattern(),
             Self::Forcing(shape, _) => shape.pattern(),
+            Self::AvoidableRectangle(shape) => shape.pattern(),
+            Self::BentQuad(shape) => shape.pattern(),
+            Self::ClusterPair(shape) => shape.pattern(),
+            Self::Medusa(shape) => shape.pattern(),
+            Self::Chain(shape, _) => shape.pattern(),
+            Self::Blossom(shape) => shape.pattern(),
+            Self::FrankenFish(shape) => Pattern {
+                variant: (!shape.fins.is_empty()).then_some(Variant::Finned),
+                ..shape.pattern()
+            },
+            Self::Layouts(shape) => shape.pattern(),
             Self::StrongLinks(shape) => shape.pattern(),
             Self::LargeWing(shape) => shape.pattern(),
         }

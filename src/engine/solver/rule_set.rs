@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use crate::engine::prose::near_matches;
+use crate::engine::prose::{list, near_matches};
 use crate::engine::rating::Scale;
 use crate::engine::rules::Rule;
 
-/// An ordered list of rules, parsed from a comma-separated list of sets, keys and aliases.
+/// An ordered list of rules, parsed from a comma-separated list of sets, keys, aliases and families.
 ///
 /// The sets are `singles`, `classic`, `extended`, `patterns` and the name of each
 /// [`Scale`], which stands alone. Letter case, spaces and punctuation do not matter. Guessing is the
@@ -57,8 +57,13 @@ pub(crate) enum Named {
 }
 
 impl Named {
-    /// Looks up a set, a key, a name or an alias.
+    /// Looks up a set, a key, a name, an alias or a family. `family:` before it asks for the last.
     pub(crate) fn look_up(word: &str) -> Result<Self, RuleSetError> {
+        if let Some((prefix, name)) = word.split_once(':')
+            && folded(prefix.trim()).eq("family".chars())
+        {
+            return Self::family(name).ok_or_else(|| unknown_family(name.trim()));
+        }
         let is_word = |known: &str| folded(known).eq(folded(word));
         if let Some(&(name, members)) = SETS.iter().find(|(name, _)| is_word(name)) {
             return Ok(Self::Set(RuleSet::of_members(name, members)));
@@ -67,7 +72,28 @@ impl Named {
             return Ok(Self::Set(scale.into()));
         }
         let rules: Vec<_> = Rule::all().filter(|&rule| names_of(rule).any(is_word)).collect();
-        if rules.is_empty() { Err(unknown(word)) } else { Ok(Self::Rules(rules)) }
+        if rules.is_empty() {
+            Self::family(word).ok_or_else(|| unknown(word))
+        } else {
+            Ok(Self::Rules(rules))
+        }
+    }
+
+    fn family(name: &str) -> Option<Self> {
+        let is_member = |rule: &Rule| folded(rule.entry().family).eq(folded(name));
+        let rules: Vec<_> = Rule::all().filter(is_member).collect();
+        (!rules.is_empty()).then_some(Self::Rules(rules))
+    }
+
+    /// What it means in a list. A name that a scale's rules share with others means those others.
+    fn in_a_list(self) -> Self {
+        let can_be_listed = |rule: &Rule| rule.entry().search.is_some() || is_guessing(*rule);
+        match self {
+            Self::Rules(rules) if rules.iter().any(can_be_listed) => {
+                Self::Rules(rules.into_iter().filter(can_be_listed).collect())
+            }
+            other => other,
+        }
     }
 
     /// The rules, in order.
@@ -215,7 +241,7 @@ fn words(list: &str) -> Result<Vec<Named>, RuleSetError> {
     if words.is_empty() {
         return Err(RuleSetError("expected a set or a rule; `ninefold rules` lists them".into()));
     }
-    words.into_iter().map(Named::look_up).collect()
+    words.into_iter().map(|word| Named::look_up(word).map(Named::in_a_list)).collect()
 }
 
 fn names_of(rule: Rule) -> impl Iterator<Item = &'static str> {
@@ -228,10 +254,18 @@ fn folded(name: &str) -> impl Iterator<Item = char> + '_ {
     name.chars().filter(counts).flat_map(char::to_lowercase)
 }
 
+fn families() -> Vec<&'static str> {
+    distinct(Rule::all().map(|rule| rule.entry().family))
+}
+
+fn unknown_family(name: &str) -> RuleSetError {
+    RuleSetError(format!("unknown family `{name}`; the families are {}", list(families(), "and")))
+}
+
 fn unknown(word: &str) -> RuleSetError {
     let keys_and_aliases = |rule: Rule| names_of(rule).filter(move |&name| name != rule.name());
     let sets = SETS.iter().map(|&(name, _)| name).chain(Scale::ALL.map(Scale::name));
-    let known = sets.chain(Rule::all().flat_map(keys_and_aliases));
+    let known = sets.chain(Rule::all().flat_map(keys_and_aliases)).chain(families());
     let advice = match near_matches(word, known) {
         near if near.is_empty() => "`ninefold rules` lists them".to_owned(),
         near => format!("did you mean `{}`?", near.join("` or `")),

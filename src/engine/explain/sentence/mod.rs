@@ -1,5 +1,6 @@
 //! Each shape's argument, as a sentence that can be checked on the grid.
 
+mod advanced;
 mod basic;
 mod chains;
 mod ladders;
@@ -61,6 +62,14 @@ pub fn argument(case: Case) -> String {
         Reason::DeadlyLoop(shape) => uniqueness::deadly_loop(case, shape),
         Reason::HiddenRectangle(shape) => uniqueness::hidden_rectangle(case, shape),
         Reason::Grave(shape) => uniqueness::grave(case, shape),
+        Reason::AvoidableRectangle(shape) => uniqueness::avoidable_rectangle(case, shape),
+        Reason::BentQuad(shape) => advanced::bent_quad(case, shape),
+        Reason::ClusterPair(shape) => advanced::cluster_pair(case, shape),
+        Reason::Medusa(shape) => advanced::medusa(case, shape),
+        Reason::Chain(shape, _) => advanced::chain(case, shape),
+        Reason::Blossom(shape) => advanced::blossom(case, shape),
+        Reason::FrankenFish(shape) => advanced::franken_fish(case, shape),
+        Reason::Layouts(shape) => advanced::layouts(case, shape),
         Reason::StrongLinks(shape) => ladders::strong_links(case, shape),
         Reason::LargeWing(shape) => ladders::large_wing(case, shape),
     }

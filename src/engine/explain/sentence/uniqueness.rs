@@ -3,7 +3,10 @@
 use crate::engine::board::{Cells, Digits};
 use crate::engine::explain::case::Case;
 use crate::engine::explain::words::{any_cell, cells, houses};
-use crate::engine::rules::shapes::{DeadlyLoop, Escape, Grave, HiddenRectangle};
+use crate::engine::prose::list;
+use crate::engine::rules::shapes::{
+    AvoidableRectangle, DeadlyLoop, Escape, Grave, HiddenRectangle,
+};
 
 /// Unique rectangles and loops.
 pub fn deadly_loop(case: Case, shape: &DeadlyLoop) -> String {
@@ -23,7 +26,19 @@ pub fn deadly_loop(case: Case, shape: &DeadlyLoop) -> String {
             cells(roof),
             symbols.all(pair.without(digit)),
         ),
-        Escape::OneDigit | Escape::NakedSubset { .. } | Escape::HiddenSubset { .. } => {
+        Escape::XWing { digit, lines } => format!(
+            "{danger}. In {}, {digit} fits only in those cells. In one of {} it would be in both, \
+             and leave {} for {}",
+            houses(lines),
+            cells(roof),
+            symbols.all(pair.without(digit)),
+            case.marked(shape.cells - roof),
+            digit = symbols.of(digit),
+        ),
+        Escape::OneDigit
+        | Escape::Diagonal
+        | Escape::NakedSubset { .. }
+        | Escape::HiddenSubset { .. } => {
             format!("{danger}. {}", an_extra_holds(case, roof, extras, escape))
         }
     }
@@ -45,7 +60,7 @@ fn an_extra_holds(case: Case, roof: Cells, extras: Digits, escape: Escape) -> St
     let symbols = case.symbols;
     let thus = format!("Thus {} is {}", any_cell(roof), symbols.any(extras));
     match escape {
-        Escape::OneCell | Escape::OneDigit => thus,
+        Escape::OneCell | Escape::OneDigit | Escape::Diagonal | Escape::XWing { .. } => thus,
         Escape::NakedSubset { digits, cells, houses: within } => format!(
             "{thus}, and with {} it uses up {} in {}",
             case.marked(cells),
@@ -59,6 +74,31 @@ fn an_extra_holds(case: Case, roof: Cells, extras: Digits, escape: Escape) -> St
         ),
         Escape::Locked { digit, house } => {
             format!("{thus}, while in {house} one of them is {}", symbols.of(digit))
+        }
+    }
+}
+
+/// Avoidable rectangles.
+pub fn avoidable_rectangle(case: Case, shape: &AvoidableRectangle) -> String {
+    let placed = shape
+        .filled
+        .iter()
+        .filter_map(|cell| Some(format!("{cell}={}", case.symbols.of(case.board.digit(cell)?))));
+    let danger = format!(
+        "None of {} is a given. If {} completed that rectangle of {}, those could be swapped for a \
+         second solution",
+        list(placed, "and"),
+        case.marked(shape.open),
+        case.symbols.all(shape.pair),
+    );
+    match shape.extra {
+        None => format!("{danger} (type 1)"),
+        Some(extra) => {
+            format!(
+                "{danger} (type 2). Thus {} is {}",
+                any_cell(shape.open),
+                case.symbols.of(extra)
+            )
         }
     }
 }

@@ -1,12 +1,16 @@
 //! The shapes that a reason can have, each with its projection to a [`Pattern`](super::Pattern).
 
+mod advanced;
 mod basic;
+mod chain;
 mod forcing;
 mod ladders;
 mod patterns;
 mod uniqueness;
 
+pub use advanced::*;
 pub use basic::*;
+pub use chain::*;
 pub use forcing::*;
 pub use ladders::*;
 pub use patterns::*;

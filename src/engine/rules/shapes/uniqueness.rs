@@ -42,6 +42,23 @@ pub enum Escape {
     HiddenSubset { digits: Digits, cells: Cells, house: House },
     /// Type 4: the roof must also hold `digit` for `house`.
     Locked { digit: Digit, house: House },
+    /// Type 5: they are all one digit, and two of them lie on a diagonal.
+    Diagonal,
+    /// Type 6: the roof is a diagonal, and `lines` have `digit` only in the rectangle.
+    XWing { digit: Digit, lines: Houses },
+}
+
+/// A rectangle that is partly filled, with no given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AvoidableRectangle {
+    /// The two digits that could be swapped.
+    pub pair: Digits,
+    /// The two or three corners that are filled.
+    pub filled: Cells,
+    /// The others.
+    pub open: Cells,
+    /// With two open corners, the one further candidate of both.
+    pub extra: Option<Digit>,
 }
 
 /// A rectangle whose lines through one corner have a digit nowhere else.
@@ -65,6 +82,8 @@ impl Escape {
             Self::OneDigit => 2,
             Self::NakedSubset { .. } | Self::HiddenSubset { .. } => 3,
             Self::Locked { .. } => 4,
+            Self::Diagonal => 5,
+            Self::XWing { .. } => 6,
         }
     }
 
@@ -74,15 +93,15 @@ impl Escape {
             Self::NakedSubset { digits, cells, .. } | Self::HiddenSubset { digits, cells, .. } => {
                 Some((digits, cells))
             }
-            Self::OneCell | Self::OneDigit | Self::Locked { .. } => None,
+            _ => None,
         }
     }
 
     /// The houses that it acts in.
     pub fn houses(self) -> Houses {
         match self {
-            Self::OneCell | Self::OneDigit => Houses::EMPTY,
-            Self::NakedSubset { houses, .. } => houses,
+            Self::OneCell | Self::OneDigit | Self::Diagonal => Houses::EMPTY,
+            Self::NakedSubset { houses, .. } | Self::XWing { lines: houses, .. } => houses,
             Self::HiddenSubset { house, .. } | Self::Locked { house, .. } => Houses::of(house),
         }
     }
@@ -113,6 +132,14 @@ impl Grave {
             escape => escape.subset().unwrap_or_default(),
         };
         self.escape.pattern(self.roof, self.extras, rest)
+    }
+}
+
+impl AvoidableRectangle {
+    /// The projection. The open corners are special.
+    pub fn pattern(&self) -> Pattern {
+        let escape = if self.extra.is_some() { Escape::OneDigit } else { Escape::OneCell };
+        escape.pattern(self.open, self.extra.into_iter().collect(), (self.pair, self.filled))
     }
 }
 

@@ -1,22 +1,11 @@
-//! What to draw for an inference: the candidates of its pattern, and the links between them.
+//! The lines between candidates.
 
+use super::notation::chain_of_ends;
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Digit, Digits, House, Houses};
-use crate::engine::rules::shapes::{Forcing, Form, StrongLinks, Wing};
+use crate::engine::rules::shapes::{
+    BentQuad, Blossom, Chain, Closure, ClusterPair, Forcing, Form, Medusa, Wing,
+};
 use crate::engine::rules::{Branch, Inference, Reason};
-
-/// The part that a candidate plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// It belongs to the pattern.
-    Pattern,
-    /// It stands out in the pattern: a fin, an extra, the second color.
-    Special,
-    /// A chain shows it true.
-    On,
-    /// A chain shows it false.
-    Off,
-}
 
 /// A line between two candidates. A strong link says that one is true, a weak one that one is false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,34 +13,6 @@ pub struct Link {
     pub from: Candidate,
     pub to: Candidate,
     pub is_strong: bool,
-}
-
-/// The candidates to mark. One that a chain shows both true and false comes twice.
-pub fn marks(board: &Board, inference: &Inference) -> Vec<(Candidate, Role)> {
-    let branches = inference.reason.branches();
-    if !branches.is_empty() {
-        let statements = || branches.iter().flatten().map(|node| node.statement);
-        let with = |holds| -> Candidates {
-            statements().filter(|claim| claim.holds == holds).map(|claim| claim.candidate).collect()
-        };
-        return on_and_off(with(true), with(false));
-    }
-    let pattern = inference.pattern();
-    let or_all = |digits: Digits| if digits.is_empty() { Digits::ALL } else { digits };
-    let mut all = board.select(or_all(pattern.digits), pattern.cells);
-    if let Reason::DeadlyLoop(shape) = &inference.reason
-        && let Some((digits, cells)) = shape.escape.subset()
-    {
-        all |= board.select(digits, cells);
-    }
-    let special = board.select(or_all(pattern.special_digits), pattern.special_cells);
-    all.iter()
-        .map(|c| (c, if special.contains(c) { Role::Special } else { Role::Pattern }))
-        .collect()
-}
-
-fn on_and_off(on: Candidates, off: Candidates) -> Vec<(Candidate, Role)> {
-    on.iter().map(|c| (c, Role::On)).chain(off.iter().map(|c| (c, Role::Off))).collect()
 }
 
 /// The links of a chain in order, or those of a pattern.
@@ -78,7 +39,12 @@ pub fn links(board: &Board, inference: &Inference) -> Vec<Link> {
         }
         Reason::EmptyRectangle(shape) => strong_links(board, shape.digit, shape.pattern().base),
         Reason::Fish(fish) if fish.base.len() == 2 => strong_links(board, fish.digit, fish.base),
-        Reason::StrongLinks(chain) => end_links(chain),
+        Reason::StrongLinks(shape) => chain_links(&chain_of_ends(shape)),
+        Reason::Chain(chain, _) => chain_links(chain),
+        Reason::BentQuad(quad) => hinge_links(board, quad),
+        Reason::ClusterPair(pair) => cluster_links(board, pair),
+        Reason::Medusa(shape) => medusa_links(board, shape),
+        Reason::Blossom(blossom) => stem_links(board, blossom),
         Reason::NakedSingle(_)
         | Reason::HiddenSingle(..)
         | Reason::FullHouse(..)
@@ -95,7 +61,10 @@ pub fn links(board: &Board, inference: &Inference) -> Vec<Link> {
         | Reason::Aligned(_)
         | Reason::DeadlyLoop(_)
         | Reason::HiddenRectangle(_)
-        | Reason::Grave(_) => Vec::new(),
+        | Reason::Grave(_)
+        | Reason::AvoidableRectangle(_)
+        | Reason::FrankenFish(_)
+        | Reason::Layouts(_) => Vec::new(),
     }
 }
 
@@ -149,15 +118,53 @@ fn strong_links(board: &Board, digit: Digit, houses: Houses) -> Vec<Link> {
     houses.iter().filter_map(within).collect()
 }
 
-/// From the first cell of each end to that of the next.
-fn end_links(chain: &StrongLinks) -> Vec<Link> {
-    let ends = chain.ends().chain(chain.ends().take(chain.is_ring().into()));
-    let ends: Vec<_> =
-        ends.filter_map(|end| Some(Candidate::new(end.first()?, chain.digit))).collect();
-    let link = |(index, pair): (usize, &[Candidate])| Link {
-        from: pair[0],
-        to: pair[1],
-        is_strong: index % 2 == 0,
-    };
-    ends.windows(2).enumerate().map(link).collect()
+/// From the first candidate of each term to that of the next.
+fn chain_links(chain: &Chain) -> Vec<Link> {
+    let closing = chain.terms().take((chain.closure == Closure::Ring).into());
+    let stops = chain.terms().chain(closing).filter_map(|term| term.candidates().next());
+    let pairs = stops.clone().zip(stops.skip(1)).enumerate();
+    pairs.map(|(index, (from, to))| Link { from, to, is_strong: index % 2 == 0 }).collect()
+}
+
+/// From the hinge to the wings, on each digit that cannot stand twice.
+fn hinge_links(board: &Board, quad: &BentQuad) -> Vec<Link> {
+    let shared = board.marks(quad.hinge) - quad.z.into_iter().collect();
+    let ends = board.select(shared, quad.wings);
+    ends.iter().map(|to| weak(Candidate::new(quad.hinge, to.digit), to)).collect()
+}
+
+/// The links of both clusters, and one from the first color to each color of the other that it sees.
+fn cluster_links(
+    board: &Board,
+    ClusterPair { clusters: [one, other], .. }: &ClusterPair,
+) -> Vec<Link> {
+    let mut links = strong_links(board, one.digit, one.houses | other.houses);
+    for color in other.colors {
+        let sight =
+            one.colors[0].iter().find_map(|from| Some([from, (color & from.peers()).first()?]));
+        let sight = sight.map(|cells| cells.map(|cell| Candidate::new(cell, one.digit)));
+        links.extend(sight.map(|[from, to]| weak(from, to)));
+    }
+    links
+}
+
+/// The strong links between the colors, in houses and in cells.
+fn medusa_links(board: &Board, shape: &Medusa) -> Vec<Link> {
+    let [first, second]: &[Candidates; 2] = &shape.colors;
+    let mut links: Vec<_> =
+        first.digits().iter().flat_map(|digit| strong_links(board, digit, shape.houses)).collect();
+    links.retain(|link| first.contains(link.from) || first.contains(link.to));
+    for from in first.iter().filter(|from| board.marks(from.cell).len() == 2) {
+        let others =
+            second.digits_in(from.cell).iter().map(|digit| Candidate::new(from.cell, digit));
+        links.extend(others.map(|to| Link { from, to, is_strong: true }));
+    }
+    links
+}
+
+/// From each candidate of the stem to its petal.
+fn stem_links(board: &Board, blossom: &Blossom) -> Vec<Link> {
+    let stem = Cells::of(blossom.stem);
+    let to_petal = |&(digit, petal)| restricted_links(board, [stem, petal], Digits::of(digit));
+    blossom.petals.iter().flat_map(to_petal).collect()
 }
