@@ -1,5 +1,6 @@
 //! The engine: everything that is Sudoku. It knows nothing of files, SQL or threads.
 
+pub mod audit;
 pub mod board;
 pub mod costs;
 pub mod explain;

@@ -1,0 +1,158 @@
+//! Proving an effect from a pattern, by one argument for every rule.
+//!
+//! A pattern gives *truths*: sets of candidates of which one must be true. A cell of the pattern is one, if
+//! it has only the pattern's digits. So are the places of one of those digits in a base house, if they all
+//! lie in the pattern. The effect is proved if, once it is denied, no choice of a candidate from each truth
+//! is free of clashes. Nothing else on the board is looked at.
+
+use super::position::{Mark, Nine, Position, all_houses, house, houses_of};
+use super::{Claim, Verdict, deadly, marks_of, require};
+use crate::engine::board::{Grid, Houses};
+use crate::engine::rules::{Effect, Pattern, Rule, Variant};
+
+/// Candidates of which at least one is true.
+pub type Truth = Vec<Mark>;
+
+/// How many choices one proof may try. Only a large net comes near it, and is then replayed instead.
+const MOST_CHOICES: u32 = 20_000;
+
+const NAKED_SINGLE: Rule = Rule::keyed("naked-single");
+const HIDDEN_SINGLE: Rule = Rule::keyed("hidden-single");
+const FULL_HOUSE: Rule = Rule::keyed("full-house");
+
+/// The rules whose names state a size: of their digits and cells, or of their base and cover.
+const SUBSETS: [(&str, usize); 3] = [("-pair", 2), ("-triple", 3), ("-quad", 4)];
+const FISH: [(&str, usize); 3] = [("x-wing", 2), ("swordfish", 3), ("jellyfish", 4)];
+
+/// For a single, whether it is the one that it claims to be. They are most of the steps, and need no search.
+pub fn single(position: &Position, claim: &Claim, placed: Mark) -> Option<bool> {
+    let (cell, digit) = placed;
+    let named = claim.pattern.map(|pattern| pattern.base.first().map(|base| house(base.index())));
+    let in_a_house = |holds: &dyn Fn(Nine) -> bool| {
+        houses_of(cell).into_iter().any(|own| named.is_none_or(|it| it == Some(own)) && holds(own))
+    };
+    let is_single = match claim.rule {
+        NAKED_SINGLE => position.in_cell(cell).eq([placed]),
+        HIDDEN_SINGLE => in_a_house(&|own| position.in_house(own, digit).eq([placed])),
+        FULL_HOUSE => in_a_house(&|own| own.iter().all(|&at| at == cell || position.digits[at] > 0)),
+        _ => return None,
+    };
+    let is_its_own = claim.pattern.is_none_or(|pattern| {
+        cells(&pattern).eq([cell]) && digits(&pattern).eq([digit])
+    });
+    Some(is_single && is_its_own && matches!(claim.effect, Effect::Place(_)))
+}
+
+/// Fails unless the pattern is on the board, and has the size that its rule's name states. With the
+/// `givens`, a solved cell may be part of it.
+pub fn check_presence(
+    position: &Position,
+    rule: Rule,
+    pattern: &Pattern,
+    givens: Option<&Grid>,
+) -> Verdict {
+    let is_there = |(cell, digit): Mark| {
+        let is_solved = givens.is_some_and(|givens| givens.values()[cell] == 0);
+        position.has((cell, digit)) || is_solved && position.digits[cell] == digit
+    };
+    let is_present = cells(pattern).all(|cell| (1..=9).any(|digit| is_there((cell, digit))))
+        && digits(pattern).all(|digit| cells(pattern).any(|cell| is_there((cell, digit))))
+        && pattern.base.iter().all(|base| base.cells().intersects(pattern.cells));
+    require(is_present && !pattern.cells.is_empty(), || "its pattern is not on the board".into())?;
+    let stated = |sizes: &[(&str, usize)]| {
+        sizes.iter().find(|(ending, _)| rule.key().ends_with(ending)).map(|&(_, size)| size)
+    };
+    let is_subset = rule.key().contains("naked-") || rule.key().contains("hidden-");
+    let has_its_size = match (stated(&SUBSETS).filter(|_| is_subset), stated(&FISH)) {
+        (Some(size), _) => [pattern.digits.len(), pattern.cells.len()] == [size; 2],
+        (_, Some(size)) => [pattern.base.len(), pattern.cover.len()] == [size; 2],
+        _ => true,
+    };
+    require(has_its_size, || "its pattern has the wrong size".into())
+}
+
+/// Whether the pattern implies the effect. With the `givens`, it may count on there being one solution.
+pub fn implies(
+    position: &Position,
+    pattern: &Pattern,
+    effect: &Effect,
+    givens: Option<&Grid>,
+) -> bool {
+    let (marks, places) = marks_of(effect);
+    let mut truths = truths(position, pattern);
+    if let Some(givens) = givens {
+        truths.extend(deadly::escapes(position, pattern, givens));
+        // The subset that an escape joins is recorded only as its house.
+        for base in houses(pattern.base) {
+            truths.extend(base.map(|cell| position.in_cell(cell).collect()));
+            truths.extend((1..=9).map(|digit| position.in_house(base, digit).collect()));
+        }
+    }
+    if places {
+        // A pattern may place a digit by leaving it a single.
+        let (cell, digit) = marks[0];
+        truths.extend(houses_of(cell).map(|own| position.in_house(own, digit).collect()));
+        truths.push(position.in_cell(cell).collect());
+    }
+    truths.retain(|truth| !truth.is_empty());
+    marks.into_iter().all(|mark| {
+        let (mut denied, mut open) = (position.clone(), truths.iter().collect::<Vec<_>>());
+        if places {
+            denied.remove(mark);
+        } else {
+            denied.place(mark);
+            open.retain(|truth| !truth.contains(&mark));
+        }
+        let mut choices = MOST_CHOICES;
+        is_impossible(denied, &open, &mut choices)
+    })
+}
+
+fn truths(position: &Position, pattern: &Pattern) -> Vec<Truth> {
+    // A forcing chain does not record the houses of its links.
+    let is_forcing = pattern.length.is_some()
+        && (pattern.base.is_empty() || pattern.variant == Some(Variant::Region));
+    let bases: Vec<_> = if is_forcing { all_houses().collect() } else { houses(pattern.base) };
+    let by_cell = cells(pattern).map(|cell| position.in_cell(cell).collect());
+    let by_house = bases.into_iter().flat_map(|base| {
+        digits(pattern).map(move |digit| position.in_house(base, digit).collect())
+    });
+    let is_inside = |&(cell, digit): &Mark| {
+        pattern.cells.bits() >> cell & 1 == 1 && pattern.digits.bits() >> (digit - 1) & 1 == 1
+    };
+    by_cell.chain(by_house).filter(|truth: &Truth| truth.iter().all(is_inside)).collect()
+}
+
+/// Whether every choice of a candidate from each truth has a clash. False too if the choices run out.
+fn is_impossible(mut position: Position, truths: &[&Truth], choices: &mut u32) -> bool {
+    let left = |truth: &&&Truth| truth.iter().filter(|&&mark| position.has(mark)).count();
+    let Some(&tightest) = truths.iter().min_by_key(left) else { return false };
+    for &mark in tightest {
+        if position.has(mark) {
+            let Some(fewer) = choices.checked_sub(1) else { return false };
+            *choices = fewer;
+            let mut chosen = position.clone();
+            chosen.place(mark);
+            let rest: Vec<_> = truths.iter().copied().filter(|it| !it.contains(&mark)).collect();
+            if !is_impossible(chosen, &rest, choices) {
+                return false;
+            }
+            position.remove(mark);
+        }
+    }
+    true
+}
+
+/// The cells of a pattern.
+pub fn cells(pattern: &Pattern) -> impl Iterator<Item = usize> + use<> {
+    pattern.cells.iter().map(|cell| cell.index())
+}
+
+/// Its digits.
+pub fn digits(pattern: &Pattern) -> impl Iterator<Item = u8> + use<> {
+    pattern.digits.iter().map(|digit| digit.get())
+}
+
+fn houses(houses: Houses) -> Vec<Nine> {
+    houses.iter().map(|each| house(each.index())).collect()
+}
