@@ -19,9 +19,15 @@ fn with_no_name_the_cheap_measures_are_filled_and_the_rest_when_named() {
     dir.run(&["measure"]).success().says("and solution-class: measured 2 puzzles");
     let numbers = "SELECT te_depth, b, bxb, backdoor, minimal, automorphisms FROM measures";
     assert_eq!(dir.sql(numbers), "0||||1|1\n1||||1|1");
-    let grids = "SELECT expanded = solution, expanded_class = solution_class,
-        substr(solution_class, 1, 12) FROM measures JOIN puzzles ON id = puzzle_id";
-    assert_eq!(dir.sql(grids), "1|1|123456789456\n0|0|123456789456");
+    let grids = "SELECT expanded = solution, expanded_class = solution_class
+        FROM measures JOIN puzzles ON id = puzzle_id";
+    assert_eq!(dir.sql(grids), "1|1\n0|0");
+    dir.write("expanded.txt", dir.sql("SELECT expanded FROM measures WHERE puzzle_id = 2"));
+    dir.run(&["import", "--db", "expanded.db", "expanded.txt"]).success();
+    assert_eq!(
+        dir.sql("SELECT expanded_class FROM measures WHERE puzzle_id = 2"),
+        dir.sql_on("expanded.db", "SELECT canonical FROM puzzles")
+    );
 
     dir.run(&["measure", "b,bxb,Backdoor"]).success().says("b, bxb and backdoor: measured 2");
     assert_eq!(dir.sql(numbers), "0|0||0|1|1\n1|5||1|1|1");

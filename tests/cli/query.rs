@@ -160,7 +160,7 @@ fn a_misspelt_name_gets_a_suggestion() {
     for (sql, advice) in [
         ("SELECT * FROM slves", "Did you mean solves?"),
         ("SELECT p.clus FROM puzzles AS p", "Did you mean clues?"),
-        ("SELECT tier FROM solves", "There is a column tier in ratings."),
+        ("SELECT tier FROM solves", "There is a column tier in ratings, scale_ratings."),
         ("SELECT meddian(1)", "Did you mean median?"),
         ("covrage", "Did you mean coverage?"),
         ("SELECT * FROM coverage", "run `ninefold query coverage`"),

@@ -68,7 +68,12 @@ fn a_description_has_indexes_constraints_dependencies_and_size() {
             " timing",
         ],
     );
-    has("step_rows", &["\nUsed by: effects, steps\n"]);
+    has(
+        "step_rows",
+        &[
+            "\nUsed by: bottlenecks, effects, reason_cells, reason_houses, reasons, steps, reason_rows\n",
+        ],
+    );
 }
 
 #[test]

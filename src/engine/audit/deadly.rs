@@ -24,7 +24,8 @@ fn from_swaps(position: &Position, pattern: &Pattern, givens: &Grid) -> Vec<Trut
     if !all_houses().all(is_paired) || members.iter().any(|&cell| givens.values()[cell] > 0) {
         return Vec::new();
     }
-    let pairs = digits(pattern).flat_map(|a| digits(pattern).filter(move |&b| a < b).map(move |b| [a, b]));
+    let pairs =
+        digits(pattern).flat_map(|a| digits(pattern).filter(move |&b| a < b).map(move |b| [a, b]));
     let fits = |pair: &[u8; 2]| {
         members.iter().all(|&cell| [0, pair[0], pair[1]].contains(&position.digits[cell]))
     };

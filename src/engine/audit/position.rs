@@ -62,8 +62,9 @@ impl Position {
     /// Whether a cell has no candidate, or a digit no place in a house.
     pub fn is_contradictory(&self) -> bool {
         let options = |cell: usize| self.marks[cell] | 1 << self.digits[cell] & !1;
-        let lacks_a_digit =
-            |house: Nine| house.into_iter().fold(0, |all, cell| all | options(cell)).count_ones() < 9;
+        let lacks_a_digit = |house: Nine| {
+            house.into_iter().fold(0, |all, cell| all | options(cell)).count_ones() < 9
+        };
         (0..81).any(|cell| options(cell) == 0) || all_houses().any(lacks_a_digit)
     }
 }

@@ -34,12 +34,14 @@ pub fn single(position: &Position, claim: &Claim, placed: Mark) -> Option<bool> 
     let is_single = match claim.rule {
         NAKED_SINGLE => position.in_cell(cell).eq([placed]),
         HIDDEN_SINGLE => in_a_house(&|own| position.in_house(own, digit).eq([placed])),
-        FULL_HOUSE => in_a_house(&|own| own.iter().all(|&at| at == cell || position.digits[at] > 0)),
+        FULL_HOUSE => {
+            in_a_house(&|own| own.iter().all(|&at| at == cell || position.digits[at] > 0))
+        }
         _ => return None,
     };
-    let is_its_own = claim.pattern.is_none_or(|pattern| {
-        cells(&pattern).eq([cell]) && digits(&pattern).eq([digit])
-    });
+    let is_its_own = claim
+        .pattern
+        .is_none_or(|pattern| cells(&pattern).eq([cell]) && digits(&pattern).eq([digit]));
     Some(is_single && is_its_own && matches!(claim.effect, Effect::Place(_)))
 }
 

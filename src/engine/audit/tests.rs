@@ -45,7 +45,8 @@ fn prove_all(puzzles: &[Puzzle], rules: &RuleSet) -> BTreeMap<&'static str, u32>
 fn prove_with_every_set(puzzles: &[Puzzle]) {
     for rules in RuleSet::named_sets().chain(["singles,what-if".parse().unwrap()]) {
         let replayed = prove_all(puzzles, &rules);
-        let is_net = |key: &&str| ["what-if", "dynamic-chain", "dynamic-plus", "nested-chain"].contains(key);
+        let is_net =
+            |key: &&str| ["what-if", "dynamic-chain", "dynamic-plus", "nested-chain"].contains(key);
         assert!(replayed.keys().all(is_net), "{}: {replayed:?}", rules.name());
     }
 }

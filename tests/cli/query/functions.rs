@@ -67,8 +67,13 @@ fn a_named_querys_parameters_are_resolved_or_refused() {
     refused("uses-without", "never=fish", "several rules");
     refused("solve-path", "puzzle=3", "no puzzle with the id 3");
     refused("publisher-difficulty", "field=level", "no field level");
-    let using = |rule: &str| rows(&dir, &["uses-without", "--param", &format!("uses={rule}")]);
-    assert!(using("Hidden Single").starts_with("1|"));
+    let using = |rule: &str| {
+        rows(
+            &dir,
+            &["uses-without", "--param", &format!("uses={rule}"), "--param", "never=jellyfish"],
+        )
+    };
+    assert_eq!(using("Hidden Single").lines().count(), 2);
     assert_eq!(using("Hidden Single"), using("hidden-single"));
 
     dir.run(&["solve", "--name", "2024"]).success();
