@@ -1,30 +1,34 @@
 //! `ninefold hint`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 
 use super::console::Console;
-use super::explain::request;
+use super::explain::refuse_flag;
 use super::options::RuleChoice;
-use crate::cli::terminal::say;
-use crate::engine::board::Board;
-use crate::engine::explain::{Hint, json, text};
-use crate::engine::prose::printable;
-use crate::engine::solver::{RuleSet, allows_uniqueness};
+use super::terminal::say;
+use crate::engine::explain::{json, text};
+use crate::jobs::hint::{Advice, Extent, HintRequest, hint};
 
-/// Give the next inference in a position, or all that apply
+/// Give the next inference in a position, or a player's mistakes
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// 81 cells in any symbols, or 729 pencil marks; `-` reads standard input
+    /// 81 cells in any symbols, with + before a player's digit, or 729 pencil marks; `-` reads standard input
     #[arg(allow_hyphen_values = true)]
     position: String,
+    /// The puzzle that is being played. Wrong digits and wrongly erased candidates then come instead of a hint
+    #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
+    givens: Option<String>,
     #[command(flatten)]
     choice: RuleChoice,
     /// Give every instance of each rule, whether or not an easier rule applies
     #[arg(long)]
     all: bool,
+    /// Give the steps up to the next digit
+    #[arg(long, conflicts_with = "all")]
+    until_placed: bool,
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -41,39 +45,29 @@ enum Format {
 const EXAMPLES: &str = "\
 Examples:
   ninefold hint 4...1.......3.9.4..7...5..9....6..21..4.7.6..19..5....9..4...7..3.6.8.......3...6
+  ninefold hint \"$position\" --givens \"$puzzle\" --until-placed
   ninefold hint - --all --rules skyscraper,xy-chain --format json < marks.txt";
 
 /// Runs the command.
-pub fn run(args: Args, _console: &Console) -> Result<()> {
+pub fn run(args: Args, console: &Console) -> Result<()> {
     let rules = args.choice.resolve()?;
-    let (board, symbols) = request::position(&args.position)?;
-    if let Some(fault) = board.contradiction() {
-        anyhow::bail!("the position has no solution: {}", printable(&symbols.contradiction(fault)));
-    }
-    let hints = match args.all {
-        true => Hint::all(&board, &rules),
-        false => Hint::next(&board, &rules).into_iter().collect(),
+    refuse_flag(&args.position)?;
+    let extent = match (args.all, args.until_placed) {
+        (true, _) => Extent::All,
+        (_, true) => Extent::UntilPlaced,
+        _ => Extent::Next,
     };
-    let mut out = BufWriter::new(io::stdout().lock());
+    let request = HintRequest { position: args.position, givens: args.givens, rules, extent };
+    let Advice { symbols, mistakes, hints, shortfall } = hint(&request, &console.context)?;
+    let mut out = BufWriter::new(console.stdout());
     match args.format {
-        Format::Text => hints.iter().try_for_each(|hint| text::hint(&mut out, hint, symbols))?,
-        Format::Json => json::write_hints(&mut out, &hints)?,
+        Format::Text => {
+            mistakes.iter().try_for_each(|&mistake| text::mistake(&mut out, mistake, symbols))?;
+            hints.iter().try_for_each(|hint| text::hint(&mut out, hint, symbols))?;
+        }
+        Format::Json => out.write_all(&json::hints(&mistakes, &hints))?,
     }
     out.flush()?;
-    if hints.is_empty() {
-        say(why_none(&board, &rules));
-    }
+    shortfall.into_iter().for_each(say);
     Ok(())
-}
-
-fn why_none(board: &Board, rules: &RuleSet) -> String {
-    let has_uniqueness = rules.rules().iter().any(|rule| rule.entry().assumes_unique);
-    if board.is_solved() {
-        "The puzzle is solved.".into()
-    } else if has_uniqueness && !allows_uniqueness(board, rules) {
-        "No rule applies. The puzzle has several solutions, so rules that assume one were not tried."
-            .into()
-    } else {
-        format!("No rule of `{}` applies.", rules.name())
-    }
 }

@@ -1,7 +1,9 @@
 //! The jobs: each takes a plain request and a [`Context`], and gives a summary or an [`Error`].
 
+pub mod explain;
 pub mod export;
 pub mod generate;
+pub mod hint;
 mod import;
 pub mod measure;
 mod pipeline;

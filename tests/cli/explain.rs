@@ -84,7 +84,7 @@ fn markup_among_the_symbols_stays_text() {
     let symbol =
         |c: char| c.to_digit(10).map_or(c, |digit| b"&<>abcdef"[digit as usize - 1] as char);
     let page = text(&[&HARD.chars().map(symbol).collect::<String>(), "--format", "html"]);
-    assert!(page.contains("place &lt; in r") && page.contains(r"place \u003c in r"));
+    assert!(page.contains("place &lt; in r") && page.contains(">&lt;</text>"));
     assert!(!page.contains("place < in"));
 }
 

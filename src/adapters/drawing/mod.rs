@@ -2,5 +2,5 @@
 
 pub mod book;
 pub mod canvas;
-pub mod page;
 pub mod picture;
+pub mod walkthrough;

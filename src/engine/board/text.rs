@@ -1,6 +1,6 @@
 //! A board as text: 81 cells or 729 pencil marks.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
 use super::{Board, Cell, Digit, Digits, Grid};
@@ -37,6 +37,17 @@ impl Board {
         }
         Self::with_marks(&grid, marks)
     }
+
+    /// The 729 pencil marks. A filled cell shows its digit.
+    pub(crate) fn marks_to_ascii(&self) -> [u8; 729] {
+        let mut text = [b'.'; 729];
+        for cell in Cell::all() {
+            for digit in self.digit(cell).map_or(self.marks(cell), Digits::of) {
+                text[9 * cell.index() + digit.index()] = b'0' + digit.get();
+            }
+        }
+        text
+    }
 }
 
 impl FromStr for Board {
@@ -64,17 +75,7 @@ impl fmt::Display for Board {
         if !f.alternate() {
             return self.grid().fmt(f);
         }
-        for cell in Cell::all() {
-            let marks = self.digit(cell).map_or(self.marks(cell), Digits::of);
-            for digit in Digit::all() {
-                f.write_char(if marks.contains(digit) {
-                    char::from(b'0' + digit.get())
-                } else {
-                    '.'
-                })?;
-            }
-        }
-        Ok(())
+        f.write_str(str::from_utf8(&self.marks_to_ascii()).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Hint, Symbols, Walk};
 use crate::engine::board::Board;
+use crate::engine::limit::Limit;
 use crate::engine::rules::Rule;
 use crate::engine::solver::RuleSet;
 
@@ -29,16 +30,10 @@ pub fn example(rule: Rule) -> Option<Example> {
     let (start, set): (Board, RuleSet) = (puzzle.parse().ok()?, rules.parse().ok()?);
     let is_use = |(hint, _): &(Hint, usize)| hint.inference.rule == rule;
     // Hints stop at the example, which spares the rest of a hard solve. But they never guess.
-    let (hint, seq) = hints_from(&start, &set).zip(1..).find(is_use).or_else(|| {
-        let walk = Walk::new(start.clone(), Symbols::DIGITS, set.clone(), None).ok()?;
-        walk.steps().map(|(_, hint)| hint).zip(1..).find(is_use)
+    let hints = Hint::each_from(&start, &set, Limit::default()).map_while(Result::ok);
+    let (hint, seq) = hints.zip(1..).find(is_use).or_else(|| {
+        let walk = Walk::new(start.clone(), Symbols::DIGITS, set.clone(), Limit::default()).ok()?;
+        walk.moments().map(|moment| (moment.hint, moment.seq)).find(is_use)
     })?;
     Some(Example { puzzle, rules, seq, hint })
-}
-
-fn hints_from(start: &Board, rules: &RuleSet) -> impl Iterator<Item = Hint> {
-    let mut board = start.clone();
-    std::iter::from_fn(move || {
-        Hint::next(&board, rules).inspect(|hint| hint.inference.effect.apply(&mut board))
-    })
 }

@@ -1,126 +1,272 @@
 //! Hints and solves as JSON, with enough to draw each step. `docs/explain.md` lists the fields.
+//!
+//! A corpus gives gigabytes of it, so it is written as it goes, with no tree in between.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Hint, Symbols, Walk, drawing};
-use crate::engine::board::{Candidate, Cell, Digit, House, HouseKind, Solutions};
-use crate::engine::rules::{Cause, Inference, Node};
+use super::{Hint, Mistake, Moment, StepChoice, Symbols, Walk, drawing};
+use crate::engine::board::{Board, Candidate, Cell, Digits, House, HouseKind, Solutions};
+use crate::engine::prose::is_unprintable;
+use crate::engine::rules::{Cause, CellRole, HouseRole, Inference, Node, Pattern};
 use crate::engine::solver::Outcome;
 
-/// Writes an array of inferences, one to a line.
-pub fn write_hints(out: &mut impl Write, hints: &[Hint]) -> io::Result<()> {
-    write!(out, "[")?;
-    for (index, each) in hints.iter().enumerate() {
-        write!(out, "{}{}", if index == 0 { "" } else { ",\n" }, hint(each, Symbols::DIGITS))?;
-    }
-    writeln!(out, "]")
+/// An array of mistakes and then inferences, one to a line.
+pub fn hints(mistakes: &[Mistake], hints: &[Hint]) -> Vec<u8> {
+    let mistakes = mistakes.iter().map(|&mistake| Json::object_of(|json| json.mistake(mistake)));
+    let objects: Vec<_> = mistakes.chain(hints.iter().map(hint)).collect();
+    [b"[", &objects.join(&b",\n"[..])[..], b"]\n"].concat()
 }
 
-/// One inference, with its prose in `symbols`.
-fn hint(hint: &Hint, symbols: Symbols) -> Value {
-    let Hint { board, inference, .. } = hint;
-    let pattern = inference.pattern();
-    json!({
-        "rule": inference.rule.key(),
-        "name": inference.rule.name(),
-        "text": hint.sentence(symbols),
-        "place": array(inference.placement(), candidate),
-        "remove": array(inference.removals(), candidate),
-        "rating": hint.rating.map(f64::from),
-        "digits": array(pattern.digits, |digit| Digit::get(digit).into()),
-        "houses": array(pattern.houses_with_roles(), |(h, role)| {
-            with(house(h), json!({"role": role.name()}))
-        }),
-        "cells": array(pattern.cells_with_roles(), |(c, role)| {
-            with(cell(c), json!({"role": role.name()}))
-        }),
-        "marks": array(drawing::marks(board, inference), |(c, role)| {
-            with(candidate(c), json!({"role": role}))
-        }),
-        "links": array(&drawing::links(board, inference), link),
-        "chains": branches(inference),
-        "proof": hint.proof(symbols),
-    })
+/// One inference, as an object.
+pub fn hint(hint: &Hint) -> Vec<u8> {
+    Json::object_of(|json| json.hint(hint))
 }
 
-/// A whole solve, with its prose in `symbols`, which need not be the puzzle's own.
-pub fn walk(walk: &Walk, symbols: Symbols) -> Value {
-    let steps = array(walk.steps().zip(1..), |((step, shown), seq): (_, usize)| {
-        let place = json!({"seq": seq, "depth": step.depth, "on_path": step.on_path});
-        let before =
-            json!({"grid": shown.board.to_string(), "candidates": format!("{:#}", shown.board)});
-        with(with(place, hint(&shown, symbols)), before)
-    });
-    let end = &walk.solve.board;
-    json!({
-        "puzzle": walk.start.to_string(),
-        "symbols": walk.symbols.0,
-        "rules": walk.rules.name(),
-        "solutions": match walk.solutions {
+/// A solve as one line, with its id if the puzzle is stored. Its `steps` may be `only` one.
+pub fn walk(walk: &Walk, id: Option<i64>, only: Option<StepChoice>) -> Vec<u8> {
+    let mut line = Json::object_of(|json| {
+        if let Some(id) = id {
+            json.key("puzzle_id").value(id);
+        }
+        json.key("puzzle").grid(&walk.start);
+        json.key("symbols").array(walk.symbols.0, Json::symbol);
+        json.key("rules").value(walk.rules.name());
+        json.key("solutions").word(match walk.solutions {
             Solutions::None => "none",
             Solutions::One(_) => "one",
             Solutions::Several => "several",
-        },
-        "outcome": match walk.solve.outcome {
+        });
+        json.key("outcome").word(match walk.solve.outcome {
             Outcome::Deduced => "deduced",
             Outcome::Guessed => "guessed",
             Outcome::Inconsistent => "inconsistent",
-        },
-        "text": walk.verdict(symbols),
-        "solution": end.is_solved().then(|| end.to_string()),
-        "steps": steps,
-        "end": {"grid": end.to_string(), "candidates": format!("{end:#}")},
-    })
-}
-
-fn branches(inference: &Inference) -> Value {
-    array(inference.reason.branches(), |branch| array(branch, node))
-}
-
-fn node(node: &Node) -> Value {
-    let cause = match &node.cause {
-        Cause::Assumption => json!({"cause": "assumption"}),
-        Cause::Cell => json!({"cause": "cell"}),
-        Cause::House(within) => json!({"cause": "house", "house": house(*within)}),
-        Cause::Rule(inner) => {
-            json!({"cause": "rule", "rule": inner.rule.key(), "chains": branches(inner)})
+        });
+        json.key("text").value(walk.verdict(Symbols::DIGITS));
+        let end = &walk.solve.board;
+        json.key("solution").value(end.is_solved().then(|| end.to_string()));
+        json.key("hardest").value(walk.hardest());
+        match only {
+            Some(choice) => json.key("steps").objects(walk.moment(choice), Json::step),
+            None => json.key("steps").objects(walk.moments(), Json::step),
         }
-    };
-    let claim = json!({"holds": node.statement.holds, "parents": node.parents});
-    with(with(candidate(node.statement.candidate), claim), cause)
+        json.key("end").object(|json| json.position(end));
+    });
+    line.push(b'\n');
+    line
 }
 
-fn link(link: &drawing::Link) -> Value {
-    json!({"from": candidate(link.from), "to": candidate(link.to), "strong": link.is_strong})
-}
+/// JSON so far.
+struct Json(Vec<u8>);
 
-fn cell(cell: Cell) -> Value {
-    json!({"row": cell.row(), "col": cell.column()})
-}
-
-fn candidate(candidate: Candidate) -> Value {
-    with(cell(candidate.cell), json!({"digit": candidate.digit.get()}))
-}
-
-fn house(house: House) -> Value {
-    let kind = match house.kind() {
-        HouseKind::Box => "box",
-        HouseKind::Column => "column",
-        HouseKind::Row => "row",
-    };
-    json!({"kind": kind, "number": house.number()})
-}
-
-fn array<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Value) -> Value {
-    items.into_iter().map(each).collect()
-}
-
-/// The fields of one object and then those of another.
-fn with(mut object: Value, more: Value) -> Value {
-    if let (Some(fields), Value::Object(more)) = (object.as_object_mut(), more) {
-        fields.extend(more);
+/// The members of each kind of object.
+impl Json {
+    fn step(&mut self, Moment { seq, step, hint, undone, .. }: Moment) {
+        self.key("seq").value(seq);
+        self.key("depth").value(step.depth);
+        self.key("on_path").value(step.on_path);
+        self.hint(&hint);
+        self.position(&hint.board);
+        if let Some((guess, dead)) = undone {
+            self.key("undoes").value(guess);
+            self.key("failed").object(|json| json.position(&dead));
+        }
     }
-    object
+
+    fn hint(&mut self, hint: &Hint) {
+        let Hint { board, inference, .. } = hint;
+        self.key("rule").word(inference.rule.key());
+        self.key("name").value(inference.rule.name());
+        self.key("text").value(hint.sentence(Symbols::DIGITS));
+        self.key("place").objects(inference.placement(), Self::candidate);
+        self.key("remove").objects(inference.removals(), Self::candidate);
+        self.key("rating").value(hint.rating.map(f64::from));
+        let pattern = inference.pattern();
+        self.pattern(&pattern);
+        self.key("marks").objects(drawing::marks(board, inference), |json, (candidate, role)| {
+            json.candidate(candidate);
+            json.key("role").value(role);
+        });
+        self.key("links").objects(drawing::links(board, inference), |json, link| {
+            json.key("from").object(|json| json.candidate(link.from));
+            json.key("to").object(|json| json.candidate(link.to));
+            json.key("strong").value(link.is_strong);
+        });
+        self.chains(inference);
+        self.key("proof").array(hint.proof(Symbols::DIGITS), |json, line| json.value(line.text));
+        self.key("variant").value(pattern.variant.map(|variant| variant.name()));
+        self.key("length").value(pattern.length);
+        self.key("groups").objects(drawing::groups(board, inference), |json, group| {
+            json.key("kind").value(group.kind);
+            json.key("cells").objects(group.cells, Self::cell);
+            json.digits(group.digits);
+        });
+        self.key("eureka").value(drawing::notation::eureka(board, inference, Symbols::DIGITS));
+    }
+
+    /// With the members of an inference, so that one program can show both.
+    fn mistake(&mut self, mistake: Mistake) {
+        let Candidate { cell, digit } = mistake.candidate();
+        self.key("rule").word("mistake");
+        self.key("name").word("Mistake");
+        self.key("text").value(mistake.sentence(Symbols::DIGITS));
+        self.digits(Digits::of(digit));
+        self.key("houses")
+            .objects(mistake.house().map(|h| (h, HouseRole::Base)), Self::house_in_role);
+        self.key("cells").objects([(cell, CellRole::Pattern)], Self::cell_in_role);
+        self.key("variant").word(match mistake {
+            Mistake::Digit(..) => "wrong digit",
+            Mistake::Erased(_) => "erased candidate",
+        });
+        for empty in ["place", "remove", "marks", "links", "chains", "proof", "groups"] {
+            self.key(empty).value([(); 0]);
+        }
+        for null in ["rating", "length", "eureka"] {
+            self.key(null).value(());
+        }
+    }
+
+    fn pattern(&mut self, pattern: &Pattern) {
+        self.digits(pattern.digits);
+        self.key("houses").objects(pattern.houses_with_roles(), Self::house_in_role);
+        self.key("cells").objects(pattern.cells_with_roles(), Self::cell_in_role);
+    }
+
+    fn digits(&mut self, digits: Digits) {
+        self.key("digits").array(digits, |json, digit| json.figure(digit.get()));
+    }
+
+    fn chains(&mut self, inference: &Inference) {
+        let branches = inference.reason.branches();
+        self.key("chains").array(branches, |json, branch| json.objects(branch, Self::node));
+    }
+
+    fn node(&mut self, node: &Node) {
+        self.candidate(node.statement.candidate);
+        self.key("holds").value(node.statement.holds);
+        self.key("parents").value(&node.parents);
+        match &node.cause {
+            Cause::Assumption => self.key("cause").word("assumption"),
+            Cause::Cell => self.key("cause").word("cell"),
+            Cause::House(house) => {
+                self.key("cause").word("house");
+                self.key("house").object(|json| json.house(*house));
+            }
+            Cause::Rule(inner) => {
+                self.key("cause").word("rule");
+                self.key("rule").word(inner.rule.key());
+                self.chains(inner);
+            }
+        }
+    }
+
+    fn position(&mut self, board: &Board) {
+        self.key("grid").grid(board);
+        self.key("candidates").quoted(&board.marks_to_ascii());
+    }
+
+    fn candidate(&mut self, candidate: Candidate) {
+        self.cell(candidate.cell);
+        self.key("digit").figure(candidate.digit.get());
+    }
+
+    fn cell(&mut self, cell: Cell) {
+        self.key("row").figure(cell.row());
+        self.key("col").figure(cell.column());
+    }
+
+    fn cell_in_role(&mut self, (cell, role): (Cell, CellRole)) {
+        self.cell(cell);
+        self.key("role").word(role.name());
+    }
+
+    fn house(&mut self, house: House) {
+        self.key("kind").word(match house.kind() {
+            HouseKind::Box => "box",
+            HouseKind::Column => "column",
+            HouseKind::Row => "row",
+        });
+        self.key("number").figure(house.number());
+    }
+
+    fn house_in_role(&mut self, (house, role): (House, HouseRole)) {
+        self.house(house);
+        self.key("role").word(role.name());
+    }
+}
+
+/// The syntax.
+impl Json {
+    fn object_of(members: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let mut json = Self(Vec::new());
+        json.object(members);
+        json.0
+    }
+
+    fn object(&mut self, members: impl FnOnce(&mut Self)) {
+        self.0.push(b'{');
+        members(self);
+        self.0.push(b'}');
+    }
+
+    #[inline(always)]
+    fn key(&mut self, name: &str) -> &mut Self {
+        if self.0.last() != Some(&b'{') {
+            self.0.push(b',');
+        }
+        self.word(name);
+        self.0.push(b':');
+        self
+    }
+
+    fn array<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T)) {
+        self.0.push(b'[');
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.0.push(b',');
+            }
+            each(self, item);
+        }
+        self.0.push(b']');
+    }
+
+    fn objects<T>(&mut self, items: impl IntoIterator<Item = T>, members: impl Fn(&mut Self, T)) {
+        self.array(items, |json, item| json.object(|json| members(json, item)));
+    }
+
+    fn value(&mut self, value: impl Serialize) {
+        serde_json::to_writer(&mut self.0, &value).expect("plain values can be written to memory");
+    }
+
+    /// A number from 1 to 9.
+    fn figure(&mut self, number: u8) {
+        self.0.push(b'0' + number);
+    }
+
+    /// One of our own names, which need no escapes.
+    #[inline(always)]
+    fn word(&mut self, word: &str) {
+        self.quoted(word.as_bytes());
+    }
+
+    #[inline(always)]
+    fn quoted(&mut self, plain: &[u8]) {
+        self.0.push(b'"');
+        self.0.extend_from_slice(plain);
+        self.0.push(b'"');
+    }
+
+    fn grid(&mut self, board: &Board) {
+        self.quoted(&board.grid().to_ascii());
+    }
+
+    /// The only text that comes from a user, and so might steer a terminal.
+    fn symbol(&mut self, symbol: char) {
+        if is_unprintable(symbol) {
+            let _ = write!(self.0, "\"\\u{:04x}\"", u32::from(symbol));
+        } else {
+            self.value(symbol);
+        }
+    }
 }

@@ -1,14 +1,19 @@
-//! Inferences for people to check: as sentences, as JSON and as a page that draws them.
+//! Inferences for people to check: as sentences, as JSON, and as what a picture of them shows.
 
 mod case;
-mod drawing;
+pub mod drawing;
 pub mod example;
+mod hint;
 pub mod json;
-mod proof;
+mod mistake;
+pub mod proof;
 mod sentence;
 pub mod text;
 mod walk;
 mod words;
 
-pub use walk::{Hint, Walk};
+pub use hint::Hint;
+pub use mistake::{Attempt, Mistake};
+pub use sentence::is_inline;
+pub use walk::{Guessed, Moment, StepChoice, Unwalked, Walk, Walker};
 pub use words::Symbols;

@@ -1,21 +1,36 @@
 //! The links of chains: as arrows where each follows from the last, and otherwise a line at a time.
 
-use super::Symbols;
+use std::ops::Range;
+
 use super::case::Case;
 use super::sentence::{argument, is_inline};
-use crate::engine::board::Board;
 use crate::engine::prose::list;
 use crate::engine::rules::{Cause, Inference, Node};
 
-/// The links that the sentence leaves out. Lines are indented under the assumption that they rest on.
-pub fn proof_lines(board: &Board, inference: &Inference, symbols: Symbols) -> Vec<String> {
+/// A line of a proof, and the statements that it is about.
+pub struct Line<'a> {
+    /// What it says, indented under the assumption that it rests on.
+    pub text: String,
+    /// The step, or the inner inference, that it helps to prove.
+    pub inference: &'a Inference,
+    /// The branch of that inference which it belongs to.
+    pub branch: &'a [Node],
+    /// The nodes of the branch that it establishes.
+    pub nodes: Range<usize>,
+    /// For a line of an inner chain, what the branches around it have established so far.
+    pub outer: Vec<&'a [Node]>,
+}
+
+/// The links that the sentence leaves out.
+pub(super) fn lines(case: Case<'_>) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
-    if !is_inline(inference) {
-        for branch in inference.reason.branches() {
+    if !is_inline(case.inference) {
+        for branch in case.inference.reason.branches() {
+            let net = Net { case, branch };
             if is_straight(branch) {
-                lines.push(symbols.arrows(branch));
+                lines.push(net.line(0..branch.len(), case.symbols.arrows(branch)));
             } else {
-                Net { board, branch, symbols }.write(&mut lines);
+                net.write(&mut lines);
             }
         }
     }
@@ -31,40 +46,48 @@ fn is_straight(branch: &[Node]) -> bool {
 
 /// A branch in which some statement needs more than the one before.
 struct Net<'a> {
-    board: &'a Board,
+    case: Case<'a>,
     branch: &'a [Node],
-    symbols: Symbols,
 }
 
-impl Net<'_> {
-    fn write(&self, lines: &mut Vec<String>) {
+impl<'a> Net<'a> {
+    fn write(&self, lines: &mut Vec<Line<'a>>) {
         let mut shown: Vec<&Inference> = Vec::new();
         for (index, node) in self.branch.iter().enumerate() {
-            let claim = self.symbols.statement(node.statement);
-            let after = self.after(node);
-            match &node.cause {
-                Cause::Assumption => lines.push(format!("Assume {claim}.")),
+            let claim = || self.case.symbols.statement(node.statement);
+            let (after, mut nested) = (|| self.after(node), Vec::new());
+            let text = match &node.cause {
+                Cause::Assumption => format!("Assume {}.", claim()),
                 Cause::Rule(inner) if shown.contains(&&**inner) => {
-                    lines.push(format!("  {claim} by the same {}.", inner.rule));
+                    format!("  {} by the same {}.", claim(), inner.rule)
                 }
                 Cause::Rule(inner) => {
                     shown.push(inner);
-                    let argument = argument(Case::new(self.board, inner, self.symbols));
-                    lines.push(format!("  {claim} by {}{after}: {argument}.", inner.rule));
-                    let nested = proof_lines(self.board, inner, self.symbols);
-                    lines.extend(nested.iter().map(|line| format!("    {line}")));
+                    let case = Case { inference: inner, ..self.case };
+                    nested = self::lines(case);
+                    format!("  {} by {}{}: {}.", claim(), inner.rule, after(), argument(case))
                 }
                 Cause::Cell if node.statement.holds => {
-                    lines.push(format!("  {claim}, its only candidate{after}."));
+                    format!("  {}, its only candidate{}.", claim(), after())
                 }
                 Cause::House(house) if node.statement.holds => {
-                    lines.push(format!("  {claim}, the only place in {house}{after}."));
+                    format!("  {}, the only place in {house}{}.", claim(), after())
                 }
                 // A plain removal is named where it is used, unless nothing uses it.
-                _ if self.branch.iter().any(|later| later.parents.contains(&index)) => {}
-                _ => lines.push(format!("  {}.", self.mention(node))),
+                _ if self.branch.iter().any(|later| later.parents.contains(&index)) => continue,
+                _ => format!("  {}.", self.mention(node)),
+            };
+            lines.push(self.line(index..index + 1, text));
+            for mut line in nested {
+                line.text.insert_str(0, "    ");
+                line.outer.push(&self.branch[..index]);
+                lines.push(line);
             }
         }
+    }
+
+    fn line(&self, nodes: Range<usize>, text: String) -> Line<'a> {
+        Line { text, inference: self.case.inference, branch: self.branch, nodes, outer: Vec::new() }
     }
 
     /// The statements that a node needs, as a clause.
@@ -78,10 +101,13 @@ impl Net<'_> {
 
     /// A statement and, if it is a plain removal, the placement behind it.
     fn mention(&self, node: &Node) -> String {
-        let claim = self.symbols.statement(node.statement);
+        let claim = self.case.symbols.statement(node.statement);
         match (&node.cause, &node.parents[..]) {
             (Cause::Cell | Cause::House(_), &[parent]) if !node.statement.holds => {
-                format!("{claim} (as {})", self.symbols.statement(self.branch[parent].statement))
+                format!(
+                    "{claim} (as {})",
+                    self.case.symbols.statement(self.branch[parent].statement)
+                )
             }
             _ => claim,
         }

@@ -4,19 +4,19 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Hint, Symbols, Walk};
+use super::{Hint, Mistake, Moment, Symbols, Walk};
 use crate::engine::board::{Board, Cell, House, Solutions};
 use crate::engine::prose::printable;
 
 /// When a walk draws the pencil marks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "jobs", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Marks {
-    /// Draw only the puzzle and the end
+    /// It draws only the puzzle and the end.
+    #[default]
     Never,
-    /// Also before each step that is more than a single
+    /// Also before each step that is more than a single.
     Hard,
-    /// Also before every step
+    /// Also before every step.
     Always,
 }
 
@@ -28,13 +28,12 @@ pub fn walk(out: &mut impl Write, walk: &Walk, marks: Marks) -> io::Result<()> {
         writeln!(out, "\nThis puzzle has more than one solution.")?;
     }
     writeln!(out)?;
-    for ((step, shown), seq) in walk.steps().zip(1..) {
-        let is_single = step.inference.rule.entry().family == "singles";
-        if marks == Marks::Always || (marks == Marks::Hard && !is_single) {
-            pencil_marks(out, &shown.board, symbols)?;
+    for moment in walk.moments() {
+        if marks == Marks::Always || (marks == Marks::Hard && !moment.is_single()) {
+            pencil_marks(out, &moment.hint.board, symbols)?;
         }
-        let indent = "  ".repeat(step.depth.into());
-        lines(out, &shown, symbols, &indent, &format!("{seq}. "))?;
+        let indent = "  ".repeat(moment.step.depth.into());
+        lines(out, &moment.hint, symbols, &indent, &format!("{}. ", moment.seq))?;
     }
     writeln!(out, "\n{}\n", printable(&walk.verdict(symbols)))?;
     let end = &walk.solve.board;
@@ -49,6 +48,17 @@ pub fn walk(out: &mut impl Write, walk: &Walk, marks: Marks) -> io::Result<()> {
     Ok(())
 }
 
+/// Writes one step of a solve, under the position that it is about.
+pub fn step(out: &mut impl Write, moment: &Moment, symbols: Symbols) -> io::Result<()> {
+    pencil_marks(out, moment.board(), symbols)?;
+    lines(out, &moment.hint, symbols, "", &format!("{}. ", moment.seq))
+}
+
+/// Writes a player's mistake, in the form of an inference.
+pub fn mistake(out: &mut impl Write, mistake: Mistake, symbols: Symbols) -> io::Result<()> {
+    writeln!(out, "Mistake: {}", printable(&mistake.sentence(symbols)))
+}
+
 /// Writes one inference: the rule's name and the sentence, then any further links.
 pub fn hint(out: &mut impl Write, hint: &Hint, symbols: Symbols) -> io::Result<()> {
     lines(out, hint, symbols, "", "")
@@ -61,11 +71,9 @@ fn lines(
     indent: &str,
     label: &str,
 ) -> io::Result<()> {
-    let rating = hint.rating.map(|rating| format!(" ({rating})")).unwrap_or_default();
-    let (name, sentence) = (hint.inference.rule.name(), hint.sentence(symbols));
-    writeln!(out, "{indent}{label}{name}{rating}: {}", printable(&sentence))?;
+    writeln!(out, "{indent}{label}{}: {}", hint.name(), printable(&hint.sentence(symbols)))?;
     let mut proof = hint.proof(symbols).into_iter();
-    proof.try_for_each(|line| writeln!(out, "{indent}    {}", printable(&line)))
+    proof.try_for_each(|line| writeln!(out, "{indent}    {}", printable(&line.text)))
 }
 
 fn grid(out: &mut impl Write, board: &Board, symbols: Symbols) -> io::Result<()> {

@@ -1,80 +1,102 @@
-//! What there is to explain: one inference, or a whole solve with the position before each step.
+//! A whole solve, replayed with the position before each step.
 
-use std::time::Duration;
+use std::fmt::{self, Display};
+use std::num::NonZeroUsize;
+use std::str::FromStr;
 
-use super::Symbols;
-use super::case::Case;
-use super::proof::proof_lines;
-use super::sentence::sentence;
-use crate::engine::board::{Board, Contradiction, Solutions, solutions_from};
-use crate::engine::limit::Limit;
+use super::{Hint, Symbols};
+use crate::engine::board::{Board, Cells, Solutions, solutions_from};
+use crate::engine::limit::{Limit, Stop};
 use crate::engine::prose::{counted, grouped};
-use crate::engine::rating::Rating;
-use crate::engine::rules::{Flow, Inference, Rule};
-use crate::engine::solver::{self, Outcome, RuleSet, Solve, Solver, Step};
+use crate::engine::rules::Rule;
+use crate::engine::solver::{Outcome, RuleSet, Solve, Solver, Step};
 
 /// More steps than this explain nothing.
 const MOST_STEPS: usize = 50_000;
 
-/// An inference in the position where it applies.
-pub struct Hint {
-    /// The position before it.
-    pub board: Board,
-    /// What is inferred.
-    pub inference: Inference,
-    /// Its rating, with the set `se` only.
-    pub rating: Option<Rating>,
-    /// For a backtrack, how the branch failed.
-    pub fault: Option<Contradiction>,
-}
-
-impl Hint {
-    /// The inference that a solve would make next, short of a guess.
-    pub fn next(board: &Board, rules: &RuleSet) -> Option<Self> {
-        let (inference, rating) = solver::next_rated(board, rules)?;
-        Some(Self { board: board.clone(), inference, rating, fault: None })
-    }
-
-    /// Every instance of each rule, in the order of the rules.
-    pub fn all(board: &Board, rules: &RuleSet) -> Vec<Self> {
-        let hint =
-            |inference, rating| Self { board: board.clone(), inference, rating, fault: None };
-        if rules.is_se() {
-            let found = solver::all_se(board).into_iter();
-            return found.map(|(inference, rating)| hint(inference, Some(rating))).collect();
-        }
-        let is_unique = solver::allows_uniqueness(board, rules);
-        let mut hints = Vec::new();
-        for &rule in rules.rules().iter().filter(|rule| is_unique || !rule.entry().assumes_unique) {
-            if let Some(search) = rule.entry().search {
-                let _ = search(board, &mut |finding| {
-                    hints.push(hint(finding.by(rule), None));
-                    Flow::Continue(())
-                });
-            }
-        }
-        hints
-    }
-
-    /// The argument and its effect.
-    pub fn sentence(&self, symbols: Symbols) -> String {
-        sentence(Case::new(&self.board, &self.inference, symbols), self.fault)
-    }
-
-    /// The links of chains that are too tangled for the sentence, a line each.
-    pub fn proof(&self, symbols: Symbols) -> Vec<String> {
-        proof_lines(&self.board, &self.inference, symbols)
-    }
-}
-
 /// One solve from start to end.
+#[derive(Clone, Debug)]
 pub struct Walk {
     /// The position at the start.
     pub start: Board,
+    /// What the puzzle writes for the digits.
     pub symbols: Symbols,
+    /// The rules that solved it.
     pub rules: RuleSet,
+    /// How many solutions the start has, within its pencil marks.
     pub solutions: Solutions,
+    /// The steps, with the links of their chains.
     pub solve: Solve,
+}
+
+/// Makes one walk after another with the same rules, reusing its buffers.
+pub struct Walker {
+    rules: RuleSet,
+    solver: Solver,
+}
+
+/// Why there is no walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unwalked {
+    /// The rules guess for too long on a puzzle with so many solutions.
+    TooLong(Solutions),
+    /// The limit was reached.
+    Stopped(Stop),
+}
+
+/// A step of a walk, with what led up to it.
+pub struct Moment<'a> {
+    /// Its number, from 1.
+    pub seq: usize,
+    /// The step.
+    pub step: &'a Step,
+    /// The step in its position. For a backtrack, that is the one before its guess.
+    pub hint: Hint,
+    /// For a backtrack, the number of its guess and the position where the branch failed.
+    pub undone: Option<(usize, Board)>,
+    /// What rests on a guess just before the step.
+    pub guessed: Guessed,
+}
+
+/// The filled cells that rest on an open guess.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Guessed {
+    /// The guesses themselves.
+    pub guesses: Cells,
+    /// What was deduced after them.
+    pub following: Cells,
+}
+
+/// One step of a walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepChoice {
+    /// By its number.
+    Number(NonZeroUsize),
+    /// See [`Walk::hardest`].
+    Hardest,
+}
+
+impl Walker {
+    /// A walker with these rules.
+    pub fn new(rules: RuleSet) -> Self {
+        let solver = Solver::new(rules.clone()).with_proofs().with_most_steps(MOST_STEPS);
+        Self { rules, solver }
+    }
+
+    /// Solves a position that was written in `symbols`.
+    pub fn walk(&mut self, start: Board, symbols: Symbols, limit: Limit) -> Result<Walk, Unwalked> {
+        let solutions = solutions_from(&start);
+        let stop = self.solver.solve(&start, limit).err();
+        let solve = self.solver.last();
+        match stop {
+            _ if solve.steps.len() > MOST_STEPS => Err(Unwalked::TooLong(solutions)),
+            Some(stop) => Err(Unwalked::Stopped(stop)),
+            None => {
+                let (rules, solve) = (self.rules.clone(), solve.clone());
+                Ok(Walk { start, symbols, rules, solutions, solve })
+            }
+        }
+    }
 }
 
 impl Walk {
@@ -83,35 +105,54 @@ impl Walk {
         start: Board,
         symbols: Symbols,
         rules: RuleSet,
-        timeout: Option<Duration>,
-    ) -> Result<Self, String> {
-        let solutions = solutions_from(&start);
-        let mut solver = Solver::new(rules.clone()).with_proofs().with_most_steps(MOST_STEPS);
-        let is_done = solver.solve(&start, Limit::after(timeout)).is_ok();
-        if solver.last().steps.len() > MOST_STEPS {
-            return Err(too_long(solutions));
-        } else if !is_done {
-            return Err("the solve did not finish within --timeout".into());
-        }
-        Ok(Self { start, symbols, rules, solutions, solve: solver.into_last() })
+        limit: Limit,
+    ) -> Result<Self, Unwalked> {
+        Walker::new(rules).walk(start, symbols, limit)
     }
 
     /// Each step, with the position that it was made in.
-    pub fn steps(&self) -> impl Iterator<Item = (&Step, Hint)> {
-        let (mut board, mut before_guesses) = (self.start.clone(), Vec::new());
-        self.solve.steps.iter().map(move |step| {
-            let mut fault = None;
+    pub fn moments(&self) -> impl Iterator<Item = Moment<'_>> {
+        let (mut board, mut now, mut open) = (self.start.clone(), Guessed::default(), Vec::new());
+        self.solve.steps.iter().zip(1..).map(move |(step, seq)| {
+            let (guessed, mut undone) = (now, None);
             if step.inference.rule == Rule::GUESS {
-                before_guesses.push(board.clone());
+                open.push((seq, board.clone(), now));
             } else if step.inference.rule == Rule::BACKTRACK {
-                fault = board.contradiction();
-                board = before_guesses.pop().expect("every backtrack follows its guess");
+                let (guess, before, then) = open.pop().expect("every backtrack follows its guess");
+                undone = Some((guess, std::mem::replace(&mut board, before)));
+                now = then;
             }
-            let inference = step.inference.clone();
-            let hint = Hint { board: board.clone(), inference, rating: step.rating, fault };
+            let fault = undone.as_ref().and_then(|(_, dead)| dead.contradiction());
+            let hint = Hint { fault, ..Hint::new(&board, (step.inference.clone(), step.rating)) };
             step.inference.effect.apply(&mut board);
-            (step, hint)
+            now = now.after(step);
+            Moment { seq, step, hint, undone, guessed }
         })
+    }
+
+    /// What rests on a guess at the end.
+    pub fn guessed(&self) -> Guessed {
+        let path = self.solve.steps.iter().filter(|step| step.on_path);
+        path.fold(Guessed::default(), Guessed::after)
+    }
+
+    /// The number of the first step on the path that uses the hardest rule, and on a scale reaches ER.
+    /// If every guess failed, that of the first guess.
+    pub fn hardest(&self) -> Option<usize> {
+        let (rule, er) = (self.solve.hardest_rule(self.rules.rules())?, self.solve.rating());
+        let is_hardest = |step: &Step| step.inference.rule == rule && step.rating == er;
+        let steps = &self.solve.steps;
+        let on_path = steps.iter().position(|step| step.on_path && is_hardest(step));
+        on_path.or_else(|| steps.iter().position(is_hardest)).map(|index| index + 1)
+    }
+
+    /// The chosen step, if there is such a one.
+    pub fn moment(&self, choice: StepChoice) -> Option<Moment<'_>> {
+        let seq = match choice {
+            StepChoice::Number(seq) => seq.get(),
+            StepChoice::Hardest => self.hardest()?,
+        };
+        self.moments().nth(seq - 1)
     }
 
     /// How the solve ended, in a sentence or two.
@@ -136,12 +177,51 @@ impl Walk {
     }
 }
 
-fn too_long(solutions: Solutions) -> String {
-    let count = match solutions {
-        Solutions::None => "no solution",
-        Solutions::One(_) => "one solution",
-        Solutions::Several => "several solutions",
-    };
-    let most = grouped(MOST_STEPS as u64);
-    format!("the puzzle has {count}, but these rules take over {most} steps on it; try --rules se")
+impl Moment<'_> {
+    /// The position that its sentence is about: for a backtrack, the one that failed.
+    pub fn board(&self) -> &Board {
+        self.undone.as_ref().map_or(&self.hint.board, |(_, dead)| dead)
+    }
+
+    /// Whether it is a single, of which most of a solve is made.
+    pub fn is_single(&self) -> bool {
+        self.step.inference.rule.entry().family == "singles"
+    }
+}
+
+impl Guessed {
+    fn after(mut self, step: &Step) -> Self {
+        match step.inference.placement() {
+            Some(guess) if step.inference.rule == Rule::GUESS => self.guesses.insert(guess.cell),
+            Some(placed) if step.depth > 0 => self.following.insert(placed.cell),
+            _ => {}
+        }
+        self
+    }
+}
+
+impl FromStr for StepChoice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.eq_ignore_ascii_case("hardest") {
+            return Ok(Self::Hardest);
+        }
+        text.parse().map(Self::Number).map_err(|_| "expected a step's number from 1, or `hardest`")
+    }
+}
+
+impl Display for Unwalked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = match self {
+            Self::Stopped(Stop::Interrupted) => return f.write_str("interrupted"),
+            Self::Stopped(_) => return f.write_str("the solve did not finish within --timeout"),
+            Self::TooLong(Solutions::None) => "no solution",
+            Self::TooLong(Solutions::One(_)) => "one solution",
+            Self::TooLong(Solutions::Several) => "several solutions",
+        };
+        let most = grouped(MOST_STEPS as u64);
+        write!(f, "the puzzle has {count}, but these rules take over {most} steps on it; ")?;
+        f.write_str("try --rules se")
+    }
 }

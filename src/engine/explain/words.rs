@@ -14,8 +14,15 @@ impl Symbols {
     /// The digits themselves.
     pub const DIGITS: Self = Self(['1', '2', '3', '4', '5', '6', '7', '8', '9']);
 
+    /// The symbols that a puzzle shows for 1, 2, 3 and so on. One that it never shows stays a digit.
+    pub fn shown(shown: impl IntoIterator<Item = char>) -> Self {
+        let mut symbols = Self::DIGITS;
+        symbols.0.iter_mut().zip(shown).for_each(|(slot, symbol)| *slot = symbol);
+        symbols
+    }
+
     /// The symbol for a digit.
-    pub(super) fn of(self, digit: Digit) -> char {
+    pub fn of(self, digit: Digit) -> char {
         self.0[digit.index()]
     }
 
@@ -81,7 +88,7 @@ impl Symbols {
     }
 
     /// 81 cells, with `.` for a blank.
-    pub(super) fn line(self, grid: &Grid) -> String {
+    pub fn line(self, grid: &Grid) -> String {
         Cells::ALL.iter().map(|cell| grid.get(cell).map_or('.', |digit| self.of(digit))).collect()
     }
 }

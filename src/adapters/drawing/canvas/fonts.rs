@@ -101,6 +101,20 @@ impl Fonts {
         text.chars().map(|c| self.glyph(c, style.weight).advance).sum::<f32>() * style.size
     }
 
+    /// The words of a text in lines no wider than `room`. A word that is wider has a line to itself.
+    pub fn wrap(&self, text: &str, style: Style, room: f32) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split(' ').filter(|word| !word.is_empty()) {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line} {word}"), style) <= room => {
+                    line.extend([" ", word]);
+                }
+                _ => lines.push(word.into()),
+            }
+        }
+        lines
+    }
+
     /// The first character that cannot be set: the fonts lack it, or its script needs shaping.
     pub fn missing(&self, text: &str) -> Option<char> {
         text.chars().find(|&c| needs_shaping(c) || !self.has(c))

@@ -152,9 +152,8 @@ impl StoredSolve {
         if self.sentences.is_empty() {
             let rules =
                 RuleSet::from_keys(&self.keys).map_err(|why| unreadable(why.to_string()))?;
-            let _ = context;
-            let walk = Walk::new(Board::new(&self.grid), Symbols::DIGITS, rules, None)
-                .map_err(Error::Unmet)?;
+            let start = Board::new(&self.grid);
+            let walk = Walk::new(start, Symbols::DIGITS, rules, context.limit(None))?;
             let taken =
                 walk.solve.steps.iter().map(|step| (step.inference.rule, &step.inference.effect));
             if !taken.eq(self.steps.iter().map(|(rule, effect)| (*rule, effect))) {
@@ -164,7 +163,8 @@ impl StoredSolve {
                      `ninefold solve --redo` stores them anew"
                 )));
             }
-            self.sentences = walk.steps().map(|(_, hint)| hint.sentence(Symbols::DIGITS)).collect();
+            self.sentences =
+                walk.moments().map(|moment| moment.hint.sentence(Symbols::DIGITS)).collect();
         }
         Ok(self.sentences[index].clone())
     }
