@@ -1,5 +1,9 @@
 //! `ninefold export`, and the formats that it shares with `pick`.
 
+mod book;
+mod collections;
+mod files;
+
 use std::fs::{self, File};
 use std::process::Command;
 
@@ -8,6 +12,7 @@ use parquet::record::Field;
 use serde_json::Value;
 
 use crate::sandbox::{EASY, HARD, Sandbox, project_file};
+use crate::solve::support::{imported, sample, tamper};
 
 const SQL_NAMES: [&str; 12] = [
     "sources",
@@ -53,7 +58,7 @@ for row in duckdb.sql(sys.argv[1]).fetchall():
 fn every_data_format_imports_again_to_the_same_puzzles() {
     let dir = analysed();
     let grids = "SELECT grid FROM puzzles ORDER BY id";
-    for format in ["lines", "sdm", "csv", "jsonl", "exchange", "opensudoku"] {
+    for format in ["lines", "sdm", "csv", "jsonl", "json", "exchange", "opensudoku"] {
         let mut args =
             vec!["export", "--format", format, "--out", format, "--title", "<A & \u{1}B>"];
         args.extend((format == "jsonl").then_some("--with-path"));
@@ -91,8 +96,10 @@ fn no_cell_of_a_csv_is_a_formula_and_the_text_is_kept() {
 #[test]
 fn a_path_leads_from_the_givens_to_the_solution() {
     let dir = analysed();
-    for run in ["classic", "se"] {
-        let ran = dir.run(&["export", "--format=jsonl", "--with-path", "--run", run]).success();
+    for (run, disguise) in [("classic", None), ("se", None), ("se", Some("--disguise=1"))] {
+        let mut args = vec!["export", "--format=jsonl", "--with-path", "--run", run];
+        args.extend(disguise);
+        let ran = dir.run(&args).success();
         assert_eq!(ran.stdout.lines().count(), 5);
         for record in ran.stdout.lines().map(|line| line.parse::<Value>().unwrap()) {
             let mut grid = record["puzzle"].as_str().unwrap().as_bytes().to_vec();
@@ -106,6 +113,69 @@ fn a_path_leads_from_the_givens_to_the_solution() {
             assert_eq!(path[0]["rating"].is_number(), run == "se");
         }
     }
+}
+
+#[test]
+fn a_path_is_what_the_views_hold() {
+    let dir = analysed();
+    let marks = |kind| {
+        format!(
+            "(SELECT json_group_array(json_object('row', row, 'col', col, 'digit', digit)) FROM (
+                SELECT * FROM effects AS e
+                WHERE (e.run, e.puzzle_id, e.seq, kind) = (s.run, s.puzzle_id, s.seq, '{kind}')
+                ORDER BY row, col, digit))"
+        )
+    };
+    for run in ["classic", "se"] {
+        let (place, remove) = (marks("place"), marks("remove"));
+        let stored = dir.sql(&format!(
+            "SELECT json_patch('{{}}', json_object('rule', rule, 'rating', rating,
+               'place', json({place}), 'remove', json({remove})))
+             FROM steps AS s WHERE run = '{run}' AND on_path ORDER BY puzzle_id, seq"
+        ));
+        let ran = dir.run(&["export", "--format=jsonl", "--with-path", "--run", run]).success();
+        let path = |line: &str| line.parse::<Value>().unwrap()["path"].as_array().unwrap().clone();
+        let written: Vec<_> = ran.stdout.lines().flat_map(path).collect();
+        let stored: Vec<Value> = stored.lines().map(|step| step.parse().unwrap()).collect();
+        assert_eq!(written, stored);
+    }
+    tamper(&dir, "puzzles.db", "UPDATE step_rows SET candidates = '1x1' WHERE id = 9");
+    dir.run(&["export", "--with-path", "--out=a.jsonl"]).exits(1).says("cannot be read");
+    dir.run(&["export", "effects", "--out=a.parquet"]).exits(1).says("cannot be read");
+}
+
+#[test]
+fn a_disguise_is_an_equivalent_that_follows_from_the_seed_and_the_puzzle() {
+    let dir = imported(&sample(4));
+    let disguised = |args: &[&str]| dir.run(&[&["export"], args].concat()).success().stdout;
+    let (first, second) = (disguised(&["--disguise=1"]), disguised(&["--disguise=2"]));
+    assert!(first.ends_with(&disguised(&["--disguise=1", "--where=id > 40", "--threads=1"])));
+    dir.run_with_input(&["import", "--strict", "-"], first + &second).success();
+    let classes = "SELECT DISTINCT count(*) FROM puzzles GROUP BY canonical";
+    assert_eq!(dir.sql(classes), "3");
+    let shapes = "SELECT count(*) - count(DISTINCT replace(replace(replace(replace(replace(replace(
+        replace(replace(grid, 2, 1), 3, 1), 4, 1), 5, 1), 6, 1), 7, 1), 8, 1), 9, 1)) FROM puzzles";
+    assert_eq!(dir.sql(shapes), "0", "the givens move");
+}
+
+#[test]
+fn ratings_are_on_the_scale_asked_for_and_exchange_records_say_which() {
+    let dir = imported(&sample(16));
+    let records = ["export", "--format=exchange", "--scale=exchange"];
+    dir.run(&["solve", "--rules=se"]).success();
+    dir.run(&records[..2]).success().says("on the scale se");
+    dir.run(&records).exits(1).says("run `solve --rules exchange`");
+    dir.run(&["solve", "--rules=exchange"]).success();
+    let stored = |scale| {
+        dir.sql(&format!("SELECT er FROM scale_ratings WHERE scale = '{scale}' ORDER BY puzzle_id"))
+    };
+    assert_ne!(stored("exchange"), stored("se"));
+    let ran = dir.run(&records).success();
+    assert!(!ran.stderr.contains("scale"));
+    assert!(ran.stdout.lines().map(|record| record[95..].trim()).eq(stored("exchange").lines()));
+    let csv = dir.run(&["export", "--format=csv", records[2]]).success().stdout;
+    let ers = csv.lines().skip(1).map(|row| row.split(',').nth(4).unwrap());
+    assert!(ers.eq(stored("exchange").lines()));
 }
 
 #[test]
@@ -130,7 +200,10 @@ fn flags_that_do_not_go_together_are_wrong_usage() {
     let dir = analysed();
     dir.run(&["export", "--with-path"]).exits(2).says("--with-path needs --format jsonl");
     dir.run(&["export", "steps"]).exits(2).says("needs --format parquet");
-    dir.run(&["export", "steps", "--tier=easy", "--out=a.parquet"]).exits(2);
+    for flag in ["--tier", "--run"] {
+        let ran = dir.run(&["export", "steps", flag, "easy"]).exits(2).says(flag);
+        assert!(!ran.stderr.contains("--where"), "{}", ran.stderr);
+    }
     dir.run(&["export", "stesp", "--out=a.parquet"]).exits(1).says("did you mean steps?");
 }
 
@@ -150,6 +223,9 @@ fn a_booklet_has_the_puzzles_then_their_solutions() {
 #[test]
 fn parquet_holds_the_rows_of_every_sql_name() {
     let dir = analysed();
+    // So many that their places in a dictionary take two bytes.
+    dir.run_with_input(&["import", "-"], sample(1)).success();
+    dir.run(&["solve"]).success();
     let text = |field: &Field| match field {
         Field::Null => String::new(),
         Field::Long(number) => number.to_string(),

@@ -27,6 +27,8 @@ pub struct Ruling {
     pub thin: f32,
     /// The lines around boxes.
     pub thick: f32,
+    /// The size of the digits.
+    pub digit: f32,
 }
 
 /// A square picture of this many pixels, whose lines fall on whole pixels.
@@ -37,7 +39,8 @@ pub fn picture(puzzle: &Puzzle, showing: Showing, pixels: u32) -> Canvas {
     let cell = ((size - 3.0 * thick) / 9.0).floor();
     let start = ((size - 9.0 * cell - thick) / 2.0).floor() + thick / 2.0;
     let mut canvas = Canvas::new(size, size);
-    Ruling { corner: (start, start), cell, thin, thick }.draw(&mut canvas, puzzle, showing);
+    let ruling = Ruling { corner: (start, start), cell, thin, thick, digit: DIGIT * cell };
+    ruling.draw(&mut canvas, puzzle, showing);
     canvas
 }
 
@@ -55,7 +58,7 @@ impl Ruling {
         }
         canvas.rect(at(0.0, 0.0), at(9.0, 9.0), Paint::Stroke(Pen::new(Colour::BLACK, self.thick)));
 
-        let plain = Style::new(DIGIT * self.cell).anchored(Anchor::Middle);
+        let plain = Style::new(self.digit).anchored(Anchor::Middle);
         let digits = puzzle.grid.values().iter().zip(puzzle.solution.values());
         for (cell, (&given, &digit)) in (0_u8..).zip(digits) {
             let style = match (showing, given) {

@@ -32,7 +32,9 @@ pub fn choose_format<F: Copy>(
         return Ok(None);
     };
     // No format would mend a name that must not be written at all.
-    check_writable(out, &[])?;
+    if out.exists() {
+        check_writable(out, &[])?;
+    }
     let is_common = |ending: &&str| *ending == "txt" || PROMISES.split(' ').any(|p| p == *ending);
     let known = endings.iter().map(|&(ending, _)| ending).filter(is_common);
     let known = known.map(|ending| format!(".{ending}"));

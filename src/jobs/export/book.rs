@@ -32,11 +32,11 @@ pub fn write(
         return Err(Error::Unmet("no puzzle matches, and a book needs one".into()));
     }
     let entries: Vec<_> = records.iter().map(entry).collect();
-    // A plan's levels come again when it has grown. Tiers and a calendar's levels merely alternate.
-    let is_planned = |record: &Record| record.level.is_some() && record.date().is_none();
     let mut parts = by_level(&entries);
-    let distinct: HashSet<_> = parts.iter().map(|part| &part.heading).collect();
-    if distinct.len() < parts.len() && !(is_collection && records.iter().all(is_planned)) {
+    // A plan's levels come again when it has grown. Tiers and a calendar's levels merely alternate.
+    let is_planned = is_collection && records.iter().all(|record| record.level.is_some());
+    let recurs = parts.iter().map(|part| &part.heading).collect::<HashSet<_>>().len() < parts.len();
+    if recurs && !is_planned || records[0].date().is_some() {
         parts = vec![Part { heading: String::new(), entries: 0..entries.len() }];
     }
     let book = Book {

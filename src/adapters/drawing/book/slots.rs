@@ -8,6 +8,8 @@ use crate::adapters::drawing::picture::{DIGIT, Ruling, Showing};
 
 /// The thinnest line that printers accept, in points.
 const THINNEST: f32 = 0.75;
+/// The smallest text fills three quarters of this.
+const SMALLEST_CELL: f32 = SMALLEST / 0.75;
 /// The least space between two grids' captions or sides.
 const GAP: f32 = 12.0;
 /// Between a grid and its captions.
@@ -59,7 +61,7 @@ impl<'a> Slots<'a> {
 
     /// Makes room for the captions. A narrower grid may need more lines of them, and so shrink again.
     fn shrunk_for(mut self, entries: &[Entry]) -> Option<Self> {
-        while DIGIT * self.ruling((0.0, 0.0)).cell >= SMALLEST {
+        while self.ruling((0.0, 0.0)).cell >= SMALLEST_CELL {
             self.captions = (0.0, 0.0);
             for entry in entries {
                 let captions = self.captions(entry, WIDEST_PAGE);
@@ -95,7 +97,8 @@ impl<'a> Slots<'a> {
     fn ruling(&self, (left, top): (f32, f32)) -> Ruling {
         let thick = (self.side / 130.0).max(2.0 * THINNEST);
         let corner = (left + thick / 2.0, top + thick / 2.0);
-        Ruling { corner, cell: (self.side - thick) / 9.0, thin: THINNEST, thick }
+        let cell = (self.side - thick) / 9.0;
+        Ruling { corner, cell, thin: THINNEST, thick, digit: SMALLEST.max(DIGIT * cell) }
     }
 
     fn captions(&self, entry: &Entry, page: usize) -> Captions {
