@@ -3,6 +3,7 @@
 //! A search gives its [`Reason`] in one of the [`shapes`]. Sentences and drawings match on the shape.
 //! All else reads the [`Pattern`] that every shape projects to.
 
+mod advanced;
 pub mod basic;
 mod catalogue;
 mod chains;

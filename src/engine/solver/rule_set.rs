@@ -8,7 +8,7 @@ use crate::engine::rules::Rule;
 
 /// An ordered list of rules, parsed from a comma-separated list of sets, keys, aliases and families.
 ///
-/// The sets are `singles`, `classic`, `extended`, `patterns` and the name of each
+/// The sets are `singles`, `classic`, `extended`, `patterns`, `advanced` and the name of each
 /// [`Scale`], which stands alone. Letter case, spaces and punctuation do not matter. Guessing is the
 /// last resort of every list.
 ///
@@ -32,7 +32,7 @@ pub struct RuleSet {
 pub struct RuleSetError(String);
 
 /// The named sets that are not scales, each a list of earlier sets and keys. Once released, none ever changes.
-const SETS: [(&str, &str); 4] = [
+const SETS: [(&str, &str); 5] = [
     ("singles", "naked-single hidden-single"),
     (
         "classic",
@@ -45,6 +45,12 @@ const SETS: [(&str, &str); 4] = [
         "classic remote-pair skyscraper two-string-kite turbot-fish empty-rectangle xy-wing \
          xyz-wing w-wing unique-rectangle hidden-rectangle bug finned-x-wing finned-swordfish \
          finned-jellyfish simple-coloring xy-chain sue-de-coq als-xz xyz-chain",
+    ),
+    (
+        "advanced",
+        "patterns diagonal-rectangle avoidable-rectangle wxyz-wing multi-coloring medusa x-chain \
+         alternating-chain als-xy-wing grouped-chain als-chain death-blossom franken-fish als-aic \
+         template",
     ),
 ];
 
@@ -195,6 +201,13 @@ impl RuleSet {
             rules: members.split(' ').flat_map(expand).collect(),
             scale: None,
         }
+    }
+}
+
+/// The set `classic`.
+impl Default for RuleSet {
+    fn default() -> Self {
+        Self::of_members("classic", "classic")
     }
 }
 

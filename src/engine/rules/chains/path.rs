@@ -34,6 +34,11 @@ impl Path {
     /// `peer` is then not the same digit.
     pub fn so_not(self, peer: Cell) -> Self {
         let candidate = Candidate::new(peer, self.last.digit);
+        self.so_excludes(candidate)
+    }
+
+    /// `candidate`, in the same cell or on the same digit, is then false.
+    pub fn so_excludes(self, candidate: Candidate) -> Self {
         let cause = exclusion(self.last, candidate);
         self.then(Statement { candidate, holds: false }, cause)
     }

@@ -6,18 +6,11 @@
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
-use super::groups::{Group, Groups};
+use super::sets::{Als, each_als};
 use crate::engine::board::bitset::Set;
-use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, HouseKind, Positions};
+use crate::engine::board::{Board, Candidates, Digit, Digits};
 use crate::engine::rules::shapes::AlsPair;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
-
-/// Some cells of a house with one digit more than cells. Losing any digit locks the others in.
-#[derive(Clone, Copy)]
-struct Als {
-    house: House,
-    group: Group,
-}
 
 /// Sets, by their place in a batch of [`BATCH`].
 type Sets = Set<usize, u128>;
@@ -34,15 +27,7 @@ const BATCH: usize = 128;
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
     let mut all = ArrayVec::<Als, { 27 * 512 }>::new();
-    let mut groups = Groups::new();
-    for house in House::all() {
-        let is_als = |group: Group| group.freedom() == 1;
-        for &group in groups.select(board, house, Positions::ALL, is_als) {
-            if is_home(house, group.positions()) {
-                all.push(Als { house, group });
-            }
-        }
-    }
+    each_als(board, |set| all.push(set));
     for start in (0..all.len()).step_by(BATCH) {
         let mut stripped = [[Sets::EMPTY; 81]; 9];
         for (index, &set) in all[start..].iter().enumerate() {
@@ -55,22 +40,15 @@ pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
     Flow::Continue(())
 }
 
-/// Whether cells count for this house. Those that a box and a line share count for the box.
-#[inline(always)]
-fn is_home(house: House, positions: Positions) -> bool {
-    let within = |third| positions.is_subset(Positions::from_bits(third));
-    house.kind() == HouseKind::Box || ![0o007, 0o070, 0o700].into_iter().any(within)
-}
-
 /// The sets entered so far that may make a pattern with `set`, which is then entered as `bit`.
 /// `stripped` has, by digit and cell, the sets whose places for the digit all see the cell.
 #[inline(always)]
 fn partners(board: &Board, set: Als, bit: Sets, stripped: &mut [[Sets; 81]; 9]) -> Sets {
     let (mut found, mut linked, mut pinching) = (Sets::EMPTY, Sets::EMPTY, Sets::EMPTY);
-    for digit in set.group.digits() {
+    for digit in set.digits() {
         let stripped = &mut stripped[digit.index()];
         let (mut links, mut watchers) = (Sets::from_bits(u128::MAX), board.places(digit));
-        for position in board.spots(set.house, digit) & set.group.positions() {
+        for position in set.spots(board, digit) {
             let cell = set.house.members()[position];
             links &= stripped[cell.index()];
             watchers &= cell.peers();
@@ -87,25 +65,10 @@ fn partners(board: &Board, set: Als, bit: Sets, stripped: &mut [[Sets; 81]; 9]) 
     found
 }
 
-impl Als {
-    #[inline(always)]
-    fn cells(self) -> Cells {
-        self.house.cells_at(self.group.positions())
-    }
-
-    /// The candidates of `digit` that see all its places in the set.
-    #[inline(always)]
-    fn watchers(self, board: &Board, digit: Digit) -> Cells {
-        let positions = board.spots(self.house, digit) & self.group.positions();
-        let peers = |position: usize| self.house.members()[position].peers();
-        positions.iter().fold(board.places(digit), |cells, position| cells & peers(position))
-    }
-}
-
 #[inline(always)]
 fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
     let (cells, others) = (first.cells(), second.cells());
-    let shared = first.group.digits() & second.group.digits();
+    let shared = first.digits() & second.digits();
     let is_restricted =
         |&digit: &Digit| (board.places(digit) & others).is_subset(first.watchers(board, digit));
     let restricted: Digits = shared.iter().filter(is_restricted).collect();
@@ -115,7 +78,7 @@ fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
     }
     if restricted.has_several() {
         for set in [first, second] {
-            for digit in set.group.digits() - restricted {
+            for digit in set.digits() - restricted {
                 removals[digit] |= set.watchers(board, digit) - cells - others;
             }
         }
@@ -123,7 +86,7 @@ fn report(board: &Board, first: Als, second: Als, sink: &mut Sink) -> Flow {
     if removals.is_empty() {
         return Flow::Continue(());
     }
-    let digits = first.group.digits() | second.group.digits();
+    let digits = first.digits() | second.digits();
     let reason = Reason::AlsPair(AlsPair { sets: [cells, others], digits, restricted });
     sink(Finding::remove(removals, reason))
 }

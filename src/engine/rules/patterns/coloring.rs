@@ -15,14 +15,8 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn simple_coloring(board: &Board, sink: &mut Sink) -> Flow {
     for digit in Digit::all() {
-        let links = strong_links(board, digit, Houses::ALL);
-        let mut uncolored = links.iter().fold(Cells::EMPTY, |all, link| all | link.cells());
-        while let Some(start) = uncolored.first() {
-            let (colors, houses) = color_from(start, &links);
-            let cluster = colors[0] | colors[1];
-            uncolored -= cluster;
-            let seen =
-                colors.map(|color| color.iter().fold(Cells::EMPTY, |all, c| all | c.peers()));
+        for Colored { cluster, seen } in clusters(board, digit) {
+            let Cluster { colors, houses, .. } = cluster;
             let mut report = |shape: fn(Cluster) -> Reason, targets, colors| {
                 let reason = shape(Cluster { digit, colors, houses });
                 sink(Finding::remove(Candidates::of_digit(digit, targets), reason))
@@ -32,13 +26,49 @@ pub fn simple_coloring(board: &Board, sink: &mut Sink) -> Flow {
                     report(Reason::ColorWrap, colors[side], [colors[1 - side], colors[side]])?;
                 }
             }
-            let trapped = (board.places(digit) & seen[0] & seen[1]) - cluster;
+            let trapped = (board.places(digit) & seen[0] & seen[1]) - colors[0] - colors[1];
             if !trapped.is_empty() {
                 report(Reason::ColorTrap, trapped, colors)?;
             }
         }
     }
     Flow::Continue(())
+}
+
+/// A cluster, and the cells that each of its colors sees.
+#[derive(Clone, Copy)]
+pub struct Colored {
+    /// The cluster.
+    pub cluster: Cluster,
+    /// For each color, the peers of any of its cells.
+    pub seen: [Cells; 2],
+}
+
+impl Colored {
+    /// The same with its colors in the other order.
+    #[inline(always)]
+    pub fn swapped(mut self) -> Self {
+        self.cluster.colors.reverse();
+        self.seen.reverse();
+        self
+    }
+}
+
+/// The clusters of strong links on a digit.
+#[inline(always)]
+pub fn clusters(board: &Board, digit: Digit) -> impl Iterator<Item = Colored> {
+    let links = strong_links(board, digit, Houses::ALL);
+    let mut uncolored = links.iter().fold(Cells::EMPTY, |all, link| all | link.cells());
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let (colors, houses) = color_from(uncolored.first()?, &links);
+            uncolored -= colors[0] | colors[1];
+            let seen =
+                colors.map(|color| color.iter().fold(Cells::EMPTY, |all, c| all | c.peers()));
+            Some(Colored { cluster: Cluster { digit, colors, houses }, seen })
+        },
+    )
 }
 
 /// The two colors of the cluster around `start`, and the houses whose links gave them.

@@ -13,11 +13,13 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Four corners that must not all take a digit of `pair`.
 #[derive(Clone, Copy)]
-struct Rectangle {
-    pair: Digits,
-    corners: Cells,
+pub struct Rectangle {
+    /// The two digits.
+    pub pair: Digits,
+    /// The four cells.
+    pub corners: Cells,
     /// The corner across from the one that the search started from.
-    opposite: Cell,
+    pub opposite: Cell,
 }
 
 /// Unique rectangle. One of the corners with further candidates takes one of those
@@ -75,7 +77,11 @@ pub fn hidden_rectangle(board: &Board, sink: &mut Sink) -> Flow {
 /// Visits the rectangles on the two candidates of `anchor`. Each corner holds at least one of them,
 /// and sees neither as a placed digit.
 #[inline(always)]
-fn each_rectangle(board: &Board, anchor: Cell, mut visit: impl FnMut(Rectangle) -> Flow) -> Flow {
+pub fn each_rectangle(
+    board: &Board,
+    anchor: Cell,
+    mut visit: impl FnMut(Rectangle) -> Flow,
+) -> Flow {
     let pair = board.marks(anchor);
     let [a, b] =
         [pair.bits().trailing_zeros() as usize, pair.bits().ilog2() as usize].map(Digit::at);

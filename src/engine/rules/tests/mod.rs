@@ -1,6 +1,8 @@
 //! Every rule is held to a plain, slow version of itself, and to the known solution.
 
 mod plain;
+mod plain_advanced;
+mod plain_alternating;
 mod plain_basic;
 mod plain_chains;
 mod plain_patterns;
@@ -8,7 +10,8 @@ mod positions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Branch, Cause, Effect, Finding, Flow, Rule, Statement};
+use super::shapes::Closure;
+use super::{Branch, Cause, Effect, Finding, Flow, Reason, Rule, Statement};
 use crate::engine::board::{Board, Candidate, Cells, Digits, Grid, Puzzle};
 use crate::engine::explain::Hint;
 use crate::engine::explain::example::example;
@@ -51,14 +54,65 @@ fn checked_findings(rule: Rule, board: &Board) -> Vec<Finding> {
         }
         assert_eq!(lengths, expected, "{rule} in {board:?}");
         assert!(found.is_sorted_by_key(|finding| finding.reason.branches()[0].len()), "{board:?}");
-    } else if rule.key() == "remote-pair" {
+    } else if let Some(expected) = plain_alternating::lengths(rule.key(), board) {
+        assert_shortest(rule, &found, &expected, board);
+    } else if let Some(expected) = all_removed(rule, board) {
         let removed: BTreeSet<_> = found.iter().flat_map(|each| touched(&each.effect)).collect();
-        assert_eq!(removed, plain_chains::remote_pair(board), "{rule} in {board:?}");
+        assert_eq!(removed, expected, "{rule} in {board:?}");
     } else {
         let effects: Effects = found.iter().map(|finding| touched(&finding.effect)).collect();
         assert_eq!(effects, plain::effects(rule.key(), board), "{rule} in {board:?}");
     }
     found
+}
+
+/// For a rule that does not report every instance, all that its instances remove.
+fn all_removed(rule: Rule, board: &Board) -> Option<BTreeSet<Candidate>> {
+    match rule.key() {
+        "remote-pair" => Some(plain_chains::remote_pair(board)),
+        "death-blossom" => Some(plain_advanced::death_blossom(board).into_iter().collect()),
+        "franken-fish" => Some(plain_advanced::franken_fish(board).into_iter().collect()),
+        _ => None,
+    }
+}
+
+/// Checks that alternating chains remove the `expected` candidates, each first with a shortest chain.
+fn assert_shortest(
+    rule: Rule,
+    found: &[Finding],
+    expected: &BTreeMap<Candidate, usize>,
+    board: &Board,
+) {
+    let (mut lengths, mut in_rings) = (BTreeMap::new(), BTreeSet::new());
+    for finding in found {
+        let Reason::Chain(chain, _) = &finding.reason else { panic!("{rule} gives {finding:?}") };
+        for candidate in touched(&finding.effect) {
+            lengths.entry(candidate).or_insert(chain.links.len());
+            if chain.closure == Closure::Ring && chain.sets().next().is_some() {
+                in_rings.insert(candidate);
+            }
+        }
+    }
+    // A ring locks its sets, which an open chain shows only by passing one of them twice.
+    let is_spared = |candidate: &Candidate, length: usize| {
+        in_rings.contains(candidate)
+            && expected.get(candidate).is_none_or(|&open| open == length + 1)
+    };
+    assert!(expected.keys().all(|target| lengths.contains_key(target)), "{rule} in {board:?}");
+    for (candidate, &length) in &lengths {
+        let is_shortest = expected.get(candidate) == Some(&length);
+        assert!(is_shortest || is_spared(candidate, length), "{rule}, {candidate:?} in {board:?}");
+    }
+    assert!(
+        found.is_sorted_by_key(|finding| finding.reason.pattern().length.map(|n| n.div_ceil(2)))
+    );
+}
+
+/// Whether a rule is to be tried in the position with this number. Some have thousands of instances,
+/// or a plain version that tries millions.
+fn is_due(rule: Rule, index: usize) -> bool {
+    let dear = ["what-if", "als-xy-wing", "als-chain", "als-aic", "franken-fish", "grouped-chain"];
+    index.is_multiple_of(16) || !dear.contains(&rule.key())
 }
 
 fn assert_sound(rule: Rule, effect: &Effect, board: &Board, solution: &Grid) {
@@ -101,8 +155,12 @@ fn slow_each_rule_agrees_with_its_plain_version_everywhere() {
 }
 
 fn assert_all_agree<'a>(positions: impl Iterator<Item = &'a (Board, Grid)>) {
-    let uses = |board| searchable().map(move |rule| checked_findings(rule, board).len());
-    assert!(positions.flat_map(|(board, _)| uses(board)).sum::<usize>() > 1000);
+    let uses = |(index, (board, _)): (usize, &'a (Board, Grid))| {
+        let rules =
+            searchable().filter(move |&rule| rule.key() == "what-if" || is_due(rule, index));
+        rules.map(move |rule| checked_findings(rule, board).len())
+    };
+    assert!(positions.enumerate().flat_map(uses).sum::<usize>() > 1000);
 }
 
 #[test]
@@ -144,10 +202,12 @@ fn no_instance_contradicts_the_solution_in_the_corpora() {
 
 fn assert_all_sound(positions: &[(Board, Grid)]) {
     for (index, (board, solution)) in positions.iter().enumerate() {
-        // What-if refutes nearly every false candidate, each with a long proof.
-        for rule in searchable().filter(|rule| rule.key() != "what-if" || index % 16 == 0) {
+        for rule in searchable().filter(|&rule| is_due(rule, index)) {
             for Finding { effect, reason } in findings(rule, board) {
                 assert_sound(rule, &effect, board, solution);
+                if let Reason::Chain(chain, _) = &reason {
+                    plain_alternating::assert_linked(chain, board);
+                }
                 // An XYZ-chain's links hold only once its target is assumed.
                 if rule.key() != "xyz-chain" {
                     reason.branches().iter().for_each(|branch| assert_follows(branch, board));
@@ -198,7 +258,7 @@ fn deduced(rules: &str, puzzles: &[Puzzle]) -> usize {
 fn the_manual_gives_the_true_coverage_of_the_corpora() {
     let corpora = ["min17.txt", "top95.txt", "top1465.txt"]
         .map(|name| puzzles_in(&shared_text(&format!("corpora/{name}"))));
-    for rules in ["singles", "classic", "extended", "patterns", "singles,what-if"] {
+    for rules in ["singles", "classic", "extended", "patterns", "advanced", "singles,what-if"] {
         let counts = corpora.each_ref().map(|puzzles| deduced(rules, puzzles) as u64);
         let row =
             format!("| `{rules}` | {} |", counts.map(crate::engine::prose::grouped).join(" | "));

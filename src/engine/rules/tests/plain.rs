@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{plain_basic as basic, plain_chains as chains, plain_patterns as patterns};
+use super::{
+    plain_advanced as advanced, plain_basic as basic, plain_chains as chains,
+    plain_patterns as patterns,
+};
 use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, Houses};
 
 /// For each instance of a rule, the candidates that it places or removes.
@@ -41,6 +44,12 @@ pub fn effects(key: &str, board: &Board) -> Effects {
         "bug" => patterns::bug(board),
         "sue-de-coq" => patterns::sue_de_coq(board),
         "als-xz" => patterns::als_xz(board),
+        "diagonal-rectangle" => advanced::diagonal_rectangle(board),
+        "avoidable-rectangle" => advanced::avoidable_rectangle(board),
+        "wxyz-wing" => advanced::wxyz_wing(board),
+        "multi-coloring" => advanced::multi_coloring(board),
+        "medusa" => advanced::medusa(board),
+        "template" => advanced::template(board),
         "what-if" => chains::what_if(board),
         _ => panic!("{key} needs a plain version"),
     };
@@ -96,6 +105,17 @@ pub fn choices<T: Copy, S: FromIterator<T>>(
 /// Every group of one or more empty cells among `cells`.
 pub fn groups(board: &Board, cells: Cells) -> Vec<Cells> {
     (1..=9).flat_map(|size| choices(sized(board, cells, |count| count > 0), size)).collect()
+}
+
+/// Every group of cells in a house with one digit more than cells.
+pub fn almost_locked_sets(board: &Board) -> BTreeSet<Cells> {
+    let all = Houses::ALL.iter().flat_map(|house| groups(board, house.cells()));
+    all.filter(|&cells| digits_of(board, cells).len() == cells.len() + 1).collect()
+}
+
+/// Whether two candidates cannot both be true.
+pub fn excludes(one: Candidate, other: Candidate) -> bool {
+    if one.digit == other.digit { one.cell.sees(other.cell) } else { one.cell == other.cell }
 }
 
 /// The two places of `digit` in each of `houses` that has two, in both orders.

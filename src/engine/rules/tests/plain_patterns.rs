@@ -131,7 +131,7 @@ pub fn finned_fish(board: &Board, size: usize) -> Found {
 
 /// Each rectangle in two boxes, once for each corner that holds just a pair: that pair, the corner
 /// opposite, and all four.
-fn rectangles(board: &Board) -> Vec<(Digits, Cell, Cells)> {
+pub fn rectangles(board: &Board) -> Vec<(Digits, Cell, Cells)> {
     let mut all = Vec::new();
     for (anchor, opposite) in pairs_of(sized(board, Cells::ALL, |count| count == 2), Cell::all()) {
         let (rows, columns) =

@@ -46,6 +46,7 @@ pub fn one_candidate_more(board: &Board, cells: Cells) -> impl Iterator<Item = B
             }
         }
         marks[cell.index()].insert(digit);
-        Some(Board::with_marks(&grid, &marks)).filter(|changed| changed != board)
+        Some(Board::with_marks(&grid, &marks).with_givens(board.givens()))
+            .filter(|changed| changed != board)
     })
 }
