@@ -7,14 +7,10 @@ use super::failure::Reported;
 use super::import::{self, Files};
 use super::options::Db;
 use super::solve::{self, Solving};
-use crate::adapters::store::Store;
-use crate::cli::terminal::say;
+use super::terminal::say;
 use crate::engine::prose::{grouped, printable};
-use crate::jobs::Import;
-use crate::jobs::report;
-
-/// The sets that are run, each under its own name.
-const SETS: [&str; 2] = ["classic", "se"];
+use crate::engine::rating::Scale;
+use crate::jobs::analyze::{AnalyzeRequest, Milestone};
 
 /// Import, solve, rate and report, in one go
 ///
@@ -28,6 +24,9 @@ pub struct Args {
     /// The report's folder [default: the database's name plus -report]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// The scale to rate on, whose run takes the place of `se`
+    #[arg(long, ignore_case = true, default_value_t)]
+    scale: Scale,
     #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
@@ -38,32 +37,28 @@ const EXAMPLES: &str = "\
 Examples:
   ninefold analyze puzzles.txt
   ninefold analyze --db hard.db --out site --timeout 30 hardest.txt
+  ninefold analyze --scale sukaku puzzles.txt
   ninefold analyze --record none million.csv.gz";
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let folder = args.out.unwrap_or_else(|| report::default_folder(&args.db.path));
-    report::check_folder(&folder)?;
-    let import = Import::prepare(&args.files.request(), &args.db.path, &console.context)?;
-
-    let store = Store::create(&args.db.path)?;
-    let imported = import.run(&store, &console.context)?;
-    import::summarise(&imported, &args.db.path);
-    if !imported.fruitless.is_empty() && store.puzzle_count()? == 0 {
-        return Err(Reported.into());
-    }
-    let jobs = SETS.iter().map(|set| args.solving.job(&store, set, set.parse()?));
-    let failures =
-        solve::work_through(&store, &jobs.collect::<anyhow::Result<Vec<_>>>()?, &console.context)?;
-    let tiers: Vec<_> = (store.tier_counts()?.into_iter())
-        .map(|(tier, count)| format!("{} {}", grouped(count), tier.name()))
-        .collect();
-    say(format!("tiers: {}", tiers.join(", ")));
-    drop(store);
-    console.context.check()?;
-
-    let page = report::write(&args.db.path, &folder, &report::Scope::default(), &console.context)?;
+    let request = AnalyzeRequest {
+        import: args.files.request(),
+        scale: args.scale,
+        record: args.solving.record,
+        timeout: args.solving.timeout.per_puzzle,
+        out: args.out,
+    };
+    let summary =
+        args.db.database().analyze(&request, &console.context, |reached| match reached {
+            Milestone::Imported(import) => import::summarise(import, &args.db.path),
+            Milestone::Solved(run) => solve::summarise(run),
+        })?;
+    let Some(page) = &summary.page else { return Err(Reported.into()) };
+    let tiers =
+        summary.tiers.iter().map(|(tier, count)| format!("{} {}", grouped(*count), tier.name()));
+    say(format!("tiers: {}", tiers.collect::<Vec<_>>().join(", ")));
     say(format!("report: {}", printable(&page.to_string_lossy())));
-    solve::fail_for(failures)?;
-    if imported.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
+    solve::fail_for(&summary.runs)?;
+    if summary.import.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
 }

@@ -23,7 +23,9 @@ mod schema;
 mod selection;
 mod signals;
 mod solve;
+mod sources;
 pub(crate) mod terminal;
+mod upgrade;
 mod verify;
 
 use clap::Parser;
@@ -64,8 +66,10 @@ enum Command {
     Export(export::Args),
     Generate(generate::Args),
     Runs(runs::Args),
+    Sources(sources::Args),
     Verify(verify::Args),
     Merge(merge::Args),
+    Upgrade(upgrade::Args),
     Completions(completions::Args),
 }
 
@@ -91,6 +95,8 @@ pub fn run() -> anyhow::Result<()> {
         Command::Export(args) => export::run(args, console),
         Command::Generate(args) => generate::run(args, console),
         Command::Runs(args) => runs::run(args, console),
+        Command::Sources(args) => sources::run(args, console),
+        Command::Upgrade(args) => upgrade::run(args, console),
         Command::Verify(args) => verify::run(args, console),
         Command::Merge(args) => merge::run(args, console),
         Command::Completions(args) => completions::run(args, console),

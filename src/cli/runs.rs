@@ -1,17 +1,15 @@
 //! `ninefold runs`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Write};
 
-use anyhow::bail;
-use indicatif::HumanBytes;
 use unicode_width::UnicodeWidthStr;
 
 use super::console::Console;
 use super::options::Db;
-use crate::adapters::store::{Access, Progress, Store};
-use crate::cli::terminal::say;
-use crate::engine::prose::{near_matches, printable};
+use super::terminal::say;
+use crate::engine::prose::{byte_size, printable};
+use crate::jobs::Progress;
+use crate::jobs::runs::RunSummary;
 
 /// List the runs with their progress, or delete one
 #[derive(clap::Args, Debug)]
@@ -19,7 +17,7 @@ use crate::engine::prose::{near_matches, printable};
 pub struct Args {
     #[command(flatten)]
     db: Db,
-    /// Delete this run with its solves and steps, and shrink the file
+    /// Delete this run with its solves, steps and needs, and shrink the file
     #[arg(long, value_name = "RUN")]
     delete: Option<String>,
 }
@@ -34,59 +32,45 @@ const HEADINGS: [&str; 9] =
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    match args.delete {
-        Some(name) => delete(&args.db.path, &name, console),
-        None => list(&Store::read(&args.db.path)?),
+    let (database, context) = (args.db.database(), &console.context);
+    if let Some(name) = args.delete {
+        let freed = byte_size(database.delete_run(&name, context)?);
+        say(format!("deleted the run {name:?}, which freed {freed}"));
+        return Ok(());
     }
-}
-
-fn list(store: &Store) -> anyhow::Result<()> {
-    let mut rows = vec![HEADINGS.map(String::from).to_vec()];
-    let puzzles = store.puzzle_count()?;
-    for run in store.runs()? {
-        let Progress { deduced, guessed, timeouts, errors, stored_steps } = store.progress(&run)?;
-        let solved = deduced + guessed;
-        let left = puzzles.saturating_sub(solved);
-        let counts = [solved, left, deduced, guessed, timeouts, errors, stored_steps];
-        let mut row = vec![printable(&run.name).into_owned()];
-        row.extend(counts.iter().map(u64::to_string));
-        row.push(printable(&run.started_at).into_owned());
-        rows.push(row);
-    }
-    if rows.len() == 1 {
+    let rows: Vec<_> = database.runs(context)?.into_iter().map(row).collect();
+    if rows.is_empty() {
         say("no runs yet; `ninefold solve` starts one");
         return Ok(());
     }
-    Ok(print_aligned(&rows)?)
+    Ok(print_aligned(HEADINGS, &rows, console)?)
 }
 
-/// Names to the left, numbers to the right.
-fn print_aligned(rows: &[Vec<String>]) -> io::Result<()> {
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let mut out = io::stdout().lock();
-    for row in rows {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let padding = " ".repeat(width(column) - cell.width());
+fn row(RunSummary { name, progress, left, started_at }: RunSummary) -> [String; 9] {
+    let Progress { deduced, guessed, timeouts, errors, stored_steps } = progress;
+    let [solved, left, deduced, guessed, timeouts, errors, steps] =
+        [progress.finished(), left, deduced, guessed, timeouts, errors, stored_steps]
+            .map(|count| count.to_string());
+    [name, solved, left, deduced, guessed, timeouts, errors, steps, started_at]
+}
+
+/// Prints a list with its first column to the left, and the others to the right.
+pub fn print_aligned<const N: usize>(
+    headings: [&str; N],
+    rows: &[[String; N]],
+    console: &Console,
+) -> io::Result<()> {
+    let rows = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell)));
+    let rows: Vec<_> = [headings.map(Into::into)].into_iter().chain(rows).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let mut out = BufWriter::new(console.stdout());
+    for row in &rows {
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
             if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
         });
         writeln!(out, "{}", cells.collect::<Vec<_>>().join("  "))?;
     }
-    Ok(())
-}
-
-fn delete(path: &Path, name: &str, console: &Console) -> anyhow::Result<()> {
-    let store = Store::open(path, Access::Write, &console.context)?;
-    let runs = store.runs()?;
-    let Some(run) = runs.iter().find(|run| run.name == name) else {
-        match near_matches(name, runs.iter().map(|run| run.name.as_str())).first() {
-            Some(near) => bail!("no run is called {name:?}; did you mean {near:?}?"),
-            None => bail!("no run is called {name:?}; `ninefold runs` lists them"),
-        }
-    };
-    let before = path.metadata()?.len();
-    store.delete_run(run, &crate::jobs::ticker(&console.context, "deleting"))?;
-    drop(store);
-    let freed = HumanBytes(before.saturating_sub(path.metadata()?.len()));
-    say(format!("deleted the run {name:?}, which freed {freed}"));
-    Ok(())
+    out.flush()
 }

@@ -1,16 +1,17 @@
 //! `ninefold solve`.
 
 use anyhow::ensure;
+use clap::builder::PossibleValue;
 
 use super::console::Console;
 use super::options::{Db, RuleChoice, Timeout};
-use crate::adapters::store::{Access, Ambition, Progress, Record, Store};
-use crate::cli::terminal::say;
+use super::selection::SelectionFlags;
+use super::terminal::say;
 use crate::engine::prose::{counted, grouped, printable};
-use crate::engine::solver::RuleSet;
-use crate::jobs::{self, Job};
+use crate::jobs::solve::{SolveRequest, SolveSummary};
+use crate::jobs::{Progress, Record};
 
-/// Solve the stored puzzles, and store every step
+/// Solve the stored puzzles, and store every step with its reason
 ///
 /// A run is a name for a list of rules. Only the puzzles that the run has not solved yet are
 /// solved, so an interrupted run goes on where it stopped. `ninefold rules` lists the rules.
@@ -26,15 +27,21 @@ pub struct Args {
     name: Option<String>,
     #[command(flatten)]
     solving: Solving,
-    /// Delete the run's solves first, and solve every puzzle again
+    /// Solve again what the run has solved. Each solve stands until its successor is ready
     #[arg(long)]
     redo: bool,
+    #[command(flatten)]
+    selection: SelectionFlags,
+    /// Only puzzles that this other run has solved; --hardest, --uses and --needs refer to it
+    #[arg(long, value_name = "RUN", help_heading = "Selection")]
+    run: Option<String>,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   ninefold solve
   ninefold solve --rules se --timeout 10
+  ninefold solve --rules patterns --tier hard,diabolical
   ninefold solve --rules classic,xy-wing --without jellyfish --name wings --record none";
 
 /// How to solve, as `solve` and `analyze` take it.
@@ -42,58 +49,65 @@ Examples:
 pub struct Solving {
     /// Which steps to store
     #[arg(long, value_enum, value_name = "WHAT", default_value_t = Record::All)]
-    record: Record,
+    pub record: Record,
     #[command(flatten)]
-    timeout: Timeout,
+    pub timeout: Timeout,
 }
 
-impl Solving {
-    /// The job for the run with this name, which is made if need be.
-    pub fn job(self, store: &Store, name: &str, rules: RuleSet) -> anyhow::Result<Job> {
-        let ambition = Ambition { record: self.record, timeout: self.timeout.per_puzzle };
-        Ok(Job { run: store.open_run(name, &rules)?, rules, ambition })
+impl clap::ValueEnum for Record {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::All, Self::None]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::All => PossibleValue::new("all").help("Every step"),
+            Self::None => {
+                PossibleValue::new("none").help("Only the counts, in `solves` and `rule_uses`")
+            }
+        })
     }
 }
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let rules = args.choice.resolve()?;
-    let name = args.name.unwrap_or_else(|| rules.name().to_owned());
-    let store = Store::open(&args.db.path, Access::Write, &console.context)?;
-    let job = args.solving.job(&store, &name, rules)?;
-    if args.redo {
-        store.clear_run(&job.run, &crate::jobs::ticker(&console.context, "clearing"))?;
-    }
-    fail_for(work_through(&store, &[job], &console.context)?)
+    let request = SolveRequest {
+        rules: args.choice.resolve()?,
+        name: args.name,
+        selection: args.selection.with_run(args.run),
+        record: args.solving.record,
+        timeout: args.solving.timeout.per_puzzle,
+        redo: args.redo,
+    };
+    let summary = args.db.database().solve(&request, &console.context)?;
+    summarise(&summary);
+    fail_for(&[summary])
 }
 
-/// Runs the jobs, with a summary of each. Gives the number of puzzles on which the solver failed.
-pub fn work_through(store: &Store, jobs: &[Job], context: &crate::Context) -> anyhow::Result<u64> {
-    let jobs = jobs.iter().map(|job| Ok((job, job.left(store)?)));
-    let jobs = jobs.collect::<anyhow::Result<Vec<_>>>()?;
-    jobs::check_room(store, &jobs)?;
-    let mut failures = 0;
-    for (job, left) in jobs {
-        let solved = job.run(store, left, context)?;
-        failures += solved.failures;
-        let work = match solved.attempts {
-            0 => "nothing left to solve".into(),
-            count => format!("{} in {:.1} s", counted(count, "puzzle"), solved.time.as_secs_f64()),
-        };
-        let state = describe(store.progress(&job.run)?);
-        say(format!("{}: {work}; {state}", printable(&job.run.name)));
+/// Says what was done this time, and what the run holds in all if that is more.
+pub fn summarise(SolveSummary { run, attempted, total, time }: &SolveSummary) {
+    let mut parts = vec![match attempted.attempts() {
+        0 => "nothing left to solve".into(),
+        count => {
+            let (puzzles, seconds) = (counted(count, "puzzle"), time.as_secs_f64());
+            format!("{puzzles} in {seconds:.1} s; {}", describe(attempted))
+        }
+    }];
+    if total != attempted {
+        parts.push(format!("in all {}", describe(total)));
     }
-    Ok(failures)
+    say(format!("{}: {}", printable(run), parts.join("; ")));
 }
 
 /// Fails if the solver failed on any puzzle.
-pub fn fail_for(failures: u64) -> anyhow::Result<()> {
+pub fn fail_for(runs: &[SolveSummary]) -> anyhow::Result<()> {
+    let failures: u64 = runs.iter().map(|run| run.attempted.errors).sum();
     ensure!(failures == 0, "{} failed, with the outcome `error`", counted(failures, "puzzle"));
     Ok(())
 }
 
-fn describe(progress: Progress) -> String {
-    let Progress { deduced, guessed, timeouts, errors, stored_steps } = progress;
+fn describe(progress: &Progress) -> String {
+    let Progress { deduced, guessed, timeouts, errors, stored_steps } = *progress;
     let mut parts = vec![format!("{} deduced", grouped(deduced))];
     for (count, what) in [(guessed, "guessed"), (timeouts, "timed out"), (errors, "failed")] {
         if count > 0 {

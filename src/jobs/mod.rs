@@ -1,30 +1,32 @@
-//! The jobs: each takes a plain request and a [`Context`], and gives a summary or an [`Error`].
+//! The jobs: each takes a plain request and a [`Context`](crate::Context), and gives a summary or an [`Error`].
 
+pub mod analyze;
 pub mod explain;
 pub mod export;
 pub mod generate;
 pub mod hint;
 mod import;
 pub mod measure;
+mod merge;
 mod pipeline;
 pub mod query;
 pub mod rate;
 pub mod report;
-mod room;
+pub mod runs;
 pub mod selection;
 mod shard;
-mod solve;
-mod stopwatch;
+pub mod solve;
+pub mod sources;
+pub mod upgrade;
 
 use std::path::{Path, PathBuf};
 
 pub use import::{Import, ImportRequest, ImportSummary, sources as input_sources};
 pub use pipeline::{Feeder, Order, Pipeline};
-pub use room::check_room;
 pub use shard::Shard;
-pub use solve::Job;
 
-use crate::{Context, Error};
+pub use crate::adapters::store::{MergeSummary, Progress, Record, SourceSummary};
+use crate::error::{Error, Result};
 
 /// What a job that can be resumed says when it is cancelled.
 const KEPT: &str = "What was finished is kept: run the command again to go on";
@@ -48,23 +50,16 @@ impl Database {
 }
 
 /// A [`crate::adapters::store::Tick`] that moves a stage, and stops the work after an interrupt.
-pub fn ticker(context: &Context, stage: &str) -> impl Fn() -> anyhow::Result<()> {
+pub fn ticker(context: &crate::Context, stage: &str) -> impl Fn() -> anyhow::Result<()> {
     let stage = context.stage(stage, None);
     move || Ok(stage.tick()?)
 }
 
 /// Commits work that ended well or was interrupted, and passes on how it ended. After any other
 /// failure the open transaction may hold half of something.
-fn keeping_work(
-    ended: anyhow::Result<()>,
-    commit: impl FnOnce() -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    match ended {
-        Ok(()) => commit(),
-        Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted(_))) => {
-            commit()?;
-            Err(Error::interrupted().having_kept(KEPT).into())
-        }
-        Err(error) => Err(error),
+fn keeping_work(ended: Result<()>, commit: impl FnOnce() -> Result<()>) -> Result<()> {
+    if matches!(ended, Ok(()) | Err(Error::Interrupted(_))) {
+        commit()?;
     }
+    ended.map_err(|error| error.having_kept(KEPT))
 }

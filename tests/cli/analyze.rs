@@ -50,3 +50,21 @@ fn a_bad_report_folder_is_refused_before_the_work() {
     dir.run(&["analyze", "in.txt", "--out", "in.txt/site"]).exits(1).says("not a folder");
     assert_eq!(listing(&dir), ["in.txt"]);
 }
+
+#[test]
+fn a_folder_with_its_own_database_and_report_is_analysed_alike_twice() {
+    let dir = with_two_puzzles();
+    dir.run(&["analyze", "."]).success().says("imported 2 puzzles; puzzles.db holds 2");
+    let before = content(&dir, "puzzles.db");
+    dir.run(&["analyze", "."]).success().says("imported 0 puzzles; puzzles.db holds 2");
+    assert_holds(&dir, "puzzles.db", &before);
+    assert_eq!(dir.sql("SELECT count(*) FROM sources"), "1");
+}
+
+#[test]
+fn another_scale_takes_the_place_of_se() {
+    let dir = with_two_puzzles();
+    dir.run(&["analyze", "in.txt", "--scale", "sukaku"]).success().says("1 diabolical");
+    assert_eq!(dir.sql("SELECT name FROM runs ORDER BY 1"), "classic\nsukaku");
+    assert_eq!(dir.sql("SELECT scale, count(*) FROM scale_ratings GROUP BY 1"), "sukaku|2");
+}

@@ -1,6 +1,9 @@
 //! Kills, interrupts, full disks, other processes and files that are not ours.
 #![cfg(unix)]
 
+mod sharing;
+mod signals;
+
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command};
@@ -11,8 +14,14 @@ use crate::solve::support::{assert_holds, content, imported, listing, many, samp
 
 const READERS: [&[&str]; 5] =
     [&["query", "SELECT count(*) FROM steps"], &["runs"], &["verify"], &["schema"], &["export"]];
-const WRITERS: [&[&str]; 4] =
-    [&["import", "in.txt"], &["analyze", "in.txt"], &["solve"], &["runs", "--delete", "classic"]];
+const WRITERS: [&[&str]; 6] = [
+    &["import", "in.txt"],
+    &["analyze", "in.txt"],
+    &["solve"],
+    &["upgrade"],
+    &["runs", "--delete", "classic"],
+    &["sources", "--delete", "in.txt"],
+];
 
 /// Slow enough for a test to act while it runs.
 const LONG_SOLVE: [&str; 5] = ["solve", "--rules", "se", "--threads", "1"];
@@ -31,23 +40,30 @@ fn count(dir: &Sandbox, name: &str) -> usize {
 fn solving() -> (Sandbox, Child) {
     let dir = imported(&many(3000));
     let mut child = dir.command(&LONG_SOLVE).spawn().unwrap();
-    while count(&dir, "solves") == 0 {
-        assert!(child.try_wait().unwrap().is_none());
-    }
+    wait_for_solves(&dir, &mut child, 0);
     (dir, child)
 }
 
-/// Kills a command later each time, until it gets to its end.
-fn kill_until_done(dir: &Sandbox, args: &[&str]) {
+/// Waits until a running solve has committed more than this many.
+fn wait_for_solves(dir: &Sandbox, child: &mut Child, solves: usize) {
+    while count(dir, "solves") <= solves {
+        assert!(child.try_wait().unwrap().is_none());
+    }
+}
+
+/// Signals a command later each time, until it gets to its end.
+fn stop_until_done(dir: &Sandbox, name: &str, args: &[&str]) {
     let mut delay = Duration::from_millis(1);
     loop {
-        let mut child = dir.command(args).spawn().unwrap();
+        let child = dir.command(args).spawn().unwrap();
         std::thread::sleep(delay);
-        child.kill().unwrap();
+        signal(&child, name);
         let ran = Ran::from(child.wait_with_output().unwrap());
-        if ran.code.is_some() {
-            ran.success();
-            return;
+        match ran.code {
+            None => {}
+            Some(0) => return,
+            Some(_) if ran.stderr.contains(" is deleted, and ") => return,
+            Some(_) => drop(ran.exits(1).says("interrupted. ")),
         }
         delay = delay * 4 / 3;
     }
@@ -59,8 +75,8 @@ fn after_kills_at_any_moment_the_rows_are_those_of_an_undisturbed_run() {
     let (calm, dir) = (imported(&puzzles), Sandbox::new());
     calm.run(&["solve"]).success();
     dir.write("in.txt", &puzzles);
-    kill_until_done(&dir, &["import", "in.txt"]);
-    kill_until_done(&dir, &["solve"]);
+    stop_until_done(&dir, "KILL", &["import", "in.txt"]);
+    stop_until_done(&dir, "KILL", &["solve"]);
     assert_holds(&dir, "puzzles.db", &content(&calm, "puzzles.db"));
     assert_eq!(listing(&dir), ["in.txt", "puzzles.db"]);
 }

@@ -24,4 +24,6 @@ mod sandbox;
 mod scales;
 mod schema;
 mod solve;
+mod sources;
+mod upgrade;
 mod verify;

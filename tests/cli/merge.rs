@@ -1,7 +1,7 @@
 //! `--shard` and `ninefold merge`.
 
 use crate::sandbox::{EASY, HARD, Sandbox};
-use crate::solve::support::{assert_holds, content, listing, sample};
+use crate::solve::support::{assert_holds, content, listing, sample, tamper};
 
 /// Two files with faults, comments, and puzzles that repeat within and between them.
 fn with_files() -> Sandbox {
@@ -13,9 +13,11 @@ fn with_files() -> Sandbox {
 
 fn work(dir: &Sandbox, database: &str, shard: &str) {
     dir.run(&["import", "--db", database, "--shard", shard, "a.txt", "b.txt"]).success();
-    for rules in ["classic", "se"] {
+    for rules in ["classic", "se", "exchange"] {
         dir.run(&["solve", "--db", database, "--rules", rules]).success();
     }
+    dir.run(&["measure", "--db", database]).success();
+    dir.run(&["measure", "--db", database, "--run", "classic"]).success();
 }
 
 #[test]
@@ -26,7 +28,7 @@ fn merged_shards_equal_an_undivided_run_and_merging_twice_adds_nothing() {
         work(&dir, &format!("{shard}.db"), &format!("{shard}/3"));
     }
     let whole = content(&dir, "whole.db");
-    dir.run(&["merge", "3.db", "1.db", "2.db"]).success().says("added 10 puzzles and 20 solves");
+    dir.run(&["merge", "3.db", "1.db", "2.db"]).success().says("added 10 puzzles and 30 solves");
     assert_holds(&dir, "puzzles.db", &whole);
     let again = ["merge", "1.db", "2.db", "3.db", "whole.db", "puzzles.db"];
     dir.run(&again).success().says("added 0 puzzles and 0 solves");
@@ -90,4 +92,43 @@ fn runs_of_one_name_with_different_rules_are_refused() {
     let before = content(&dir, "a.db");
     dir.run(&["merge", "--db", "a.db", "b.db"]).exits(1).says("cannot join a.db and b.db");
     assert_holds(&dir, "a.db", &before);
+}
+
+#[test]
+fn measures_that_were_taken_apart_are_joined() {
+    let dir = with_files();
+    for (database, measures) in [("a.db", "b,minimal"), ("b.db", "bxb,te-depth")] {
+        dir.run(&["import", "--db", database, "b.txt"]).success();
+        dir.run(&["measure", "--db", database, measures]).success();
+    }
+    dir.run(&["merge", "a.db", "b.db"]).success();
+    dir.run(&["measure", "--db", "a.db", "bxb,te-depth"]).success();
+    let rows = "SELECT * FROM measure_rows";
+    assert_eq!(dir.sql(rows), dir.sql_on("a.db", rows));
+}
+
+#[test]
+fn a_collection_is_kept_or_continued_and_two_that_differ_are_refused() {
+    let dir = with_files();
+    for (database, file, members) in [
+        ("short.db", "b.txt", &[HARD][..]),
+        ("long.db", "b.txt", &[HARD, EASY]),
+        ("other.db", "b.txt", &[EASY]),
+    ] {
+        dir.run(&["import", "--db", database, file]).success();
+        tamper(&dir, database, "INSERT INTO collection_rows VALUES (7, 'book', 'then')");
+        for (grid, place) in members.iter().zip(1..) {
+            let member = format!(
+                "INSERT INTO member_rows SELECT 7, {place}, id, grid, 'Tough', {place}
+                 FROM puzzles WHERE grid = '{grid}'"
+            );
+            tamper(&dir, database, &member);
+        }
+    }
+    dir.run(&["import", "a.txt"]).success();
+    dir.run(&["merge", "short.db", "long.db", "short.db"]).success();
+    let members = "SELECT name, created_at, position, grid, level, label
+        FROM collections JOIN members ON collection = name JOIN puzzles ON id = puzzle_id";
+    assert_eq!(dir.sql(members), dir.sql_on("long.db", members));
+    dir.run(&["merge", "other.db"]).exits(1).says("their collections \"book\" differ");
 }

@@ -1,5 +1,7 @@
 //! `ninefold solve`.
 
+mod reasons;
+mod selection;
 pub mod support;
 
 use crate::sandbox::{EASY, HARD, Sandbox};
@@ -132,6 +134,60 @@ fn redo_replaces_the_solves() {
 }
 
 #[test]
+fn a_redo_keeps_a_solve_whose_successor_times_out_and_forgets_the_needs_of_the_others() {
+    let dir = solved(&sample(64), &["--rules", "patterns"]);
+    dir.run(&["measure", "--run", "patterns"]).success();
+    let before = content(&dir, "puzzles.db");
+    dir.run(&["solve", "--rules", "patterns", "--redo", "--timeout", NO_TIME]).success();
+    assert_holds(&dir, "puzzles.db", &before);
+    dir.run(&["solve", "--rules", "patterns"]).success().says("nothing left to solve");
+    dir.run(&["solve", "--rules", "patterns", "--redo", "--where", "id > 1"]).success();
+    assert_eq!(dir.sql("SELECT DISTINCT puzzle_id FROM sufficient"), "1");
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn a_solve_with_too_many_steps_is_given_up_for_good() {
+    let sparse =
+        ".......1.4.........2...........5.4.7..8...3....1.9....3..4..2...5.1........8.6...";
+    let dir = imported(sparse);
+    let args = ["solve", "--rules", "jellyfish", "--record", "none"];
+    dir.run(&args).success().says("puzzle 1: warning: these rules need more than 250,000 steps");
+    assert_eq!(dir.sql("SELECT outcome, steps FROM solves"), "timeout|0");
+    dir.run(&args).success().says("nothing left to solve");
+}
+
+#[test]
+fn each_scale_fills_scale_ratings_and_only_se_fills_ratings() {
+    let dir = solved(HARD, &["--rules", "sukaku"]);
+    let rated =
+        || dir.sql("SELECT scale, (SELECT count(*) FROM ratings) FROM scale_ratings ORDER BY 1");
+    assert_eq!(rated(), "sukaku|0");
+    for scale in ["exchange", "se"] {
+        dir.run(&["solve", "--rules", scale]).success();
+    }
+    assert_eq!(rated(), "exchange|1\nse|1\nsukaku|1");
+    assert_eq!(
+        dir.sql("SELECT scale, er FROM scale_ratings ORDER BY 1"),
+        dir.sql("SELECT run, rating FROM solves ORDER BY 1")
+    );
+    dir.run(&["verify"]).success();
+    for run in ["se", "sukaku"] {
+        dir.run(&["runs", "--delete", run]).success();
+    }
+    assert_eq!(rated(), "exchange|0");
+}
+
+#[test]
+fn the_rules_never_cost_more_than_the_solves_took() {
+    let dir = solved(&sample(8), &["--threads", "64"]);
+    dir.run(&["solve", "--rules", "se", "--threads", "64"]).success();
+    let fits = "SELECT sum(micros) BETWEEN 1 AND (SELECT sum(micros) FROM solves WHERE run = c.run)
+        FROM rule_costs AS c GROUP BY run";
+    assert_eq!(dir.sql(fits), "1\n1");
+}
+
+#[test]
 fn a_run_is_named_after_its_rules_and_keeps_them() {
     let dir = solved(EASY, &["--rules", "Singles,Y-Wing"]);
     dir.run(&["solve", "--rules", "singles", "--without", "naked-single"]).success();
@@ -193,8 +249,18 @@ fn solving_needs_a_database() {
     assert!(listing(&dir).is_empty());
 }
 
-const BY_RUN_AND_PUZZLE: [&str; 6] =
-    ["solves", "solve_paths", "steps", "effects", "rule_uses", "rule_phases"];
+const BY_RUN_AND_PUZZLE: [&str; 10] = [
+    "solves",
+    "solve_paths",
+    "steps",
+    "effects",
+    "rule_uses",
+    "rule_phases",
+    "reasons",
+    "reason_cells",
+    "reason_houses",
+    "bottlenecks",
+];
 
 #[test]
 fn a_lookup_by_run_and_puzzle_scans_nothing() {
@@ -214,9 +280,23 @@ fn the_stock_shell_reads_every_name_alike() {
         let mut shell = std::process::Command::new("sqlite3");
         crate::sandbox::Ran::from(shell.arg(dir.path("puzzles.db")).arg(query).output().unwrap())
     };
-    let others = ["sources", "puzzles", "entries", "rules", "runs", "rule_costs", "ratings"];
+    let others = [
+        "sources",
+        "puzzles",
+        "entries",
+        "rules",
+        "runs",
+        "rule_costs",
+        "scale_ratings",
+        "ratings",
+    ];
     for name in BY_RUN_AND_PUZZLE.into_iter().chain(others) {
         let query = format!("SELECT * FROM {name}");
-        shell(&query).success().prints(&(dir.sql(&query) + "\n"));
+        let (printed, expected) = (shell(&query).success().stdout, dir.sql(&query));
+        let [mut printed, mut expected] =
+            [&printed, &expected].map(|rows| Vec::from_iter(rows.lines()));
+        printed.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(printed, expected, "{name}");
     }
 }

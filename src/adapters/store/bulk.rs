@@ -2,6 +2,7 @@
 //!
 //! Feeding SQLite from a virtual table is no faster than these long lists of `VALUES`.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rusqlite::types::Null;
@@ -13,7 +14,7 @@ use crate::engine::board::Grid;
 const STATEMENT_ROWS: [usize; 5] = [256, 64, 16, 4, 1];
 
 /// Room for the statements of every table that a writer fills, and for its others.
-pub const CACHED_STATEMENTS: usize = 96;
+pub const CACHED_STATEMENTS: usize = 128;
 
 enum Value {
     Null,
@@ -25,8 +26,12 @@ enum Value {
 
 /// Rows on their way into one table. Values are added column by column, row after row.
 pub struct Rows {
-    /// For each of [`STATEMENT_ROWS`].
-    inserts: [String; STATEMENT_ROWS.len()],
+    /// The statement up to the end of its list of columns.
+    opening: String,
+    /// The values of one row.
+    row: String,
+    /// For each of [`STATEMENT_ROWS`], once it is needed.
+    inserts: [OnceCell<String>; STATEMENT_ROWS.len()],
     buffer: Buffer,
 }
 
@@ -39,18 +44,23 @@ struct Buffer {
 }
 
 impl Rows {
-    /// No rows yet, for these columns of a table. `on_conflict` is `FAIL` or `IGNORE`, which unlike
-    /// the default need no statement journal. After an error the whole transaction is dropped.
+    /// No rows yet, for these columns of a table. `on_conflict` is `FAIL`, `IGNORE` or `REPLACE`.
+    /// Unlike the default, the first two need no statement journal. After an error the whole transaction is dropped.
     pub fn new(on_conflict: &str, table: &str, columns: &str) -> Self {
         let width = columns.split(',').count();
-        let row = format!("({})", vec!["?"; width].join(","));
-        let inserts = STATEMENT_ROWS.map(|rows| {
-            format!(
-                "INSERT OR {on_conflict} INTO {table} ({columns}) VALUES {}",
-                vec![&*row; rows].join(",")
-            )
-        });
-        Self { inserts, buffer: Buffer { width, ..Buffer::default() } }
+        Self {
+            opening: format!("INSERT OR {on_conflict} INTO {table} ({columns}"),
+            row: vec!["?"; width].join(","),
+            inserts: Default::default(),
+            buffer: Buffer { width, ..Buffer::default() },
+        }
+    }
+
+    /// With one more column, which has this SQL literal in every row.
+    pub fn with_constant(self, column: &str, literal: &str) -> Self {
+        let (opening, row) =
+            (format!("{},{column}", self.opening), format!("{},{literal}", self.row));
+        Self { opening, row, ..self }
     }
 
     /// How many rows are waiting.
@@ -79,6 +89,13 @@ impl Rows {
     pub fn text(&mut self, text: &str) -> &mut Self {
         let start = self.buffer.texts.len() as u32;
         self.buffer.texts.push_str(text);
+        self.push(Value::Text(start..self.buffer.texts.len() as u32))
+    }
+
+    /// Adds a text made of characters.
+    pub fn chars(&mut self, text: impl Iterator<Item = char>) -> &mut Self {
+        let start = self.buffer.texts.len() as u32;
+        self.buffer.texts.extend(text);
         self.push(Value::Text(start..self.buffer.texts.len() as u32))
     }
 
@@ -130,6 +147,9 @@ impl Rows {
             if batches.len() == 0 {
                 continue;
             }
+            let sql = sql.get_or_init(|| {
+                format!("{}) VALUES ({})", self.opening, vec![&*self.row; rows].join("),("))
+            });
             let mut insert = connection.prepare_cached(sql)?;
             for batch in batches {
                 self.buffer.bind(batch, &mut insert)?;

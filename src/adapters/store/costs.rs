@@ -3,10 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use super::StoreError;
+use rusqlite::Connection;
+
+use super::error::unreadable;
 use super::rule_ids::RuleIds;
 use crate::engine::costs::Cost;
 use crate::engine::rules::Rule;
+use crate::error::Result;
 
 /// Tries, hits and nanoseconds by rule id.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -21,6 +24,18 @@ impl CostTotals {
                 *total = total.wrapping_add((share as i64).wrapping_mul(times));
             }
         }
+    }
+
+    /// Adds the totals to those of a run, and starts again from zero.
+    pub fn flush(&mut self, connection: &Connection, run_id: i64) -> rusqlite::Result<()> {
+        let mut add = connection.prepare_cached(
+            "INSERT INTO cost_rows (run_id, rule_id, tries, hits, nanos) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT DO UPDATE SET tries = tries + ?3, hits = hits + ?4, nanos = nanos + ?5",
+        )?;
+        for (rule_id, [tries, hits, nanos]) in std::mem::take(&mut self.0) {
+            add.execute([run_id, rule_id, tries, hits, nanos])?;
+        }
+        connection.prepare_cached("DELETE FROM cost_rows WHERE tries = 0")?.execute([]).map(drop)
     }
 }
 
@@ -39,12 +54,12 @@ pub fn pack(costs: &[(Rule, Cost)], ids: &RuleIds, bytes: &mut Vec<u8>) {
 }
 
 /// Reads the value of `solve_rows.costs`.
-pub fn unpack(bytes: &[u8], ids: &RuleIds) -> Result<Vec<(Rule, Cost)>, StoreError> {
+pub fn unpack(bytes: &[u8], ids: &RuleIds) -> Result<Vec<(Rule, Cost)>> {
     let number =
         |group: &[u8]| group.iter().rfold(0, |high, low| high << 7 | u64::from(low & 0x7f));
     let numbers: Vec<u64> = bytes.split_inclusive(|byte| byte & 0x80 == 0).map(number).collect();
     let (costs, []) = numbers.as_chunks() else {
-        return Err(super::error::unreadable("its costs are cut short"));
+        return Err(unreadable("its costs are cut short"));
     };
     (costs.iter())
         .map(|&[id, tries, hits, nanos]| Ok((ids.rule(id as i64)?, Cost { tries, hits, nanos })))

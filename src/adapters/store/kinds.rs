@@ -1,9 +1,10 @@
-//! The table `kind_rows`: what steps have in common, stored once.
+//! The tables `kind_rows` and `pattern_rows`: what steps have in common, stored once.
 
 use std::collections::HashMap;
 
 use rusqlite::{Connection, Result, Row};
 
+use super::reasons::Form;
 use super::trace::Kind;
 use crate::engine::rules::Rule;
 
@@ -19,7 +20,10 @@ impl KindIds {
         for (id, kind) in load_kinds(connection)? {
             by_rule[kind.rule.index()].push((kind, id));
         }
-        by_rule.iter_mut().for_each(|kinds| kinds.sort_unstable_by_key(|&(_, id)| id));
+        // Most steps are taken with no guess open.
+        for kinds in &mut by_rule {
+            kinds.sort_unstable_by_key(|&(kind, id)| (kind.depth, id));
+        }
         Ok(Self { by_rule })
     }
 
@@ -34,14 +38,20 @@ impl KindIds {
 
     #[cold]
     fn add(&mut self, kind: Kind, connection: &Connection) -> Result<i64> {
-        let Kind { rule, depth, on_path, rating, places } = kind;
+        let Kind { rule, depth, on_path, rating, places, form } = kind;
         let effect = if places { "place" } else { "remove" };
         let id = connection
             .prepare_cached(
                 "INSERT INTO kind_rows (rule, depth, on_path, rating, effect) VALUES (?, ?, ?, ?, ?)",
             )?
             .insert((rule.key(), depth, on_path, rating.map(f64::from), effect))?;
-        self.by_rule[rule.index()].push((kind, id));
+        if let Some([variant, house]) = form.map(Form::columns) {
+            let insert = "INSERT INTO pattern_rows (kind_id, rule_id, variant, house)
+                SELECT ?, id, ?, ? FROM rule_rows WHERE key = ?";
+            connection.prepare_cached(insert)?.execute((id, variant, house, rule.key()))?;
+        }
+        let kinds = &mut self.by_rule[rule.index()];
+        kinds.insert(kinds.partition_point(|(known, _)| known.depth <= depth), (kind, id));
         Ok(id)
     }
 }
@@ -49,12 +59,19 @@ impl KindIds {
 /// The kinds by id, less any that this release could not have written.
 pub fn load_kinds(connection: &Connection) -> Result<HashMap<i64, Kind>> {
     let mut select = connection.prepare(
-        "SELECT id, rule, depth, on_path, rating, effect = 'place' FROM kind_rows
-         WHERE on_path IN (0, 1) AND effect IN ('place', 'remove')",
+        "SELECT k.id, rule, depth, on_path, rating, effect = 'place', key, variant, house
+         FROM kind_rows AS k LEFT JOIN pattern_rows ON kind_id = k.id
+           LEFT JOIN rule_rows AS r ON r.id = rule_id
+         WHERE on_path IN (0, 1) AND effect IN ('place', 'remove') AND coalesce(key, rule) = rule",
     )?;
     let read = |row: &Row| {
         let (id, rule, depth, on_path, rating, places) = row.try_into().ok()?;
-        Some((id, Kind { rule, depth, on_path, rating, places }))
+        let text = |column| row.get_ref(column).ok()?.as_str_or_null().ok();
+        let form = match text(6)? {
+            Some(_) => Some(Form::from_columns([text(7)?, text(8)?])?),
+            None => None,
+        };
+        Some((id, Kind { rule, depth, on_path, rating, places, form }))
     };
     select.query_map([], |row| Ok(read(row)))?.filter_map(Result::transpose).collect()
 }

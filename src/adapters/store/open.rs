@@ -48,7 +48,7 @@ pub struct Store {
 
 enum Lock {
     Reader { _folder: Option<File> },
-    Writer { _lock: WriteLock, found_format: i64 },
+    Writer { _lock: WriteLock },
 }
 
 impl Store {
@@ -99,17 +99,15 @@ impl Store {
         Ok(fs4::available_space(&self.path).ok().map(|free| free + unused as u64))
     }
 
+    /// The bytes that the file has once the log is folded in.
+    pub fn size(&self) -> Result<u64> {
+        let pragma = |name| format::pragma(&self.connection, name);
+        Ok((pragma("page_count")? * pragma("page_size")?).unsigned_abs())
+    }
+
     /// The path that it was opened with.
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// The older format that the file had until this writer opened it.
-    pub fn migrated_from(&self) -> Option<i64> {
-        match self.lock {
-            Lock::Writer { found_format, .. } if found_format < self.format => Some(found_format),
-            _ => None,
-        }
     }
 }
 
@@ -131,11 +129,17 @@ fn open_to_write(path: &Path, context: &Context) -> Result<(Connection, i64, Loc
     start_logging(&mut connection, path, context)?;
     stop_at_cancellation(&mut connection, context)?;
     format::migrate(&connection)?;
+    if found_format < format::LATEST {
+        let (path, latest) = (path.display(), format::LATEST);
+        context.notice(format!(
+            "migrated {path} to format {latest}; `ninefold upgrade` adds the reasons of older solves"
+        ));
+    }
     connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
     connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
     // References are checked by `verify`, not on each of millions of inserts.
     connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF")?;
-    Ok((connection, format::LATEST, Lock::Writer { _lock, found_format }))
+    Ok((connection, format::LATEST, Lock::Writer { _lock }))
 }
 
 /// Turns on the write-ahead log, which lets others read while this command writes.

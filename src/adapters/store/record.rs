@@ -3,20 +3,22 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use super::trace::{Tally, Trace};
-use crate::engine::costs::{Cost, Costs};
+use super::tally::Tally;
+use super::trace::Trace;
+use crate::engine::costs::Cost;
 use crate::engine::rating::{Rating, Ratings};
 use crate::engine::rules::Rule;
-use crate::engine::solver::Solve;
+use crate::engine::solver::{Solve, Step};
 
 const VERSION: Cow<str> = Cow::Borrowed(env!("CARGO_PKG_VERSION"));
 
 /// What a run keeps of each solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Record {
-    /// Every step
+    /// Every step.
+    #[default]
     All,
-    /// Only the counts, in `solves` and `rule_uses`
+    /// Only the counts, in `solves` and `rule_uses`.
     None,
 }
 
@@ -34,7 +36,15 @@ pub enum Ending {
     Finished,
 }
 
-/// A row of `rating_rows`.
+/// Of two solves of one puzzle, the later in this order is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Worth {
+    pub ending: Ending,
+    pub has_steps: bool,
+    pub has_reasons: bool,
+}
+
+/// A puzzle's ratings on one scale.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rated {
     pub(super) ratings: Ratings,
@@ -51,9 +61,11 @@ pub struct SolveRecord {
     pub ending: Ending,
     /// The highest rating reached.
     pub rating: Option<Rating>,
-    /// What goes into `ratings`.
+    /// What goes into `scale_ratings`.
     pub rated: Option<Rated>,
     pub(super) hardest_rule: Option<Rule>,
+    /// The `seq` of `bottlenecks`.
+    pub(super) bottleneck: Option<u32>,
     pub(super) micros: i64,
     pub(super) version: Cow<'static, str>,
     pub(super) tally: Tally,
@@ -94,6 +106,7 @@ impl SolveRecord {
             rating: None,
             rated: None,
             hardest_rule: None,
+            bottleneck: None,
             micros: micros(time),
             version: VERSION,
             tally: Tally::default(),
@@ -107,28 +120,64 @@ impl SolveRecord {
         puzzle_id: i64,
         solve: &Solve,
         rules: &[Rule],
-        (time, costs): (Duration, &Costs),
+        (time, costs): (Duration, Vec<(Rule, Cost)>),
         record: Record,
     ) -> Self {
-        let trace = Trace::new(&solve.steps);
-        Self {
+        let steps = solve.steps.iter().map(|Step { inference, depth, on_path, .. }| {
+            (inference.rule, *depth, *on_path, inference.placement().is_some())
+        });
+        let mut finished = Self {
             rating: solve.rating(),
             hardest_rule: solve.hardest_rule(rules),
-            tally: trace.tally(),
-            costs: costs.iter().collect(),
-            trace: (record == Record::All).then(|| {
-                let digest = trace.digest();
-                (trace, digest)
-            }),
+            tally: Tally::of(steps),
+            costs,
             ..Self::unfinished(puzzle_id, Ending::Finished, time)
-        }
+        };
+        finished.follow(solve, (record == Record::All).then(|| Trace::new(&solve.steps)));
+        finished
+    }
+
+    /// The same record with the reasons of `solve`, if that takes exactly the stored steps.
+    pub fn with_reasons_of(mut self, solve: &Solve) -> Option<Self> {
+        let trace = Trace::new(&solve.steps);
+        self.trace.take().filter(|(stored, _)| stored.takes_the_steps_of(&trace))?;
+        self.follow(solve, Some(trace));
+        Some(self)
+    }
+
+    /// Sets what points at single steps.
+    fn follow(&mut self, solve: &Solve, trace: Option<Trace>) {
+        let steps = solve.steps.iter().map(|step| (step.inference.rule, step.rating, step.on_path));
+        self.bottleneck = self.find_bottleneck(steps);
+        self.trace = trace.map(|trace| {
+            let digest = trace.digest();
+            (trace, digest)
+        });
+    }
+
+    /// The `seq` of the first step on the path with the solve's hardest rule and its rating. Each step
+    /// is its rule, its rating and whether it is on the path.
+    pub(super) fn find_bottleneck(
+        &self,
+        mut steps: impl Iterator<Item = (Rule, Option<Rating>, bool)>,
+    ) -> Option<u32> {
+        let hardest = (self.hardest_rule?, self.rating, true);
+        steps.position(|step| step == hardest).map(|index| index as u32 + 1)
     }
 
     /// About how many bytes it adds to the file.
     pub fn stored_size(&self) -> u64 {
-        let steps = self.trace.as_ref().map(|(t, _)| 12 * t.steps.len() + t.candidates.len());
-        let rollups = 80 + 45 * self.tally.uses.len() + 6 * self.costs.len();
-        (rollups + self.rated.as_ref().map_or(0, |_| 60) + steps.unwrap_or(0)) as u64
+        let rules = self.tally.uses.len();
+        let steps = self.trace.as_ref().map_or(0, |(trace, _)| {
+            12 * trace.steps.len() + trace.candidates.len() + 28 * trace.patterns.len() + 18 * rules
+        });
+        let rollups = 95 + 45 * rules + 6 * self.costs.len();
+        (rollups + self.rated.as_ref().map_or(0, |_| 60) + steps) as u64
+    }
+
+    pub(super) fn worth(&self) -> Worth {
+        let has_reasons = self.trace.as_ref().is_some_and(|(trace, _)| trace.has_reasons());
+        Worth { ending: self.ending, has_steps: self.trace.is_some(), has_reasons }
     }
 
     /// The value of `solves.outcome`.

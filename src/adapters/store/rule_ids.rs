@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use rusqlite::Connection;
 
-use super::StoreError;
+use super::error::unreadable;
 use crate::engine::rules::Rule;
+use crate::error::Result;
 
 /// Translates between rules and `rule_rows.id`.
 pub struct RuleIds {
@@ -35,8 +36,8 @@ impl RuleIds {
     }
 
     /// Fails for a rule that only a later release knows.
-    pub fn rule(&self, id: i64) -> Result<Rule, StoreError> {
+    pub fn rule(&self, id: i64) -> Result<Rule> {
         let unknown = || format!("rule number {id} is not one that this release knows");
-        self.rules.get(&id).copied().ok_or_else(|| super::error::unreadable(unknown()))
+        self.rules.get(&id).copied().ok_or_else(|| unreadable(unknown()))
     }
 }

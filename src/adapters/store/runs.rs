@@ -1,14 +1,12 @@
-//! Runs: making, listing, emptying and deleting them.
+//! Runs: making them, and how far each has come.
 
 use super::sources::NOW;
-use super::{SolveWriter, Store, StoreError, Tick, format};
-use crate::Error;
+use super::values::count;
+use super::{Ending, SolveRecord, Store};
 use crate::engine::prose::near_matches;
-use crate::engine::rating::Tier;
+use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::RuleSet;
-
-/// How many solves one transaction deletes.
-const SOLVES_AT_ONCE: u64 = 1024;
+use crate::error::{Error, Result};
 
 /// A named list of rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,14 +16,19 @@ pub struct Run {
     pub name: String,
     /// The keys, separated by commas.
     pub rules: String,
-    /// Whether it fills `ratings`.
+    /// The scale that it rates on, if any.
+    pub scale: Option<Scale>,
+    /// Whether it has a scale.
     pub rated: bool,
+    /// Whether it covers only the puzzles that were selected for it.
+    pub(super) is_selective: bool,
     /// When it began.
     pub started_at: String,
 }
 
-/// How far a run has come.
+/// Counts of solves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
     /// Puzzles solved with no guess.
     pub deduced: u64,
@@ -39,33 +42,66 @@ pub struct Progress {
     pub stored_steps: u64,
 }
 
+impl Progress {
+    /// The solves that filled their grid.
+    pub fn finished(&self) -> u64 {
+        self.deduced + self.guessed
+    }
+
+    /// All the solves.
+    pub fn attempts(&self) -> u64 {
+        self.finished() + self.timeouts + self.errors
+    }
+
+    /// Counts one more.
+    pub(crate) fn add(&mut self, record: &SolveRecord) {
+        *match record.ending {
+            Ending::Error => &mut self.errors,
+            Ending::Timeout { .. } => &mut self.timeouts,
+            Ending::Finished if record.tally.guesses > 0 => &mut self.guessed,
+            Ending::Finished => &mut self.deduced,
+        } += 1;
+        self.stored_steps += record.trace.as_ref().map_or(0, |_| record.tally.steps.into());
+    }
+}
+
 impl Run {
-    /// Fails unless the run has these keys.
-    pub(super) fn expect_rules(&self, keys: &str) -> Result<(), StoreError> {
-        if self.rules == keys {
+    /// A run that is not stored yet.
+    pub fn new(name: &str, rules: &RuleSet) -> Self {
+        let (name, scale, started_at) = (name.into(), rules.scale(), String::new());
+        let rated = scale.is_some();
+        Self { id: 0, name, rules: rules.keys(), scale, rated, is_selective: true, started_at }
+    }
+
+    /// Fails unless the run has the rules of `other`.
+    pub(super) fn expect_rules_of(&self, other: &Self) -> Result<()> {
+        if (&self.rules, self.scale) == (&other.rules, other.scale) {
             return Ok(());
         }
         Err(Error::Input(format!(
-            "the run {:?} exists with other rules ({}), not {keys}; a name stands for one list of rules",
-            self.name, self.rules
+            "the run {:?} exists with other rules ({}), not {}; a name stands for one list of rules",
+            self.name, self.rules, other.rules
         )))
     }
 }
 
 impl Store {
     /// Every run, oldest first.
-    pub fn runs(&self) -> Result<Vec<Run>, StoreError> {
-        let select = "SELECT id, name, rules, rated, started_at FROM run_rows ORDER BY id";
-        let mut select = self.connection.prepare(select)?;
+    pub fn runs(&self) -> Result<Vec<Run>> {
+        let mut select = self.connection.prepare_cached(
+            "SELECT id, name, rules, iif(rated, 'se', scale), selective IS 1, started_at
+             FROM run_rows LEFT JOIN run_detail_rows ON run_id = id ORDER BY id",
+        )?;
         let runs = select.query_map([], |row| {
-            let (id, name, rules, rated, started_at) = row.try_into()?;
-            Ok(Run { id, name, rules, rated, started_at })
+            let (id, name, rules, scale, is_selective, started_at) = row.try_into()?;
+            let rated = Option::is_some(&scale);
+            Ok(Run { id, name, rules, scale, rated, is_selective, started_at })
         })?;
         Ok(runs.collect::<Result<_, _>>()?)
     }
 
     /// The run with this name. If there is none, the error suggests one.
-    pub fn run(&self, name: &str) -> Result<Run, Error> {
+    pub fn run(&self, name: &str) -> Result<Run> {
         let mut runs = self.runs()?;
         if let Some(found) = runs.iter().position(|run| run.name == name) {
             return Ok(runs.swap_remove(found));
@@ -77,39 +113,47 @@ impl Store {
         Err(Error::NotFound(format!("there is no run `{name}`; {advice}")))
     }
 
-    /// The run with this name, which is made if need be. Fails if it has other rules.
-    pub fn open_run(&self, name: &str, rules: &RuleSet) -> Result<Run, StoreError> {
-        self.add_run((name, &rules.keys(), rules.is_se(), None))
-    }
-
-    /// Takes the name, the keys, whether it rates, and when it began unless that is now.
-    pub(super) fn add_run(&self, row: (&str, &str, bool, Option<&str>)) -> Result<Run, StoreError> {
+    /// This database's run with the name of `like`, which fails if it has other rules. If need be it is
+    /// made, and covers no puzzle until [`Store::choose`] gives it some.
+    pub fn open_run(&self, like: &Run) -> Result<Run> {
+        let transaction = self.begin()?;
         let insert = format!(
             "INSERT OR IGNORE INTO run_rows (name, rules, rated, started_at)
-             VALUES (?, ?, ?, coalesce(?, {NOW}))"
+             VALUES (?, ?, ?, coalesce(nullif(?, ''), {NOW}))"
         );
-        self.connection.execute(&insert, row)?;
-        let (name, keys, ..) = row;
-        let run = self.runs()?.into_iter().find(|run| run.name == name);
-        let run = run.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-        run.expect_rules(keys)?;
+        let row = (&like.name, &like.rules, like.scale == Some(Scale::Se), &like.started_at);
+        if self.connection.execute(&insert, row)? > 0 {
+            let insert = "INSERT INTO run_detail_rows VALUES (last_insert_rowid(), ?, 1)";
+            self.connection.execute(insert, [like.scale.map(Scale::name)])?;
+        }
+        let run = self.run(&like.name)?;
+        run.expect_rules_of(like)?;
+        transaction.commit()?;
         Ok(run)
     }
 
     /// How many puzzles there are.
-    pub fn puzzle_count(&self) -> Result<u64, StoreError> {
-        let count = "SELECT count(*) FROM puzzle_rows";
-        Ok(self.connection.query_row(count, [], |row| row.get::<_, i64>(0))? as u64)
+    pub fn puzzle_count(&self) -> Result<u64> {
+        Ok(self
+            .connection
+            .query_row("SELECT count(*) FROM puzzle_rows", [], |row| count(row, 0))?)
     }
 
     /// The highest id of a puzzle, or 0. Deleting a source leaves gaps below it.
-    pub fn last_puzzle_id(&self) -> Result<i64, StoreError> {
+    pub fn last_puzzle_id(&self) -> Result<i64> {
         let last = "SELECT coalesce(max(id), 0) FROM puzzle_rows";
         Ok(self.connection.query_row(last, [], |row| row.get(0))?)
     }
 
+    /// How many puzzles were selected for a run, unless it covers them all.
+    pub fn chosen_count(&self, run: &Run) -> Result<Option<u64>> {
+        let select = "SELECT count(*) FROM chosen_rows WHERE run_id = ?";
+        let chosen = || self.connection.query_row(select, [run.id], |row| count(row, 0));
+        Ok(run.is_selective.then(chosen).transpose()?)
+    }
+
     /// Counts a run's solves.
-    pub fn progress(&self, run: &Run) -> Result<Progress, StoreError> {
+    pub fn progress(&self, run: &Run) -> Result<Progress> {
         let select = "SELECT count(*) FILTER (WHERE outcome = 'deduced'),
               count(*) FILTER (WHERE outcome = 'guessed'),
               count(*) FILTER (WHERE outcome = 'timeout'),
@@ -117,53 +161,23 @@ impl Store {
               coalesce(sum(steps) FILTER (WHERE step_base IS NOT NULL), 0)
             FROM solve_rows WHERE run_id = ?";
         Ok(self.connection.query_row(select, [run.id], |row| {
-            let count = |column| row.get::<_, i64>(column).map(|count| count as u64);
             Ok(Progress {
-                deduced: count(0)?,
-                guessed: count(1)?,
-                timeouts: count(2)?,
-                errors: count(3)?,
-                stored_steps: count(4)?,
+                deduced: count(row, 0)?,
+                guessed: count(row, 1)?,
+                timeouts: count(row, 2)?,
+                errors: count(row, 3)?,
+                stored_steps: count(row, 4)?,
             })
         })?)
     }
 
-    /// How many rated puzzles each tier has, easiest first.
-    pub fn tier_counts(&self) -> Result<Vec<(Tier, u64)>, StoreError> {
-        let mut select =
-            self.connection.prepare("SELECT count(*) FROM rating_rows WHERE tier = ?")?;
-        let count = |tier: Tier| {
-            Ok((tier, select.query_row([tier.name()], |row| row.get::<_, i64>(0))? as u64))
-        };
-        Tier::ALL.into_iter().map(count).collect()
-    }
-
-    /// Deletes a run's solves in short transactions, which need little room on a full disk.
-    pub fn clear_run(&self, run: &Run, tick: Tick) -> anyhow::Result<()> {
-        let mut writer = SolveWriter::new(self, run)?;
-        let mut last =
-            (self.connection).prepare("SELECT max(puzzle_id) FROM solve_rows WHERE run_id = ?")?;
-        let mut removed = 0_u64;
-        while let Some(puzzle_id) = last.query_row([run.id], |row| row.get(0))? {
-            writer.remove(puzzle_id)?;
-            tick()?;
-            removed += 1;
-            if removed.is_multiple_of(SOLVES_AT_ONCE) {
-                writer.commit()?;
-                writer = SolveWriter::new(self, run)?;
-            }
-        }
-        Ok(writer.commit()?)
-    }
-
-    /// Deletes a run, and gives the file's unused pages back to the system.
-    pub fn delete_run(&self, run: &Run, tick: Tick) -> anyhow::Result<()> {
-        self.clear_run(run, tick)?;
-        self.connection.execute("DELETE FROM run_rows WHERE id = ?", [run.id])?;
-        let mut vacuum = self.connection.prepare("PRAGMA incremental_vacuum(256)")?;
-        for _ in (0..format::pragma(&self.connection, "freelist_count")?).step_by(256) {
-            vacuum.query_map([], |_| Ok(()))?.try_for_each(|page| page)?;
-        }
-        Ok(())
+    /// How many puzzles each tier has on a scale, easiest first.
+    pub fn tier_counts(&self, scale: Scale) -> Result<Vec<(Tier, u64)>> {
+        let counts =
+            Tier::ALL.map(|tier| format!("count(*) FILTER (WHERE tier = '{}')", tier.name()));
+        let select = format!("SELECT {} FROM scale_ratings WHERE scale = ?", counts.join(", "));
+        Ok(self.connection.query_row(&select, [scale.name()], |row| {
+            (0..).zip(Tier::ALL).map(|(column, tier)| Ok((tier, count(row, column)?))).collect()
+        })?)
     }
 }

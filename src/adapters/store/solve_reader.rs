@@ -1,4 +1,4 @@
-//! Stored solves back into records, for `verify` and `merge`.
+//! Stored solves back into records.
 
 use std::collections::HashMap;
 
@@ -7,12 +7,14 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use super::error::unreadable;
 use super::kinds::load_kinds;
 use super::rule_ids::RuleIds;
-use super::solve_writer::{SOLVE_COLUMNS, STEP_COLUMNS, USE_COLUMNS};
-use super::trace::{Kind, Tally, Trace, Use};
-use super::{Ending, PuzzleRow, Rated, Run, SolveRecord, StoreError, costs};
-use crate::engine::rating::Ratings;
+use super::solve_writer::{RATING_COLUMNS, SOLVE_COLUMNS, STEP_COLUMNS, USE_COLUMNS};
+use super::tally::{Tally, Use};
+use super::trace::{Kind, Trace};
+use super::{Ending, PuzzleRow, Rated, Run, SolveRecord, costs, reasons};
+use crate::engine::rating::{Ratings, Scale};
+use crate::error::{Error, Result};
 
-/// Reads the solves of one run.
+/// Reads the solves of one run. A writer may add kinds of steps, so read within one transaction.
 pub struct SolveReader<'a> {
     connection: &'a Connection,
     run: &'a Run,
@@ -34,26 +36,37 @@ impl<'a> SolveReader<'a> {
     /// Visits the solves in order of puzzle, each with its puzzle or with why it cannot be read.
     pub fn each(
         &self,
-        mut visit: impl FnMut(i64, Result<(PuzzleRow, SolveRecord), StoreError>) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
+        mut visit: impl FnMut(i64, Result<(PuzzleRow, SolveRecord)>) -> Result<()>,
+    ) -> Result<()> {
         let select =
             format!("SELECT {SOLVE_COLUMNS} FROM solve_rows WHERE run_id = ? ORDER BY puzzle_id");
         let mut select = self.connection.prepare(&select)?;
         let mut rows = select.query([self.run.id])?;
         while let Some(row) = rows.next()? {
-            let puzzle_id = row.get(0)?;
-            visit(puzzle_id, self.puzzle(puzzle_id).and_then(|p| Ok((p, self.record(row)?))))?;
+            match self.solve(row) {
+                Err(stop @ Error::Interrupted(_)) => return Err(stop),
+                solve => visit(row.get(0)?, solve)?,
+            }
         }
         Ok(())
     }
 
-    fn puzzle(&self, id: i64) -> Result<PuzzleRow, StoreError> {
-        let select = format!("SELECT {} FROM puzzle_rows WHERE id = ?", PuzzleRow::COLUMNS);
-        let puzzle = self.connection.prepare_cached(&select)?.query_row([id], PuzzleRow::read);
-        puzzle.optional()?.ok_or_else(|| unreadable("the puzzle is missing"))
+    /// One puzzle's solve, if the run has one.
+    pub fn one(&self, puzzle_id: i64) -> Result<Option<(PuzzleRow, SolveRecord)>> {
+        let select =
+            format!("SELECT {SOLVE_COLUMNS} FROM solve_rows WHERE run_id = ? AND puzzle_id = ?");
+        let mut select = self.connection.prepare_cached(&select)?;
+        select.query_and_then([self.run.id, puzzle_id], |row| self.solve(row))?.next().transpose()
     }
 
-    fn record(&self, row: &Row) -> Result<SolveRecord, StoreError> {
+    fn solve(&self, row: &Row) -> Result<(PuzzleRow, SolveRecord)> {
+        let select = format!("SELECT {} FROM puzzle_rows WHERE id = ?", PuzzleRow::COLUMNS);
+        let mut select = self.connection.prepare_cached(&select)?;
+        let puzzle = select.query_row([row.get::<_, i64>(0)?], PuzzleRow::read).optional()?;
+        Ok((puzzle.ok_or_else(|| unreadable("the puzzle is missing"))?, self.record(row)?))
+    }
+
+    fn record(&self, row: &Row) -> Result<SolveRecord> {
         let (puzzle_id, outcome): (i64, String) = (row.get(0)?, row.get(1)?);
         let ending = Ending::from_columns(&outcome, row.get(2)?);
         let tally = Tally {
@@ -68,13 +81,17 @@ impl<'a> SolveReader<'a> {
             Some(step_base) => Some((self.trace(step_base, tally.steps)?, row.get(4)?)),
             None => None,
         };
-        let is_rated = self.run.rated && ending == Ending::Finished;
+        let scale = self.run.scale.filter(|_| ending == Ending::Finished);
+        let bottleneck = "SELECT seq FROM bottleneck_rows WHERE run_id = ? AND puzzle_id = ?";
         let record = SolveRecord {
             puzzle_id,
             ending,
             rating: row.get(11)?,
-            rated: is_rated.then(|| self.rated(puzzle_id)).transpose()?,
+            rated: scale.map(|scale| self.rated(scale, puzzle_id)).transpose()?,
             hardest_rule: row.get(10)?,
+            bottleneck: (self.connection.prepare_cached(bottleneck)?)
+                .query_row([self.run.id, puzzle_id], |row| row.get(0))
+                .optional()?,
             micros: row.get(12)?,
             version: row.get::<_, String>(13)?.into(),
             tally,
@@ -90,7 +107,30 @@ impl<'a> SolveReader<'a> {
         Ok(record)
     }
 
-    fn uses(&self, puzzle_id: i64) -> Result<Vec<Use>, StoreError> {
+    /// Fails unless the rows that lead to a solve's steps, from its rules and from `bottlenecks`, are
+    /// those that the steps give.
+    pub fn check_pointers(&self, record: &SolveRecord) -> Result<()> {
+        let Some((trace, _)) = record.trace.as_ref().filter(|(trace, _)| trace.has_reasons())
+        else {
+            return Ok(());
+        };
+        let mut span = self.connection.prepare_cached(
+            "SELECT 1 FROM span_rows
+             WHERE (rule_id, run_id, puzzle_id, first_seq, last_seq) = (?, ?, ?, ?, ?)",
+        )?;
+        for (rule, first, last) in trace.spans() {
+            if !span.exists((self.ids.id(rule), self.run.id, record.puzzle_id, first, last))? {
+                return Err(unreadable(format!("reasons does not find the steps of {rule}")));
+            }
+        }
+        let steps = trace.steps.iter().map(|step| (step.rule, step.rating, step.on_path));
+        if record.find_bottleneck(steps) != record.bottleneck {
+            return Err(unreadable("bottlenecks does not match the steps"));
+        }
+        Ok(())
+    }
+
+    fn uses(&self, puzzle_id: i64) -> Result<Vec<Use>> {
         let select =
             format!("SELECT {USE_COLUMNS} FROM use_rows WHERE run_id = ? AND puzzle_id = ?");
         let mut select = self.connection.prepare_cached(&select)?;
@@ -102,12 +142,12 @@ impl<'a> SolveReader<'a> {
             let rule = self.ids.rule(row.get(0)?)?;
             Ok(Use { rule, uses: row.get(1)?, path_uses: row.get(2)?, by_tenth })
         })?;
-        let mut uses = uses.collect::<Result<Vec<_>, StoreError>>()?;
+        let mut uses = uses.collect::<Result<Vec<_>>>()?;
         uses.sort_unstable_by_key(|used| used.rule.key());
         Ok(uses)
     }
 
-    fn trace(&self, step_base: i64, steps: u32) -> Result<Trace, StoreError> {
+    fn trace(&self, step_base: i64, steps: u32) -> Result<Trace> {
         let select =
             format!("SELECT {STEP_COLUMNS} FROM step_rows WHERE id > ?1 AND id <= ?1 + ?2");
         let mut select = self.connection.prepare_cached(&select)?;
@@ -123,16 +163,44 @@ impl<'a> SolveReader<'a> {
             trace.lengths.push(length);
             trace.candidates.push_str(candidates);
         }
-        match trace.steps.len() {
-            found if found == steps as usize => Ok(trace),
-            found => Err(unreadable(format!("{found} steps are stored instead of {steps}"))),
+        let found = trace.steps.len();
+        if found != steps as usize {
+            return Err(unreadable(format!("{found} steps are stored instead of {steps}")));
         }
+        if trace.steps.iter().any(|step| step.form.is_some() != trace.has_reasons()) {
+            return Err(unreadable("only some of its steps have a reason"));
+        }
+        self.add_patterns(&mut trace, step_base)?;
+        Ok(trace)
     }
 
-    fn rated(&self, puzzle_id: i64) -> Result<Rated, StoreError> {
-        let select =
-            "SELECT er, ep, ed, tier, effort, version FROM rating_rows WHERE puzzle_id = ?";
-        let mut select = self.connection.prepare_cached(select)?;
+    fn add_patterns(&self, trace: &mut Trace, step_base: i64) -> Result<()> {
+        let mut select = self.connection.prepare_cached(&format!(
+            "SELECT {}, step_id - ?1, rule_id FROM reason_rows
+             WHERE step_id > ?1 AND step_id <= ?1 + ?2",
+            reasons::COLUMNS
+        ))?;
+        let mut rows = select.query((step_base, trace.steps.len() as i64))?;
+        while let Some(row) = rows.next()? {
+            let (seq, rule_id): (u32, i64) = (row.get(4)?, row.get(5)?);
+            let kind = trace.steps[seq as usize - 1];
+            let form = kind.form.filter(|_| self.ids.id(kind.rule) == rule_id);
+            let Some((form, mut pattern)) = form.zip(reasons::read(row)) else {
+                return Err(unreadable(format!("the reason of step {seq} cannot be read")));
+            };
+            pattern.variant = form.variant;
+            trace.patterns.push((seq, pattern));
+        }
+        Ok(())
+    }
+
+    fn rated(&self, scale: Scale, puzzle_id: i64) -> Result<Rated> {
+        let rows = match scale {
+            Scale::Se => "rating_rows WHERE".into(),
+            other => format!("scale_rating_rows WHERE scale = '{other}' AND"),
+        };
+        let select = format!("SELECT {RATING_COLUMNS} FROM {rows} puzzle_id = ?");
+        let mut select = self.connection.prepare_cached(&select)?;
         let row = select.query_row([puzzle_id], |row| row.try_into()).optional()?;
         let (er, ep, ed, tier, effort, version): (_, _, _, String, _, String) =
             row.ok_or_else(|| unreadable("its row in ratings is missing"))?;

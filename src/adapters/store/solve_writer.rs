@@ -1,18 +1,24 @@
-//! The batch writer. Every commit holds whole solves, with their steps, rollups and costs.
+//! The batch writer. Every commit holds whole solves, with their steps, reasons, rollups and costs.
 
 use rusqlite::OptionalExtension;
 
 use super::bulk::Rows;
 use super::costs::{self, CostTotals};
 use super::kinds::KindIds;
+use super::record::Worth;
+use super::removal::{forget_needs, remove_solve};
 use super::rule_ids::RuleIds;
 use super::trace::Trace;
 use super::transaction::Transaction;
-use super::{Ending, Rated, Run, SolveRecord, Store, StoreError};
+use super::{Ending, Rated, Run, SolveRecord, Store, reasons};
+use crate::engine::rating::Scale;
 use crate::engine::rules::Rule;
+use crate::error::Result;
 
 /// Steps are flushed this many at a time, so that their buffer stays in the processor's cache.
 const STEPS_AT_ONCE: usize = 2048;
+
+const LAST_STEP: &str = "SELECT coalesce(max(id), 0) FROM step_rows";
 
 pub(super) const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
     steps, path_steps, guesses, backtracks, guess_depth, hardest_rule, rating, micros, version, \
@@ -20,11 +26,12 @@ pub(super) const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step
 pub(super) const STEP_COLUMNS: &str = "kind_id, candidates";
 pub(super) const USE_COLUMNS: &str = "rule_id, uses, path_uses, tenth_1, tenth_2, tenth_3, \
     tenth_4, tenth_5, tenth_6, tenth_7, tenth_8, tenth_9, tenth_10";
+pub(super) const RATING_COLUMNS: &str = "er, ep, ed, tier, effort, version";
 
-/// Adds solves to one run, or takes them away. Dropping it undoes what is not yet committed.
+/// Adds solves to one run, each puzzle at most once. Dropping it undoes what is not yet committed.
 pub struct SolveWriter<'s> {
     transaction: Transaction<'s>,
-    run_id: i64,
+    run: Run,
     ids: RuleIds,
     kinds: KindIds,
     /// No puzzle above this had a solve when writing began.
@@ -34,91 +41,93 @@ pub struct SolveWriter<'s> {
     counted_to: i64,
     solves: Rows,
     steps: Rows,
+    reasons: Rows,
+    spans: Rows,
     uses: Rows,
+    bottlenecks: Rows,
+    ratings: Rows,
     costs: CostTotals,
     packed: Vec<u8>,
 }
 
 impl<'s> SolveWriter<'s> {
     /// Starts writing to a run.
-    pub fn new(store: &'s Store, run: &Run) -> Result<Self, StoreError> {
+    pub fn new(store: &'s Store, run: &Run) -> Result<Self> {
         let transaction = store.begin()?;
-        let (last_solved, last_step, counted_to) = store.connection.query_row(
+        let ends = format!(
             "SELECT coalesce((SELECT max(puzzle_id) FROM solve_rows WHERE run_id = ?), 0),
-               coalesce((SELECT max(id) FROM step_rows), 0), (SELECT max(n) FROM counter)",
-            [run.id],
-            |row| row.try_into(),
-        )?;
+               ({LAST_STEP}), (SELECT max(n) FROM counter)"
+        );
+        let (last_solved, last_step, counted_to) =
+            store.connection.query_row(&ends, [run.id], |row| row.try_into())?;
+        let of_run = |table, columns: &str| {
+            Rows::new("FAIL", table, columns).with_constant("run_id", &run.id.to_string())
+        };
+        let ratings = |table| Rows::new("REPLACE", table, &format!("puzzle_id, {RATING_COLUMNS}"));
+        let reason_columns = format!("step_id, rule_id, {}", reasons::COLUMNS);
         Ok(Self {
             transaction,
-            run_id: run.id,
+            run: run.clone(),
             ids: RuleIds::load(&store.connection)?,
             kinds: KindIds::load(&store.connection)?,
             last_solved,
             last_step,
             counted_to,
-            solves: Rows::new("FAIL", "solve_rows", &format!("run_id, {SOLVE_COLUMNS}")),
+            solves: of_run("solve_rows", SOLVE_COLUMNS),
             steps: Rows::new("FAIL", "step_rows", STEP_COLUMNS),
-            uses: Rows::new("FAIL", "use_rows", &format!("run_id, puzzle_id, {USE_COLUMNS}")),
+            reasons: Rows::new("FAIL", "reason_rows", &reason_columns),
+            spans: of_run("span_rows", "puzzle_id, rule_id, first_seq, last_seq"),
+            uses: of_run("use_rows", &format!("puzzle_id, {USE_COLUMNS}")),
+            bottlenecks: of_run("bottleneck_rows", "puzzle_id, seq"),
+            ratings: match run.scale {
+                None | Some(Scale::Se) => ratings("rating_rows"),
+                Some(scale) => {
+                    ratings("scale_rating_rows").with_constant("scale", &format!("'{scale}'"))
+                }
+            },
             costs: CostTotals::default(),
             packed: Vec::new(),
         })
     }
 
+    /// Stores a solve that was just made. As [`SolveWriter::add`], but if it is finished it also takes
+    /// the place of one that waits to be redone.
+    pub fn renew(&mut self, record: &SolveRecord) -> Result<()> {
+        let (connection, key) = (self.transaction.connection, [self.run.id, record.puzzle_id]);
+        let unmark = "DELETE FROM stale_rows WHERE run_id = ? AND puzzle_id = ?";
+        if record.puzzle_id <= self.last_solved
+            && connection.prepare_cached(unmark)?.execute(key)? > 0
+            && record.ending == Ending::Finished
+        {
+            forget_needs(connection, key)?;
+            self.remove(record.puzzle_id)?;
+        }
+        self.add(record).map(drop)
+    }
+
     /// Stores a solve, unless one that is worth as much is there, and says whether it did.
-    /// A writer may be given each puzzle only once.
-    pub fn add(&mut self, record: &SolveRecord) -> Result<bool, StoreError> {
+    pub fn add(&mut self, record: &SolveRecord) -> Result<bool> {
         if record.puzzle_id <= self.last_solved {
             match self.stored_worth(record.puzzle_id)? {
-                Some(worth) if worth >= (record.ending, record.trace.is_some()) => {
-                    return Ok(false);
-                }
+                Some(worth) if worth >= record.worth() => return Ok(false),
                 Some(_) => self.remove(record.puzzle_id)?,
                 None => {}
             }
         }
-        let step_base =
-            record.trace.as_ref().map(|(trace, _)| self.add_steps(trace)).transpose()?;
+        let step_base = match &record.trace {
+            Some((trace, _)) => Some(self.add_steps(record.puzzle_id, trace)?),
+            None => None,
+        };
         self.add_solve(record, step_base);
-        self.add_uses(record);
-        self.costs.add(&record.costs, &self.ids, 1);
-        if let Some(rated) = &record.rated {
-            self.add_rating(record.puzzle_id, rated)?;
-        }
+        self.add_rollups(record);
         if self.uses.len() >= STEPS_AT_ONCE {
             self.flush()?;
         }
         Ok(true)
     }
 
-    /// Deletes a stored solve with all that belongs to it. The puzzle keeps its rating only if
-    /// another run has rated it too.
-    pub(super) fn remove(&mut self, puzzle_id: i64) -> Result<(), StoreError> {
-        let connection = self.transaction.connection;
-        let key = [self.run_id, puzzle_id];
-        let (step_base, steps, costs): (Option<i64>, i64, Vec<u8>) = connection
-            .prepare_cached(
-                "SELECT step_base, steps, costs FROM solve_rows WHERE run_id = ? AND puzzle_id = ?",
-            )?
-            .query_row(key, |row| row.try_into())?;
-        self.costs.add(&costs::unpack(&costs, &self.ids)?, &self.ids, -1);
-        connection
-            .prepare_cached("DELETE FROM step_rows WHERE id > ?1 AND id <= ?1 + ?2")?
-            .execute((step_base, steps))?;
-        for delete in [
-            "DELETE FROM use_rows WHERE run_id = ? AND puzzle_id = ?",
-            "DELETE FROM solve_rows WHERE run_id = ? AND puzzle_id = ?",
-            "DELETE FROM rating_rows WHERE puzzle_id = ?2 AND NOT EXISTS (
-               SELECT 1 FROM run_rows AS r JOIN solve_rows ON run_id = r.id
-               WHERE r.id <> ?1 AND rated AND puzzle_id = ?2 AND steps > 0)",
-        ] {
-            connection.prepare_cached(delete)?.execute(key)?;
-        }
-        Ok(())
-    }
-
     /// Commits if enough time has passed.
-    pub fn save_if_due(&mut self) -> Result<(), StoreError> {
+    pub fn save_if_due(&mut self) -> Result<()> {
         if self.transaction.is_due() {
             self.flush()?;
             self.transaction.save()?;
@@ -127,31 +136,53 @@ impl<'s> SolveWriter<'s> {
     }
 
     /// Commits and ends.
-    pub fn commit(mut self) -> Result<(), StoreError> {
+    pub fn commit(mut self) -> Result<()> {
         self.flush()?;
         self.transaction.commit()
     }
 
-    /// How the stored solve ended, and whether it has its steps.
-    fn stored_worth(&self, puzzle_id: i64) -> rusqlite::Result<Option<(Ending, bool)>> {
+    /// SQLite numbers new steps on from the highest, which may be one of those that go.
+    fn remove(&mut self, puzzle_id: i64) -> Result<()> {
+        let connection = self.transaction.connection;
+        self.steps.flush(connection)?;
+        remove_solve(connection, &self.run, puzzle_id, &self.ids, &mut self.costs)?;
+        self.last_step = connection.prepare_cached(LAST_STEP)?.query_row([], |row| row.get(0))?;
+        Ok(())
+    }
+
+    fn stored_worth(&self, puzzle_id: i64) -> rusqlite::Result<Option<Worth>> {
         let mut select = self.transaction.connection.prepare_cached(
-            "SELECT outcome, allowed_micros, step_base IS NOT NULL FROM solve_rows
+            "SELECT outcome, allowed_micros, step_base IS NOT NULL, rule_id IS NOT NULL
+             FROM solve_rows LEFT JOIN step_rows ON id = step_base + 1
+               LEFT JOIN pattern_rows USING (kind_id)
              WHERE run_id = ? AND puzzle_id = ?",
         )?;
-        let worth = select.query_row([self.run_id, puzzle_id], |row| {
-            Ok((Ending::from_columns(&row.get::<_, String>(0)?, row.get(1)?), row.get(2)?))
+        let worth = select.query_row([self.run.id, puzzle_id], |row| {
+            let ending = Ending::from_columns(&row.get::<_, String>(0)?, row.get(1)?);
+            Ok(Worth { ending, has_steps: row.get(2)?, has_reasons: row.get(3)? })
         });
         worth.optional()
     }
 
-    /// Gives the solve's `step_base`. SQLite numbers new rows on from the highest.
-    fn add_steps(&mut self, trace: &Trace) -> rusqlite::Result<i64> {
-        let connection = self.transaction.connection;
+    /// Gives the solve's `step_base`.
+    fn add_steps(&mut self, puzzle_id: i64, trace: &Trace) -> rusqlite::Result<i64> {
+        let (connection, step_base) = (self.transaction.connection, self.last_step);
         for (step, candidates) in trace.iter() {
             self.steps.integer(self.kinds.id(step, connection)?).text(candidates);
         }
+        for (seq, pattern) in &trace.patterns {
+            let rule_id = self.ids.id(trace.steps[*seq as usize - 1].rule);
+            reasons::write(
+                pattern,
+                self.reasons.integer(step_base + i64::from(*seq)).integer(rule_id),
+            );
+        }
+        for (rule, first, last) in trace.spans() {
+            self.spans.integer(puzzle_id).integer(self.ids.id(rule)).integer(first).integer(last);
+        }
         if self.steps.len() >= STEPS_AT_ONCE {
             self.steps.flush(connection)?;
+            self.reasons.flush(connection)?;
         }
         let steps = trace.steps.len() as i64;
         while self.counted_to < steps {
@@ -161,7 +192,7 @@ impl<'s> SolveWriter<'s> {
                 .execute([self.counted_to])?;
         }
         self.last_step += steps;
-        Ok(self.last_step - steps)
+        Ok(step_base)
     }
 
     fn add_solve(&mut self, record: &SolveRecord, step_base: Option<i64>) {
@@ -171,8 +202,7 @@ impl<'s> SolveWriter<'s> {
         };
         let tally = &record.tally;
         costs::pack(&record.costs, &self.ids, &mut self.packed);
-        (self.solves.integer(self.run_id))
-            .integer(record.puzzle_id)
+        (self.solves.integer(record.puzzle_id))
             .text(record.outcome())
             .or_null(allowed_micros, Rows::integer)
             .or_null(step_base, Rows::integer)
@@ -190,41 +220,33 @@ impl<'s> SolveWriter<'s> {
             .blob(&self.packed);
     }
 
-    fn add_uses(&mut self, record: &SolveRecord) {
+    fn add_rollups(&mut self, record: &SolveRecord) {
         let mut uses: Vec<_> = record.tally.uses.iter().collect();
         uses.sort_unstable_by_key(|used| self.ids.id(used.rule));
         for used in uses {
-            self.uses.integer(self.run_id).integer(record.puzzle_id);
-            self.uses.integer(self.ids.id(used.rule)).integer(used.uses).integer(used.path_uses);
-            for count in used.by_tenth {
+            self.uses.integer(record.puzzle_id).integer(self.ids.id(used.rule));
+            for count in [used.uses, used.path_uses].into_iter().chain(used.by_tenth) {
                 self.uses.integer(count);
             }
         }
-    }
-
-    fn add_rating(&self, puzzle_id: i64, rated: &Rated) -> rusqlite::Result<()> {
-        let mut insert = self.transaction.connection.prepare_cached(
-            "INSERT OR REPLACE INTO rating_rows (puzzle_id, er, ep, ed, tier, effort, version)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
-        )?;
-        let Rated { ratings, effort, version } = rated;
-        let [er, ep, ed] = [ratings.er, ratings.ep, ratings.ed].map(f64::from);
-        let tier = ratings.er.tier().name();
-        insert.execute((puzzle_id, er, ep, ed, tier, effort, version.as_ref())).map(drop)
+        if let Some(seq) = record.bottleneck {
+            self.bottlenecks.integer(record.puzzle_id).integer(seq);
+        }
+        if let Some(Rated { ratings, effort, version }) = &record.rated {
+            self.ratings.integer(record.puzzle_id);
+            for rating in [ratings.er, ratings.ep, ratings.ed] {
+                self.ratings.real(rating.into());
+            }
+            self.ratings.text(ratings.er.tier().name()).real(*effort).text(version);
+        }
+        self.costs.add(&record.costs, &self.ids, 1);
     }
 
     fn flush(&mut self) -> rusqlite::Result<()> {
-        let connection = self.transaction.connection;
-        for rows in [&mut self.steps, &mut self.solves, &mut self.uses] {
-            rows.flush(connection)?;
+        let Self { solves, steps, reasons, spans, uses, bottlenecks, ratings, .. } = self;
+        for rows in [steps, reasons, solves, spans, uses, bottlenecks, ratings] {
+            rows.flush(self.transaction.connection)?;
         }
-        let mut add = connection.prepare_cached(
-            "INSERT INTO cost_rows (run_id, rule_id, tries, hits, nanos) VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT DO UPDATE SET tries = tries + ?3, hits = hits + ?4, nanos = nanos + ?5",
-        )?;
-        for (rule_id, [tries, hits, nanos]) in std::mem::take(&mut self.costs).0 {
-            add.execute([self.run_id, rule_id, tries, hits, nanos])?;
-        }
-        connection.prepare_cached("DELETE FROM cost_rows WHERE tries = 0")?.execute([]).map(drop)
+        self.costs.flush(self.transaction.connection, self.run.id)
     }
 }

@@ -114,7 +114,8 @@ impl<'s> SourceWriter<'s> {
         Ok(novelty)
     }
 
-    fn add_puzzle(&mut self, row: &PuzzleRow) -> rusqlite::Result<(i64, Novelty)> {
+    /// Stores a puzzle unless it is there, and gives its id.
+    pub(super) fn add_puzzle(&mut self, row: &PuzzleRow) -> rusqlite::Result<(i64, Novelty)> {
         if self.waiting_classes.contains(&row.class_hash()) || self.index.will_scan() {
             self.flush()?;
         }

@@ -1,11 +1,14 @@
-//! A solve's steps as they are stored, and the rollups that follow from them.
+//! A solve's steps as they are stored.
 
-use crate::engine::board::Candidate;
+use super::reasons::Form;
+use crate::engine::board::{Candidate, Cell, Digit, Digits};
 use crate::engine::rating::Rating;
-use crate::engine::rules::{Effect, Rule};
+use crate::engine::rules::{Effect, Pattern, Rule, Variant};
 use crate::engine::solver::Step;
 
-/// A row of `kind_rows`: all of a step but its candidates.
+pub use super::tally::{Tally, Use};
+
+/// A row of `kind_rows`: all of a step but its candidates and its pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kind {
     pub rule: Rule,
@@ -13,6 +16,8 @@ pub struct Kind {
     pub on_path: bool,
     pub rating: Option<Rating>,
     pub places: bool,
+    /// `None` for a step that was stored without its reason.
+    pub form: Option<Form>,
 }
 
 /// The steps of one solve.
@@ -24,55 +29,63 @@ pub struct Trace {
     pub lengths: Vec<u16>,
     /// The candidates of every step, one after another.
     pub candidates: String,
+    /// The patterns that their step's form does not imply, each with the step's `seq`.
+    pub patterns: Vec<(u32, Pattern)>,
 }
 
-/// A solve's steps in numbers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub steps: u32,
-    pub path_steps: u32,
-    pub guesses: u32,
-    pub backtracks: u32,
-    pub guess_depth: u8,
-    /// In order of key.
-    pub uses: Vec<Use>,
+/// One step as the database has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredStep {
+    /// Its rule, depth and rating.
+    pub kind: Kind,
+    /// What it changes.
+    pub effect: Effect,
+    /// Its reason, if that is stored. No digit is marked as special.
+    pub pattern: Option<Pattern>,
 }
 
-/// A row of `use_rows`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Use {
-    pub rule: Rule,
-    pub uses: u32,
-    pub path_uses: u32,
-    pub by_tenth: [u32; 10],
-}
+/// A row of `span_rows`: the `seq` of the first and the last step that use a rule.
+pub type Span = (Rule, u32, u32);
 
 impl Trace {
     /// The stored form of the solver's steps.
     pub fn new(steps: &[Step]) -> Self {
-        let mut candidates = String::with_capacity(4 * steps.len());
-        let mut lengths = Vec::with_capacity(steps.len());
+        let mut candidates = Vec::with_capacity(4 * steps.len());
+        let (mut lengths, mut patterns) = (Vec::with_capacity(steps.len()), Vec::new());
         let kind = |step: &Step| {
             let start = candidates.len();
             let mut write = |Candidate { cell, digit }| {
-                for number in [cell.row(), cell.column(), digit.get()] {
-                    candidates.push(char::from(b'0' | number & 15));
+                candidates.extend([cell.row(), cell.column(), digit.get()].map(|n| b'0' + n));
+            };
+            let first = match &step.inference.effect {
+                Effect::Place(candidate) => {
+                    write(*candidate);
+                    Some(*candidate)
+                }
+                Effect::Remove(removed) => {
+                    removed.iter().for_each(write);
+                    removed.iter().next()
                 }
             };
-            match &step.inference.effect {
-                Effect::Place(candidate) => write(*candidate),
-                Effect::Remove(removed) => removed.iter().for_each(write),
-            }
             lengths.push((candidates.len() - start) as u16);
+            let pattern = Pattern { special_digits: Digits::EMPTY, ..step.inference.pattern() };
+            let form = first.and_then(|first| Form::implying(&pattern, first));
+            let form = form.unwrap_or_else(|| {
+                patterns.push((lengths.len() as u32, pattern));
+                Form { variant: pattern.variant, house: None }
+            });
             Kind {
                 rule: step.inference.rule,
                 depth: step.depth,
                 on_path: step.on_path,
                 rating: step.rating,
                 places: step.inference.placement().is_some(),
+                form: Some(form),
             }
         };
-        Self { steps: steps.iter().map(kind).collect(), lengths, candidates }
+        let steps = steps.iter().map(kind).collect();
+        let candidates = String::from_utf8(candidates).expect("digits are ASCII");
+        Self { steps, lengths, candidates, patterns }
     }
 
     /// Each step with its candidates.
@@ -87,31 +100,53 @@ impl Trace {
         )
     }
 
+    /// Each step with its effect and its reason, or `None` for one whose candidates make no effect.
+    pub fn decode(&self) -> impl Iterator<Item = Option<StoredStep>> {
+        let mut patterns = self.patterns.iter().peekable();
+        self.iter().zip(1..).map(move |((kind, candidates), seq)| {
+            let own = patterns.next_if(|&&(of, _)| of == seq).map(|&(_, pattern)| pattern);
+            let (marks, []) = candidates.as_bytes().as_chunks() else { return None };
+            let mut marks = marks.iter().map(|mark: &[u8; 3]| {
+                let [row, column, digit] = mark.map(|number| number.wrapping_sub(b'0'));
+                Some(Candidate::new(Cell::new(row, column)?, Digit::new(digit)?))
+            });
+            let first = marks.clone().next()??;
+            let effect = if kind.places {
+                marks.nth(1).is_none().then_some(Effect::Place(first))?
+            } else {
+                Effect::Remove(marks.collect::<Option<_>>()?)
+            };
+            let pattern = own.or_else(|| Some(kind.form?.pattern(first)));
+            Some(StoredStep { kind, effect, pattern })
+        })
+    }
+
+    /// Whether the steps come with their reasons. All do, or none.
+    pub fn has_reasons(&self) -> bool {
+        self.steps.first().is_some_and(|step| step.form.is_some())
+    }
+
+    /// Whether the two have the same steps, reasons apart.
+    pub fn takes_the_steps_of(&self, other: &Self) -> bool {
+        let bare = |(kind, candidates)| (Kind { form: None, ..kind }, candidates);
+        self.iter().map(bare).eq(other.iter().map(bare))
+    }
+
     /// Counts the steps of a finished solve.
     pub fn tally(&self) -> Tally {
-        let empty_cells = self.steps.iter().filter(|step| step.on_path && step.places).count();
-        let mut tally = Tally { steps: self.steps.len() as u32, ..Tally::default() };
-        let mut slots = [None::<u8>; Rule::COUNT];
-        let mut filled = 0;
-        for step in &self.steps {
-            let slot = *slots[step.rule.index()].get_or_insert_with(|| {
-                tally.uses.push(Use { rule: step.rule, uses: 0, path_uses: 0, by_tenth: [0; 10] });
-                tally.uses.len() as u8 - 1
-            });
-            let used = &mut tally.uses[usize::from(slot)];
-            used.uses += 1;
-            if step.on_path {
-                used.path_uses += 1;
-                used.by_tenth[(10 * filled / empty_cells.max(1) as u32).min(9) as usize] += 1;
-                filled += u32::from(step.places);
-                tally.path_steps += 1;
+        Tally::of(self.steps.iter().map(|step| (step.rule, step.depth, step.on_path, step.places)))
+    }
+
+    /// The span of each rule that is used, if the steps have reasons.
+    pub fn spans(&self) -> Vec<Span> {
+        let mut spans: Vec<Span> = Vec::with_capacity(16);
+        for (step, seq) in self.steps.iter().zip(1..).filter(|(step, _)| step.form.is_some()) {
+            match spans.iter_mut().find(|(rule, ..)| *rule == step.rule) {
+                Some((.., last)) => *last = seq,
+                None => spans.push((step.rule, seq, seq)),
             }
-            tally.guesses += u32::from(step.rule == Rule::GUESS);
-            tally.backtracks += u32::from(step.rule == Rule::BACKTRACK);
-            tally.guess_depth = tally.guess_depth.max(step.depth);
         }
-        tally.uses.sort_unstable_by_key(|used| used.rule.key());
-        tally
+        spans
     }
 
     /// The value of `solve_rows.digest`. The rollups already guard the rules.
@@ -122,19 +157,16 @@ impl Trace {
             let (on_path, places) = (step.on_path.into(), step.places.into());
             mix(sum, u64::from_le_bytes([step.depth, on_path, tenths, places, low, high, 0, 0]))
         });
-        checksum(steps, self.candidates.as_bytes()) as i32
-    }
-}
-
-impl Tally {
-    /// The value of `solve_rows.path_rules`. Keys need no escaping.
-    pub fn path_rules(&self) -> String {
-        let mut array = String::with_capacity(128);
-        array.push('[');
-        for (index, used) in self.uses.iter().filter(|used| used.path_uses > 0).enumerate() {
-            array.extend([if index > 0 { ",\"" } else { "\"" }, used.rule.key(), "\""]);
-        }
-        array + "]"
+        let patterns = self.patterns.iter().fold(steps, |sum, (seq, pattern)| {
+            let (cells, special) = (pattern.cells.bits(), pattern.special_cells.bits());
+            let houses = u64::from(pattern.base.bits()) << 32 | u64::from(pattern.cover.bits());
+            let length = pattern.length.map_or(0, |length| u64::from(length) + 1);
+            let rest = u64::from(*seq) << 32 | length << 9 | u64::from(pattern.digits.bits());
+            let words = [cells, cells >> 64, special, special >> 64].map(|half| half as u64);
+            let sum = words.into_iter().chain([houses, rest]).fold(sum, mix);
+            checksum(sum, pattern.variant.map_or("", Variant::name).as_bytes())
+        });
+        checksum(patterns, self.candidates.as_bytes()) as i32
     }
 }
 

@@ -1,11 +1,13 @@
 //! The find-then-apply loop, with guessing as the last resort.
 
+use std::time::Duration;
+
 use multiversion::multiversion;
 
 use super::finder::{Finder, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
 use crate::engine::board::{Board, Candidate, Candidates, Grid, Puzzle};
-use crate::engine::costs::Costs;
+use crate::engine::costs::Cost;
 use crate::engine::ladder::{Detail, Rating, Uniqueness};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Effect, Finding, Inference, Reason, Rule};
@@ -66,9 +68,9 @@ impl Solver {
         self.solve
     }
 
-    /// What each rule has cost since the last call.
-    pub fn take_costs(&mut self) -> Costs {
-        self.finder.costs.take()
+    /// What each rule has cost since the last call, which was `time` of work ago.
+    pub fn take_costs(&mut self, time: Duration) -> Vec<(Rule, Cost)> {
+        self.finder.costs.take(time)
     }
 
     /// Works on until the board is full or broken, and returns it.

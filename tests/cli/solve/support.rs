@@ -3,8 +3,8 @@
 use crate::query::files;
 use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 
-/// Every public row, less what depends on the clock.
-const CONTENT: &[&str] = &[
+/// Every public row of format 1, less what depends on the clock.
+const RELEASED: &[&str] = &[
     "SELECT id, path, hash, complete FROM sources ORDER BY 1",
     "SELECT * FROM puzzles ORDER BY 1",
     "SELECT * FROM entries ORDER BY 1, 2",
@@ -21,6 +21,24 @@ const CONTENT: &[&str] = &[
     "SELECT * FROM rule_phases ORDER BY 1, 2, 3",
     "SELECT run, rule, tries, hits FROM rule_costs ORDER BY 1, 2",
     "SELECT * FROM ratings ORDER BY 1",
+];
+
+/// The rows that format 2 adds.
+const ADDED: &[&str] = &[
+    "SELECT run, puzzle_id, count(*), sum(seq * digits), sum(seq * length(variant)), sum(length)
+     FROM reasons GROUP BY 1, 2",
+    "SELECT run, puzzle_id, sum(seq * (9 * row + col) * length(role)), sum(role = 'special')
+     FROM reason_cells GROUP BY 1, 2",
+    "SELECT run, puzzle_id, sum(seq * number * unicode(kind) * length(role))
+     FROM reason_houses GROUP BY 1, 2",
+    "SELECT * FROM bottlenecks ORDER BY 1, 2",
+    "SELECT * FROM scale_ratings ORDER BY 1, 2",
+    "SELECT * FROM measures ORDER BY 1",
+    "SELECT * FROM needs ORDER BY 1, 2, 3",
+    "SELECT * FROM family_needs ORDER BY 1, 2, 3",
+    "SELECT * FROM sufficient ORDER BY 1, 2, 3",
+    "SELECT name FROM collections ORDER BY 1",
+    "SELECT * FROM members ORDER BY 1, 2",
 ];
 
 /// Every `step`th puzzle of the sample, a line each, from the easiest ratings up. None is `EASY` or
@@ -58,13 +76,19 @@ pub fn imported(puzzles: &str) -> Sandbox {
 
 /// What a database holds, for [`assert_holds`].
 pub fn content(dir: &Sandbox, database: &str) -> Vec<String> {
-    CONTENT.iter().map(|query| dir.sql_on(database, query)).collect()
+    RELEASED.iter().chain(ADDED).map(|query| dir.sql_on(database, query)).collect()
+}
+
+/// The part of [`content`] that every format has.
+pub fn released_content(dir: &Sandbox, database: &str) -> Vec<String> {
+    RELEASED.iter().map(|query| dir.sql_on(database, query)).collect()
 }
 
 /// Checks that a database holds exactly `expected`.
 #[track_caller]
 pub fn assert_holds(dir: &Sandbox, database: &str, expected: &[String]) {
-    for ((query, found), expected) in CONTENT.iter().zip(content(dir, database)).zip(expected) {
+    for (query, expected) in RELEASED.iter().chain(ADDED).zip(expected) {
+        let found = dir.sql_on(database, query);
         let first_difference = found.lines().zip(expected.lines()).find(|(a, b)| a != b);
         assert!(found == *expected, "{query} differs: {first_difference:?}");
     }

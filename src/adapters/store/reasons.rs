@@ -1,0 +1,102 @@
+//! A step's reason as it is stored. The second migration describes the layout.
+
+use rusqlite::Row;
+
+use super::bulk::Rows;
+use crate::engine::board::bitset::Member;
+use crate::engine::board::{Candidate, Cell, Cells, Digit, Digits, House, HouseKind, Houses};
+use crate::engine::rules::{CellRole, HouseRole, Pattern, Variant};
+
+/// The columns of `reason_rows` that [`write`] gives and [`read`] takes.
+pub const COLUMNS: &str = "digits, cells, houses, length";
+
+/// The code of the first cell or house.
+const FIRST: u8 = 33;
+/// Added for a special cell, or a cover.
+const MARKED: u8 = 128;
+
+/// A row of `pattern_rows`: what the reasons of a kind of step share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Form {
+    pub variant: Option<Variant>,
+    /// For a step with no row of its own: which house of its cell is its base.
+    pub house: Option<HouseKind>,
+}
+
+impl Form {
+    /// The form that alone says all of `pattern`, given the step's first candidate, if there is one.
+    #[inline]
+    pub fn implying(pattern: &Pattern, first: Candidate) -> Option<Self> {
+        let form = Self { variant: pattern.variant, house: pattern.base.first().map(House::kind) };
+        (form.pattern(first) == *pattern).then_some(form)
+    }
+
+    /// The pattern of a step with no row of its own.
+    #[inline]
+    pub fn pattern(self, first: Candidate) -> Pattern {
+        let houses = match self.house {
+            None => Houses::EMPTY,
+            Some(HouseKind::Box) => Houses::BOXES,
+            Some(HouseKind::Column) => Houses::COLUMNS,
+            Some(HouseKind::Row) => Houses::ROWS,
+        };
+        Pattern {
+            base: first.cell.houses() & houses,
+            variant: self.variant,
+            ..Pattern::of(Digits::of(first.digit), Cells::of(first.cell))
+        }
+    }
+
+    /// The columns `variant` and `house`.
+    pub fn columns(self) -> [Option<&'static str>; 2] {
+        [self.variant, self.house.map(Variant::In)].map(|variant| variant.map(Variant::name))
+    }
+
+    /// The form with these columns, unless this release could not have written them.
+    pub fn from_columns(columns: [Option<&str>; 2]) -> Option<Self> {
+        let [variant, house] = columns.map(|name| name.and_then(Variant::from_name));
+        let house = if let Some(Variant::In(kind)) = house { Some(kind) } else { None };
+        Some(Self { variant, house }).filter(|form| form.columns() == columns)
+    }
+}
+
+/// Adds the [`COLUMNS`] of a pattern to a row.
+pub fn write(pattern: &Pattern, row: &mut Rows) {
+    let code = |index: usize, mark: u8| char::from(FIRST + index as u8 + mark);
+    row.chars(pattern.digits.iter().map(|digit| char::from(b'0' + digit.get())))
+        .chars(pattern.cells_with_roles().map(|(cell, role)| match role {
+            CellRole::Pattern => code(cell.index(), 0),
+            CellRole::Special => code(cell.index(), MARKED),
+        }))
+        .chars(pattern.houses_with_roles().map(|(house, role)| match role {
+            HouseRole::Base => code(house.index(), 0),
+            HouseRole::Cover => code(house.index(), MARKED),
+        }))
+        .or_null(pattern.length, Rows::integer);
+}
+
+/// The pattern in a row that starts with the [`COLUMNS`], less its variant.
+pub fn read(row: &Row) -> Option<Pattern> {
+    let text = |column| row.get_ref(column).ok()?.as_str().ok();
+    let digits = text(0)?.bytes().map(|digit| Digit::new(digit.wrapping_sub(b'0')));
+    let [plain, special] = members::<Cell, Cells>(text(1)?, 81)?;
+    let [base, cover] = members::<House, Houses>(text(2)?, 27)?;
+    Some(Pattern {
+        special_cells: special,
+        base,
+        cover,
+        length: row.get(3).ok()?,
+        ..Pattern::of(digits.collect::<Option<_>>()?, plain | special)
+    })
+}
+
+/// The unmarked and the marked members in a text, of `count` possible ones.
+fn members<T: Member, S: FromIterator<T>>(text: &str, count: u8) -> Option<[S; 2]> {
+    let codes = text.chars().map(|code| u8::try_from(code).ok()?.checked_sub(FIRST));
+    let codes: Vec<u8> =
+        codes.map(|code| code.filter(|code| code % MARKED < count)).collect::<Option<_>>()?;
+    Some([0, MARKED].map(|mark| {
+        let codes = codes.iter().filter(|&code| code & MARKED == mark);
+        codes.map(|code| T::from_index(usize::from(code % MARKED))).collect()
+    }))
+}

@@ -1,0 +1,87 @@
+//! Import, solve, rate and report, in one go.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::report::{self, ReportRequest};
+use super::solve::{SolveRequest, SolveSummary, work_through};
+use super::{Database, Import, ImportRequest, ImportSummary, KEPT};
+use crate::Context;
+use crate::adapters::store::{Access, Record, Store};
+use crate::engine::rating::{Scale, Tier};
+use crate::error::Result;
+
+/// What to analyse, and how.
+#[derive(Clone, Debug, Default)]
+pub struct AnalyzeRequest {
+    /// The files.
+    pub import: ImportRequest,
+    /// The scale that is run after `classic`.
+    pub scale: Scale,
+    /// What to keep of each solve.
+    pub record: Record,
+    /// When to give up on a puzzle.
+    pub timeout: Option<Duration>,
+    /// The report's folder. By default it is named after the database.
+    pub out: Option<PathBuf>,
+}
+
+/// What an analysis did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnalyzeSummary {
+    /// The import.
+    pub import: ImportSummary,
+    /// The run `classic`, and that of the scale.
+    pub runs: Vec<SolveSummary>,
+    /// How many of all the stored puzzles each tier has, easiest first.
+    pub tiers: Vec<(Tier, u64)>,
+    /// The report's page. If the files gave no puzzle and none was stored, nothing else was done.
+    pub page: Option<PathBuf>,
+}
+
+/// A part of an analysis that is finished while the rest is still to come.
+#[derive(Clone, Copy, Debug)]
+pub enum Milestone<'a> {
+    /// The import.
+    Imported(&'a ImportSummary),
+    /// One run.
+    Solved(&'a SolveSummary),
+}
+
+impl Database {
+    /// Imports files, solves with `classic` and on a scale, and writes the report. Run again, it does
+    /// only what is left, and writes the report afresh.
+    pub(crate) fn analyze(
+        &self,
+        request: &AnalyzeRequest,
+        context: &Context,
+        mut reached: impl FnMut(Milestone),
+    ) -> Result<AnalyzeSummary> {
+        let folder = request.out.clone().unwrap_or_else(|| report::default_folder(self.path()));
+        report::check_folder(&folder)?;
+        let import = Import::prepare(&request.import, self.path(), context)?;
+        let store = Store::open(self.path(), Access::Create, context)?;
+        let import = import.run(&store, context)?;
+        reached(Milestone::Imported(&import));
+        let mut summary = AnalyzeSummary { import, ..AnalyzeSummary::default() };
+        if !summary.import.fruitless.is_empty() && summary.import.total == 0 {
+            return Ok(summary);
+        }
+        let solve_and_report = || {
+            let (record, timeout) = (request.record, request.timeout);
+            let classic = SolveRequest { record, timeout, ..SolveRequest::default() };
+            let rating = SolveRequest { rules: request.scale.into(), ..classic.clone() };
+            let tasks = [classic.task(&store, context)?, rating.task(&store, context)?];
+            work_through(&store, &tasks, context, |solved| {
+                reached(Milestone::Solved(&solved));
+                summary.runs.push(solved);
+            })?;
+            summary.tiers = store.tier_counts(request.scale)?;
+            drop(store);
+            self.report(&ReportRequest { out: Some(folder), ..ReportRequest::default() }, context)
+        };
+        let report = solve_and_report().map_err(|error| error.having_kept(KEPT))?;
+        Ok(AnalyzeSummary { page: Some(report.page), ..summary })
+    }
+}

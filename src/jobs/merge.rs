@@ -1,0 +1,29 @@
+//! Joining databases that were solved apart.
+
+use std::path::{Path, PathBuf};
+
+use super::{Database, KEPT};
+use crate::Context;
+use crate::adapters::store::{Access, MergeSummary, Store, check_mergeable};
+use crate::error::Result;
+
+impl Database {
+    /// Adds all that `others` hold, and makes this database if there is none. They are only read, and
+    /// may have any format. Merging twice adds nothing.
+    pub(crate) fn merge(&self, others: &[PathBuf], context: &Context) -> Result<MergeSummary> {
+        let merge = || {
+            let others = others.iter().filter(|other| !is_same_file(other, self.path()));
+            let others = others.map(|path| Store::open(path, Access::Read, context));
+            let others = others.collect::<Result<Vec<_>>>()?;
+            // Checked once without this database, so that a refusal does not make it.
+            check_mergeable(&others)?;
+            let store = Store::open(self.path(), Access::Create, context)?;
+            store.merge(&others, &context.stage("merging", None))
+        };
+        merge().map_err(|error| error.having_kept(KEPT))
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}

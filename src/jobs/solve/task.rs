@@ -1,0 +1,129 @@
+//! The work of one run: one thread reads the puzzles, workers solve, and the writer stores.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::room::check_room;
+use super::worker::{Attempt, MOST_STEPS, Trouble, Worker};
+use crate::adapters::store::{
+    Ambition, Extent, Pending, PendingPuzzle, Progress, Run, SolveWriter, Store,
+};
+use crate::engine::prose::grouped;
+use crate::engine::solver::RuleSet;
+use crate::error::Result;
+use crate::jobs::{Feeder, Order, Pipeline, keeping_work};
+use crate::{Context, Event};
+
+/// Solves are stored as they finish, so that none waits for a slow one, or is lost with it.
+const PIPELINE: Pipeline = Pipeline { order: Order::Finished, window: 4096 };
+
+/// How many puzzles one query fetches. Short queries let the writer's log be reused.
+const PAGE: u32 = 1024;
+
+/// A run, and what is asked of it this time.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub(super) run: Run,
+    pub(super) rules: RuleSet,
+    pub(super) extent: Extent,
+    pub(super) ambition: Ambition,
+    pub(super) redo: bool,
+}
+
+/// What became of a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SolveSummary {
+    /// The run's name.
+    pub run: String,
+    /// The puzzles that were worked on this time.
+    pub attempted: Progress,
+    /// All the run's solves, earlier ones included.
+    pub total: Progress,
+    /// How long the solving took.
+    pub time: Duration,
+}
+
+/// Does the tasks in turn, unless together they would fill the disk, and hands over each one's summary.
+pub fn work_through(
+    store: &Store,
+    tasks: &[Task],
+    context: &Context,
+    mut finished: impl FnMut(SolveSummary),
+) -> Result<()> {
+    let counted = tasks.iter().map(|task| Ok((task, task.pending(store)?.count()?)));
+    let counted = counted.collect::<Result<Vec<_>>>()?;
+    // A solve that is only redone takes the room of the one before it.
+    check_room(store, &counted)?;
+    for (task, mut left) in counted {
+        if task.redo {
+            store.mark_stale(&task.run, task.extent)?;
+            left = task.pending(store)?.count()?;
+        }
+        let started = Instant::now();
+        let attempted =
+            if left == 0 { Progress::default() } else { task.solve(store, left, context)? };
+        let (run, time) = (task.run.name.clone(), started.elapsed());
+        finished(SolveSummary { run, attempted, total: store.progress(&task.run)?, time });
+    }
+    Ok(())
+}
+
+impl Task {
+    pub(super) fn pending(&self, store: &Store) -> Result<Pending> {
+        store.pending(&self.run, self.extent, self.ambition)
+    }
+
+    /// Solves the `left` puzzles. After an interrupt, the finished solves are kept.
+    fn solve(&self, store: &Store, left: u64, context: &Context) -> Result<Progress> {
+        let mut attempted = Progress::default();
+        let pending = self.pending(store)?;
+        let stage = context.stage(&self.run.name, Some(left));
+        let mut writer = SolveWriter::new(store, &self.run)?;
+        let ended = PIPELINE.run(
+            context,
+            move |feeder| feed(&pending, feeder),
+            || Worker::new(self),
+            |worker, puzzle, limit| worker.solve(puzzle, self.ambition.timeout, limit),
+            |attempts| {
+                let mut attempts: Vec<_> = attempts.iter().flatten().collect();
+                attempts.sort_unstable_by_key(|attempt| attempt.record.puzzle_id);
+                for Attempt { record, trouble } in &attempts {
+                    writer.renew(record)?;
+                    attempted.add(record);
+                    trouble.iter().for_each(|&trouble| tell(record.puzzle_id, trouble, context));
+                }
+                stage.advance(attempts.len() as u64);
+                writer.save_if_due()?;
+                Ok(ControlFlow::Continue(()))
+            },
+        );
+        keeping_work(ended, || writer.commit())?;
+        Ok(attempted)
+    }
+}
+
+fn feed(pending: &Pending, feeder: &mut Feeder<PendingPuzzle>) -> Result<()> {
+    let mut page = pending.after(0, PAGE)?;
+    while let Some(last) = page.last().map(|puzzle| puzzle.id) {
+        if page.into_iter().try_for_each(|puzzle| feeder.feed(puzzle)).is_break() {
+            break;
+        }
+        page = pending.after(last, PAGE)?;
+    }
+    Ok(())
+}
+
+fn tell(puzzle_id: i64, trouble: Trouble, context: &Context) {
+    let place = &format!("puzzle {puzzle_id}");
+    match trouble {
+        Trouble::Failed(message) => context.tell(Event::Fault { place, reason: "error", message }),
+        Trouble::TooLong => {
+            let message = &format!(
+                "these rules need more than {} steps, so it counts as timed out",
+                grouped(MOST_STEPS as u64)
+            );
+            context.tell(Event::Warning { place, message });
+        }
+    }
+}
