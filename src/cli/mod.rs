@@ -1,6 +1,8 @@
 //! The command line: one file for each command. This module is not part of the library's API.
 
 mod analyze;
+mod bank;
+mod collections;
 mod completions;
 mod console;
 mod explain;
@@ -62,6 +64,8 @@ enum Command {
     Profile(profile::Args),
     Rules(rules::Args),
     Report(report::Args),
+    Bank(bank::Args),
+    Collections(collections::Args),
     Pick(pick::Args),
     Export(export::Args),
     Generate(generate::Args),
@@ -91,6 +95,8 @@ pub fn run() -> anyhow::Result<()> {
         Command::Profile(args) => profile::run(args, console),
         Command::Rules(args) => rules::run(args, console),
         Command::Report(args) => report::run(args, console),
+        Command::Bank(args) => bank::run(args, console),
+        Command::Collections(args) => collections::run(args, console),
         Command::Pick(args) => pick::run(args, console),
         Command::Export(args) => export::run(args, console),
         Command::Generate(args) => generate::run(args, console),

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use clap::builder::PossibleValue;
+
 use crate::engine::board::symmetry::Symmetry;
 use crate::engine::rating::{Scale, Tier};
 use crate::engine::rules::Rule;
@@ -79,4 +81,23 @@ pub type Rules = Vec<Rule>;
 /// Parses the key, name or alias of a rule.
 pub fn rules(word: &str) -> Result<Rules, String> {
     Ok(Named::look_up(word).map_err(|error| error.to_string())?.rules().to_vec())
+}
+
+impl clap::ValueEnum for Symmetry {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, aliases) = self.names().split_first()?;
+        Some(PossibleValue::new(name).aliases(aliases).help(match self {
+            Self::None => "No symmetry",
+            Self::Rotate180 => "A half turn, as most newspapers print",
+            Self::Rotate90 => "A quarter turn",
+            Self::Mirror => "Left and right are mirror images",
+            Self::Flip => "Top and bottom are mirror images",
+            Self::Diagonal => "A reflection in the diagonal from the top left",
+            Self::Antidiagonal => "A reflection in the diagonal from the top right",
+        }))
+    }
 }

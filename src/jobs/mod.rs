@@ -1,6 +1,8 @@
 //! The jobs: each takes a plain request and a [`Context`](crate::Context), and gives a summary or an [`Error`].
 
 pub mod analyze;
+pub mod bank;
+pub mod collections;
 pub mod explain;
 pub mod export;
 pub mod generate;
@@ -8,6 +10,7 @@ pub mod hint;
 mod import;
 pub mod measure;
 mod merge;
+pub mod pick;
 mod pipeline;
 pub mod query;
 pub mod rate;

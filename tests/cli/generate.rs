@@ -158,3 +158,191 @@ fn a_closed_pipe_ends_it_quietly() {
     assert_eq!(first.len(), 81);
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).success().stderr, "");
 }
+
+pub const HEART: &str = "\
+    ..........XXX.XXX.XX.XXX.XXX...X...XX.......X.X.....X..XX...XX...XX.XX.....XXX...";
+
+/// A puzzle's givens as a mask.
+pub fn pattern(puzzle: &str) -> String {
+    puzzle.replace(|c| c != '.', "X")
+}
+
+#[test]
+fn released_flags_keep_their_seeded_puzzles() {
+    let dir = Sandbox::new();
+    for (flags, last) in [
+        (
+            "-n 50",
+            "..14....824......1.........7.......69..35.17..5..8.4..4.6......8.762..9.....3....",
+        ),
+        (
+            "-n 3 --symmetry rotate180",
+            ".1...........8.7.4..4.7983..5...61..7.......8..13...5..6379.5..2.5.3...........4.",
+        ),
+        (
+            "-n 3 --tier easy",
+            "..47..5.......8.....3...4.976.1.....8....9......5..63..72....5......2..7.4...3.9.",
+        ),
+        (
+            "-n 2 --hardest x-wing",
+            "4......27.....5..1.6.2...9.6..8.19..8...56....5..2.....2..6..5....3....478...4..6",
+        ),
+        (
+            "-n 2 --hardest x-chain",
+            "82...5.4.....9.78.........6...9...6.7...36.....95..4..........7.8...26...453...2.",
+        ),
+        (
+            "-n 2 --hardest guess --rating 7..",
+            ".8327..4..5...1.8.4......6.......45....7.9...67..4...9..752........6..32..8......",
+        ),
+    ] {
+        let ran = generate(&dir, &format!("--seed 7 {flags}")).success();
+        assert_eq!(ran.stdout.lines().last(), Some(last), "{flags}");
+    }
+}
+
+#[test]
+fn clues_and_effort_combine_with_symmetry_and_rating() {
+    for (flags, condition) in [
+        ("--clues 26..30 --symmetry rotate180", "clues BETWEEN 26 AND 30"),
+        ("--clues 27 --symmetry rotate180", "clues = 27"),
+        ("--clues 30..35 --symmetry rotate90", "clues IN (32, 33)"),
+        ("--clues ..22", "clues <= 22"),
+        ("--clues 80", "clues = 80 AND er = 1"),
+        ("--effort ..7", "effort <= 7"),
+        ("--effort 10.5..11 --symmetry mirror", "effort BETWEEN 10.5 AND 11"),
+        ("--clues 36..40 --effort 7..7.5", "clues BETWEEN 36 AND 40 AND effort BETWEEN 7 AND 7.5"),
+        ("--clues 36..40 --tier hard", "clues BETWEEN 36 AND 40 AND tier = 'hard'"),
+        ("--clues 24..25 --tier easy", "clues IN (24, 25) AND tier = 'easy'"),
+    ] {
+        assert_eq!(
+            distinct_after_solving(&format!("-n 6 {flags}"), "se", condition),
+            "1",
+            "{flags}"
+        );
+    }
+    let ran = generate(&Sandbox::new(), "-n 200 --seed 1 --symmetry rotate180 --clues 26..30");
+    let patterns: Vec<_> = ran.success().stdout.lines().map(pattern).collect();
+    assert!(patterns.iter().all(|mask| mask.chars().eq(mask.chars().rev())));
+    let counts: HashSet<_> = patterns.iter().map(|mask| mask.matches('X').count()).collect();
+    assert_eq!(counts, (26..=30).collect());
+}
+
+#[test]
+fn a_mask_is_filled_from_a_line_or_a_drawing() {
+    let dir = Sandbox::new();
+    let line = generate(&dir, &format!("-n 5 --seed 1 --mask {HEART}")).success().stdout;
+    assert!(line.lines().map(pattern).eq([HEART; 5]));
+    let row = |row: &[u8]| {
+        let boxes: Vec<_> = row.chunks(3).map(String::from_utf8_lossy).collect();
+        format!("| {} |\r\n", boxes.join(" | ").replace('X', "#"))
+    };
+    let band =
+        |band: &[u8]| band.chunks(9).map(row).collect::<String>() + "+-----+-----+-----+\r\n";
+    dir.write("heart.txt", HEART.as_bytes().chunks(27).map(band).collect::<String>());
+    generate(&dir, "-n 5 --seed 1 --mask heart.txt --threads 3").success().prints(&line);
+    let graded = format!("-n 3 --mask {HEART} --symmetry mirror --rating 2.6..4.5");
+    assert_eq!(distinct_after_solving(&graded, "se", "er BETWEEN 2.6 AND 4.5"), "1");
+    generate(&dir, "--mask tree.txt").exits(2).says("found 8, and no file has this name");
+}
+
+#[test]
+fn a_needed_rule_cannot_be_left_out() {
+    for (flags, set, rule) in [
+        ("--needs x-wing", "classic", "x-wing"),
+        ("--needs pointing --clues 34..36 --symmetry flip", "classic", "pointing"),
+        ("--needs xy-wing --rules classic,xy-wing", "classic,xy-wing", "xy-wing"),
+    ] {
+        let dir = Sandbox::new();
+        generate(&dir, &format!("-n 3 --seed 1 --db puzzles.db {flags}")).success();
+        dir.run(&["solve", "--rules", set, "--name", "with"]).success();
+        dir.run(&["solve", "--rules", set, "--without", rule, "--name", "without"]).success();
+        let outcomes = dir.sql("SELECT run, outcome, count(*) FROM solves GROUP BY 1, 2");
+        assert_eq!(outcomes, "with|deduced|3\nwithout|guessed|3", "{flags}");
+    }
+}
+
+#[test]
+fn another_scale_gives_its_own_ratings_and_rules() {
+    let on_sukaku = |flags: &str, column| distinct_after_solving(flags, "sukaku", column);
+    assert_eq!(on_sukaku("-n 3 --scale sukaku --rating 4.1", "rating"), "4.1");
+    assert_eq!(on_sukaku("-n 2 --hardest four-cell-wing", "hardest_rule"), "four-cell-wing");
+    generate(&Sandbox::new(), "--rating 4.1").exits(2).says("no minimal puzzle has such a rating");
+}
+
+#[test]
+fn a_shape_that_no_puzzle_has_is_refused_with_the_cause() {
+    let dir = Sandbox::new();
+    let open_top = format!("{}{}", ".".repeat(18), "X".repeat(63));
+    for (flags, cause) in [
+        ("--clues ..16".into(), "from 17 to 80"),
+        ("--clues 81".into(), "from 17 to 80"),
+        ("--clues 26..27 --symmetry rotate90".into(), "a multiple of 4 or one more"),
+        (format!("--mask {}", "X".repeat(81)), "the mask has 81 givens"),
+        (format!("--mask {open_top}"), "leaves row 1 and row 2 blank"),
+        (format!("--mask {HEART} --symmetry rotate180"), "does not have that symmetry"),
+        (format!("--mask {HEART} --clues 20..25"), "the mask has 31 givens"),
+        ("--needs x-wing --tier easy".into(), "`classic` needs x-wing rates at least 3.2"),
+        ("--needs x-wing --rating 7..".into(), "rates at most 5.4"),
+        ("--needs swordfish --hardest x-wing".into(), "swordfish is harder than x-wing"),
+        ("--needs nishio".into(), "nishio cannot be left out"),
+        ("--needs guess".into(), "guess cannot be left out"),
+    ] {
+        generate(&dir, &flags).exits(2).prints("").says(cause);
+    }
+}
+
+#[test]
+fn a_target_that_is_far_out_of_reach_ends_early_with_the_nearest_miss() {
+    let ran = generate(&Sandbox::new(), "--clues 70..75 --effort 12.. --seed 1").exits(1);
+    ran.says("100 searches came nowhere near. The nearest puzzle had ");
+}
+
+/// Starts a long run into the database, and waits until it has stored something.
+fn start_storing(dir: &Sandbox, args: &[&str]) -> std::process::Child {
+    let child = dir.command(args).spawn().unwrap();
+    let has_rows = || dir.run(&["query", "SELECT grid FROM puzzles LIMIT 1"]).stdout.contains('.');
+    while !has_rows() {}
+    child
+}
+
+#[test]
+fn a_killed_run_goes_on_in_the_same_source_even_without_a_seed() {
+    let dir = Sandbox::new();
+    let args = ["generate", "-n", "12000", "--threads", "1", "--db", "puzzles.db"];
+    let mut child = start_storing(&dir, &args);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let said = dir.run(&args).success().stderr;
+    let seed = said.split_whitespace().last().unwrap();
+    assert_eq!(dir.sql("SELECT path, complete FROM sources"), format!("generated-{seed}|1"));
+    let printed = generate(&dir, &format!("-n 12000 --seed {seed}")).success().stdout;
+    let stored = "SELECT grid FROM entries JOIN puzzles ON id = puzzle_id ORDER BY ordinal";
+    assert_eq!(dir.sql(stored), printed.trim_end());
+    dir.run(&["verify"]).success();
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_says_what_it_kept() {
+    let dir = Sandbox::new();
+    let child = start_storing(&dir, &["generate", "-n", "100000000", "--db", "puzzles.db"]);
+    let pid = child.id().to_string();
+    std::process::Command::new("kill").args(["-INT", &pid]).status().unwrap();
+    let ran = Ran::from(child.wait_with_output().unwrap()).exits(1);
+    let kept = dir.sql("SELECT format('%,d', count(*)) FROM puzzles");
+    ran.says(&format!("interrupted. Kept {kept} puzzle"));
+    assert_eq!(dir.sql("SELECT complete FROM sources"), "0");
+}
+
+#[test]
+fn a_larger_count_adds_to_the_source_and_an_imported_twin_stays_alone() {
+    let dir = Sandbox::new();
+    dir.write("thirty.txt", generate(&dir, "-n 30 --seed 2").success().stdout);
+    generate(&dir, "-n 10 --seed 2 --db puzzles.db").success();
+    generate(&dir, "-n 30 --seed 2 --db puzzles.db").success().says("imported 20 puzzles");
+    dir.run(&["import", "thirty.txt", "--db", "twin.db"]).success();
+    generate(&dir, "-n 30 --seed 2 --db twin.db").success().says("imported 0 puzzles");
+    let sources = "SELECT hash, complete, (SELECT count(*) FROM entries) FROM sources";
+    assert_eq!(dir.sql(sources), dir.sql_on("twin.db", sources));
+}

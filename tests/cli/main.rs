@@ -1,6 +1,7 @@
 //! The product's promises, tested through the real binary and real SQLite files.
 
 mod analyze;
+mod bank;
 mod completions;
 mod corpora;
 mod durability;

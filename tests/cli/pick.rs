@@ -174,3 +174,93 @@ fn mistakes_are_named() {
         pick(&dir, flags).exits(code).prints("").says(cause);
     }
 }
+
+#[test]
+fn a_saved_choice_keeps_its_order_and_is_not_picked_again() {
+    let dir = Sandbox::new();
+    dir.write("all.txt", [HARD, EASY, &disguise(EASY)].join("\n"));
+    dir.run(&["import", "all.txt"]).success();
+    solve(&dir);
+    let both = format!("{EASY}\n{HARD}\n");
+    pick(&dir, "--where id<3 --save both").success().prints(&both);
+    dir.run(&["export", "--collection", "both"]).success().prints(&both);
+    assert_eq!(dir.sql("SELECT position, puzzle_id, level, label FROM members"), "1|2||1\n2|1||2");
+    pick(&dir, "--save both").exits(1).prints("").says("there is a collection `both` already");
+    pick(&dir, "--unused").exits(1).says("no puzzle that is unused matches");
+    pick(&dir, "--exclude both").exits(1).says("no puzzle that is not excluded matches");
+    pick(&dir, "--collection bothe").exits(1).says("did you mean `both`?");
+}
+
+#[test]
+fn needs_and_scales_select_once_they_are_known() {
+    let dir = bank();
+    pick(&dir, "--needs x-wing").exits(1).says("`ninefold measure --run \"classic\"`");
+    dir.run(&["measure", "--run", "classic"]).success();
+    let needed = "puzzle_id IN (SELECT puzzle_id FROM needs WHERE rule = 'x-wing')";
+    pick(&dir, "--needs x-wing").success().prints(&graded(&dir, needed));
+
+    pick(&dir, "--scale sukaku --tier hard").exits(1).says("`ninefold solve --rules sukaku`");
+    dir.run(&["solve", "--rules", "sukaku", "--rating", "..7"]).success();
+    let rated = "puzzle_id IN (SELECT puzzle_id FROM scale_ratings
+                               WHERE scale = 'sukaku' AND er BETWEEN 4 AND 4.3)";
+    pick(&dir, "--scale sukaku --rating 4..4.3").success().prints(&graded(&dir, rated));
+}
+
+#[test]
+fn positions_come_from_stored_puzzles_before_new_ones() {
+    let dir = Sandbox::new();
+    pick(&dir, "--positions x-wing").exits(1).says("no database");
+    dir.run(&["generate", "-n", "2", "--hardest", "x-wing", "--db", "puzzles.db"]).success();
+    let ids = |flags| -> Vec<_> {
+        let id =
+            |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["puzzle_id"].is_i64();
+        pick(&dir, flags).success().stdout.lines().map(id).collect()
+    };
+    assert_eq!(ids("--positions x-wing"), [true, true]);
+    assert_eq!(ids("--positions x-wing -n 3"), [true, true, false]);
+    assert_eq!(ids("--positions x-wing -n 1 --clues 33..35"), [false]);
+    assert_eq!(ids("--positions unique-loop -n 1 --clues 33"), [false]);
+    pick(&dir, "--positions x-wing -n 3 --source 1").success().says("too few puzzles match: 2");
+    let seeded = pick(&dir, "--positions pointing -n 5 --threads 1").success().stdout;
+    pick(&dir, "--positions pointing -n 5 --threads 3").prints(&seeded);
+    pick(&dir, "--positions x-wing --out x.csv").exits(2).says("--positions writes JSONL");
+    pick(&dir, "--positions guess").exits(2).says("guess is not among the rules");
+    assert_eq!(dir.sql("SELECT count(*) FROM puzzles"), "2");
+}
+
+#[test]
+fn the_output_is_never_an_input() {
+    let dir = Sandbox::new();
+    dir.write("two.txt", [EASY, HARD].join("\n"));
+    dir.write("used.txt", EASY);
+    dir.run(&["import", "two.txt"]).success();
+    for flags in ["", "--positions pointing"] {
+        pick(&dir, &format!("{flags} --exclude used.txt --out ./used.txt"))
+            .exits(1)
+            .says("used.txt");
+    }
+    assert_eq!(dir.read("used.txt"), EASY);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_an_endless_condition() {
+    use std::io::{BufRead, BufReader};
+
+    let dir = Sandbox::new();
+    dir.write("one.txt", EASY);
+    dir.run(&["import", "one.txt"]).success();
+    // The fault in this file is told just before the condition is tried.
+    dir.write("used.txt", [HARD, &HARD[..80]].join("\n"));
+    let endless =
+        "(WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n)";
+    let args = ["pick", "--exclude", "used.txt", "--where", endless, "--out", "out.txt"];
+    let mut child = dir.command(&args).spawn().unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    said.next().unwrap().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    assert!(said.last().unwrap().unwrap().contains("interrupted. Nothing was written"));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert!(!dir.path("out.txt").exists());
+}

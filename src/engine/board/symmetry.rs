@@ -3,16 +3,14 @@
 use super::{Cell, Cells, Grid};
 
 /// A way in which the pattern of givens can map onto itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "jobs", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Symmetry {
     /// No symmetry
+    #[default]
     None,
     /// A half turn, as most newspapers print
-    #[cfg_attr(feature = "jobs", value(aliases = ["rotational", "180"]))]
     Rotate180,
     /// A quarter turn
-    #[cfg_attr(feature = "jobs", value(alias = "90"))]
     Rotate90,
     /// Left and right are mirror images
     Mirror,
@@ -29,7 +27,9 @@ pub enum Symmetry {
 pub struct Symmetries(u8);
 
 impl Symmetry {
-    const PROPER: [Self; 6] = [
+    /// Every symmetry, after none.
+    pub const ALL: [Self; 7] = [
+        Self::None,
         Self::Rotate180,
         Self::Rotate90,
         Self::Mirror,
@@ -37,6 +37,19 @@ impl Symmetry {
         Self::Diagonal,
         Self::Antidiagonal,
     ];
+
+    /// What people call it: its name, and then any others.
+    pub const fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::None => &["none"],
+            Self::Rotate180 => &["rotate180", "rotational", "180"],
+            Self::Rotate90 => &["rotate90", "90"],
+            Self::Mirror => &["mirror"],
+            Self::Flip => &["flip"],
+            Self::Diagonal => &["diagonal"],
+            Self::Antidiagonal => &["antidiagonal"],
+        }
+    }
 
     /// Its bit in [`Symmetries::bits`]. Databases store these, so they never change.
     pub const fn bit(self) -> u8 {
@@ -78,7 +91,7 @@ impl Symmetries {
         let givens = Cells::ALL - grid.blanks();
         let holds =
             |symmetry: &Symmetry| givens.iter().all(|cell| givens.contains(symmetry.image(cell)));
-        Self(Symmetry::PROPER.into_iter().filter(holds).map(Symmetry::bit).sum())
+        Self(Symmetry::ALL.into_iter().skip(1).filter(holds).map(Symmetry::bit).sum())
     }
 
     /// The sum of [`Symmetry::bit`] over the symmetries.
@@ -103,7 +116,7 @@ mod tests {
             "{r1c2, r8c9}",
         ];
         for ((symmetry, expected), bits) in
-            Symmetry::PROPER.into_iter().zip(orbits).zip([1, 3, 4, 8, 16, 32])
+            Symmetry::ALL.into_iter().skip(1).zip(orbits).zip([1, 3, 4, 8, 16, 32])
         {
             let orbit = symmetry.orbit(Cell::at(1));
             assert_eq!(format!("{orbit:?}"), expected);

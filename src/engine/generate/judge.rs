@@ -1,46 +1,102 @@
-//! How far a puzzle is from the target: the slope that the local search walks down.
+//! Measuring puzzles against a target. The grade is always that of the puzzle as it stands.
 
 use std::ops::RangeInclusive;
 
-use super::target::{HIGHEST, Target};
-use crate::engine::board::{Board, Puzzle};
+use super::bounds::HIGHEST;
+use super::miss::{BYPASSED, Miss, RULE_WRONG};
+use super::shape::{Shape, has_symmetry};
+use super::target::{Demand, Part, Target};
+use crate::engine::board::{Board, Cells, Puzzle};
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rating::{Rater, Rating};
+use crate::engine::rating::{Rater, Rating, effort};
 use crate::engine::rules::Rule;
-use crate::engine::solver::{RuleSet, Solver};
+use crate::engine::solver::{Finder, Solver};
 
 /// Distances below this mean that the wanted step is taken, and that harder ones are needed too.
 const STEP_MISSING: u32 = 100;
-/// Distances below this mean that the hardest rule is right.
-const RULE_WRONG: u32 = 1000;
 
 /// Measures one puzzle after another, reusing its buffers.
 pub struct Judge<'a> {
     target: &'a Target,
     limit: Limit<'a>,
     rater: Rater,
+    finder: Finder,
+    /// For demands on a scale. They all have the same one.
     solver: Option<Solver>,
+}
+
+/// How far a list of rules gets without a guess. Rules go by their place in the list.
+#[derive(Default)]
+struct Deduction {
+    hardest: usize,
+    /// Whether a wanted rule was used.
+    has_used: bool,
+    /// The hardest rule that got ahead of a wanted pattern. That is the next best thing to its use.
+    sighted: Option<usize>,
+    /// How many cells are left.
+    empty: u32,
 }
 
 impl<'a> Judge<'a> {
     /// A judge that gives up at `limit`.
     pub fn new(target: &'a Target, limit: Limit<'a>) -> Self {
-        Self { target, limit, rater: Rater::default(), solver: None }
+        let (rater, finder) = (Rater::new(target.scale), Finder::default());
+        Self { target, limit, rater, finder, solver: None }
     }
 
-    /// 0 if the puzzle meets the target. Otherwise, the nearer the lower.
-    pub fn distance(&mut self, puzzle: &Puzzle) -> Result<u32, Stop> {
-        self.limit.check()?;
-        let by_rule = match &self.target.hardest {
-            Some((set, wanted)) if set.is_se() => self.by_se_rule(puzzle, set, wanted)?,
-            Some((set, wanted)) => by_rule(puzzle, set.rules(), wanted),
-            None => 0,
+    pub(super) fn target(&self) -> &'a Target {
+        self.target
+    }
+
+    pub(super) fn limit(&self) -> Limit<'a> {
+        self.limit
+    }
+
+    /// Whether a puzzle from anywhere meets the target. It need not be minimal.
+    pub fn accepts(&mut self, puzzle: &Puzzle) -> Result<bool, Stop> {
+        let givens = Cells::ALL - puzzle.grid.blanks();
+        let has_shape = match &self.target.shape {
+            Shape::Minimal => true,
+            Shape::Clues(clues) => clues.contains(&givens.len()),
+            Shape::Mask(mask) => mask.0 == givens,
         };
-        match &self.target.rating {
-            _ if by_rule > 0 => Ok(RULE_WRONG + by_rule),
-            Some(wanted) => self.by_rating(puzzle, wanted),
-            None => Ok(0),
+        Ok(has_shape && has_symmetry(givens, self.target.symmetry) && self.miss(puzzle)?.is_hit())
+    }
+
+    /// How a puzzle misses the rules, the rating, the number of clues and the effort.
+    pub(super) fn miss(&mut self, puzzle: &Puzzle) -> Result<Miss, Stop> {
+        let clues = puzzle.grid.clues();
+        let mut miss = Miss { clues, ..Miss::by_hardness(self.hardness(puzzle)?) };
+        if let Shape::Clues(wanted) = &self.target.shape {
+            miss.extra_clues = clues as i32 - clues.clamp(*wanted.start(), *wanted.end()) as i32;
         }
+        if let Some(wanted) = self.target.effort.as_ref().filter(|_| miss.hardness == 0) {
+            let effort = effort(puzzle);
+            let gap = (wanted.start() - effort).max(effort - wanted.end());
+            miss.effort = (effort, (100.0 * gap).clamp(0.0, 10_000.0).ceil() as u32);
+        }
+        Ok(miss)
+    }
+
+    /// 0 if the puzzle meets the rules and the rating. Otherwise, the nearer the lower.
+    pub(super) fn hardness(&mut self, puzzle: &Puzzle) -> Result<u32, Stop> {
+        self.limit.check()?;
+        let Target { demands, rating, .. } = self.target;
+        for (met, demand) in demands.iter().enumerate() {
+            let distance = match demand.set.scale() {
+                Some(_) => self.by_ladder(puzzle, demand)?,
+                None => self.by_list(puzzle, demand)?,
+            };
+            if distance > 0 {
+                return Ok(RULE_WRONG * (demands.len() - met) as u32 + distance);
+            }
+        }
+        for demand in demands.iter().filter(|demand| demand.part == Part::Needed) {
+            if self.deduce(puzzle, &demand.others(), &[])?.empty == 0 {
+                return Ok(BYPASSED);
+            }
+        }
+        rating.as_ref().map_or(Ok(0), |wanted| self.by_rating(puzzle, wanted))
     }
 
     fn by_rating(&mut self, puzzle: &Puzzle, wanted: &RangeInclusive<Rating>) -> Result<u32, Stop> {
@@ -56,7 +112,8 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn by_se_rule(&mut self, puzzle: &Puzzle, set: &RuleSet, wanted: &[Rule]) -> Result<u32, Stop> {
+    fn by_ladder(&mut self, puzzle: &Puzzle, demand: &Demand) -> Result<u32, Stop> {
+        let Demand { part, set, rules: wanted } = demand;
         let solver = self.solver.get_or_insert_with(|| Solver::new(set.clone()));
         let solve = solver.solve_puzzle(puzzle, self.limit)?;
         if solve.hardest_rule(set.rules()).is_some_and(|rule| wanted.contains(&rule)) {
@@ -65,46 +122,63 @@ impl<'a> Judge<'a> {
         let uses = solve.steps.iter().filter(|step| wanted.contains(&step.inference.rule));
         if let Some(best) = uses.map(|step| step.rating).max() {
             let as_hard = solve.steps.iter().filter(|step| step.rating >= best).count();
-            return Ok((as_hard as u32).min(STEP_MISSING - 1));
+            return Ok(if *part == Part::Used {
+                0
+            } else {
+                (as_hard as u32).min(STEP_MISSING - 1)
+            });
         }
         let place = |rule: Rule| set.rules().iter().position(|&other| other == rule).unwrap_or(0);
         let gaps =
             solve.steps.iter().map(|step| place(step.inference.rule).abs_diff(place(wanted[0])));
         Ok(STEP_MISSING + gaps.min().unwrap_or(0) as u32)
     }
-}
 
-/// Solves with the set's rules up to the last wanted one. If those suffice, the whole set would take
-/// the same steps.
-fn by_rule(puzzle: &Puzzle, rules: &[Rule], wanted: &[Rule]) -> u32 {
-    let may_guess = wanted.contains(&Rule::GUESS);
-    let last = rules.iter().rposition(|rule| may_guess || wanted.contains(rule));
-    let rules = &rules[..last.map_or(0, |last| last + 1)];
-    let mut board = Board::new(&puzzle.grid);
-    let (mut hardest, mut sighted) = (0, None);
-    while !board.is_solved() {
-        let mut found =
-            rules.iter().enumerate().filter_map(|(place, rule)| Some((place, rule.find(&board)?)));
-        let Some((place, inference)) = found.next() else { break };
-        // A pattern that is there, but that an easier rule gets ahead of, is the next best thing.
-        let is_there = |rule: &Rule| rule.find(&board).is_some();
-        if rules[place].entry().family != "singles"
-            && sighted < Some(place)
-            && wanted.iter().any(is_there)
-        {
-            sighted = Some(place);
+    fn by_list(&mut self, puzzle: &Puzzle, demand: &Demand) -> Result<u32, Stop> {
+        let Demand { part, set, rules: wanted } = demand;
+        if *part == Part::Enough {
+            return Ok(self.deduce(puzzle, wanted, &[])?.empty);
         }
-        hardest = hardest.max(place);
-        inference.effect.apply(&mut board);
+        // If the rules up to the hardest suffice, the whole set would take the same steps.
+        let may_guess = wanted.contains(&Rule::GUESS);
+        let is_tried = |rule: &Rule| may_guess || *part != Part::Hardest || wanted.contains(rule);
+        let rules =
+            &set.rules()[..set.rules().iter().rposition(is_tried).map_or(0, |last| last + 1)];
+        let Deduction { hardest, has_used, sighted, empty } = self.deduce(puzzle, rules, wanted)?;
+        let is_hardest = rules.get(hardest).is_some_and(|rule| wanted.contains(rule));
+        let short_of = |place: usize| (rules.len() - place) as u32;
+        Ok(match (part, sighted) {
+            _ if may_guess && empty > 0 => 0,
+            (Part::Hardest, _) if is_hardest => empty,
+            (Part::Needed, _) if has_used => empty,
+            (Part::Used, _) if has_used => 0,
+            (_, Some(place)) => STEP_MISSING + short_of(place),
+            _ if empty > 0 => 2 * STEP_MISSING,
+            _ => 2 * STEP_MISSING + short_of(hardest),
+        })
     }
-    let empty = board.empty().len() as u32;
-    let is_used = rules.get(hardest).is_some_and(|rule| wanted.contains(rule));
-    let short_of = |place: usize| (rules.len() - place) as u32;
-    match sighted {
-        _ if may_guess && empty > 0 => 0,
-        _ if is_used => empty,
-        Some(place) => STEP_MISSING + short_of(place),
-        None if empty > 0 => 2 * STEP_MISSING,
-        None => 2 * STEP_MISSING + short_of(hardest),
+
+    fn deduce(
+        &mut self,
+        puzzle: &Puzzle,
+        rules: &[Rule],
+        wanted: &[Rule],
+    ) -> Result<Deduction, Stop> {
+        let (mut board, mut deduction) = (Board::new(&puzzle.grid), Deduction::default());
+        while !board.is_solved() {
+            let Some(inference) = self.finder.first_of(rules, &board) else { break };
+            let place = rules.iter().position(|&rule| rule == inference.rule).unwrap_or(0);
+            if inference.rule.entry().family != "singles" {
+                self.limit.check()?;
+                if deduction.sighted < Some(place) && self.finder.first_of(wanted, &board).is_some()
+                {
+                    deduction.sighted = Some(place);
+                }
+            }
+            deduction.hardest = deduction.hardest.max(place);
+            deduction.has_used |= wanted.contains(&inference.rule);
+            inference.effect.apply(&mut board);
+        }
+        Ok(Deduction { empty: board.empty().len() as u32, ..deduction })
     }
 }

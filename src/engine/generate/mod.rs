@@ -1,10 +1,18 @@
-//! Making new puzzles.
+//! Making new puzzles, and telling whether a puzzle is as wished.
 
+mod bounds;
 mod judge;
-mod minimal;
+mod mask;
+mod miss;
+mod orbits;
 mod search;
+mod shape;
+mod solution_class;
 mod target;
 
 pub use judge::Judge;
-pub use search::attempt;
-pub use target::{Target, Wishes};
+pub use mask::Mask;
+pub use miss::Miss;
+pub use search::{Attempt, attempt};
+pub use solution_class::solution_class;
+pub use target::{Impossible, Target, Wishes};

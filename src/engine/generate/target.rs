@@ -1,29 +1,75 @@
-//! How hard the puzzles should be, and the requests that plainly cannot be met.
+//! What the puzzles should be like, and the requests that plainly cannot be met.
 
 use std::ops::RangeInclusive;
 
-use crate::engine::rating::{Rating, Tier, floor};
+use super::Mask;
+use super::bounds::{HIGHEST, highest_within, lowest_beyond, rating_range, with_hardest};
+use super::shape::Shape;
+use crate::engine::board::symmetry::Symmetry;
+use crate::engine::prose::list;
+use crate::engine::rating::{Rating, Scale, Tier};
 use crate::engine::rules::Rule;
 use crate::engine::solver::RuleSet;
 
-/// What the user asked for.
+/// What is asked of a puzzle. Without clues, a mask or an effort, it has to be minimal.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wishes {
+    /// The symmetry of the givens.
+    pub symmetry: Symmetry,
+    /// The range of their number.
+    pub clues: Option<RangeInclusive<f64>>,
+    /// Their cells.
+    pub mask: Option<Mask>,
     /// The tier.
     pub tier: Option<Tier>,
     /// The range of ER.
     pub rating: Option<RangeInclusive<f64>>,
-    /// The hardest rule is one of these.
-    pub hardest: Option<Vec<Rule>>,
-    /// The set that it is the hardest of.
+    /// The scale of the tier and the rating.
+    pub scale: Scale,
+    /// The range of effort.
+    pub effort: Option<RangeInclusive<f64>>,
+    /// The group of rules that has the hardest one, unless it is empty.
+    pub hardest: Vec<Rule>,
+    /// Groups of rules, one of each of which is used before any guess.
+    pub uses: Vec<Vec<Rule>>,
+    /// Groups of rules without which the other rules cannot deduce it.
+    pub needs: Vec<Vec<Rule>>,
+    /// The set that those three speak of. By default it is `solvable`, or else the first that has them.
     pub rules: Option<RuleSet>,
+    /// A set that deduces it with no guess.
+    pub solvable: Option<RuleSet>,
 }
 
 /// Wishes that nothing obvious stands against.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Target {
+    pub(super) symmetry: Symmetry,
+    pub(super) shape: Shape,
+    pub(super) scale: Scale,
     /// The range of ER. Both ends are ratings that occur.
     pub(super) rating: Option<RangeInclusive<Rating>>,
-    /// A set, and those of its rules that may be the hardest.
-    pub(super) hardest: Option<(RuleSet, Vec<Rule>)>,
+    pub(super) effort: Option<RangeInclusive<f64>>,
+    pub(super) demands: Vec<Demand>,
+}
+
+/// What some rules of a set have to do in a puzzle.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Demand {
+    pub part: Part,
+    pub set: RuleSet,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    /// One of them is the hardest.
+    Hardest,
+    /// One of them is used.
+    Used,
+    /// The set deduces the puzzle, and without them it does not.
+    Needed,
+    /// They deduce the puzzle.
+    Enough,
 }
 
 /// Why no puzzle can meet some wishes.
@@ -31,145 +77,195 @@ pub struct Target {
 #[error("impossible request: {0}")]
 pub struct Impossible(String);
 
+impl Impossible {
+    /// The refusal with this cause.
+    pub fn new(why: impl Into<String>) -> Self {
+        Self(why.into())
+    }
+}
+
+impl Wishes {
+    /// The same wishes, which a puzzle that is not minimal may meet too.
+    pub fn with_any_clues(self) -> Self {
+        Self { clues: self.clues.or(Some(0.0..=f64::INFINITY)), ..self }
+    }
+
+    /// The set that the rules are taken from.
+    pub fn rule_set(&self) -> Result<RuleSet, Impossible> {
+        if let Some(set) = self.rules.as_ref().or(self.solvable.as_ref()) {
+            return Ok(set.clone());
+        }
+        let mut sets: Vec<_> =
+            RuleSet::named_sets().filter(|set| set.name() != "singles").collect();
+        // A rule that `se` shares with `advanced` has always meant that of `se`.
+        sets.sort_by_key(|set| match set.scale() {
+            Some(own) if own == self.scale && own != Scale::Se => 0,
+            Some(Scale::Se) => 1,
+            None if set.name() != "advanced" => 1,
+            _ => 2,
+        });
+        sets.retain(|set| self.needs.is_empty() || set.scale().is_none());
+        let has_all = |set: &RuleSet| self.groups().all(|(_, group)| !among(set, group).is_empty());
+        sets.into_iter().find(has_all).ok_or_else(|| {
+            let rules: Vec<_> = self.groups().map(|(_, group)| group[0]).collect();
+            match rules.iter().find(|rule| rule.entry().search.is_none()) {
+                Some(rule) if !self.needs.is_empty() => fixed_procedure(*rule),
+                _ => Impossible(format!(
+                    "no named set has {}; list it in --rules, as in `--rules classic,{}`",
+                    list(&rules, "and"),
+                    rules[0]
+                )),
+            }
+        })
+    }
+
+    fn groups(&self) -> impl Iterator<Item = (Part, &Vec<Rule>)> {
+        let uses = self.uses.iter().map(|group| (Part::Used, group));
+        let needs = self.needs.iter().map(|group| (Part::Needed, group));
+        let all = [(Part::Hardest, &self.hardest)].into_iter().chain(needs).chain(uses);
+        all.filter(|(_, group)| !group.is_empty())
+    }
+
+    fn shape(&self) -> Result<Shape, Impossible> {
+        match (self.mask, &self.clues, &self.effort) {
+            (Some(mask), clues, _) => Shape::masked(mask, clues.as_ref(), self.symmetry),
+            (None, Some(clues), _) => Shape::counted(clues, self.symmetry),
+            (None, None, Some(_)) => self.clone().with_any_clues().shape(),
+            (None, None, None) => Ok(Shape::Minimal),
+        }
+    }
+}
+
+/// Those of some rules that a set has.
+fn among(set: &RuleSet, rules: &[Rule]) -> Vec<Rule> {
+    let may_guess = set.scale().is_none();
+    let has = |&rule: &Rule| set.rules().contains(&rule) || (rule == Rule::GUESS && may_guess);
+    rules.iter().copied().filter(has).collect()
+}
+
+fn fixed_procedure(rule: Rule) -> Impossible {
+    Impossible(format!("{rule} cannot be left out of its set, so ask for it as the hardest rule"))
+}
+
 impl Target {
     /// Combines the wishes, or says why no puzzle meets them.
-    pub fn new(wishes: Wishes) -> Result<Self, Impossible> {
-        let rating = rating_range(wishes.tier, wishes.rating)?;
+    pub fn new(wishes: &Wishes) -> Result<Self, Impossible> {
+        let Wishes { symmetry, scale, .. } = *wishes;
+        let shape = wishes.shape()?;
+        let rating = rating_range(wishes.tier, wishes.rating.as_ref(), scale, &shape)?;
+        // Each full house completes one of 27 houses, and a minimal puzzle has far more empty cells.
+        let is_never_hardest = |&rule: &Rule| {
+            rule == Rule::BACKTRACK
+                || (rule == Rule::keyed("full-house") && shape == Shape::Minimal)
+        };
         let hardest =
-            wishes.hardest.map(|rules| hardest_within(rules, wishes.rules)).transpose()?;
-        if let (Some(rating), Some((set, rules))) = (&rating, &hardest) {
-            let overlaps = |&rule: &Rule| {
-                let possible = ratings_with_hardest(rule, set);
-                possible.start() <= rating.end() && rating.start() <= possible.end()
-            };
-            if !rules.iter().any(overlaps) {
-                let (rule, possible) = (rules[0], ratings_with_hardest(rules[0], set));
-                let bound = if possible.start() > rating.end() {
-                    format!("at least {}", possible.start())
-                } else {
-                    format!("at most {}", possible.end())
-                };
-                return Err(Impossible(format!(
-                    "a puzzle whose hardest rule is {rule} rates {bound}"
-                )));
+            wishes.hardest.iter().copied().filter(|rule| !is_never_hardest(rule)).collect();
+        let (asked, wishes) = (wishes.hardest.first(), Wishes { hardest, ..wishes.clone() });
+        if let Some(rule) = asked.filter(|_| wishes.hardest.is_empty()) {
+            return Err(Impossible(format!(
+                "{rule} is never the hardest rule of a minimal puzzle"
+            )));
+        }
+        let mut demands = Vec::new();
+        for (part, group) in wishes.groups() {
+            demands.push(Demand::new(part, wishes.rule_set()?, group)?);
+        }
+        // A scale solves every known puzzle.
+        if let Some(set) = wishes.solvable.clone().filter(|set| set.scale().is_none()) {
+            demands.push(Demand { part: Part::Enough, rules: set.rules().to_vec(), set });
+        }
+        for demand in &demands {
+            rating.iter().try_for_each(|rating| demand.check_rating(rating, scale))?;
+            demands.iter().try_for_each(|other| demand.check_order(other))?;
+        }
+        Ok(Self { symmetry, shape, scale, rating, effort: wishes.effort.clone(), demands })
+    }
+
+    /// Whether its puzzles are minimal.
+    pub fn is_minimal(&self) -> bool {
+        self.shape == Shape::Minimal
+    }
+
+    /// Whether it asks for a step that singles would get round in a puzzle with many clues.
+    pub(super) fn asks_for_hard_steps(&self) -> bool {
+        let is_hard = |rule: &Rule| rule.entry().family != "singles";
+        let wants_hard_rule =
+            |demand: &Demand| demand.part != Part::Enough && demand.rules.iter().all(is_hard);
+        self.demands.iter().any(wants_hard_rule)
+            || self.rating.as_ref().is_some_and(|rating| *rating.start() > Rating(15))
+    }
+}
+
+impl Demand {
+    fn new(part: Part, set: RuleSet, group: &[Rule]) -> Result<Self, Impossible> {
+        let rules = among(&set, group);
+        match rules[..] {
+            [] => Err(Impossible(format!("`{}` does not have {}", set.name(), group[0]))),
+            [first, ..]
+                if part == Part::Needed && (set.scale().is_some() || first == Rule::GUESS) =>
+            {
+                Err(fixed_procedure(first))
             }
+            _ => Ok(Self { part, set, rules }),
         }
-        Ok(Self { rating, hardest })
     }
-}
 
-const LOWEST: Rating = Rating(12);
-/// No puzzle is known to rate higher.
-pub(super) const HIGHEST: Rating = Rating(119);
-
-/// Whether a minimal puzzle can have this ER. Low on the scale, only some values belong to a technique.
-fn occurs(Rating(tenths): Rating) -> bool {
-    matches!(tenths, 12 | 15 | 17 | 20 | 23 | 25 | 45..=54 | 56..=62 | 65..)
-        || (matches!(tenths, 26..=44) && tenths % 2 == 0)
-}
-
-fn rating_range(
-    tier: Option<Tier>,
-    range: Option<RangeInclusive<f64>>,
-) -> Result<Option<RangeInclusive<Rating>>, Impossible> {
-    let scale = (LOWEST.0..=HIGHEST.0).map(Rating).filter(|&rating| occurs(rating));
-    let in_range =
-        |&rating: &Rating| range.as_ref().is_none_or(|range| range.contains(&rating.into()));
-    let in_tier = |rating: &Rating| tier.is_none_or(|tier| rating.tier() == tier);
-    let ends = |mut ratings: Vec<Rating>| Some(*ratings.first()?..=ratings.pop()?);
-    if let Some(wanted) = ends(scale.clone().filter(in_range).filter(in_tier).collect()) {
-        return Ok(Some(wanted).filter(|wanted| *wanted != (LOWEST..=HIGHEST)));
+    /// The set's rules without these.
+    pub fn others(&self) -> Vec<Rule> {
+        self.set.rules().iter().copied().filter(|rule| !self.rules.contains(rule)).collect()
     }
-    let whole = ends(scale.clone().filter(in_tier).collect()).expect("every tier has ratings");
-    let (low, high) = whole.into_inner();
-    Err(Impossible(match tier.filter(|_| scale.clone().any(|rating| in_range(&rating))) {
-        Some(tier) if low == high => {
-            format!("minimal puzzles of the tier {} rate {low}", tier.name())
-        }
-        Some(tier) => format!("puzzles of the tier {} rate from {low} to {high}", tier.name()),
-        None => format!(
-            "no minimal puzzle has such a rating; the scale runs from {LOWEST} to {HIGHEST}, with gaps below 6.5"
-        ),
-    }))
-}
 
-/// The set, given or else the first named one that has the rules, and those of them that it has.
-fn hardest_within(
-    mut rules: Vec<Rule>,
-    set: Option<RuleSet>,
-) -> Result<(RuleSet, Vec<Rule>), Impossible> {
-    let first = rules[0];
-    // Each full house completes one of 27 houses, and a minimal puzzle has far more empty cells.
-    rules.retain(|&rule| rule != Rule::BACKTRACK && rule != Rule::keyed("full-house"));
-    if rules.is_empty() {
-        return Err(Impossible(format!("{first} is never the hardest rule of a minimal puzzle")));
-    }
-    let has = |set: &RuleSet, rule: Rule| {
-        set.rules().contains(&rule) || (rule == Rule::GUESS && !set.is_se())
-    };
-    let mut named = RuleSet::named_sets().filter(|set| set.name() != "singles");
-    let Some(set) = set.or_else(|| named.find(|set| rules.iter().any(|&rule| has(set, rule))))
-    else {
-        return Err(Impossible(format!(
-            "no named set has {first}; list it in --rules, as in `--rules classic,{first}`"
-        )));
-    };
-    rules.retain(|&rule| has(&set, rule));
-    if rules.is_empty() {
-        return Err(Impossible(format!("`{}` does not have {first}", set.name())));
-    }
-    Ok((set, rules))
-}
-
-/// Bounds on the ER of a puzzle whose hardest rule is this. They are safe, and not always tight.
-fn ratings_with_hardest(rule: Rule, set: &RuleSet) -> RangeInclusive<Rating> {
-    let earlier: Vec<_> = set.rules().iter().copied().take_while(|&other| other != rule).collect();
-    let lowest = if set.is_se() { floor(rule) } else { lowest_beyond(&earlier) };
-    // These rules solve it, so the rating needs no technique that comes after all of them.
-    let top =
-        earlier.iter().chain([&rule]).try_fold(LOWEST, |top, &rule| Some(top.max(floor(rule)?)));
-    let highest = match top {
-        Some(LOWEST) => Rating(15),
-        Some(top @ Rating(..=44)) => top,
-        Some(Rating(..=54)) => Rating(54),
-        _ => HIGHEST,
-    };
-    lowest.unwrap_or(LOWEST)..=highest
-}
-
-/// The lowest ER of a puzzle that these rules cannot solve: that of the first technique that can do
-/// more than they can. A direct technique is a special case of the rule that it is named after.
-fn lowest_beyond(rules: &[Rule]) -> Option<Rating> {
-    let is_covered = |technique: Rule| {
-        let key =
-            technique.key().trim_start_matches("direct-").replace("full-house", "hidden-single");
-        rules.iter().any(|rule| rule.key() == key)
-    };
-    let se = RuleSet::named_sets().find(RuleSet::is_se)?;
-    floor(*se.rules().iter().find(|&&technique| !is_covered(technique))?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::board::Board;
-    use crate::engine::limit::Limit;
-    use crate::engine::rating::Rater;
-    use crate::engine::solver::Solver;
-    use crate::engine::testing::sample_puzzles;
-
-    #[test]
-    fn no_real_puzzle_is_called_impossible() {
-        let mut rater = Rater::default();
-        for puzzle in sample_puzzles() {
-            let (er, empty) = rater.climb_to(&puzzle, Rating(70), Limit::default()).unwrap();
-            for set in RuleSet::named_sets().filter(|_| empty == 0) {
-                let mut solver = Solver::new(set.clone());
-                let solve = solver.solve(&Board::new(&puzzle.grid), Limit::default()).unwrap();
-                let hardest = solve.hardest_rule(set.rules()).unwrap();
-                let bounds = ratings_with_hardest(hardest, &set);
-                assert!(occurs(er) && bounds.contains(&er), "{}: {hardest}, {er}", puzzle.grid);
+    /// Fails if no puzzle that meets the demand has a rating in `wanted`.
+    fn check_rating(
+        &self,
+        wanted: &RangeInclusive<Rating>,
+        scale: Scale,
+    ) -> Result<(), Impossible> {
+        let (set, name) = (&self.set, self.set.name());
+        let bounds = |rule: Rule| match self.part {
+            Part::Hardest => with_hardest(rule, set, scale),
+            Part::Used => *with_hardest(rule, set, scale).start()..=HIGHEST,
+            Part::Needed => {
+                lowest_beyond(&self.others(), scale)..=highest_within(set.rules(), scale)
             }
-        }
+            Part::Enough => Rating(0)..=highest_within(set.rules(), scale),
+        };
+        let overlaps = |&rule: &Rule| {
+            let possible = bounds(rule);
+            possible.start() <= wanted.end() && wanted.start() <= possible.end()
+        };
+        let Some(&rule) = self.rules.first().filter(|_| !self.rules.iter().any(overlaps)) else {
+            return Ok(());
+        };
+        let kind = match self.part {
+            Part::Hardest => format!("whose hardest rule is {rule}"),
+            Part::Used => format!("in which `{name}` uses {rule}"),
+            Part::Needed => format!("in which `{name}` needs {rule}"),
+            Part::Enough => format!("that `{name}` deduces"),
+        };
+        let bound = match bounds(rule).into_inner() {
+            (lowest, _) if lowest > *wanted.end() => format!("at least {lowest}"),
+            (_, highest) => format!("at most {highest}"),
+        };
+        Err(Impossible(format!("a puzzle {kind} rates {bound}")))
+    }
+
+    /// Fails if this demands a hardest rule, and `other` a rule that would be harder.
+    fn check_order(&self, other: &Self) -> Result<(), Impossible> {
+        let rules = self.set.rules();
+        let place = |rule: &Rule| rules.iter().position(|own| own == rule).unwrap_or(rules.len());
+        let is_later = other.rules.iter().map(place).min() > self.rules.iter().map(place).max();
+        let why = match (self.part, other.part) {
+            (Part::Hardest, Part::Used | Part::Needed)
+                if is_later && self.set.scale().is_none() =>
+            {
+                format!("{} is harder than {}", other.rules[0], self.rules[0])
+            }
+            (_, Part::Needed | Part::Enough) if self.rules == [Rule::GUESS] => {
+                format!("a puzzle that `{}` deduces has no guess", other.set.name())
+            }
+            _ => return Ok(()),
+        };
+        Err(Impossible(why))
     }
 }

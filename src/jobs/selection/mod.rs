@@ -1,6 +1,8 @@
 //! Which stored puzzles a job works on.
 
+mod exclude;
 mod range;
+mod sift;
 
 use std::ops::RangeInclusive;
 
@@ -13,6 +15,7 @@ use crate::engine::rules::Rule;
 use crate::error::Result;
 use crate::{Context, Error};
 pub use range::range;
+pub use sift::sift;
 
 /// Conditions on stored puzzles, all of which must hold. The default is met by every puzzle.
 ///
@@ -98,7 +101,7 @@ impl Selection {
         };
         runs.retain(|run| groups.iter().all(|group| has_any(run, group)));
         if self.scale != Scale::default() {
-            runs.sort_by_key(|run| run.name != self.scale.name());
+            runs.sort_by_key(|run| run.scale != Some(self.scale));
         }
         let Some(first) = runs.first() else { return Err(self.no_run_has(&groups)) };
         let run = if self.needs.is_empty() { first } else { measured(store, &runs, context)? };
@@ -119,7 +122,8 @@ impl Selection {
 
 fn has_any(run: &Run, group: &[Rule]) -> bool {
     let is_listed = |rule: Rule| run.rules.split(',').any(|key| key == rule.key());
-    let is_implied = |rule: Rule| !run.rated && [Rule::GUESS, Rule::BACKTRACK].contains(&rule);
+    let is_implied =
+        |rule: Rule| run.scale.is_none() && [Rule::GUESS, Rule::BACKTRACK].contains(&rule);
     group.iter().any(|&rule| is_listed(rule) || is_implied(rule))
 }
 

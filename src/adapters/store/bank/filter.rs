@@ -65,9 +65,13 @@ impl Filter {
 
     /// A `SELECT` of some columns of the matches.
     pub(super) fn select(&self, columns: &str) -> String {
-        let (tables, terms) = (self.tables(), self.terms());
-        let conditions = if terms.is_empty() { "1".into() } else { terms.join(" AND ") };
-        format!("SELECT {columns} FROM {tables} WHERE {conditions}")
+        format!("SELECT {columns} FROM {} WHERE {}", self.tables(), self.conditions())
+    }
+
+    /// All conditions as one.
+    pub(super) fn conditions(&self) -> String {
+        let terms = self.terms();
+        if terms.is_empty() { "1".into() } else { terms.join(" AND ") }
     }
 
     /// The tables go by their public names, which a user's condition may mention. SQLite reads the
@@ -151,7 +155,7 @@ pub(super) fn is_from(sources: &[i64]) -> String {
 }
 
 /// The condition that a column lies in a range.
-pub(super) fn within(column: &str, range: &RangeInclusive<f64>) -> String {
+fn within(column: &str, range: &RangeInclusive<f64>) -> String {
     match (range.start(), *range.end()) {
         (low, f64::INFINITY) => format!("{column} >= {low}"),
         (low, high) => format!("{column} BETWEEN {low} AND {high}"),

@@ -3,6 +3,7 @@
 use rusqlite::Row;
 
 use super::Filter;
+use super::filter::is_from;
 use crate::adapters::store::Store;
 use crate::engine::board::Puzzle;
 use crate::engine::rating::{Rating, Tier};
@@ -82,6 +83,26 @@ impl Store {
             visit(found?)?;
         }
         Ok(())
+    }
+
+    /// The ids of the puzzles that meet a filter or, for want of a rating, might. Those of the
+    /// `skipped` sources are left out.
+    pub fn possible_matches(&self, filter: &Filter, skipped: &[i64]) -> Result<Vec<i64>> {
+        let Filter { tiers, rating, effort, .. } = filter.clone();
+        let grade = Filter { tiers, rating, effort, ..Filter::default() }.conditions();
+        let rest = Filter { tiers: Vec::new(), rating: None, effort: None, ..filter.clone() };
+        let (select, is_skipped) = (rest.select("id"), is_from(skipped));
+        let select = format!("{select} AND (er IS NULL OR {grade}) AND NOT {is_skipped}");
+        let mut statement = self.connection.prepare(&select)?;
+        Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The puzzle with an id that is known to exist.
+    pub fn stored_puzzle(&self, id: i64) -> Result<Puzzle> {
+        let select = "SELECT grid, solution FROM puzzle_rows WHERE id = ?";
+        let (grid, solution) =
+            self.connection.prepare_cached(select)?.query_row([id], |row| row.try_into())?;
+        Ok(Puzzle { grid, solution })
     }
 
     /// Finds the matches, to be read with their grids. They take a bit of memory for each stored puzzle.

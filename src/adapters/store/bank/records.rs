@@ -3,15 +3,31 @@
 use std::path::Path;
 
 use super::filter::ratings_table;
+use crate::adapters::store::puzzle_index::PuzzleIndex;
 use crate::adapters::store::{PuzzleRow, Run, Store};
 use crate::engine::board::Puzzle;
 use crate::engine::rating::Scale;
 use crate::error::Result;
 
-impl Store {
+/// Finds stored puzzles by their grids. Keep one for many searches.
+pub struct Lookup<'s>(PuzzleIndex<'s>);
+
+impl Lookup<'_> {
     /// The [`Match::class`](super::Match::class) of the stored puzzles equivalent to this one.
-    pub fn class_of(&self, puzzle: Puzzle) -> Result<Option<i64>> {
-        Ok(PuzzleRow::new(puzzle).find_class(&self.connection)?)
+    pub fn class_of(&mut self, puzzle: Puzzle) -> Result<Option<i64>> {
+        Ok(self.0.find_class(&PuzzleRow::new(puzzle))?)
+    }
+
+    /// The id of a puzzle that is stored.
+    pub fn id_of(&mut self, row: &PuzzleRow) -> Result<i64> {
+        Ok(self.0.find(row)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+}
+
+impl Store {
+    /// Starts searching the puzzles that are stored now.
+    pub fn lookup(&self) -> Result<Lookup<'_>> {
+        Ok(Lookup(PuzzleIndex::new(&self.connection)?))
     }
 
     /// How many puzzles are rated on a scale.

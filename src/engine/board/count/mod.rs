@@ -6,7 +6,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use super::{Board, Candidate, Grid};
+use super::{Board, Candidate, Digit, Grid};
 use bands::{Bands, Progress};
 use search::Found;
 
@@ -42,6 +42,13 @@ pub fn is_solvable_without(grid: &Grid, candidate: Candidate) -> bool {
 /// A solution of `grid` other than `known`, if there is one.
 pub fn another_solution(grid: &Grid, known: &Grid) -> Option<Grid> {
     Found::search(&Bands::of_grid(grid), 2).grids.into_iter().find(|solution| solution != known)
+}
+
+/// How many candidates singles and locked candidates leave in a solvable grid: 81 if they solve it.
+pub fn open_candidates(grid: &Grid) -> usize {
+    let mut bands = Bands::of_grid(grid);
+    bands.propagate();
+    Digit::all().map(|digit| bands.places(digit).len()).sum()
 }
 
 /// Fills `grid` by random guesses. Gives up, rather than backtrack far, if they lead nowhere.

@@ -2,23 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use super::Match;
+use crate::adapters::store::bank::Match;
 use crate::engine::rating::Tier;
 
 /// How many puzzles to choose.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Quota {
     /// Every one.
+    #[default]
     All,
     /// This many in all.
     Overall(usize),
-    /// This many of each of these tiers, which are in ascending order.
-    PerTier(usize, Vec<Tier>),
+    /// This many of each selected tier.
+    PerTier(usize),
+}
+
+/// Too few puzzles matched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TierShortfall {
+    /// In this tier, or else in all.
+    pub tier: Option<Tier>,
+    /// How many did.
+    pub found: usize,
+    /// How many were asked for.
+    pub wanted: usize,
 }
 
 /// The puzzles to choose from.
 #[derive(Debug, Default)]
-pub struct Bank {
+pub struct Pool {
     /// The classes that are taken or excluded, as bits in blocks of 64.
     barred: BTreeMap<i64, u64>,
     entries: Vec<Entry>,
@@ -29,8 +41,7 @@ pub struct Bank {
 pub struct Choice {
     /// The puzzles in order.
     pub ids: Vec<i64>,
-    /// For each tier, or for all together, that fell short: how many it had, and how many were wanted.
-    pub shortfalls: Vec<(Option<Tier>, usize, usize)>,
+    pub shortfalls: Vec<TierShortfall>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +52,7 @@ struct Entry {
     tier: Option<Tier>,
 }
 
-impl Bank {
+impl Pool {
     /// Keeps a class of equivalent puzzles out. Says whether it was still free.
     pub fn bar(&mut self, class: i64) -> bool {
         let (block, bit) = (self.barred.entry(class >> 6).or_default(), 1 << (class & 63));
@@ -49,28 +60,36 @@ impl Bank {
     }
 
     /// Adds a puzzle, unless one like it is there already or is barred.
-    pub fn offer(&mut self, Match { id, class, grade, .. }: Match) {
+    pub fn offer(&mut self, &Match { id, class, grade, .. }: &Match) {
         if self.bar(class) {
             let hundredths = grade.map_or(u32::MAX, |(_, effort)| (effort * 100.0).round() as u32);
             self.entries.push(Entry { hundredths, id, tier: grade.map(|(tier, _)| tier) });
         }
     }
 
-    /// Chooses puzzles from the easiest to the hardest, a tier at a time if the quota is by tier.
-    pub fn choose(mut self, quota: &Quota, seed: u64) -> Choice {
-        // Ties stay in order of id.
+    /// Every puzzle.
+    pub fn ids(&self) -> Vec<i64> {
+        self.entries.iter().map(|entry| entry.id).collect()
+    }
+
+    /// Chooses puzzles from the easiest to the hardest. A quota by tier goes through the `selected`
+    /// tiers one at a time, or if there are none through all.
+    pub fn choose(mut self, quota: Quota, selected: &[Tier], seed: u64) -> Choice {
+        // Ties stay in the order of the matches.
         self.entries.sort_by_key(|entry| entry.hundredths);
+        let tiers =
+            Tier::ALL.into_iter().filter(|tier| selected.is_empty() || selected.contains(tier));
         let (wanted, groups) = match quota {
             Quota::All => (self.entries.len(), vec![None]),
-            Quota::Overall(count) => (*count, vec![None]),
-            Quota::PerTier(count, tiers) => (*count, tiers.iter().copied().map(Some).collect()),
+            Quota::Overall(count) => (count, vec![None]),
+            Quota::PerTier(count) => (count, tiers.map(Some).collect()),
         };
         let mut choice = Choice::default();
         for tier in groups {
             let members = self.entries.iter().filter(|entry| tier.is_none() || entry.tier == tier);
             let ids: Vec<_> = members.map(|entry| entry.id).collect();
             if ids.len() < wanted {
-                choice.shortfalls.push((tier, ids.len(), wanted));
+                choice.shortfalls.push(TierShortfall { tier, found: ids.len(), wanted });
             }
             choice.ids.extend(spread(&ids, wanted.min(ids.len()), seed));
         }

@@ -1,0 +1,173 @@
+//! The search for new puzzles, on the job's threads.
+//!
+//! The work is cut into numbered attempts, each a pure function of the seed and its number. Their
+//! results are taken in order, so the puzzles do not depend on the number of threads, and a search
+//! can go on from any attempt.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use sha2::{Digest, Sha256};
+
+use crate::Context;
+use crate::adapters::store::PuzzleRow;
+use crate::engine::board::Puzzle;
+use crate::engine::generate::{Attempt, Judge, Miss, Target, attempt};
+use crate::engine::limit::{Limit, Stop};
+use crate::error::Result;
+use crate::jobs::{Feeder, Order, Pipeline};
+
+const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
+/// How long to wait for the next puzzle, unless the request says.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// A search is hopeless once it has found nothing, and this many attempts ended far from the target.
+const FAR_MISSES: u32 = 100;
+
+/// An endless series of puzzles.
+pub struct Search {
+    /// What they are like.
+    pub target: Target,
+    /// The same seed gives the same puzzles.
+    pub seed: u64,
+    /// How long to wait for the next one. Without this, a hopeless search also ends early.
+    pub timeout: Option<Duration>,
+}
+
+/// Takes the puzzles of a [`Search`].
+pub trait Sink {
+    /// Takes the next puzzle, unless it has one like it. Says whether it did.
+    fn offer(&mut self, puzzle: &Puzzle, row: &PuzzleRow) -> Result<bool>;
+
+    /// Called several times a second: every attempt before this one has been offered.
+    fn pause(&mut self, next_attempt: u64) -> Result<()>;
+}
+
+/// Why a search gave up. It prints as the end of a sentence that says how many were found.
+#[derive(Debug)]
+pub struct Shortfall {
+    /// How long it waited, unless it saw no hope sooner.
+    waited: Option<Duration>,
+    nearest: Option<Miss>,
+}
+
+/// How the search has gone since its latest puzzle.
+struct Drought {
+    since: Instant,
+    nearest: Option<Miss>,
+    far_misses: u32,
+}
+
+impl Search {
+    /// Offers puzzles, from the attempt with this number, until the sink has taken `count`.
+    pub fn run(
+        &self,
+        count: u64,
+        first_attempt: u64,
+        sink: &mut impl Sink,
+        stage: &str,
+        context: &Context,
+    ) -> Result<Option<Shortfall>> {
+        if count == 0 {
+            return Ok(None);
+        }
+        let stage = context.stage(stage, Some(count));
+        let (mut taken, mut next_attempt, mut drought) = (0, first_attempt, Drought::new());
+        let mut shortfall = None;
+        let apply = |(): &mut (), number, limit: Limit| self.attempt(number, limit);
+        let consume = |batch: Vec<Result<Result<(Puzzle, PuzzleRow), Miss>, Stop>>| {
+            let (before, mut is_over) = (taken, false);
+            for result in batch {
+                // An attempt that was cut short has to be made again, so none after it counts.
+                let Ok(result) = result else {
+                    is_over = true;
+                    break;
+                };
+                next_attempt += 1;
+                match result {
+                    Ok((puzzle, row)) if sink.offer(&puzzle, &row)? => taken += 1,
+                    Ok(_) => {}
+                    Err(miss) => drought.note(miss),
+                }
+                if taken == 0 && self.timeout.is_none() && drought.is_hopeless() {
+                    shortfall = Some(Shortfall { waited: None, nearest: drought.nearest });
+                }
+                is_over = taken == count || shortfall.is_some();
+                if is_over {
+                    break;
+                }
+            }
+            sink.pause(next_attempt)?;
+            stage.advance(taken - before);
+            let patience = self.timeout.unwrap_or(PATIENCE);
+            if taken > before {
+                drought = Drought::new();
+            } else if drought.since.elapsed() > patience {
+                shortfall = Some(Shortfall { waited: Some(patience), nearest: drought.nearest });
+                is_over = true;
+            }
+            Result::<_>::Ok(if is_over {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        };
+        let feed = move |feeder: &mut Feeder<u64>| {
+            let _ = (first_attempt..).try_for_each(|attempt| feeder.feed(attempt));
+            Ok(())
+        };
+        PIPELINE.run(context, feed, || (), apply, consume)?;
+        Ok(shortfall)
+    }
+
+    fn attempt(
+        &self,
+        number: u64,
+        limit: Limit,
+    ) -> Result<Result<(Puzzle, PuzzleRow), Miss>, Stop> {
+        // Both numbers are scrambled, so that nearby seeds and attempts have nothing in common.
+        let random = fastrand::Rng::with_seed(scramble(scramble(self.seed) ^ number));
+        Ok(match attempt(&mut Judge::new(&self.target, limit), random)? {
+            Attempt::Found(puzzle) => Ok((puzzle, PuzzleRow::new(puzzle))),
+            Attempt::Missed(miss) => Err(miss),
+        })
+    }
+}
+
+/// A number that has nothing in common with those that nearby ones give.
+pub fn scramble(number: u64) -> u64 {
+    fastrand::Rng::with_seed(number).u64(..)
+}
+
+/// A seed of its own for each named part of a job.
+pub fn seed_for(name: &str, seed: u64) -> u64 {
+    Sha256::digest(name).iter().fold(seed, |seed, &byte| scramble(seed ^ u64::from(byte)))
+}
+
+impl Drought {
+    fn new() -> Self {
+        Self { since: Instant::now(), nearest: None, far_misses: 0 }
+    }
+
+    fn note(&mut self, miss: Miss) {
+        self.far_misses += u32::from(miss.is_far());
+        self.nearest = self.nearest.into_iter().chain([miss]).min_by_key(|miss| miss.distance());
+    }
+
+    fn is_hopeless(&self) -> bool {
+        self.far_misses >= FAR_MISSES && self.nearest.is_some_and(Miss::is_far)
+    }
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.waited {
+            Some(waited) => write!(f, "and no more in {} s. ", waited.as_secs_f64())?,
+            None => write!(f, "and {FAR_MISSES} searches came nowhere near. ")?,
+        }
+        if let Some(nearest) = self.nearest {
+            write!(f, "{}. ", nearest.cause())?;
+        }
+        write!(f, "The request may be impossible: widen it, or allow more time with --timeout")
+    }
+}
