@@ -35,9 +35,11 @@ fn follows(position: &Position, branch: &[Node], index: usize) -> bool {
             let (marks, places) = marks_of(&inner.effect);
             let is_its_effect =
                 if places { marks[0].0 == cell && marks[0] != own } else { marks.contains(&own) };
+            // A net leaves out the removals that an inner rule does not need, so its pattern may
+            // have further candidates here.
             let is_proved = || {
                 holds(&working, inner)
-                    || proof::implies(&working, &inner.pattern(), &inner.effect, None)
+                    || proof::force(&working, proof::truths(&working, &inner.pattern()), &inner.effect)
             };
             return !is_true && is_its_effect && is_proved();
         }

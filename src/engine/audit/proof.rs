@@ -80,16 +80,30 @@ pub fn implies(
     effect: &Effect,
     givens: Option<&Grid>,
 ) -> bool {
-    let (marks, places) = marks_of(effect);
+    let is_inside = |&(cell, digit): &Mark| {
+        pattern.cells.bits() >> cell & 1 == 1 && pattern.digits.bits() >> (digit - 1) & 1 == 1
+    };
     let mut truths = truths(position, pattern);
+    truths.retain(|truth| truth.iter().all(is_inside));
     if let Some(givens) = givens {
-        truths.extend(deadly::escapes(position, pattern, givens));
+        let escapes = deadly::escapes(position, pattern, givens);
+        // After a wrong guess there may be no way out, and then anything follows.
+        if escapes.iter().any(Vec::is_empty) {
+            return true;
+        }
+        truths.extend(escapes);
         // The subset that an escape joins is recorded only as its house.
         for base in houses(pattern.base) {
             truths.extend(base.map(|cell| position.in_cell(cell).collect()));
             truths.extend((1..=9).map(|digit| position.in_house(base, digit).collect()));
         }
     }
+    force(position, truths, effect)
+}
+
+/// Whether the truths leave no choice but the effect.
+pub fn force(position: &Position, mut truths: Vec<Truth>, effect: &Effect) -> bool {
+    let (marks, places) = marks_of(effect);
     if places {
         // A pattern may place a digit by leaving it a single.
         let (cell, digit) = marks[0];
@@ -110,7 +124,8 @@ pub fn implies(
     })
 }
 
-fn truths(position: &Position, pattern: &Pattern) -> Vec<Truth> {
+/// The candidates of each cell of the pattern, and the places of its digits in each base house.
+pub fn truths(position: &Position, pattern: &Pattern) -> Vec<Truth> {
     // A forcing chain does not record the houses of its links.
     let is_forcing = pattern.length.is_some()
         && (pattern.base.is_empty() || pattern.variant == Some(Variant::Region));
@@ -119,10 +134,7 @@ fn truths(position: &Position, pattern: &Pattern) -> Vec<Truth> {
     let by_house = bases.into_iter().flat_map(|base| {
         digits(pattern).map(move |digit| position.in_house(base, digit).collect())
     });
-    let is_inside = |&(cell, digit): &Mark| {
-        pattern.cells.bits() >> cell & 1 == 1 && pattern.digits.bits() >> (digit - 1) & 1 == 1
-    };
-    by_cell.chain(by_house).filter(|truth: &Truth| truth.iter().all(is_inside)).collect()
+    by_cell.chain(by_house).collect()
 }
 
 /// Whether every choice of a candidate from each truth has a clash. False too if the choices run out.
