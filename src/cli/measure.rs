@@ -42,8 +42,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let request =
         MeasureRequest { measures: args.measures, selection, timeout: args.timeout.per_puzzle };
     let summary = args.db.database().measure(&request, &console.context)?;
-    if let Some((measures, done)) = summary.measures {
-        summarise(&list(measures, "and"), done);
+    if let Some(done) = summary.measures {
+        summarise(&list(request.wanted(), "and"), done);
     }
     if let Some((run, done)) = args.run.zip(summary.needs) {
         summarise(&format!("needs of {}", printable(&run)), done);

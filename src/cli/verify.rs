@@ -1,20 +1,14 @@
 //! `ninefold verify`.
 
-use anyhow::ensure;
-
 use super::console::Console;
 use super::options::Db;
-use crate::adapters::store::{Store, Verified};
-use crate::cli::terminal::say;
+use super::terminal::say;
 use crate::engine::prose::{counted, printable};
-
-/// How many problems are described.
-const SHOWN: u64 = 20;
 
 /// Replay and check everything stored
 ///
-/// Runs SQLite's integrity check, checks each puzzle, replays each solve on a board of its own
-/// without the rules' code, and holds the counts and ratings to the steps. Exits 1 on any problem.
+/// Runs SQLite's integrity check, checks each puzzle, proves each step from its stored reason without
+/// the rules' code, and holds the counts and ratings to the steps. Exits 1 on any problem.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -29,23 +23,15 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let store = Store::read(&args.db.path)?;
-    let mut problems = 0;
-    let mut report = |problem: String| {
-        problems += 1;
-        if problems <= SHOWN {
-            console.context.notice(&problem);
-        }
-    };
-    let Verified { puzzles, solves, steps } = store.verify(
-        &mut report,
-        &crate::jobs::ticker(&console.context, "verifying"),
-        &console.context,
-    )?;
-    let path = args.db.path.to_string_lossy();
-    ensure!(problems == 0, "found {} in {path}", counted(problems, "problem"));
-    let [puzzles, solves, steps] =
-        [counted(puzzles, "puzzle"), counted(solves, "solve"), counted(steps, "step")];
+    let checked = args.db.database().verify(&console.context)?;
+    let (puzzles, solves) = (counted(checked.puzzles, "puzzle"), counted(checked.solves, "solve"));
+    let (path, steps) = (args.db.path.to_string_lossy(), counted(checked.steps, "step"));
     say(format!("{} is sound: checked {puzzles}, {solves} and {steps}", printable(&path)));
+    if checked.steps_without_reasons > 0 {
+        let steps = counted(checked.steps_without_reasons, "step");
+        say(format!(
+            "{steps} without a reason could only be replayed; `ninefold upgrade` adds reasons"
+        ));
+    }
     Ok(())
 }

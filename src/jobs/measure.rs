@@ -31,8 +31,8 @@ pub struct MeasureRequest {
 /// What a job measured.
 #[derive(Clone, Debug, Default)]
 pub struct MeasureSummary {
-    /// The measures that were asked for, and how it went, if there were any.
-    pub measures: Option<(Vec<Measure>, Measuring)>,
+    /// How the measures went, if any were asked for.
+    pub measures: Option<Measuring>,
     /// How the needs went, if they were asked for.
     pub needs: Option<Measuring>,
 }
@@ -44,6 +44,17 @@ pub struct Measuring {
     pub finished: u64,
     /// How many ran out of time. The next job tries them again.
     pub timeouts: u64,
+}
+
+impl MeasureRequest {
+    /// The measures that it asks for, each once.
+    pub(crate) fn wanted(&self) -> Vec<Measure> {
+        let is_wanted = |measure: &Measure| match self.measures[..] {
+            [] => self.selection.run.is_none() && measure.is_cheap(),
+            _ => self.measures.contains(measure),
+        };
+        Measure::ALL.into_iter().filter(is_wanted).collect()
+    }
 }
 
 impl Database {
@@ -58,15 +69,11 @@ impl Database {
         let listed = run.map(|run| Ok::<_, Error>((listed_rules(&run)?, run))).transpose()?;
         let filter = request.selection.resolve(&store, context)?;
         let job = Job { store: &store, filter, timeout: request.timeout, context };
-        let is_wanted = |measure: &Measure| match request.measures[..] {
-            [] => listed.is_none() && measure.is_cheap(),
-            _ => request.measures.contains(measure),
-        };
-        let wanted: Vec<_> = Measure::ALL.into_iter().filter(is_wanted).collect();
+        let wanted = request.wanted();
         let work = || {
             let mut summary = MeasureSummary::default();
             if !wanted.is_empty() {
-                summary.measures = Some((wanted.clone(), job.measures(wanted.clone())?));
+                summary.measures = Some(job.measures(wanted.clone())?);
             }
             summary.needs =
                 listed.as_ref().map(|(rules, run)| job.needs(run, rules)).transpose()?;
@@ -182,9 +189,6 @@ impl Job<'_> {
                 writer.save_if_due().map(ControlFlow::Continue)
             },
         );
-        if matches!(ended, Ok(()) | Err(Error::Interrupted(_))) {
-            writer.commit()?;
-        }
-        ended.map(|()| done)
+        super::keeping_work(ended, || writer.commit()).map(|()| done)
     }
 }

@@ -21,6 +21,7 @@ mod shard;
 pub mod solve;
 pub mod sources;
 pub mod upgrade;
+pub mod verify;
 
 use std::path::{Path, PathBuf};
 
@@ -50,12 +51,6 @@ impl Database {
     pub fn path(&self) -> &Path {
         &self.path
     }
-}
-
-/// A [`crate::adapters::store::Tick`] that moves a stage, and stops the work after an interrupt.
-pub fn ticker(context: &crate::Context, stage: &str) -> impl Fn() -> anyhow::Result<()> {
-    let stage = context.stage(stage, None);
-    move || Ok(stage.tick()?)
 }
 
 /// Commits work that ended well or was interrupted, and passes on how it ended. After any other

@@ -10,15 +10,23 @@ fn step(condition: &str) -> String {
     )
 }
 
+/// Changes the stored reason of the first pointing step.
+fn reason(change: &str) -> String {
+    format!(
+        "UPDATE reason_rows SET {change} WHERE step_id = (
+           SELECT min(step_id) FROM reason_rows JOIN rule_rows ON id = rule_id WHERE key = 'pointing')"
+    )
+}
+
 #[test]
 fn every_rule_set_passes() {
     let dir = imported(&sample(10));
     dir.run(&["verify"]).success().says("32 puzzles, 0 solves");
-    for rules in ["singles", "patterns", "singles,what-if", "se"] {
+    for rules in ["singles", "patterns", "advanced", "singles,what-if", "se", "sukaku"] {
         dir.run(&["solve", "--rules", rules]).success();
     }
     dir.run(&["solve", "--record", "none"]).success();
-    dir.run(&["verify"]).success().prints("").says("is sound: checked 32 puzzles, 160 solves");
+    dir.run(&["verify"]).success().prints("").says("is sound: checked 32 puzzles, 224 solves");
 }
 
 #[test]
@@ -81,6 +89,15 @@ fn one_altered_row_is_caught() {
         ("UPDATE puzzle_rows SET clues = 80 WHERE id = 2".into(), "clues"),
         ("UPDATE puzzle_rows SET class_id = 1 WHERE id = 2".into(), "equivalent"),
         ("UPDATE entries SET puzzle_id = 99 WHERE ordinal = 2".into(), "missing rows"),
+        (reason("cells = substr(cells, 2)"), "its reason does not imply its effect"),
+        (reason("digits = digits % 9 + 1"), "(pointing): its "),
+        (reason("houses = ''"), "its reason does not imply its effect"),
+        (
+            "UPDATE pattern_rows SET house = 'row', variant = 'row'
+             WHERE kind_id = (SELECT min(kind_id) FROM pattern_rows WHERE house = 'box')"
+                .into(),
+            "is no such single",
+        ),
         ("DELETE FROM rejects".into(), "10 records instead of 11"),
         ("DELETE FROM counter WHERE n = 30".into(), "counter"),
     ] {

@@ -45,10 +45,7 @@ pub use solve_writer::SolveWriter;
 pub use source_list::SourceSummary;
 pub use source_writer::{Place, SourceWriter};
 pub use sources::{Part, SourceKey};
-pub use verify::Verified;
+pub use verify::VerifySummary;
 
 /// The former name of the store's errors.
 pub type StoreError = crate::Error;
-
-/// Called for each item of long work, to show progress. It fails to stop the work.
-pub type Tick<'a> = &'a dyn Fn() -> anyhow::Result<()>;

@@ -10,7 +10,9 @@ mod proof;
 #[cfg(test)]
 mod tests;
 
-use self::position::{Mark, Position, mark, name};
+use std::fmt::Display;
+
+use self::position::{Mark, Named, Position, mark};
 use crate::engine::board::{Board, Puzzle};
 use crate::engine::rules::{Effect, Inference, Pattern, Rule};
 
@@ -65,13 +67,14 @@ impl<'a> Audit<'a> {
             _ => {}
         }
         let on_path = self.guesses.iter().all(|&(guess, _)| self.is_true(guess));
-        require(usize::from(claim.depth) == self.guesses.len(), || "its depth is wrong".into())?;
-        require(claim.on_path == on_path, || "on_path is wrong".into())?;
+        require(usize::from(claim.depth) == self.guesses.len(), "its depth is wrong")?;
+        require(claim.on_path == on_path, "on_path is wrong")?;
         for &mark in &marks {
-            require(self.position.has(mark), || format!("{} is not a candidate", name(mark)))?;
-            require(!on_path || self.is_true(mark) == places, || {
-                format!("it contradicts the solution about {}", name(mark))
-            })?;
+            require(self.position.has(mark), format_args!("{} is not a candidate", Named(mark)))?;
+            require(
+                !on_path || self.is_true(mark) == places,
+                format_args!("it contradicts the solution about {}", Named(mark)),
+            )?;
         }
         if ![Rule::GUESS, Rule::BACKTRACK].contains(&claim.rule) {
             self.prove(claim, marks[0], find_net)?;
@@ -85,7 +88,7 @@ impl<'a> Audit<'a> {
     /// Fails unless the steps have filled the grid.
     pub fn finish(self) -> Verdict {
         let is_solved = self.position.digits == *self.puzzle.solution.values();
-        require(is_solved, || "the steps do not reach the solution".into())
+        require(is_solved, "the steps do not reach the solution")
     }
 
     fn prove(
@@ -96,7 +99,7 @@ impl<'a> Audit<'a> {
     ) -> Verdict {
         let position = &self.position;
         if let Some(is_single) = proof::single(position, claim, first) {
-            return require(is_single, || format!("{} is no such single", name(first)));
+            return require(is_single, format_args!("{} is no such single", Named(first)));
         }
         let Some(pattern) = &claim.pattern else { return Ok(()) };
         let givens = claim.rule.entry().assumes_unique.then_some(&self.puzzle.grid);
@@ -109,15 +112,16 @@ impl<'a> Audit<'a> {
             (theirs.cells, theirs.digits, effect) == (pattern.cells, pattern.digits, &claim.effect)
         };
         let net = pattern.length.and_then(|_| find_net(&position.board())).filter(is_the_step);
-        require(net.is_some_and(|net| net::holds(position, &net)), || {
-            "its reason does not imply its effect".into()
-        })
+        require(
+            net.is_some_and(|net| net::holds(position, &net)),
+            "its reason does not imply its effect",
+        )
     }
 
     fn take_back(&mut self, removed: Mark) -> Verdict {
         let (guess, before) = self.guesses.pop().ok_or("no guess is open")?;
-        require(guess == removed, || "it does not remove the guess".into())?;
-        require(self.position.is_contradictory(), || "the branch ends in no contradiction".into())?;
+        require(guess == removed, "it does not remove the guess")?;
+        require(self.position.is_contradictory(), "the branch ends in no contradiction")?;
         self.position = before;
         Ok(())
     }
@@ -136,6 +140,6 @@ fn marks_of(effect: &Effect) -> (Vec<Mark>, bool) {
 }
 
 /// Fails with `problem` unless something holds.
-pub fn require(holds: bool, problem: impl FnOnce() -> String) -> Verdict {
-    if holds { Ok(()) } else { Err(problem()) }
+pub fn require(holds: bool, problem: impl Display) -> Verdict {
+    if holds { Ok(()) } else { Err(problem.to_string()) }
 }

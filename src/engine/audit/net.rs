@@ -39,7 +39,11 @@ fn follows(position: &Position, branch: &[Node], index: usize) -> bool {
             // have further candidates here.
             let is_proved = || {
                 holds(&working, inner)
-                    || proof::force(&working, proof::truths(&working, &inner.pattern()), &inner.effect)
+                    || proof::force(
+                        &working,
+                        proof::truths(&working, &inner.pattern()),
+                        &inner.effect,
+                    )
             };
             return !is_true && is_its_effect && is_proved();
         }

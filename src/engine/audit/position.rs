@@ -1,5 +1,7 @@
 //! A board with nothing clever about it.
 
+use std::fmt;
+
 use crate::engine::board::{Board, Candidate, Digits, Grid};
 
 /// A cell from 0 to 80, and a digit from 1 to 9.
@@ -74,9 +76,14 @@ pub fn mark(Candidate { cell, digit }: Candidate) -> Mark {
     (cell.index(), digit.get())
 }
 
-/// Such as `4 in r1c2`.
-pub fn name((cell, digit): Mark) -> String {
-    format!("{digit} in r{}c{}", cell / 9 + 1, cell % 9 + 1)
+/// A candidate that prints such as `4 in r1c2`.
+pub struct Named(pub Mark);
+
+impl fmt::Display for Named {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (cell, digit) = self.0;
+        write!(f, "{digit} in r{}c{}", cell / 9 + 1, cell % 9 + 1)
+    }
 }
 
 /// The house with an index of the solver's: the boxes, then the columns, then the rows.

@@ -60,7 +60,7 @@ pub fn check_presence(
     let is_present = cells(pattern).all(|cell| (1..=9).any(|digit| is_there((cell, digit))))
         && digits(pattern).all(|digit| cells(pattern).any(|cell| is_there((cell, digit))))
         && pattern.base.iter().all(|base| base.cells().intersects(pattern.cells));
-    require(is_present && !pattern.cells.is_empty(), || "its pattern is not on the board".into())?;
+    require(is_present && !pattern.cells.is_empty(), "its pattern is not on the board")?;
     let stated = |sizes: &[(&str, usize)]| {
         sizes.iter().find(|(ending, _)| rule.key().ends_with(ending)).map(|&(_, size)| size)
     };
@@ -70,7 +70,7 @@ pub fn check_presence(
         (_, Some(size)) => [pattern.base.len(), pattern.cover.len()] == [size; 2],
         _ => true,
     };
-    require(has_its_size, || "its pattern has the wrong size".into())
+    require(has_its_size, "its pattern has the wrong size")
 }
 
 /// Whether the pattern implies the effect. With the `givens`, it may count on there being one solution.

@@ -1,14 +1,20 @@
-//! Checking everything that is stored. Nothing here calls a rule or the solver.
+//! Checking everything that is stored.
 
-mod replay;
 mod solve;
 
 use super::costs::CostTotals;
+use super::puzzle_index::PuzzleIndex;
 use super::solve_reader::SolveReader;
-use super::{PuzzleRow, Run, Store, StoreError, Tick};
-use crate::Context;
+use super::{PuzzleRow, Run, SolveRecord, Store};
+use crate::context::Stage;
+use crate::engine::audit::Verdict;
 use crate::engine::board::Puzzle;
-use crate::engine::rules::Rule;
+use crate::error::Result;
+
+/// How many puzzles are read before the threads check them.
+const PUZZLES_AT_ONCE: usize = 4096;
+/// The same for solves, in steps.
+const STEPS_AT_ONCE: u32 = 1 << 16;
 
 /// Questions about whole tables. Each row of an answer describes a problem.
 const QUESTIONS: &[&str] = &[
@@ -16,13 +22,6 @@ const QUESTIONS: &[&str] = &[
      WHERE integrity_check <> 'ok'",
     "SELECT format('%s: %d rows refer to missing rows of %s', \"table\", count(*), parent)
      FROM pragma_foreign_key_check GROUP BY \"table\", parent",
-    "SELECT 'the ids of the puzzles have gaps'
-     WHERE (SELECT count(*) <> max(id) OR min(id) <> 1 FROM puzzle_rows)",
-    "SELECT format('puzzle %d has no entry', id) FROM puzzle_rows
-     WHERE NOT EXISTS (SELECT 1 FROM entries WHERE puzzle_id = id)",
-    "SELECT format('puzzle %d repeats puzzle %d', b.id, a.id)
-     FROM puzzle_rows AS a JOIN puzzle_rows AS b USING (fingerprint)
-     WHERE a.id < b.id AND a.grid = b.grid",
     "SELECT format('puzzle %d is filed as equivalent to puzzle %d', a.id, a.class_id)
      FROM puzzle_rows AS a LEFT JOIN puzzle_rows AS b ON b.id = a.class_id
      WHERE b.canonical IS NOT a.canonical OR b.id > a.id",
@@ -46,39 +45,42 @@ const QUESTIONS: &[&str] = &[
      FROM rating_rows AS g WHERE NOT EXISTS (
        SELECT 1 FROM run_rows AS r JOIN solve_rows AS s ON s.run_id = r.id
        WHERE rated AND s.puzzle_id = g.puzzle_id AND steps > 0)",
+    "SELECT format('puzzle %d has a rating, but no finished solve with %s', puzzle_id, scale)
+     FROM scale_rating_rows AS g WHERE NOT EXISTS (
+       SELECT 1 FROM run_detail_rows AS r JOIN solve_rows AS s USING (run_id)
+       WHERE r.scale = g.scale AND s.puzzle_id = g.puzzle_id AND steps > 0)",
 ];
 
 /// How much was checked.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Verified {
+#[non_exhaustive]
+pub struct VerifySummary {
     /// Puzzles.
     pub puzzles: u64,
     /// Solves.
     pub solves: u64,
     /// Steps replayed.
     pub steps: u64,
+    /// Those of them that have no stored reason, and so are only held to the solution unless they are singles.
+    pub steps_without_reasons: u64,
 }
 
 struct Verifier<'a> {
     store: &'a Store,
     problem: &'a mut dyn FnMut(String),
-    tick: Tick<'a>,
-    context: &'a Context,
-    done: Verified,
+    stage: Stage<'a>,
+    done: VerifySummary,
 }
 
+/// A puzzle's id and its solve, or why that is wrong already.
+type Read = (i64, Result<(Puzzle, SolveRecord)>);
+
 impl Store {
-    /// Checks the whole database, as it is at one moment. Describes each problem to `problem`, and
-    /// calls `tick` for each puzzle and solve.
-    pub fn verify(
-        &self,
-        problem: &mut dyn FnMut(String),
-        tick: Tick,
-        context: &Context,
-    ) -> anyhow::Result<Verified> {
+    /// Checks the whole database, as it is at one moment, and describes each problem to `problem`.
+    pub fn verify(&self, problem: &mut dyn FnMut(String)) -> Result<VerifySummary> {
         let _snapshot = self.connection.unchecked_transaction()?;
-        let mut verifier =
-            Verifier { store: self, problem, tick, context, done: Verified::default() };
+        let stage = self.context.stage("verifying", None);
+        let mut verifier = Verifier { store: self, problem, stage, done: Default::default() };
         for question in QUESTIONS {
             verifier.ask(question)?;
         }
@@ -91,58 +93,59 @@ impl Store {
 }
 
 impl Verifier<'_> {
-    fn ask(&mut self, question: &str) -> Result<(), StoreError> {
+    fn ask(&mut self, question: &str) -> Result<()> {
         for problem in self.store.connection.prepare(question)?.query_map([], |row| row.get(0))? {
             (self.problem)(problem?);
         }
         Ok(())
     }
 
-    fn check_puzzles(&mut self) -> anyhow::Result<()> {
+    fn check_puzzles(&mut self) -> Result<()> {
         let connection = &self.store.connection;
+        let mut index = PuzzleIndex::new(connection)?;
         let select = format!("SELECT {}, id, class_id FROM puzzle_rows", PuzzleRow::COLUMNS);
         let mut select = connection.prepare(&select)?;
         let mut rows = select.query_map([], |row| {
             Ok((row.get::<_, i64>(6)?, row.get::<_, i64>(7)?, PuzzleRow::read(row).ok()))
         })?;
         loop {
-            let page = rows.by_ref().take(4096).collect::<Result<Vec<_>, _>>()?;
+            let page = rows.by_ref().take(PUZZLES_AT_ONCE).collect::<Result<Vec<_>, _>>()?;
             if page.is_empty() {
                 return Ok(());
             }
-            let faults: Vec<_> = self.context.map(&page, |(.., row)| fault(row.as_ref()))?;
+            let faults = self.store.context.map(&page, |(.., row)| fault(row.as_ref()))?;
             for ((id, class_id, row), fault) in page.into_iter().zip(faults) {
                 if let Some(fault) = fault {
                     (self.problem)(format!("puzzle {id}: {fault}"));
-                } else if let Some(row) = row
-                    && row.find_class(connection)? != Some(class_id)
-                {
-                    (self.problem)(format!("puzzle {id} is filed apart from its equivalents"));
+                } else if let Some(row) = row {
+                    if let Some(first) = index.find(&row)?.filter(|&first| first != id) {
+                        (self.problem)(format!("puzzle {id} repeats puzzle {first}"));
+                    } else if index.find_class(&row)? != Some(class_id) {
+                        (self.problem)(format!("puzzle {id} is filed apart from its equivalents"));
+                    }
                 }
                 self.done.puzzles += 1;
-                (self.tick)()?;
+                self.stage.tick()?;
             }
         }
     }
 
-    fn check_run(&mut self, run: &Run) -> anyhow::Result<()> {
+    fn check_run(&mut self, run: &Run) -> Result<()> {
         let connection = &self.store.connection;
-        let rules: Vec<_> = run.rules.split(',').filter_map(Rule::from_key).collect();
         let reader = SolveReader::new(connection, run)?;
-        let mut costs = CostTotals::default();
-        reader.each(|puzzle_id, solve| {
-            let checked = solve.map_err(anyhow::Error::from).and_then(|(row, record)| {
-                costs.add(&record.costs, &reader.ids, 1);
-                self.done.steps += record.trace.as_ref().map_or(0, |_| record.tally.steps.into());
-                solve::check(&row.puzzle, &record, &rules)
-            });
-            if let Err(problem) = checked {
-                (self.problem)(format!("run {}, puzzle {puzzle_id}: {problem:#}", run.name));
+        let (mut costs, mut page, mut steps) = (CostTotals::default(), Vec::new(), 0);
+        reader.each(|puzzle_id, solve| -> Result<()> {
+            let solve = solve.map(|(row, record)| (row.puzzle, record));
+            steps += solve.as_ref().map_or(1, |(_, record)| record.tally.steps.max(1));
+            solve.iter().for_each(|(_, record)| costs.add(&record.costs, &reader.ids, 1));
+            page.push((puzzle_id, solve));
+            if steps >= STEPS_AT_ONCE {
+                steps = 0;
+                self.check_solves(run, &reader, &std::mem::take(&mut page))?;
             }
-            self.done.solves += 1;
-            (self.tick)()?;
             Ok(())
         })?;
+        self.check_solves(run, &reader, &page)?;
         let mut select = connection
             .prepare("SELECT rule_id, tries, hits, nanos FROM cost_rows WHERE run_id = ?")?;
         let stored = select
@@ -150,6 +153,31 @@ impl Verifier<'_> {
             .collect::<Result<_, _>>();
         if stored.map(CostTotals).ok() != Some(costs) {
             (self.problem)(format!("run {}: rule_costs is not the sum over its solves", run.name));
+        }
+        Ok(())
+    }
+
+    fn check_solves(&mut self, run: &Run, reader: &SolveReader, page: &[Read]) -> Result<()> {
+        let context = &self.store.context;
+        let verdicts = context.map(page, |(_, solve)| -> Verdict {
+            let (puzzle, record) = solve.as_ref().map_err(ToString::to_string)?;
+            solve::check(puzzle, record, run, context.limit(None))
+        })?;
+        for ((puzzle_id, solve), mut verdict) in page.iter().zip(verdicts) {
+            if let Ok((_, record)) = solve {
+                verdict = verdict
+                    .and_then(|()| reader.check_pointers(record).map_err(|why| why.to_string()));
+                if let Some((trace, _)) = &record.trace {
+                    let steps = u64::from(record.tally.steps);
+                    self.done.steps += steps;
+                    self.done.steps_without_reasons += if trace.has_reasons() { 0 } else { steps };
+                }
+            }
+            self.stage.tick()?;
+            if let Err(problem) = verdict {
+                (self.problem)(format!("run {}, puzzle {puzzle_id}: {problem}", run.name));
+            }
+            self.done.solves += 1;
         }
         Ok(())
     }

@@ -1,49 +1,76 @@
 //! Whether the parts of one stored solve agree with each other.
 
-use anyhow::{Result, ensure};
-
-use super::replay::replay;
 use crate::adapters::store::trace::{Kind, Tally, Trace, Use};
-use crate::adapters::store::{Ending, SolveRecord};
+use crate::adapters::store::{Ending, Run, SolveRecord};
+use crate::engine::audit::{Audit, Claim, Verdict, require};
 use crate::engine::board::Puzzle;
+use crate::engine::limit::Limit;
 use crate::engine::rules::Rule;
+use crate::engine::solver::{RuleSet, find_next};
 
-/// Fails with the first disagreement. `rules` are those of the run.
-pub fn check(puzzle: &Puzzle, record: &SolveRecord, rules: &[Rule]) -> Result<()> {
+/// Fails with the first disagreement.
+pub fn check(puzzle: &Puzzle, record: &SolveRecord, run: &Run, limit: Limit) -> Verdict {
     if record.ending != Ending::Finished {
         let is_bare = record.trace.is_none() && record.tally == Tally::default();
-        ensure!(is_bare, "it is unfinished, yet has steps");
+        require(is_bare, "it is unfinished, yet has steps")?;
         return Ok(());
     }
     if let Some((trace, digest)) = &record.trace {
-        replay(puzzle, trace)?;
-        ensure!(trace.tally() == record.tally, "solves or rule_uses does not match the steps");
+        replay(puzzle, trace, run, limit)?;
+        require(trace.tally() == record.tally, "solves or rule_uses does not match the steps")?;
         check_ratings(record, trace)?;
-        ensure!(trace.digest() == *digest, "the steps do not match their checksum");
+        require(trace.digest() == *digest, "the steps do not match their checksum")?;
     }
     check_counts(&record.tally)?;
     let used = |rule: &Rule| record.tally.uses.iter().any(|used| used.rule == *rule);
-    let allowed = || rules.iter().copied().chain([Rule::BACKTRACK, Rule::GUESS]);
+    let allowed =
+        || run.rules.split(',').filter_map(Rule::from_key).chain([Rule::BACKTRACK, Rule::GUESS]);
     for Use { rule, .. } in &record.tally.uses {
-        ensure!(allowed().any(|own| own == *rule), "it uses {rule}, which the run lacks");
+        require(
+            allowed().any(|own| own == *rule),
+            format_args!("it uses {rule}, which the run lacks"),
+        )?;
     }
     match &record.rated {
         Some(rated) => {
             // Another release may have rated the puzzle since, in another run.
             let agrees = rated.version != record.version || record.rating == Some(rated.ratings.er);
-            ensure!(agrees, "ratings.er is not the rating of the solve");
-            ensure!(record.hardest_rule.is_some_and(|rule| used(&rule)), "hardest_rule is wrong");
+            require(agrees, "ratings.er is not the rating of the solve")?;
+            require(record.hardest_rule.is_some_and(|rule| used(&rule)), "hardest_rule is wrong")?;
         }
         None => {
-            ensure!(record.rating.is_none(), "it has a rating, but the run is not of se");
-            ensure!(record.hardest_rule == allowed().rfind(used), "hardest_rule is wrong");
+            require(record.rating.is_none(), "it has a rating, but the run has no scale")?;
+            require(record.hardest_rule == allowed().rfind(used), "hardest_rule is wrong")?;
         }
     }
     Ok(())
 }
 
+/// Fails unless each step is proved, failed branches included, and they reach the solution.
+fn replay(puzzle: &Puzzle, trace: &Trace, run: &Run, limit: Limit) -> Verdict {
+    let mut audit = Audit::new(puzzle);
+    let find_net = |board: &_| {
+        let rules = RuleSet::from_keys(&run.rules).ok()?;
+        Some(find_next(board, &rules, limit).ok()??.0)
+    };
+    for ((step, kind), seq) in trace.decode().zip(&trace.steps).zip(1..) {
+        let Kind { rule, depth, on_path, .. } = *kind;
+        let claim = step.map(|step| Claim {
+            rule,
+            depth,
+            on_path,
+            effect: step.effect,
+            pattern: step.pattern,
+        });
+        let verdict = claim
+            .map_or(Err("its effects cannot be read".into()), |claim| audit.step(&claim, find_net));
+        verdict.map_err(|problem| format!("step {seq} ({rule}): {problem}"))?;
+    }
+    audit.finish()
+}
+
 /// What must hold of the rollups even when no steps are stored.
-fn check_counts(tally: &Tally) -> Result<()> {
+fn check_counts(tally: &Tally) -> Verdict {
     let total = |count: &dyn Fn(&Use) -> u32| tally.uses.iter().map(count).map(u64::from).sum();
     let of = |rule| total(&move |used| if used.rule == rule { used.uses } else { 0 });
     let from_uses: [u64; 4] = [
@@ -53,28 +80,28 @@ fn check_counts(tally: &Tally) -> Result<()> {
         of(Rule::BACKTRACK),
     ];
     let stated = [tally.steps, tally.path_steps, tally.guesses, tally.backtracks].map(u64::from);
-    ensure!(from_uses == stated && tally.steps > 0, "solves does not match rule_uses");
+    require(from_uses == stated && tally.steps > 0, "solves does not match rule_uses")?;
     for used in &tally.uses {
         let phases: u64 = used.by_tenth.map(u64::from).iter().sum();
-        ensure!(phases == u64::from(used.path_uses), "rule_phases does not match rule_uses");
+        require(phases == u64::from(used.path_uses), "rule_phases does not match rule_uses")?;
     }
     let depths = tally.guesses.min(1)..=tally.guesses;
-    ensure!(depths.contains(&tally.guess_depth.into()), "guess_depth does not fit the guesses");
+    require(depths.contains(&tally.guess_depth.into()), "guess_depth does not fit the guesses")?;
     Ok(())
 }
 
-fn check_ratings(record: &SolveRecord, trace: &Trace) -> Result<()> {
+fn check_ratings(record: &SolveRecord, trace: &Trace) -> Verdict {
     let highest = |steps: &[Kind]| steps.iter().filter_map(|step| step.rating).max();
-    ensure!(highest(&trace.steps) == record.rating, "its rating is not that of its hardest step");
+    require(highest(&trace.steps) == record.rating, "its rating is not that of its hardest step")?;
     let Some(rated) = &record.rated else { return Ok(()) };
     let hardest = trace.steps.iter().find(|step| step.rating == record.rating);
-    ensure!(hardest.map(|step| step.rule) == record.hardest_rule, "hardest_rule is wrong");
+    require(hardest.map(|step| step.rule) == record.hardest_rule, "hardest_rule is wrong")?;
     let opening = trace.steps.split_inclusive(|step| step.places).next().unwrap_or_default();
     let from_steps = (highest(opening), opening.first().and_then(|step| step.rating));
-    ensure!(
+    require(
         rated.version != record.version
             || from_steps == (Some(rated.ratings.ep), Some(rated.ratings.ed)),
-        "ratings.ep or ratings.ed does not match the steps"
-    );
+        "ratings.ep or ratings.ed does not match the steps",
+    )?;
     Ok(())
 }

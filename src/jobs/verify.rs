@@ -1,0 +1,33 @@
+//! Checking everything that a database holds.
+
+use super::Database;
+use crate::Context;
+pub use crate::adapters::store::VerifySummary;
+use crate::adapters::store::{Access, Store};
+use crate::engine::prose::counted;
+use crate::error::{Error, Result};
+
+/// How many problems are described.
+const SHOWN: u64 = 20;
+
+impl Database {
+    /// Checks the file, each puzzle and each rollup, and proves each stored step from its reason.
+    ///
+    /// The first 20 problems go to the observer as notices, and any problem is an [`Error::Database`].
+    pub fn verify(&self, context: &Context) -> Result<VerifySummary> {
+        let mut problems = 0;
+        let mut tell = |problem: String| {
+            problems += 1;
+            if problems <= SHOWN {
+                context.notice(problem);
+            }
+        };
+        let checked = Store::open(self.path(), Access::Read, context)?.verify(&mut tell);
+        let summary = checked.map_err(|error| error.having_kept("Nothing was changed"))?;
+        if problems > 0 {
+            let (problems, path) = (counted(problems, "problem"), self.path().display());
+            return Err(Error::Database(format!("found {problems} in {path}")));
+        }
+        Ok(summary)
+    }
+}
