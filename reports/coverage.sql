@@ -1,12 +1,13 @@
 -- The share of each source solved with no guess as each rule is added.
 -- `added` counts the puzzles whose hardest rule this is, and `solved` is its running total.
+-- A solve that timed out counts as unsolved.
 WITH listed AS (
   SELECT runs.name AS run, item.value AS rule, item.key AS place
   FROM runs, json_each('["' || replace(runs.rules, ',', '","') || '"]') AS item
 ),
 hardest AS (
   SELECT run, source_id, iif(outcome = 'deduced', hardest_rule, NULL) AS rule, count(*) AS puzzles
-  FROM (SELECT DISTINCT source_id, puzzle_id FROM entries)
+  FROM (SELECT puzzle_id, source_id FROM entries GROUP BY 1, 2)
   JOIN solves USING (puzzle_id)
   GROUP BY 1, 2, 3
 ),

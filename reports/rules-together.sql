@@ -3,14 +3,14 @@
 WITH mixes AS (
   SELECT run, path_rules, count(*) AS puzzles FROM solve_paths GROUP BY run, path_rules
 ),
-pairs AS (
-  SELECT run, one.value AS rule, other.value AS other_rule, sum(puzzles) AS puzzles
+counted (run, rule, other_rule, puzzles) AS (
+  SELECT run, one.value, other.value, sum(puzzles)
   FROM mixes, json_each(path_rules) AS one, json_each(path_rules) AS other
   GROUP BY 1, 2, 3
 )
 SELECT run, rule, other_rule, puzzles,
   round(100.0 * puzzles / max(puzzles) OVER (PARTITION BY run, rule), 2) AS percent
-FROM pairs
+FROM counted
 JOIN runs ON runs.name = run
 ORDER BY run,
   instr(',' || runs.rules || ',guess,backtrack,', ',' || rule || ','),

@@ -1,6 +1,11 @@
 -- The puzzles that each pair of sources have in common.
 -- `shared` counts equivalent puzzles as one. `identical` counts the grids that both hold exactly.
-WITH held AS MATERIALIZED (
+WITH wanted AS (
+  SELECT id FROM sources
+  WHERE coalesce(:source, '') = '' OR id = :source
+    OR substr('/' || path, -1 - length(:source)) = '/' || :source
+),
+held AS MATERIALIZED (
   SELECT DISTINCT source_id, puzzle_id, canonical
   FROM entries
   JOIN puzzles ON puzzles.id = puzzle_id
@@ -11,7 +16,7 @@ shared AS (
     sum(a.puzzle_id = b.puzzle_id) AS identical
   FROM held AS a
   JOIN held AS b USING (canonical)
-  WHERE a.source_id < b.source_id
+  WHERE a.source_id < b.source_id AND (a.source_id IN wanted OR b.source_id IN wanted)
   GROUP BY 1, 2
 )
 SELECT id_a, a.path AS source_a, id_b, b.path AS source_b, shared, identical

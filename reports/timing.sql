@@ -1,5 +1,6 @@
 -- Percentiles of the time of a solve in each run, in microseconds.
 -- A percentile is the least time within which that share of the solves ended (the nearest rank).
+-- Of an even number of solves, the median is the mean of the middle two.
 WITH counted AS (SELECT run, micros, count(*) AS solves FROM solves GROUP BY run, micros),
 ranked AS (
   SELECT run, micros, solves,
@@ -11,7 +12,10 @@ SELECT run,
   sum(solves) AS solves,
   min(micros) AS fastest,
   min(micros) FILTER (WHERE percent >= 25) AS p25,
-  min(micros) FILTER (WHERE percent >= 50) AS median,
+  -- Whole, unless it ends in a half.
+  (min(micros) FILTER (WHERE percent >= 50) + min(micros) FILTER (WHERE percent > 50))
+    / iif((min(micros) FILTER (WHERE percent >= 50) + min(micros) FILTER (WHERE percent > 50)) % 2, 2.0, 2)
+    AS median,
   min(micros) FILTER (WHERE percent >= 75) AS p75,
   min(micros) FILTER (WHERE percent >= 90) AS p90,
   min(micros) FILTER (WHERE percent >= 99) AS p99,

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use super::console::Console;
 use super::options::Db;
+use crate::adapters::chart::numbers::percent;
 use crate::adapters::output::{Output, RowFormat};
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::query::Profile;
-use crate::jobs::report::percent;
 use crate::table::{Value, ValueRef, as_text};
 
 /// The length of the bar for the largest count.

@@ -1,5 +1,7 @@
 //! `ninefold query`.
 
+mod figure;
+
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
@@ -11,17 +13,15 @@ use super::console::Console;
 use super::options::Db;
 use super::terminal::say;
 use crate::Context;
-use crate::adapters::output::{Output, RowFormat, write_file};
+use crate::adapters::output::{Output, RowFormat};
 use crate::engine::prose::{counted, printable};
 use crate::error::{Error, Result};
 use crate::jobs::query::{NamedQuery, Parameter, PlanStep, Query, RowOutput};
-use crate::jobs::report::{Kind, Width};
 use crate::table::ValueRef;
+use figure::FigureFlags;
 
 /// Far above any query, and low enough that a wrong file is refused at once.
 const LONGEST_SQL: u64 = 16 << 20;
-/// A chart's result is held in memory.
-const MOST_VALUES_CHARTED: usize = 3_000_000;
 
 /// Run read-only SQL or a named query, and print or chart the result
 ///
@@ -57,15 +57,11 @@ pub struct Args {
     /// Say how long it took, on standard error
     #[arg(long)]
     timer: bool,
-    /// Draw the result: the first column across, each later column of numbers as a series
-    #[arg(long, value_name = "KIND", requires = "out")]
-    chart: Option<Kind>,
-    /// Write to this file, whole or not at all. For a chart, it ends in .svg or .png
+    /// Write to this file, whole or not at all. For a chart, it ends in .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// The title of the chart
-    #[arg(long, value_name = "TEXT", requires = "chart")]
-    title: Option<String>,
+    #[command(flatten)]
+    figure: FigureFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -75,6 +71,7 @@ Examples:
   ninefold query uses-without --param uses=x-wing --param never=guess --format csv
   ninefold query \"SELECT * FROM reasons WHERE rule = 'x-wing'\" --out x-wings.parquet
   ninefold query --file mine.sql --plan
+  ninefold query coverage --param source=newspaper.txt --chart --out coverage.pdf
   ninefold query \"SELECT clues, avg(er) FROM ratings GROUP BY 1\" --chart line --out clues.png";
 
 /// Runs the command.
@@ -84,10 +81,12 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     if args.list {
         return Ok(list(&to, console)?);
     }
-    if let Some((kind, path)) = args.chart.zip(args.out.as_deref()) {
-        return draw(&args, kind, path, context);
-    }
     let (query, started) = (args.query(context)?, Instant::now());
+    if let Some((request, path)) = args.figure.request().zip(args.out.as_deref()) {
+        database.write_figure(&query, &request, path, console.stdout(), context)?;
+        args.tell_time("drawn", started);
+        return Ok(());
+    }
     if !args.show && !args.plan {
         let rows = database.write_query(&query, &to, console.stdout(), context)?;
         args.tell_time(&counted(rows, "row"), started);
@@ -107,24 +106,6 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         args.tell_time("planned", started);
     }
     Ok(out.commit()?)
-}
-
-fn draw(args: &Args, kind: Kind, path: &Path, context: &Context) -> anyhow::Result<()> {
-    let ends_in = |ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    if !(ends_in("svg") || ends_in("png") || path == Path::new("-")) {
-        let cause =
-            format!("cannot tell what {} should be: end it in .svg or .png", path.display());
-        return Err(Error::Request(cause).into());
-    }
-    let (database, query, started) = (args.db.database(), args.query(context)?, Instant::now());
-    let table = database.query_table(&query, MOST_VALUES_CHARTED, context)?;
-    args.tell_time(&counted(table.rows().len() as u64, "row"), started);
-    let chart = kind.chart(&table, args.title.as_deref())?;
-    let bytes = if ends_in("png") { chart.png()? } else { chart.svg(Width::Wide)?.into() };
-    if path == Path::new("-") {
-        return Ok(io::stdout().write_all(&bytes)?);
-    }
-    Ok(write_file(path, bytes, &database.inputs_of(&query), context)?)
 }
 
 impl Args {

@@ -2,13 +2,19 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValue;
+
 use super::console::Console;
 use super::options::Db;
-use crate::cli::terminal::say;
+use super::selection::SelectionFlags;
+use super::terminal::say;
 use crate::engine::prose::printable;
-use crate::jobs::report::{ReportRequest, Scope};
+use crate::jobs::report::{ReportRequest, Split};
 
 /// Write a page of charts and findings, and each chart as SVG, PNG and CSV
+///
+/// Runs that cover different puzzles are compared on those that they share. The page links to
+/// walkthroughs of the hardest puzzles and of each rule, which are written beside it.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -20,21 +26,36 @@ pub struct Args {
     /// Show only this run; repeat it for several
     #[arg(long = "run", value_name = "RUN")]
     runs: Vec<String>,
-    /// Show only the puzzles of this source, given by path, file name or id; repeat it for several
-    #[arg(long = "source", value_name = "SOURCE")]
-    sources: Vec<String>,
+    /// Split every chart, finding and CSV file
+    #[arg(long, value_name = "WHAT")]
+    by: Option<Split>,
+    #[command(flatten)]
+    selection: SelectionFlags,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   ninefold report
+  ninefold report --by source
   ninefold report --run classic --run extended --out comparison
-  ninefold report --source newspaper.txt";
+  ninefold report --source newspaper.txt --tier hard,diabolical";
 
 /// Runs the command.
-pub fn run(Args { db, out, runs, sources }: Args, console: &Console) -> anyhow::Result<()> {
-    let request = ReportRequest { out, scope: Scope { runs, sources } };
+pub fn run(Args { db, out, runs, by, selection }: Args, console: &Console) -> anyhow::Result<()> {
+    let request = ReportRequest { out, runs, selection: selection.with_run(None), by };
     let page = db.database().report(&request, &console.context)?.page;
     say(format_args!("report: {}", printable(&page.to_string_lossy())));
     Ok(())
+}
+
+impl clap::ValueEnum for Split {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Source]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Source => Some(PossibleValue::new("source").help("Compare the sources")),
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Asking a database questions, with SQL that can only read.
 
+pub mod figure;
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -8,7 +10,7 @@ use crate::adapters::output::{Output, RowFormat, choose_format};
 pub use crate::adapters::store::workbench::{
     Description, NamedQuery, Object, Parameter, PlanStep, Profile,
 };
-use crate::adapters::store::workbench::{Workbench, did_you_mean};
+use crate::adapters::store::workbench::{Narrowing, Workbench, did_you_mean};
 use crate::adapters::store::{Access, Store};
 use crate::error::{Error, Result};
 use crate::{Context, Table, Value};
@@ -63,12 +65,31 @@ impl Query {
         NamedQuery::ALL.iter().copied().find(|named| named.sql.trim() == self.sql.trim())
     }
 
-    /// The values to bind. Those of a named query must stand for something in the database.
-    pub fn values(&self, workbench: &Workbench) -> Result<Vec<Parameter>> {
-        match self.named() {
-            Some(named) => workbench.resolve(named, &self.parameters),
-            None => Ok(self.parameters.clone()),
+    /// The statement to run, and the values to bind. Those of a named query must stand for
+    /// something in the database, and its parameter `source` narrows the statement itself.
+    pub fn bound(&self, workbench: &Workbench) -> Result<(String, Vec<Parameter>)> {
+        let Some(named) = self.named() else {
+            return Ok((self.sql.clone(), self.parameters.clone()));
+        };
+        let mut values = workbench.resolve(named, &self.parameters)?;
+        let mut narrowing = Narrowing::default();
+        if named.narrows_by_source() {
+            values.retain(|value| value.name != "source");
+            let mut ids = Vec::new();
+            for name in self.sources() {
+                ids.extend(workbench.sources_named(&name)?);
+            }
+            if !ids.is_empty() {
+                narrowing = workbench.keep_sources(&narrowing, ids)?;
+            }
         }
+        Ok((workbench.narrowed(named, &narrowing)?, values))
+    }
+
+    /// The values of the parameter `source`, which may be given several times.
+    fn sources(&self) -> Vec<String> {
+        let given = self.parameters.iter().filter(|parameter| parameter.name == "source");
+        given.map(|source| source.value.to_string()).filter(|name| !name.is_empty()).collect()
     }
 }
 
@@ -111,7 +132,8 @@ impl Database {
         context: &Context,
     ) -> Result<Table> {
         self.with_workbench(context, |workbench| {
-            workbench.prepare(&query.sql, &query.values(workbench)?)?.collect(most_values)
+            let (sql, values) = query.bound(workbench)?;
+            workbench.prepare(&sql, &values)?.collect(most_values)
         })
     }
 
@@ -126,7 +148,8 @@ impl Database {
         let format = to.format()?;
         let mut out = Output::open(to.out.as_deref(), stdout, &self.inputs_of(query), context)?;
         let rows = self.with_workbench(context, |workbench| {
-            let mut statement = workbench.prepare(&query.sql, &query.values(workbench)?)?;
+            let (sql, values) = query.bound(workbench)?;
+            let mut statement = workbench.prepare(&sql, &values)?;
             let stage = to.out.is_some().then(|| context.stage("querying", None));
             let mut listing = format.begin(&statement.columns(), &mut out)?;
             let rows = statement.for_each(|row| {
@@ -143,7 +166,10 @@ impl Database {
 
     /// How SQLite would run the query.
     pub(crate) fn plan(&self, query: &Query, context: &Context) -> Result<Vec<PlanStep>> {
-        self.with_workbench(context, |workbench| workbench.plan(&query.sql, &query.parameters))
+        self.with_workbench(context, |workbench| {
+            let (sql, values) = query.bound(workbench)?;
+            workbench.plan(&sql, &values)
+        })
     }
 
     /// Every table and view, the stable interface first. A table comes with its size in bytes.

@@ -1,13 +1,16 @@
 //! `ninefold report`.
 
 mod browser;
+mod comparing;
+mod folder;
+mod leading;
 
 use std::path::Path;
 
 use quick_xml::events::Event;
 
-use crate::query::{csv_rows, files, small_library, two_puzzles};
-use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::query::{csv_rows, files, rows, small_library, two_puzzles};
+use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 
 /// Each chart's name, and the names of its first panel's axes.
 const CHARTS: [(&str, &str, &str); 9] = [
@@ -34,7 +37,7 @@ pub fn texts(svg: &str) -> Vec<String> {
     let (mut reader, mut texts) = (quick_xml::Reader::from_str(svg), Vec::new());
     while reader.read_event().unwrap() != Event::Eof {}
     for element in svg.split("<text ").skip(1) {
-        texts.push(unescaped(between(element, ">", "</text>")[0].trim()));
+        texts.push(unescaped(between(element, ">", "</text>")[0].trim()).replace('\u{a0}', " "));
     }
     texts
 }
@@ -69,7 +72,10 @@ fn report(dir: &Sandbox, flags: &[&str]) -> String {
     for link in between(&page, "href=\"", "\"") {
         match link.strip_prefix('#') {
             Some(id) => assert!(page.contains(&format!("id=\"{id}\"")), "{link}"),
-            None => assert!(dir.path("site").join(link).is_file(), "{link}"),
+            None => {
+                let file = link.split('#').next().unwrap();
+                assert!(dir.path("site").join(file).is_file(), "{link}");
+            }
         }
     }
     for foreign in ["<script", "<link", "<img", "src=", "url(", "NaN", "\u{1b}"] {
@@ -79,6 +85,7 @@ fn report(dir: &Sandbox, flags: &[&str]) -> String {
     for block in between(&page, "<summary>SQL: ", "</code>") {
         let (name, sql) = block.split_once("</summary><pre><code>").unwrap();
         let rows = dir.sql(&unescaped(sql));
+        // A split result shows the SQL of one source, under a longer name.
         if let Ok(csv) = std::fs::read_to_string(dir.path(format!("site/{name}.csv"))) {
             assert_eq!(csv_rows(&csv).replace("'=", "="), rows, "{name}");
         }
@@ -113,7 +120,7 @@ fn the_page_opens_with_findings_and_has_nine_charts_each_in_three_files() {
          The run “classic” deduces {deduced} ("
     );
     assert!(findings.starts_with(&opening), "{findings}");
-    let median = dir.sql("SELECT er FROM ratings ORDER BY er LIMIT 1 OFFSET 39");
+    let median = rows(&dir, &["SELECT round(median(er), 2) FROM ratings"]);
     assert!(findings.contains(&format!("with a median of {median}")), "{findings}");
 
     for (name, across, up) in CHARTS {
@@ -125,7 +132,14 @@ fn the_page_opens_with_findings_and_has_nine_charts_each_in_three_files() {
     let frequency = chart(&dir, "rule-frequency");
     let pointing =
         dir.sql("SELECT count(*) FROM steps WHERE run = 'se' AND rule = 'pointing' AND on_path");
-    assert!(has(&frequency, "classic") && has(&frequency, "se") && has(&frequency, &pointing));
+    for text in ["classic (n = 80)", "se (n = 80)", &pointing, "guess (right only)"] {
+        assert!(has(&frequency, text), "{text}: {frequency:?}");
+    }
+    let page = dir.read("site/index.html");
+    for words in ["“classic” tries singles", "“se” solves as", "ER is the rating", "never used"]
+    {
+        assert!(page.contains(words), "{words}");
+    }
     assert!(database == std::fs::read(dir.path("puzzles.db")).unwrap());
 }
 
@@ -159,18 +173,28 @@ fn run_and_source_narrow_the_report() {
         dir.read("site/rule-frequency.csv").contains(&format!("\nclassic,naked-single,{singles},"))
     );
     assert!(chart(&dir, "rating-distribution")[1].starts_with("40 puzzles"));
-    assert!(chart(&dir, "rule-cost").join(" ").contains("covers every source"));
+    let hits = "SELECT sum(uses) FROM rule_uses
+                WHERE run = 'classic' AND rule = 'hidden-single' AND puzzle_id > 40";
+    let costs = csv_rows(&dir.read("site/rule-cost.csv"));
+    assert_eq!(costs.lines().nth(1).unwrap().split('|').nth(3).unwrap(), dir.sql(hits));
 
     let page =
         report(&dir, &["--source", "1", "--source", "b.csv", "--run", "se", "--run", "classic"]);
     assert!(findings(&page).starts_with("This report covers 80 puzzles from 2 sources."));
+
+    let page = report(&dir, &["--tier", "medium", "--where", "id % 3 > 0 -- a comment"]);
+    let count = dir.sql("SELECT count(*) FROM ratings WHERE tier = 'medium' AND puzzle_id % 3 > 0");
+    assert!(findings(&page).starts_with(&format!("This report covers {count} puzzles")));
+    assert!(page.contains("Only the puzzles: tier medium; where id % 3"));
+    assert!(dir.read("site/timing.csv").contains(&format!("\nse,{count},")));
+    assert!(findings(&report(&dir, &["--clues", "80"])).starts_with("No puzzle meets"));
 }
 
 #[test]
 fn a_wrong_name_or_folder_is_refused_before_anything_is_written() {
     let dir = two_puzzles();
     let before = files(&dir, ".");
-    dir.run(&["report", "--run", "clasic"]).exits(1).says("Did you mean classic?");
+    dir.run(&["report", "--run", "clasic"]).exits(1).says("classic");
     dir.run(&["report", "--source", "too.txt"]).exits(1).says("Did you mean two.txt?");
     dir.run(&["report", "--out", "two.txt/site"]).exits(1).says("two.txt is not a folder");
     dir.run(&["report", "--db", "missing.db"]).exits(1).says("no database");
@@ -229,6 +253,10 @@ fn timeouts_and_unfinished_runs_are_owned_up_to() {
     ] {
         assert!(findings.contains(part), "{findings}");
     }
+    report(&dir, &["--run", "se"]);
+    assert!(has(&chart(&dir, "coverage"), "se (n = 2; 1 of them timed out)"));
+    assert!(has(&chart(&dir, "rule-frequency"), "se (n = 1; 1 more timed out)"));
+    assert!(chart(&dir, "coverage").join(" ").contains("Timeouts count as unsolved: 1 solve"));
 }
 
 /// 200 sources and nine runs, some with names that are markup, formulas or in other scripts.
@@ -253,23 +281,89 @@ fn many_sources_and_runs_with_awkward_names_stay_readable() {
     let page = report(&dir, &[]);
     assert!(findings(&page).contains(&MARKUP.replace('\u{1b}', r"\u{1b}")));
     let coverage = chart(&dir, "coverage");
-    assert!(has(&coverage, "193 others") && coverage.join(" ").contains("The first 8 of 9 runs"));
-    assert!(coverage.iter().any(|text| text.starts_with("1: =1+1 & 数独") && text.ends_with("2)")));
+    assert!(has(&coverage, "193 others") && coverage.join(" ").contains("This is 8 of 9 runs"));
+    assert!(
+        coverage
+            .iter()
+            .any(|text| text.starts_with("=1+1 & 数独") && text.ends_with("long .txt (n = 2)"))
+    );
     let csv = dir.read("site/coverage.csv");
-    assert_eq!(csv.lines().count(), 1 + 9 * 200 * 2);
+    assert_eq!(csv.lines().count(), 1 + 8 * 200 * 2);
     assert!(csv.contains("\n'=run,1,'=1+1") && !csv.contains("\n=") && !csv.contains(",="));
     assert!(findings(&report(&dir, &["--run", MARKUP])).contains("alert('x')"));
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn nothing_is_cut_off_or_overlaps_at_desktop_and_phone_widths() {
-    for dir in [small_library(), crowded()] {
-        dir.run(&["report"]).success();
-        dir.write("inspect.html", include_str!("report/inspect.html"));
-        let dom = dir.dom_in_chromium("inspect.html");
-        for width in [1280, 375] {
-            assert!(dom.contains(&format!("{width}px: 9 charts, faults: none")), "{dom}");
-        }
+fn a_database_of_format_1_gets_its_report_and_stays_as_it_is() {
+    let dir = Sandbox::new();
+    let packed = std::fs::File::open(project_file("tests/fixtures/format-1.db.gz")).unwrap();
+    let mut bytes = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut bytes).unwrap();
+    dir.write("puzzles.db", &bytes);
+    let page = report(&dir, &["--by", "source"]);
+    assert!(page.contains("<code>ninefold upgrade</code>") && page.contains("walkthroughs/"));
+    assert!(bytes == std::fs::read(dir.path("puzzles.db")).unwrap());
+}
+
+#[test]
+fn medians_are_those_of_the_sql_function_and_costs_no_more_than_the_solves() {
+    let dir = two_puzzles();
+    dir.run(&["solve", "--rules", "se"]).success();
+    let writer = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
+    let slow_clock = "UPDATE solve_rows SET micros = 99 + puzzle_id;
+                      UPDATE cost_rows SET nanos = 1e9 * rule_id";
+    writer.execute_batch(slow_clock).unwrap();
+    drop(writer);
+    let findings = findings(&report(&dir, &[]));
+    assert!(findings.contains("from 1.2 to 7.6 with a median of 4.4"), "{findings}");
+    assert!(dir.read("site/timing.csv").contains("\nclassic,2,100,100,100.5,101,"));
+    let costs = csv_rows(&dir.read("site/rule-cost.csv"));
+    let micros = |line: &str| line.split('|').nth(5).unwrap().parse::<u32>().unwrap();
+    let total: u32 = costs.lines().filter(|line| line.starts_with("classic|")).map(micros).sum();
+    assert!((180..=201).contains(&total), "{total}");
+}
+
+#[test]
+fn a_chart_appears_with_its_data_and_until_then_a_line_names_the_command() {
+    let dir = two_puzzles();
+    dir.run(&["solve", "--rules", "se"]).success();
+    let charts = [
+        ("rule-needs", "ninefold measure --run classic", "Puzzles that need it"),
+        ("rating-by-measure", "ninefold measure", "Depth of trial and error"),
+        ("scale-differences", "ninefold solve --rules sukaku", "Tier on sukaku"),
+    ];
+    let page = report(&dir, &[]);
+    for (name, command, _) in charts {
+        let section = between(&page, &format!("<section id=\"{name}\">"), "</section>")[0];
+        assert!(section.contains(&format!("<code>{command}</code>")), "{section}");
+        assert!(!dir.path(format!("site/{name}.svg")).exists());
+        dir.run(&command.split(' ').skip(1).collect::<Vec<_>>()).success();
     }
+    report(&dir, &[]);
+    let patterns =
+        [("pattern-digits", "Digit"), ("pattern-houses", "b9"), ("chain-lengths", "Links")];
+    for (name, text) in charts.map(|(name, _, text)| (name, text)).into_iter().chain(patterns) {
+        assert!(has(&chart(&dir, name), text), "{name}");
+    }
+    report(&dir, &["--scale", "sukaku"]);
+    assert!(has(&chart(&dir, "rating-distribution"), "Rating on the scale sukaku (ER)"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_a_report_inside_its_sql_and_leaves_nothing() {
+    let dir = two_puzzles();
+    dir.run(&["solve", "--rules", "se", "--where", "id = 1"]).success();
+    let before = files(&dir, ".");
+    let endless =
+        "(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n)";
+    let mut child =
+        dir.command(&["report", "--rating", "1..", "--where", endless]).spawn().unwrap();
+    // The notice on the puzzle with no rating comes just before the SQL.
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
+    let signal = format!("kill -INT {}", child.id());
+    std::process::Command::new("sh").args(["-c", &signal]).status().unwrap();
+    let ran = crate::sandbox::Ran::from(child.wait_with_output().unwrap());
+    assert_ne!(ran.says("No report was written").code, Some(0));
+    assert_eq!(files(&dir, "."), before);
 }

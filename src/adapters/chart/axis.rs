@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::jobs::report::numbers::{in_full, short};
+use super::numbers::{in_full, short};
 
 /// An even scale needs no more ticks than this, however long it is.
 const MOST_TICKS: f64 = 12.0;
@@ -16,6 +16,8 @@ pub struct Axis {
     pub label: String,
     kind: Kind,
     range: Range<f64>,
+    /// No tick lies beyond this, though labels may.
+    ceiling: f64,
     format: fn(f64) -> String,
 }
 
@@ -34,19 +36,16 @@ enum Kind {
 }
 
 impl Axis {
+    fn new(label: &str, kind: Kind, range: Range<f64>, format: fn(f64) -> String) -> Self {
+        Self { label: label.into(), kind, range, ceiling: f64::INFINITY, format }
+    }
+
     /// An even scale over exactly this range.
     pub fn linear(label: &str, range: Range<f64>) -> Self {
         let spread = (range.start.abs() * 0.05).max(1.0);
         let is_point = range.end - range.start <= range.start.abs() * 1e-12;
         let range = if is_point { range.start - spread..range.start + spread } else { range };
-        Self { label: label.into(), kind: Kind::Linear { grain: 0.0 }, range, format: in_full }
-    }
-
-    /// An even scale with a margin around the values.
-    pub fn around(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
-        let Range { start, end } = extent(values).unwrap_or(0.0..0.0);
-        let margin = (end - start) * 0.04;
-        Self::linear(label, start - margin..end + margin)
+        Self::new(label, Kind::Linear { grain: 0.0 }, range, in_full)
     }
 
     /// From zero to the largest count, with room for a label beyond it.
@@ -67,19 +66,32 @@ impl Axis {
         let gap = ((end - start) * 0.12).max(0.25);
         let zero_at = values.into_iter().any(|value| value <= 0.0).then_some(start - gap);
         let range = zero_at.unwrap_or(start) - gap / 3.0..end + gap / 2.0;
-        Self {
-            label: label.into(),
-            kind: Kind::Log { lowest: start, zero_at },
-            range,
-            format: short,
+        Self::new(label, Kind::Log { lowest: start, zero_at }, range, short)
+    }
+
+    /// This axis with a log scale for these values, unless it has one.
+    pub(super) fn logarithmic(&self, values: &[f64]) -> Self {
+        match self.kind {
+            Kind::Log { .. } => self.clone(),
+            _ if self.ceiling == 100.0 => Self {
+                ceiling: 100.0,
+                format: self.format,
+                ..Self::log(&self.label, values.to_vec())
+            },
+            _ => Self::log(&self.label, values.iter().copied()),
         }
+    }
+
+    /// Percentages over this range. Whatever of it lies beyond 100 is only room for labels.
+    pub fn percentages(label: &str, range: Range<f64>) -> Self {
+        Self::linear(label, range).ending_at(100.0).written(|share| in_full(share) + "%")
     }
 
     /// Names at 0, 1, 2 and so on.
     pub fn categories(label: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
         let range = -0.5..names.len().max(1) as f64 - 0.5;
-        Self { label: label.into(), kind: Kind::Categories(names), range, format: short }
+        Self::new(label, Kind::Categories(names), range, short)
     }
 
     /// With ticks only at whole numbers.
@@ -88,6 +100,16 @@ impl Axis {
             *grain = 1.0;
         }
         self
+    }
+
+    /// With neither ticks nor its line beyond `ceiling`.
+    pub fn ending_at(self, ceiling: f64) -> Self {
+        Self { ceiling, ..self }
+    }
+
+    /// How many units long it is.
+    pub(super) fn span(&self) -> f64 {
+        self.range.end - self.range.start
     }
 
     /// With its ticks written another way.
@@ -109,22 +131,27 @@ impl Axis {
                 .map(move |n| n as f64 * step)
         };
         let written = |value| (value, (self.format)(value));
-        let ticks = match &self.kind {
+        let mut ticks: Vec<_> = match &self.kind {
             Kind::Linear { grain } => {
                 let step = round_step(least_step.max((end - start) / MOST_TICKS)).max(*grain);
                 multiples(step, start).take(100).map(written).collect()
             }
             Kind::Log { lowest, zero_at } => {
                 let from = zero_at.map_or(start, |_| *lowest);
-                let powers =
-                    multiples(least_step.ceil(), from).map(|power| written(10_f64.powf(power)));
-                zero_at.map(|_| (0.0, "0".into())).into_iter().chain(powers).collect()
+                // Over a few powers of ten, their doubles and halves get ticks too.
+                let is_short = end - from < 2.5 && least_step < 2_f64.log10();
+                let factors = if is_short { &[1.0, 2.0, 5.0][..] } else { &[1.0] };
+                let values = multiples(least_step.ceil(), from.floor())
+                    .flat_map(|power| factors.iter().map(move |factor| factor * 10_f64.powf(power)))
+                    .filter(|value| (from - 1e-9..=end).contains(&value.log10()));
+                zero_at.map(|_| (0.0, "0".into())).into_iter().chain(values.map(written)).collect()
             }
             Kind::Categories(names) => {
                 let places = (0..).map(f64::from).zip(names.iter().cloned());
                 places.step_by(least_step.ceil().max(1.0) as usize).collect()
             }
         };
+        ticks.retain(|&(value, _)| value <= self.ceiling);
         let (zero_at, broken_at) = match self.kind {
             Kind::Log { lowest, zero_at: Some(zero) } => {
                 (Some(zero), Some(10_f64.powf((zero + lowest) / 2.0)))
@@ -132,7 +159,7 @@ impl Axis {
             Kind::Log { zero_at: None, .. } => (Some(start), None),
             _ => (None, None),
         };
-        Scale { range: start..end, zero_at, broken_at, ticks }
+        Scale { range: start..end, ceiling: self.ceiling, zero_at, broken_at, ticks }
     }
 }
 
@@ -145,7 +172,7 @@ pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<Range<f64>> {
 }
 
 /// The least of 1, 2 or 5 times a power of ten that reaches `least`.
-fn round_step(least: f64) -> f64 {
+pub(super) fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0]
         .into_iter()
@@ -158,6 +185,7 @@ fn round_step(least: f64) -> f64 {
 #[derive(Clone, Debug)]
 pub struct Scale {
     range: Range<f64>,
+    ceiling: f64,
     /// Set on a logarithmic scale only.
     zero_at: Option<f64>,
     /// Where the axis is drawn broken, between the place of zero and the rest.
@@ -167,6 +195,11 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// The value at which its line ends.
+    pub fn end(&self) -> f64 {
+        self.range().end.min(self.ceiling)
+    }
+
     /// Running the other way.
     pub fn reversed(self) -> Self {
         Self { range: self.range.end..self.range.start, ..self }
@@ -206,7 +239,7 @@ impl ValueFormatter<f64> for Scale {
 mod tests {
     use plotters::coord::ranged1d::Ranged;
 
-    use super::Axis;
+    use super::{Axis, extent};
 
     #[test]
     fn zero_and_one_are_both_visible_on_a_log_axis() {
@@ -221,7 +254,10 @@ mod tests {
     fn every_range_gets_a_few_ticks() {
         for values in [&[][..], &[0.0], &[7.2], &[1e-9, 2e-9], &[-3.0, 1e18], &[1e18, 1e18 + 256.0]]
         {
-            for axis in [Axis::around("", values.to_vec()), Axis::log("", values.to_vec())] {
+            for axis in [
+                Axis::linear("", extent(values.to_vec()).unwrap_or(0.0..0.0)),
+                Axis::log("", values.to_vec()),
+            ] {
                 let ticks = axis.scale(400, 50).ticks.len();
                 assert!((1..=9).contains(&ticks), "{ticks} ticks on {axis:?}");
             }

@@ -1,12 +1,11 @@
-//! Placing labels among marks so that none covers another.
+//! Placing labels among marks so that none covers another, and none is left out.
 
-use plotters::coord::Shift;
-use plotters::prelude::{Color, DrawingArea, DrawingBackend, PathElement, Rectangle};
+use plotters::prelude::{Color, PathElement, Rectangle};
 use plotters::style::text_anchor::HPos;
 
-use super::Place;
-use super::figure::{Drawn, Pixel};
-use super::lettering::Face;
+use super::backend::{Area, Drawn, Pixel};
+use super::lettering::{Face, Lettering};
+use super::model::Place;
 use super::palette::{INK, PAPER, SLATE};
 
 /// Half the height of a label.
@@ -18,25 +17,25 @@ const CLOSE: i32 = 7;
 type Bounds = [Pixel; 2];
 
 /// The room left for labels on one panel.
-pub struct Labels {
+pub struct Labels<'a> {
+    /// What they are measured in.
+    pub lettering: &'a Lettering,
     bounds: Bounds,
-    /// The width of a tile.
-    unit: i32,
     taken: Vec<Bounds>,
 }
 
-impl Labels {
-    /// An empty panel, on which one unit of the horizontal axis is `unit` pixels.
-    pub fn new(bounds: Bounds, unit: i32) -> Self {
-        Self { bounds, unit, taken: Vec::new() }
+impl<'a> Labels<'a> {
+    /// An empty panel.
+    pub fn new(bounds: Bounds, lettering: &'a Lettering) -> Self {
+        Self { lettering, bounds, taken: Vec::new() }
     }
 
-    /// Keeps labels off a dot.
-    pub fn avoid(&mut self, (x, y): Pixel, radius: i32) {
-        self.taken.push([(x - radius, y - radius), (x + radius, y + radius)]);
+    /// Keeps labels off a mark.
+    pub fn avoid(&mut self, mark: Bounds) {
+        self.taken.push(mark);
     }
 
-    /// How many dots are near a point.
+    /// How many marks are near a point.
     pub fn crowding(&self, (x, y): Pixel) -> usize {
         self.taken
             .iter()
@@ -44,51 +43,43 @@ impl Labels {
             .count()
     }
 
-    /// Draws a label at the first free spot that its place allows, if there is one.
-    pub fn draw<B: DrawingBackend>(
-        &mut self,
-        area: &DrawingArea<B, Shift>,
-        (x, y): Pixel,
-        text: &str,
-        place: Place,
-    ) -> Drawn<B> {
-        let width = Face::SMALL.width(text);
-        let offsets = match place {
-            // Judged by the widest number, so that all tiles have one or none has.
-            Place::Inside(colour) if Face::SMALL.width("100") < self.unit => {
-                return area.draw_text(text, &Face::SMALL.style(colour, HPos::Center), (x, y));
-            }
-            Place::Inside(_) => Vec::new(),
-            Place::Beside => vec![(CLOSE, 0), (-CLOSE, 0)],
-            Place::Above => vec![(0, -CLOSE - 2)],
-            Place::Near => surroundings(),
-        };
-        for (dx, dy) in offsets {
+    /// Draws a label where its place says or, if that is taken, at the nearest free spot.
+    pub fn draw(&mut self, area: &Area<'_>, (x, y): Pixel, text: &str, place: Place) -> Drawn {
+        let text = self.lettering.fit(text, Face::SMALL, 200);
+        let width = self.lettering.width(&text, Face::SMALL);
+        let spot = |(dx, dy): Pixel| {
             let (anchor, left) = match dx {
                 1.. => (HPos::Left, x + dx),
                 0 => (HPos::Center, x - width / 2),
                 _ => (HPos::Right, x + dx - width),
             };
-            let bounds = [(left - 2, y + dy - HALF), (left + width + 2, y + dy + HALF)];
-            let is_far = dx.abs() > CLOSE || dy.abs() > 2 * HALF;
-            let is_reachable = || !is_far || trail((x, y), (dx, dy)).all(|spot| self.is_free(spot));
-            if self.is_free(bounds) && is_reachable() {
-                self.taken.push(bounds);
-                if matches!(place, Place::Beside) {
-                    // Keeps the grid line that leads to the dot from striking through its label.
-                    area.draw(&Rectangle::new(
-                        [(left, y - 1), (left + width, y + 2)],
-                        PAPER.filled(),
-                    ))?;
-                }
-                if is_far {
-                    area.draw(&PathElement::new(leader((x, y), (dx, dy)), SLATE))?;
-                    self.taken.extend(trail((x, y), (dx, dy)));
-                }
-                return area.draw_text(text, &Face::SMALL.style(INK, anchor), (x + dx, y + dy));
-            }
+            (anchor, [(left - 2, y + dy - HALF), (left + width + 2, y + dy + HALF)])
+        };
+        let wanted: &[Pixel] = match place {
+            Place::Beside => &[(CLOSE, 0), (-CLOSE, 0)],
+            Place::Above => &[(0, -9), (0, -22), (0, -35)],
+            _ => &[(CLOSE, 0), (-CLOSE, 0), (0, -2 * HALF), (0, 2 * HALF)],
+        };
+        let has_room = |&offset: &Pixel| self.is_free(spot(offset).1);
+        let crossings = |&offset: &Pixel| {
+            trail((x, y), offset).filter(|&part| is_far(offset) && !self.is_free(part)).count()
+        };
+        let offset = wanted.iter().copied().find(has_room).or_else(|| {
+            // A line that crosses something counts as much longer.
+            let nearest = surroundings().into_iter().filter(has_room).take(60);
+            nearest.min_by_key(|offset| length(*offset) as usize + 25 * crossings(offset))
+        });
+        let (dx, dy) = offset.unwrap_or(wanted[0]);
+        let (anchor, bounds @ [(left, _), (right, _)]) = spot((dx, dy));
+        self.taken.push(bounds);
+        if is_far((dx, dy)) {
+            area.draw(&PathElement::new(leader((x, y), (dx, dy)), SLATE))?;
+            self.taken.extend(trail((x, y), (dx, dy)));
+        } else if matches!(place, Place::Beside) && offset.is_some() && dy == 0 {
+            // Keeps the grid line that leads to the dot from striking through its label.
+            area.draw(&Rectangle::new([(left + 2, y - 1), (right - 2, y + 2)], PAPER.filled()))?;
         }
-        Ok(())
+        area.draw_text(&text, &Face::SMALL.style(INK, anchor), (x + dx, y + dy))
     }
 
     fn is_free(&self, [(left, top), (right, bottom)]: Bounds) -> bool {
@@ -104,14 +95,17 @@ impl Labels {
 
 /// Offsets around a point, nearest first.
 fn surroundings() -> Vec<Pixel> {
-    let mut offsets = vec![(CLOSE, 0), (-CLOSE, 0), (0, -2 * HALF), (0, 2 * HALF)];
-    let far = (-24..=24).flat_map(|step| {
-        [CLOSE, 18, 34, 56, 84, 120].map(|dx| [(dx, step * HALF), (-dx, step * HALF)])
+    let far = (-40..=40).flat_map(|step| {
+        [CLOSE, 18, 34, 56, 84, 120, 170].map(|dx| [(dx, step * HALF), (-dx, step * HALF)])
     });
     let mut far: Vec<_> = far.flatten().collect();
     far.sort_by_key(|&(dx, dy)| dx * dx + dy * dy);
-    offsets.extend(far);
-    offsets
+    far
+}
+
+/// Whether a label at this offset needs a line to its point.
+fn is_far((dx, dy): Pixel) -> bool {
+    dx.abs() > CLOSE || dy.abs() > 2 * HALF
 }
 
 /// A line from the edge of a dot to just short of its label.

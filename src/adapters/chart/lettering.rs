@@ -1,28 +1,11 @@
 //! Measuring text, and making any text fit and safe to draw.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, PxScale, ScaleFont};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor, TextStyle, register_font};
+use plotters::style::{FontDesc, FontFamily, FontStyle, TextStyle};
 
+use super::palette::Colour;
+use crate::adapters::drawing::canvas::{Fonts, Style};
 use crate::engine::prose::printable;
-
-/// What an SVG asks for. Verdana is about as wide as the font that the layout is measured in.
-const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
-
-/// plotters takes a font's size as the height of a line, which is this many ems.
-pub const LINE_HEIGHT: f64 = 1.24;
-
-static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
-    [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())].map(
-        |(style, bytes)| {
-            let font =
-                register_font(FAMILY, style, bytes).ok().and(FontRef::try_from_slice(bytes).ok());
-            font.expect("the embedded fonts are sound")
-        },
-    )
-});
 
 /// A weight, and a size in pixels to the em.
 #[derive(Clone, Copy)]
@@ -37,86 +20,94 @@ impl Face {
     pub const BODY: Self = Self(FontStyle::Normal, 12.0);
     /// Labels among the marks.
     pub const SMALL: Self = Self(FontStyle::Normal, 11.0);
+    /// Numbers in tiles.
+    pub const TINY: Self = Self(FontStyle::Normal, 10.0);
 
-    /// The embedded font at this size.
-    pub fn font(self) -> ab_glyph::PxScaleFont<&'static FontRef<'static>> {
-        let font = &FONTS[usize::from(matches!(self.0, FontStyle::Bold))];
-        let em = font.units_per_em().expect("the embedded fonts are sound");
-        font.as_scaled(PxScale::from(self.1 as f32 * font.height_unscaled() / em))
+    /// For names that stand `pitch` pixels apart.
+    pub fn at_pitch(pitch: i32) -> Self {
+        Self(FontStyle::Normal, (pitch - 1).clamp(7, 12).into())
     }
 
-    /// The width of a text. A character that the font lacks is taken to be square.
-    pub fn width(self, text: &str) -> i32 {
-        let font = self.font();
-        let advance = |c| match font.glyph_id(c) {
-            ab_glyph::GlyphId(0) => self.1 as f32,
-            glyph => font.h_advance(glyph),
-        };
-        text.chars().map(advance).sum::<f32>().ceil() as i32
+    /// The distance between its lines.
+    pub fn pitch(self) -> i32 {
+        (self.1 * 1.5) as i32
     }
 
     /// A style for text whose middle height is at the point given.
-    pub fn style(self, colour: RGBColor, anchor: HPos) -> TextStyle<'static> {
-        LazyLock::force(&FONTS);
-        let font = FontDesc::new(FontFamily::Name(FAMILY), self.1 * LINE_HEIGHT, self.0);
+    pub fn style(self, colour: Colour, anchor: HPos) -> TextStyle<'static> {
+        let font = FontDesc::new(FontFamily::SansSerif, self.1, self.0);
         font.color(&colour).pos(Pos::new(anchor, VPos::Center))
     }
 }
 
-/// Which characters can be drawn. The others are spelt out, as `\u{6570}`.
-#[derive(Clone, Copy)]
-pub struct Lettering(fn(char) -> bool);
+/// The fonts that text is measured in. What cannot be drawn is spelt out, as `\u{5e9}`.
+pub struct Lettering {
+    /// The fonts.
+    pub fonts: Fonts,
+    lacks: fn(&Fonts, &str) -> bool,
+}
 
 impl Lettering {
     /// For SVG, whose viewer has fonts of its own: whatever XML allows.
     pub fn by_viewer() -> Self {
-        Self(|c| !matches!(c, '\u{fffe}' | '\u{ffff}'))
+        Self { fonts: Fonts::embedded(), lacks: |_, text| text.contains(['\u{fffe}', '\u{ffff}']) }
     }
 
-    /// For PNG: what the embedded font has, but for scripts that run from right to left.
-    pub fn embedded() -> Self {
-        Self(|c| Face::BODY.font().glyph_id(c).0 != 0 && !matches!(c, '\u{590}'..='\u{8ff}'))
+    /// For PNG and PDF: what the embedded font has, and what the system's have of `text`.
+    pub fn for_text(text: &str) -> Self {
+        let fonts = Fonts::embedded().covering(&printable(text));
+        Self { fonts, lacks: |fonts, text| fonts.missing(text).is_some() }
+    }
+
+    /// The width of a text.
+    pub fn width(&self, text: &str, face: Face) -> i32 {
+        let style = Style::new(face.1 as f32);
+        let style = if matches!(face.0, FontStyle::Bold) { style.bold() } else { style };
+        self.fonts.width(text, style).ceil() as i32
     }
 
     /// The text, drawable, and with its middle cut out if it is wider than `room`.
-    pub fn fit(self, text: &str, face: Face, room: i32) -> String {
-        let letters = self.letters(text);
-        if face.width(&letters.concat()) <= room {
+    pub fn fit(&self, text: &str, face: Face, room: i32) -> String {
+        let text = printable(text);
+        if !(self.lacks)(&self.fonts, &text) && self.width(&text, face) <= room {
+            return text.into_owned();
+        }
+        let spell = |c: char| match c.to_string() {
+            letter if (self.lacks)(&self.fonts, &letter) => c.escape_unicode().to_string(),
+            letter => letter,
+        };
+        let letters: Vec<_> = text.chars().map(spell).collect();
+        if self.width(&letters.concat(), face) <= room {
             return letters.concat();
         }
-        let half = (room - face.width("…")) / 2;
-        let fitting = |letters: &mut dyn Iterator<Item = &String>| {
+        let fitting = |letters: &mut dyn Iterator<Item = &String>, room: i32| {
             let mut text = String::new();
             let fits = |letter: &&String| {
                 text += letter;
-                face.width(&text) <= half
+                self.width(&text, face) <= room
             };
             letters.take_while(fits).count()
         };
-        let head = fitting(&mut letters.iter());
-        let tail = letters.len() - fitting(&mut letters.iter().rev());
+        // Most of the room goes to the end, where a path has its file name.
+        let room = room - self.width("…", face);
+        let head = fitting(&mut letters.iter(), room / 3);
+        let tail = letters.len() - fitting(&mut letters.iter().rev(), room - room / 3);
         format!("{}…{}", letters[..head].concat(), letters[tail..].concat())
     }
 
     /// The text, drawable, in lines no wider than `room`.
-    pub fn wrap(self, text: &str, face: Face, room: i32) -> Vec<String> {
+    pub fn wrap(&self, text: &str, face: Face, room: i32) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for word in text.split(' ').filter(|word| !word.is_empty()) {
             let word = self.fit(word, face, room);
             match lines.last_mut() {
-                Some(line) if face.width(&format!("{line} {word}")) <= room => {
+                Some(line) if self.width(&format!("{line} {word}"), face) <= room => {
                     *line += &format!(" {word}")
                 }
                 _ => lines.push(word),
             }
         }
         lines
-    }
-
-    fn letters(self, text: &str) -> Vec<String> {
-        let spell =
-            |c: char| if self.0(c) { c.to_string() } else { c.escape_unicode().to_string() };
-        printable(text).chars().map(spell).collect()
     }
 }
 
@@ -126,16 +117,16 @@ mod tests {
 
     #[test]
     fn a_long_name_keeps_both_its_ends() {
-        let name = format!("first{}last", "-".repeat(500));
-        let fitted = Lettering::by_viewer().fit(&name, Face::BODY, 120);
+        let (name, lettering) = (format!("first{}last", "-".repeat(500)), Lettering::by_viewer());
+        let fitted = lettering.fit(&name, Face::BODY, 120);
         assert!(fitted.starts_with("first") && fitted.ends_with("last"), "{fitted}");
-        assert!(Face::BODY.width(&fitted) <= 120);
+        assert!(lettering.width(&fitted, Face::BODY) <= 120);
     }
 
     #[test]
     fn what_cannot_be_drawn_is_spelt_out() {
         let fit = |lettering: Lettering| lettering.fit("é数\u{1b}\u{ffff}", Face::BODY, 999);
         assert_eq!(fit(Lettering::by_viewer()), r"é数\u{1b}\u{ffff}");
-        assert_eq!(fit(Lettering::embedded()), r"é\u{6570}\u{1b}\u{ffff}");
+        assert_eq!(fit(Lettering::for_text("")), r"é\u{6570}\u{1b}\u{ffff}");
     }
 }

@@ -2,26 +2,32 @@
 
 use plotters::style::RGBColor;
 
+use super::axis::round_step;
+use super::numbers::in_full;
+use crate::adapters::drawing::canvas;
 use crate::engine::prose::{counted, grouped};
 
+/// Red, green and blue.
+pub type Colour = RGBColor;
+
 /// Text.
-pub const INK: RGBColor = RGBColor(0x22, 0x26, 0x2b);
+pub const INK: Colour = RGBColor(0x22, 0x26, 0x2b);
 /// Lesser text, and axes.
-pub const SLATE: RGBColor = RGBColor(0x59, 0x61, 0x6b);
+pub const SLATE: Colour = RGBColor(0x59, 0x61, 0x6b);
 /// Series that are not named.
-pub const GREY: RGBColor = RGBColor(0xbd, 0xc2, 0xc9);
+pub const GREY: Colour = RGBColor(0xbd, 0xc2, 0xc9);
 /// Grid lines.
-pub const FAINT: RGBColor = RGBColor(0xe6, 0xe8, 0xeb);
+pub const FAINT: Colour = RGBColor(0xe6, 0xe8, 0xeb);
 /// The background.
-pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
+pub const PAPER: Colour = RGBColor(0xff, 0xff, 0xff);
 
 /// What is measured.
-pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
+pub const BLUE: Colour = RGBColor(0x00, 0x72, 0xb2);
 /// What is set against it.
-pub const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
+pub const VERMILION: Colour = RGBColor(0xd5, 0x5e, 0x00);
 
 /// For series with no order: Okabe and Ito's palette, without its yellow, which is faint on white.
-pub const SERIES: [RGBColor; 7] = [
+pub const SERIES: [Colour; 7] = [
     BLUE,
     VERMILION,
     RGBColor(0x00, 0x9e, 0x73),
@@ -32,10 +38,10 @@ pub const SERIES: [RGBColor; 7] = [
 ];
 
 /// For the four tiers, from cool to warm.
-pub const TIERS: [RGBColor; 4] = [SERIES[5], BLUE, SERIES[4], RGBColor(0x8c, 0x2d, 0x04)];
+pub const TIERS: [Colour; 4] = [SERIES[5], BLUE, SERIES[4], RGBColor(0x8c, 0x2d, 0x04)];
 
 /// For amounts: one hue, told apart by lightness alone.
-const SHADES: [RGBColor; 7] = [
+const SHADES: [Colour; 7] = [
     RGBColor(0xdc, 0xea, 0xf6),
     RGBColor(0xbb, 0xd7, 0xec),
     RGBColor(0x97, 0xc2, 0xe1),
@@ -45,13 +51,38 @@ const SHADES: [RGBColor; 7] = [
     RGBColor(0x08, 0x30, 0x5c),
 ];
 
+/// What each colour becomes on a dark page. There, more is lighter.
+const DARK: [(Colour, Colour); 15] = [
+    (PAPER, RGBColor(0x16, 0x19, 0x1d)),
+    (INK, RGBColor(0xe6, 0xe8, 0xeb)),
+    (SLATE, RGBColor(0xa3, 0xac, 0xb7)),
+    (GREY, RGBColor(0x59, 0x61, 0x6b)),
+    (FAINT, RGBColor(0x30, 0x35, 0x3c)),
+    (BLUE, RGBColor(0x1f, 0x86, 0xcc)),
+    (SERIES[6], RGBColor(0xf0, 0xe4, 0x42)),
+    (TIERS[3], RGBColor(0xc8, 0x4b, 0x1e)),
+    (SHADES[0], RGBColor(0x1b, 0x2a, 0x3b)),
+    (SHADES[1], RGBColor(0x1d, 0x3a, 0x59)),
+    (SHADES[2], RGBColor(0x1f, 0x4d, 0x79)),
+    (SHADES[3], RGBColor(0x25, 0x63, 0x9b)),
+    (SHADES[4], RGBColor(0x52, 0x9b, 0xd2)),
+    (SHADES[5], RGBColor(0x8f, 0xc1, 0xe6)),
+    (SHADES[6], RGBColor(0xd0, 0xe5, 0xf6)),
+];
+
+/// CSS that turns dark the charts within the elements that `selector` matches.
+pub fn dark_theme(selector: &str) -> String {
+    let of = |RGBColor(red, green, blue)| canvas::Colour::rgb(red, green, blue);
+    canvas::recolouring(selector, &DARK.map(|(light, dark)| (of(light), of(dark))))
+}
+
 /// The colour of the series at `index`: grey once the colours have run out.
-pub fn series(index: usize) -> RGBColor {
+pub fn series(index: usize) -> Colour {
     SERIES.get(index).copied().unwrap_or(GREY)
 }
 
 /// A legend for series in order, with one entry for all the grey ones.
-pub fn legend(names: impl ExactSizeIterator<Item = String>) -> Vec<(String, RGBColor)> {
+pub fn legend(names: impl ExactSizeIterator<Item = String>) -> Vec<(String, Colour)> {
     let others = names.len().saturating_sub(SERIES.len()) as u64;
     let rest = (others > 0).then(|| (counted(others, "other"), GREY));
     names.zip(SERIES).chain(rest).collect()
@@ -72,14 +103,38 @@ impl Shading {
         }))
     }
 
+    /// For any amounts between these two: round limits that are evenly spaced.
+    pub fn between(least: f64, most: f64) -> Self {
+        let step =
+            round_step(((most - least) / SHADES.len() as f64).max(most.abs() * 1e-6).max(1e-9));
+        let first = (least / step).floor() + 1.0;
+        Self(std::array::from_fn(|index| (first + index as f64) * step))
+    }
+
+    /// The ranges that the shades stand for, up to the one that holds `most`.
+    pub fn ranges(&self, most: f64) -> Vec<(String, Colour)> {
+        let [first, .., last] = self.0.map(in_full);
+        let between =
+            self.0.windows(2).map(|ends| format!("{} to {}", in_full(ends[0]), in_full(ends[1])));
+        let names = [format!("under {first}")]
+            .into_iter()
+            .chain(between)
+            .chain([format!("{last} or more")]);
+        names.zip(SHADES).take(self.class(most) + 1).collect()
+    }
+
+    fn class(&self, amount: f64) -> usize {
+        self.0.partition_point(|&limit| limit <= amount)
+    }
+
     /// The shade for an amount, and a colour that can be read on it.
-    pub fn of(&self, amount: f64) -> (RGBColor, RGBColor) {
-        let class = self.0.partition_point(|&limit| limit <= amount);
+    pub fn of(&self, amount: f64) -> (Colour, Colour) {
+        let class = self.class(amount);
         (SHADES[class], if class > 3 { PAPER } else { INK })
     }
 
     /// The whole numbers that each shade stands for, each followed by `unit`.
-    pub fn legend(&self, unit: &str) -> Vec<(String, RGBColor)> {
+    pub fn legend(&self, unit: &str) -> Vec<(String, Colour)> {
         let [first, .., last] = self.0.map(|limit| limit as u64);
         let between =
             self.0.windows(2).map(|limits| match (limits[0] as u64, limits[1] as u64 - 1) {

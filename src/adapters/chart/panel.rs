@@ -1,29 +1,32 @@
-//! Laying out and drawing one panel: its axes, its grid and its marks.
+//! Laying out one panel, and drawing its axes and its grid.
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
-
-use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Scale;
-use super::figure::{Drawn, Pixel};
+use super::backend::{Area, Drawn, Pixel};
 use super::labels::Labels;
 use super::lettering::{Face, Lettering};
-use super::palette::{FAINT, GREY, INK, PAPER, SLATE};
-use super::{Mark, Panel, Place, Point};
+use super::marks;
+use super::model::{Mark, Panel, Place, Point};
+use super::palette::{FAINT, INK, PAPER, SLATE};
 
 /// The height of a line of text, and so of a category.
 const LINE: i32 = 19;
 /// Between an axis and its ticks' labels.
 const GAP: i32 = 6;
-const RIGHT_MARGIN: i32 = 14;
+const RIGHT_MARGIN: i32 = 18;
+/// Names closer than this cannot be read.
+const LEAST_PITCH: i32 = 8;
+/// With more rows than this, only some are named.
+const MOST_ROWS_NAMED: usize = 120;
+const WIDEST_NAME: i32 = 300;
 
 /// A panel with its measures taken.
 pub struct Frame<'a> {
     panel: &'a Panel,
-    lettering: Lettering,
+    lettering: &'a Lettering,
+    title: Vec<String>,
     width: i32,
     /// The room above, left of and below the plot.
     top: i32,
@@ -34,49 +37,100 @@ pub struct Frame<'a> {
     plot_height: i32,
     x: Scale,
     y: Scale,
+    /// For the ticks at the left.
+    face: Face,
     /// Set if the names along the bottom are too wide to lie flat.
     upright: Option<Face>,
+}
+
+/// What the panels of a row have in common.
+#[derive(Clone, Copy, Default)]
+struct Least {
+    top: i32,
+    left: i32,
+    plot_height: i32,
 }
 
 impl<'a> Frame<'a> {
     /// Measures panels that stand side by side, giving their plots the same width so that they can
     /// be compared, and the same height unless categories fix it.
-    pub fn row(panels: &'a [Panel], width: i32, lettering: Lettering) -> Vec<Self> {
-        let measure =
-            |least| panels.iter().map(move |panel| Self::new(panel, width, least, lettering));
-        let alone = measure((0, 0)).map(|frame| (frame.left, frame.plot_height));
-        measure(alone.fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)))).collect()
+    pub fn row(
+        panels: &'a [Panel],
+        width: i32,
+        stretch: f64,
+        lettering: &'a Lettering,
+    ) -> Vec<Self> {
+        let measure = |least| {
+            panels.iter().map(move |panel| Self::new(panel, width, stretch, least, lettering))
+        };
+        let least = measure(Least::default()).fold(Least::default(), |least, frame| Least {
+            top: least.top.max(frame.top),
+            left: least.left.max(frame.left),
+            plot_height: least.plot_height.max(frame.plot_height),
+        });
+        measure(least).collect()
+    }
+
+    /// The width at which every tile of a panel has room for its number.
+    pub fn least_width(panel: &Panel, lettering: &Lettering) -> i32 {
+        let tile = marks::least_tile(panel, lettering);
+        let names = panel.y.names().unwrap_or_default().iter();
+        let widest = names.map(|name| lettering.width(name, Face::BODY)).max().unwrap_or(40);
+        let beside = LINE + 2 * GAP + widest.min(WIDEST_NAME) + RIGHT_MARGIN;
+        tile.map_or(0, |tile| beside + (panel.x.span() * f64::from(tile)).ceil() as i32)
     }
 
     fn new(
         panel: &'a Panel,
         width: i32,
-        (least_left, least_height): Pixel,
-        lettering: Lettering,
+        stretch: f64,
+        least: Least,
+        lettering: &'a Lettering,
     ) -> Self {
-        let is_near = |mark: &&Mark| matches!(mark, Mark::Label(_, _, Place::Near));
-        let plot_height = match panel.y.names() {
-            Some(names) if names.len() <= 6 => names.len().max(2) as i32 * 2 * LINE,
-            Some(names) => names.len() as i32 * LINE,
-            None => (panel.marks.iter().filter(is_near).count() as i32 * 14)
-                .clamp(290, 520)
-                .max(least_height),
+        let stretched = |height: i32| (f64::from(height) * stretch) as i32;
+        let (plot_height, spacing, face) = match named_rows(panel) {
+            Some(rows) => {
+                let height =
+                    stretched(if rows <= 6 { rows.max(2) * 2 * LINE } else { rows * LINE });
+                (height, 1, Face::at_pitch(height / rows.max(1)))
+            }
+            None => {
+                let labels = panel.marks.iter().filter_map(Mark::label);
+                let free = labels.filter(|(.., place)| matches!(place, Place::Near)).count() as i32;
+                // Each label that has to find its own place gets about the same area at any width.
+                let height = stretched((free * 9000 / width).clamp(290, 1100));
+                (height.max(least.plot_height), 36, Face::BODY)
+            }
         };
-        let mut y = panel.y.scale(plot_height, if panel.y.names().is_some() { 1 } else { 36 });
+        let mut y = panel.y.scale(plot_height, spacing);
         if panel.y.names().is_some() {
             y = y.reversed();
         }
-        let left =
-            LINE + GAP + fit_ticks(&mut y, lettering, Face::BODY, (width * 2 / 5).min(300)) + GAP;
-        let indent = (least_left - left).max(0);
-        let left = left + indent;
-        let plot_width = width - left - RIGHT_MARGIN;
+        let widest = fit_ticks(&mut y, lettering, face, (width * 2 / 5).min(WIDEST_NAME));
+        let own_left = LINE + GAP + widest + GAP;
+        let left = own_left.max(least.left);
 
-        let (mut x, upright) = bottom_scale(panel, plot_width);
+        let (mut x, upright) = bottom_scale(panel, width - left - RIGHT_MARGIN, lettering);
         let longest = fit_ticks(&mut x, lettering, upright.unwrap_or(Face::BODY), 150);
         let bottom = GAP + upright.map_or(LINE - GAP, |_| longest) + GAP + LINE;
-        let top = if panel.title.is_empty() { GAP } else { LINE + 2 * GAP };
-        Self { panel, lettering, width, top, left, indent, bottom, plot_height, x, y, upright }
+        let title = lettering.wrap(&panel.title, Face::HEADING, width);
+        let top = if title.is_empty() { GAP } else { title.len() as i32 * LINE + 2 * GAP };
+        let (top, indent) = (top.max(least.top), left - own_left);
+        Self {
+            panel,
+            lettering,
+            title,
+            width,
+            top,
+            left,
+            bottom,
+            indent,
+            plot_height,
+            x,
+            y,
+            face,
+            upright,
+        }
     }
 
     /// Its width and height.
@@ -84,8 +138,19 @@ impl<'a> Frame<'a> {
         (self.width, self.top + self.plot_height + self.bottom)
     }
 
+    /// The height of its plot alone.
+    pub fn plot_height(&self) -> i32 {
+        self.plot_height
+    }
+
+    /// The share of its height that the plot can shrink to, and still be read.
+    pub fn least_stretch(&self) -> f64 {
+        let least = (named_rows(self.panel).unwrap_or(0) * LEAST_PITCH).max(3 * LINE);
+        f64::from(least) / f64::from(self.plot_height)
+    }
+
     /// Draws it on an area of its size.
-    pub fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
+    pub fn draw(&self, area: &Area<'_>) -> Drawn {
         let mut chart = ChartBuilder::on(area)
             .margin_top(self.top)
             .margin_right(RIGHT_MARGIN)
@@ -95,11 +160,10 @@ impl<'a> Frame<'a> {
         let mut mesh = chart.configure_mesh();
         mesh.bold_line_style(FAINT).disable_axes();
         // A line leads from a name to its dot, but would only strike through a bar or a tile.
-        let has = |kind: fn(&Mark) -> bool| self.panel.marks.iter().any(kind);
-        let has_blocks = has(|mark| matches!(mark, Mark::Block(..)));
-        let has_tiles = has(|mark| matches!(mark, Mark::Label(_, _, Place::Inside(_))));
+        let has_blocks = self.panel.marks.iter().any(|mark| matches!(mark, Mark::Block(..)));
+        let has_tiles = self.panel.tile_texts().next().is_some();
         let has_rows = self.panel.y.names().is_some();
-        if has_blocks && has_rows {
+        if has_tiles || has_blocks && has_rows {
             mesh.disable_y_mesh();
         }
         if has_tiles || has_blocks && !has_rows || self.panel.x.names().is_some() {
@@ -112,30 +176,32 @@ impl<'a> Frame<'a> {
             let (x, y) = chart.backend_coord(&point);
             (x - left, y - top)
         };
+        self.draw_names(area)?;
         self.draw_axes(area, &pixel)?;
-        self.draw_marks(area, &pixel)
+        let bounds = [(self.left, self.top - GAP), (self.width, self.top + self.plot_height)];
+        let unit = f64::from(self.width - self.left - RIGHT_MARGIN) / self.panel.x.span();
+        marks::draw(self.panel, area, &pixel, Labels::new(bounds, self.lettering), unit)
     }
 
-    fn draw_axes<B: DrawingBackend>(
-        &self,
-        area: &DrawingArea<B, Shift>,
-        pixel: &dyn Fn(Point) -> Pixel,
-    ) -> Drawn<B> {
-        let (right, base) = (self.width - RIGHT_MARGIN, self.top + self.plot_height);
-        let write = |text: &str, face: Face, room: i32, style: TextStyle<'_>, at: Pixel| {
-            let text = self.lettering.fit(text, face, room);
-            if text.is_empty() { Ok(()) } else { area.draw_text(&text, &style, at) }
-        };
-        let upwards = |style: TextStyle<'static>| style.transform(FontTransform::Rotate270);
-        let name = Face::BODY.style(SLATE, HPos::Center);
-        let heading = Face::HEADING.style(INK, HPos::Left);
-        write(&self.panel.title, Face::HEADING, self.width, heading, (0, LINE / 2))?;
-        let under = ((self.left + right) / 2, self.size().1 - LINE / 2);
-        write(&self.panel.x.label, Face::BODY, 2 * (self.width - under.0), name.clone(), under)?;
+    fn draw_names(&self, area: &Area<'_>) -> Drawn {
+        for (line, y) in self.title.iter().zip((LINE / 2..).step_by(LINE as usize)) {
+            area.draw_text(line, &Face::HEADING.style(INK, HPos::Left), (0, y))?;
+        }
+        let style = Face::BODY.style(SLATE, HPos::Center);
+        let across = self.lettering.fit(&self.panel.x.label, Face::BODY, self.width);
+        let latest = self.width - self.lettering.width(&across, Face::BODY) / 2;
+        let middle = (self.left + self.width - RIGHT_MARGIN) / 2;
+        area.draw_text(&across, &style, (middle.min(latest), self.size().1 - LINE / 2))?;
+        let room = self.plot_height + 2 * self.top.min(LINE);
+        let up = self.lettering.fit(&self.panel.y.label, Face::BODY, room);
         let beside = (self.indent + LINE / 2 - 2, self.top + self.plot_height / 2);
-        write(&self.panel.y.label, Face::BODY, self.plot_height + 2 * LINE, upwards(name), beside)?;
+        area.draw_text(&up, &style.transform(FontTransform::Rotate270), beside)
+    }
 
-        area.draw(&PathElement::new([(self.left, base - 1), (right - 1, base - 1)], SLATE))?;
+    fn draw_axes(&self, area: &Area<'_>, pixel: &dyn Fn(Point) -> Pixel) -> Drawn {
+        let base = self.top + self.plot_height;
+        let right = pixel((self.x.end(), 0.0)).0;
+        area.draw(&PathElement::new([(self.left, base - 1), (right, base - 1)], SLATE))?;
         let breaks = [
             self.x.broken_at.map(|x| (pixel((x, 0.0)).0, base - 1)),
             self.y.broken_at.map(|y| (self.left - 2 * GAP, pixel((0.0, y)).1)),
@@ -148,111 +214,50 @@ impl<'a> Frame<'a> {
         }
         for (value, label) in &self.y.ticks {
             let at = (self.left - GAP, pixel((0.0, *value)).1);
-            area.draw_text(label, &Face::BODY.style(INK, HPos::Right), at)?;
+            area.draw_text(label, &self.face.style(INK, HPos::Right), at)?;
         }
         for (value, label) in &self.x.ticks {
             let x = pixel((*value, 0.0)).0;
             area.draw(&PathElement::new([(x, base - 1), (x, base + 2)], SLATE))?;
-            match self.upright {
+            let (style, y) = match self.upright {
                 Some(face) => {
-                    area.draw_text(label, &upwards(face.style(INK, HPos::Right)), (x, base + GAP))?
+                    (face.style(INK, HPos::Right).transform(FontTransform::Rotate270), base + GAP)
                 }
-                None => area.draw_text(
-                    label,
-                    &Face::BODY.style(INK, HPos::Center),
-                    (x, base + 2 * GAP),
-                )?,
-            }
+                None => (Face::BODY.style(INK, HPos::Center), base + 2 * GAP),
+            };
+            area.draw_text(label, &style, (x, y))?;
         }
         Ok(())
     }
+}
 
-    fn draw_marks<B: DrawingBackend>(
-        &self,
-        area: &DrawingArea<B, Shift>,
-        pixel: &dyn Fn(Point) -> Pixel,
-    ) -> Drawn<B> {
-        let unit = pixel((1.0, 0.0)).0 - pixel((0.0, 0.0)).0;
-        let bounds = [(self.left, self.top - GAP), (self.width, self.top + self.plot_height)];
-        let mut labels = Labels::new(bounds, unit);
-        // In a crowd, marks that fall on the same pixels are drawn once.
-        let mut seen = HashSet::new();
-        for mark in &self.panel.marks {
-            match mark {
-                Mark::Block(corners, colour) => {
-                    let corners = block(corners.map(pixel));
-                    if seen.insert((corners, *colour)) {
-                        area.draw(&Rectangle::new(corners, colour.filled()))?;
-                    }
-                }
-                Mark::Line(points, colour) => {
-                    let mut path: Vec<_> = points.iter().copied().map(pixel).collect();
-                    path.dedup();
-                    area.draw(&PathElement::new(
-                        path,
-                        colour.stroke_width(if *colour == GREY { 1 } else { 2 }),
-                    ))?;
-                }
-                Mark::Dots(points, colour) => {
-                    let radius = if points.len() > 200 { 2 } else { 4 };
-
-                    for at in points
-                        .iter()
-                        .copied()
-                        .map(pixel)
-                        .filter(|&at| seen.insert(([at; 2], *colour)))
-                    {
-                        area.draw(&Circle::new(at, radius, colour.filled()))?;
-                        labels.avoid(at, radius);
-                    }
-                }
-                Mark::Label(..) => {}
-            }
-        }
-        let mut texts: Vec<_> = (self.panel.marks.iter())
-            .filter_map(|mark| match mark {
-                Mark::Label(point, text, place) => Some((pixel(*point), text, *place)),
-                _ => None,
-            })
-            .collect();
-        // Those with the least choice go first.
-        texts.sort_by_cached_key(|&(at, ..)| Reverse(labels.crowding(at)));
-        for (at, text, place) in texts {
-            labels.draw(area, at, &self.lettering.fit(text, Face::SMALL, 200), place)?;
-        }
-        Ok(())
-    }
+/// How many rows a panel has, if each gets its name.
+fn named_rows(panel: &Panel) -> Option<i32> {
+    let rows = panel.y.names()?.len();
+    (rows <= MOST_ROWS_NAMED).then_some(rows as i32)
 }
 
 /// The scale along the bottom, and the face for its names if they must stand upright.
-fn bottom_scale(panel: &Panel, plot_width: i32) -> (Scale, Option<Face>) {
+fn bottom_scale(panel: &Panel, plot_width: i32, lettering: &Lettering) -> (Scale, Option<Face>) {
+    let width = |text: &str| lettering.width(text, Face::BODY);
     let Some(names) = panel.x.names() else {
-        let trial = panel.x.scale(plot_width, 28);
-        let widest = trial.ticks.iter().map(|(_, label)| Face::BODY.width(label)).max();
+        let widest = panel.x.scale(plot_width, 28).ticks.iter().map(|(_, text)| width(text)).max();
         return (panel.x.scale(plot_width, (widest.unwrap_or(0) + 2 * GAP).max(28)), None);
     };
     let pitch = plot_width / names.len().max(1) as i32;
-    if names.iter().all(|name| Face::BODY.width(name) + GAP <= pitch) {
-        return (panel.x.scale(plot_width, 1), None);
+    if names.iter().all(|name| width(name) + GAP <= pitch) {
+        (panel.x.scale(plot_width, 1), None)
+    } else if pitch >= LEAST_PITCH {
+        (panel.x.scale(plot_width, 1), Some(Face::at_pitch(pitch)))
+    } else {
+        (panel.x.scale(plot_width, LINE), Some(Face::BODY))
     }
-    let size = (pitch - 1).clamp(7, 12);
-    let (size, spacing) = if size <= pitch { (size, size) } else { (12, LINE) };
-    (panel.x.scale(plot_width, spacing), Some(Face(FontStyle::Normal, size.into())))
 }
 
 /// Cuts the labels of a scale down to `room`, and returns the width of the widest.
-fn fit_ticks(scale: &mut Scale, lettering: Lettering, face: Face, room: i32) -> i32 {
+fn fit_ticks(scale: &mut Scale, lettering: &Lettering, face: Face, room: i32) -> i32 {
     for (_, label) in &mut scale.ticks {
         *label = lettering.fit(label, face, room);
     }
-    scale.ticks.iter().map(|(_, label)| face.width(label)).max().unwrap_or(0)
-}
-
-/// The corners of a block, with a hairline between it and its neighbours. However small its value,
-/// it is a pixel thick.
-fn block([(x0, y0), (x1, y1)]: [Pixel; 2]) -> [Pixel; 2] {
-    let (left, right, top, bottom) = (x0.min(x1), x0.max(x1), y0.min(y1), y0.max(y1));
-    let (width, height) = (right - left, bottom - top);
-    let trimmed = |length: i32| if length > 3 { length - 1 } else { length.max(1) };
-    [(left, bottom - trimmed(height)), (left + trimmed(width), bottom)]
+    scale.ticks.iter().map(|(_, label)| lettering.width(label, face)).max().unwrap_or(0)
 }

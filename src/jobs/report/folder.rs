@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 use crate::Context;
-use crate::adapters::output::write_whole;
+use crate::adapters::output::{check_folder, write_file};
 use crate::error::{Error, Result};
 
 /// The name of the page.
@@ -53,8 +53,8 @@ pub fn own_files(folder: &Path) -> Vec<PathBuf> {
 pub fn check<'n>(folder: &Path, names: impl IntoIterator<Item = &'n str>) -> Result<()> {
     let refused =
         |cause| Error::io(format!("cannot write the report to {}", folder.display()), cause);
-    accepts_files(folder).map_err(refused)?;
-    accepts_files(&folder.join(WALKTHROUGHS)).map_err(refused)?;
+    check_folder(folder)?;
+    check_folder(&folder.join(WALKTHROUGHS))?;
     let ours = own_files(folder);
     for path in names.into_iter().chain([LIST]).map(|name| folder.join(name)) {
         let Ok(found) = path.symlink_metadata() else { continue };
@@ -96,33 +96,7 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(folder).map_err(|cause| {
         Error::io(format!("cannot make the folder {}", folder.display()), cause)
     })?;
-    Ok(write_whole(path, bytes)?)
-}
-
-/// Tries a nameless file in the nearest folder that exists.
-fn accepts_files(folder: &Path) -> io::Result<()> {
-    for path in folder.ancestors() {
-        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        match path.symlink_metadata() {
-            Ok(_) if path.is_dir() => {
-                let plain = |cause: io::Error| match cause.kind() {
-                    ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
-                        cause.kind().into()
-                    }
-                    kind => io::Error::new(kind, format!("{} takes no files", path.display())),
-                };
-                return tempfile::tempfile_in(path).map(drop).map_err(plain);
-            }
-            Ok(_) => {
-                let cause = format!("{} is not a folder", path.display());
-                return Err(io::Error::new(ErrorKind::NotADirectory, cause));
-            }
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-            Err(cause) => return Err(cause),
-        }
-    }
-    Ok(())
+    write_file(path, bytes, &[], &Context::default())
 }
 
 /// The report's files as they are now, but for those that somebody has changed.

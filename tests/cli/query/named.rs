@@ -13,11 +13,14 @@ fn named_queries(dir: &Sandbox) -> Vec<(String, String)> {
     queries
 }
 
-/// With a disguised copy, so that every named query has something to say.
+/// With a disguised copy, a second scale and measures, so that every named query has something to say.
 fn library_with_a_copy() -> Sandbox {
     let dir = small_library();
     dir.write("copy.txt", EASY.chars().rev().collect::<String>());
     dir.run(&["import", "copy.txt"]).success();
+    dir.run(&["solve", "--rules", "sukaku", "--where", "id <= 5"]).success();
+    dir.run(&["measure"]).success();
+    dir.run(&["measure", "--run", "classic"]).success();
     dir
 }
 
@@ -133,7 +136,80 @@ fn the_answers_agree_with_plain_sql() {
         "VALUES ('mild', 20), ('wild', 20)",
     );
     assert_eq!(rows(&dir, &["source-overlap"]), "1|a.txt|2|b.csv|10|10\n1|a.txt|3|copy.txt|1|0");
-    assert_eq!(rows(&dir, &["uses-without", "--param", "never=no-such-rule"]), "");
+    assert_eq!(rows(&dir, &["source-overlap", "--param", "source=b.csv"]), "1|a.txt|2|b.csv|10|10");
+    dir.run(&["query", "uses-without", "--param", "never=no-such-rule"]).exits(1).says("never");
+    check(
+        "pattern-houses",
+        &["--param", "rule=pointing"],
+        "SELECT run, sum(steps) FROM answer WHERE role = 'base' AND kind = 'box' GROUP BY 1",
+        "SELECT run, count(*) FROM steps WHERE rule = 'pointing' GROUP BY 1",
+    );
+    check(
+        "pattern-digits",
+        &[],
+        "SELECT run, sum(steps) FROM answer WHERE rule = 'naked-pair' GROUP BY 1",
+        "SELECT run, 2 * count(*) FROM steps WHERE rule = 'naked-pair' GROUP BY 1",
+    );
+    check(
+        "chain-lengths",
+        &[],
+        "SELECT rule, sum(steps * length) FROM answer GROUP BY 1",
+        "SELECT rule, sum(length) FROM reasons WHERE length GROUP BY 1",
+    );
+    check(
+        "bottleneck-rules",
+        &[],
+        "SELECT run, rule, puzzles FROM answer ORDER BY 1, 2",
+        "SELECT run, hardest_rule, count(*) FROM solves GROUP BY 1, 2 ORDER BY 1, 2",
+    );
+    dir.run(&["solve", "--without", "hidden-single", "--name", "fewer"]).success();
+    check(
+        "rule-needs",
+        &[],
+        "SELECT needed FROM answer WHERE rule = 'hidden-single'",
+        "SELECT count(*) FROM solves AS a JOIN solves AS b USING (puzzle_id)
+         WHERE a.run = 'classic' AND b.run = 'fewer' AND a.guesses = 0 AND b.guesses > 0",
+    );
+    check(
+        "family-needs",
+        &[],
+        "SELECT needed, measured FROM answer WHERE family = 'singles'",
+        "SELECT count(*), count(*) FROM solves WHERE run = 'classic' AND outcome = 'deduced'",
+    );
+}
+
+#[test]
+fn a_source_narrows_a_query_to_what_a_database_of_that_source_alone_gives() {
+    let (both, alone) = (small_library(), Sandbox::new());
+    alone.write("b.csv", both.read("b.csv"));
+    alone.run(&["import", "b.csv"]).success();
+    alone.run(&["solve"]).success();
+    alone.run(&["solve", "--rules", "se"]).success();
+    let names = [
+        "rule-frequency",
+        "guess-depth",
+        "tiers",
+        "rules-together",
+        "run-summary",
+        "pattern-houses",
+    ];
+    for name in names {
+        assert_eq!(
+            rows(&both, &[name, "--param", "source=b.csv"]),
+            rows(&alone, &[name]),
+            "{name}"
+        );
+    }
+    let counts = |rows: String| {
+        rows.lines().map(|row| row.rsplitn(5, '|').last().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        counts(rows(&both, &["rule-cost", "--param", "source=2"])),
+        counts(rows(&alone, &["rule-cost"]))
+    );
+    let each = ["tiers", "--param", "source=a.txt", "--param", "source=b.csv"];
+    assert_eq!(rows(&both, &each), rows(&both, &["tiers"]));
+    both.run(&["query", "tiers", "--param", "source=c.csv"]).exits(1).says("Did you mean b.csv?");
 }
 
 #[test]

@@ -14,16 +14,14 @@ mod step_functions;
 mod suggest;
 mod text;
 
-use std::path::Path;
-
 use rusqlite::Connection;
 
-pub use crate::table::{Row, Table, Value, ValueRef, as_number, as_text};
+pub use crate::table::{Table, Value, ValueRef, as_number, as_text};
 pub use named::NamedQuery;
 pub use parameters::Parameter;
 pub use profile::Profile;
 pub use schema::{Description, Object};
-pub use scope::{Narrowing, Scope};
+pub use scope::{Example, Narrowing};
 pub use statement::PlanStep;
 pub use suggest::did_you_mean;
 
@@ -43,11 +41,6 @@ impl Workbench {
         step_functions::register(&store)?;
         guard::forbid_writing(&mut store.connection)?;
         Ok(Self { store })
-    }
-
-    /// As [`Workbench::new`], with no context.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Store::read(path)?)
     }
 
     /// The store, which can no longer write even temporary tables.

@@ -23,22 +23,32 @@ macro_rules! embed {
 impl NamedQuery {
     /// Every named query, in alphabetical order.
     pub const ALL: &[Self] = embed![
+        "bottleneck-rules",
+        "chain-lengths",
         "coverage",
         "equivalents",
+        "family-needs",
         "guess-depth",
         "hardest",
+        "hardest-puzzles",
+        "pattern-digits",
+        "pattern-houses",
         "publisher-difficulty",
         "rating-by-clues-and-effort",
+        "rating-by-measure",
         "rating-distribution",
         "reject-reasons",
         "rule-cost",
         "rule-frequency",
+        "rule-needs",
         "rule-phases",
         "rules-together",
         "run-differences",
         "run-summary",
+        "scale-differences",
         "slowest",
         "solve-path",
+        "source-comparison",
         "source-overlap",
         "source-summary",
         "tiers",
@@ -65,8 +75,9 @@ impl NamedQuery {
         self.sql.lines().next().unwrap_or_default().trim_start_matches(['-', ' '])
     }
 
-    /// Its parameters, each with its default.
+    /// Its parameters, each with its default. An empty one stands for all.
     pub fn parameters(self) -> Vec<(&'static str, &'static str)> {
-        text::defaults(self.sql)
+        let source = self.narrows_by_source().then_some(("source", ""));
+        text::defaults(self.sql).into_iter().chain(source).collect()
     }
 }

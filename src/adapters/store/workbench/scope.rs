@@ -1,119 +1,344 @@
-//! Narrowing a query to some runs and sources.
+//! Narrowing a named query to some runs, sources and puzzles.
 //!
 //! A query is narrowed by putting common table expressions in front of it that take the names of
 //! the views it reads. So the named queries need no filter of their own, and the narrowed SQL
-//! still runs anywhere.
+//! still runs anywhere. The report shows that SQL, but gets the same rows by a quicker form: it
+//! chooses its puzzles once, and leaves the longest counts to [`tally`].
 
-use anyhow::ensure;
+mod ids;
+mod tally;
 
-use super::suggest::did_you_mean;
-use super::{Workbench, text};
+use std::sync::Arc;
 
-/// The runs and sources that the user asked for. An empty list stands for all.
+use rusqlite::functions::FunctionFlags;
+
+use super::{NamedQuery, Workbench, did_you_mean, text};
+use crate::engine::rating::Scale;
+use crate::error::{Error, Result};
+use crate::table::Table;
+use ids::Ids;
+pub use tally::Example;
+
+/// The part of a database that a named query sees. By default that is all of it.
 #[derive(Clone, Debug, Default)]
-pub struct Scope {
-    /// Names of runs.
-    pub runs: Vec<String>,
-    /// Sources, each by its path, the end of its path, or its id.
-    pub sources: Vec<String>,
-}
-
-/// A [`Scope`] that has been checked against a database.
-#[derive(Clone, Debug)]
 pub struct Narrowing {
-    runs: Vec<String>,
-    source_ids: Vec<i64>,
+    /// The names of the runs, unless it has them all.
+    pub runs: Option<Vec<String>>,
+    /// The ids of the sources. An empty list stands for all.
+    pub sources: Vec<i64>,
+    /// The scale that `ratings` is on.
+    pub scale: Scale,
+    /// The value of the parameter `run`.
+    pub run: Option<String>,
+    /// The value of the parameter `rule`.
+    pub rule: Option<String>,
+    /// Queries for ids. A puzzle is in all of their results.
+    choices: Vec<String>,
+    /// Those puzzles, if there is a choice.
+    ids: Option<Arc<Ids>>,
 }
 
-/// The views that the report reads, with their columns for the run, the puzzle and the source.
+/// The results of some named queries.
+#[derive(Default)]
+pub struct Answers {
+    /// One for each query.
+    pub tables: Vec<Table>,
+    /// A puzzle for each run and rule, if the queries counted the rules' uses.
+    pub examples: Vec<Example>,
+}
+
+/// The views that named queries read, with their columns for the run, the puzzle and the source.
 const VIEWS: &[(&str, [Option<&str>; 3])] = &[
     ("runs", [Some("name"), None, None]),
     ("rule_costs", [Some("run"), None, None]),
-    ("solves", [Some("run"), Some("puzzle_id"), None]),
-    ("solve_paths", [Some("run"), Some("puzzle_id"), None]),
-    ("rule_uses", [Some("run"), Some("puzzle_id"), None]),
-    ("rule_phases", [Some("run"), Some("puzzle_id"), None]),
-    ("ratings", [None, Some("puzzle_id"), None]),
+    ("solves", OF_SOLVES),
+    ("solve_paths", OF_SOLVES),
+    ("rule_uses", OF_SOLVES),
+    ("rule_phases", OF_SOLVES),
+    ("reasons", OF_SOLVES),
+    ("bottlenecks", OF_SOLVES),
+    ("needs", OF_SOLVES),
+    ("family_needs", OF_SOLVES),
+    ("sufficient", OF_SOLVES),
+    ("ratings", OF_PUZZLES),
+    ("scale_ratings", OF_PUZZLES),
+    ("measures", OF_PUZZLES),
     ("puzzles", [None, Some("id"), None]),
     ("sources", [None, None, Some("id")]),
-    ("entries", [None, None, Some("source_id")]),
+    // The plus keeps SQLite to the index by source.
+    ("entries", [None, Some("+puzzle_id"), Some("source_id")]),
     ("rejects", [None, None, Some("source_id")]),
 ];
+const OF_SOLVES: [Option<&str>; 3] = [Some("run"), Some("puzzle_id"), None];
+const OF_PUZZLES: [Option<&str>; 3] = [None, Some("puzzle_id"), None];
+
+impl NamedQuery {
+    /// Whether it can be narrowed to a source. One that names the parameter does that itself.
+    pub fn narrows_by_source(self) -> bool {
+        let own = text::defaults(self.sql);
+        let sees_puzzles = |(view, [_, puzzle, source]): &(&str, [Option<&str>; 3])| {
+            puzzle.or(*source).is_some() && text::reads_from(self.sql, view)
+        };
+        VIEWS.iter().any(sees_puzzles) && own.iter().all(|&(name, _)| name != "source")
+    }
+}
 
 impl Workbench {
-    /// Finds the runs and sources of a scope. Fails on one that the database lacks.
-    pub fn narrowing(&self, scope: &Scope) -> anyhow::Result<Narrowing> {
-        let runs = self.names("SELECT name FROM runs", [])?;
-        for run in &scope.runs {
-            let advice = did_you_mean(run, &runs);
-            ensure!(
-                runs.contains(run),
-                "there is no run {run}.{advice} `ninefold runs` lists them."
-            );
+    /// Leaves out of `narrowing` the puzzles whose ids are not in the result of `choice`.
+    pub fn keep(&self, narrowing: &Narrowing, choice: String) -> Result<Narrowing> {
+        let mut select = self.connection().prepare(&choice)?;
+        let is_kept = |id: i64| narrowing.ids.as_ref().is_none_or(|ids| ids.contains(id));
+        let mut ids = Ids::default();
+        for id in select.query_map([], |row| row.get(0))? {
+            ids.extend(Some(id?).filter(|&id| is_kept(id)));
         }
-        let paths = self.names("SELECT path FROM sources", [])?;
-        let mut source_ids = Vec::new();
-        for name in &scope.sources {
-            let ids = self.store.sources_named(name)?;
-
-            ensure!(
-                !ids.is_empty(),
-                "there is no source {name}.{} `ninefold query source-summary` lists them.",
-                did_you_mean(name, &paths)
-            );
-            source_ids.extend(ids);
+        let mut narrowed = narrowing.clone();
+        if narrowing.ids.as_ref().is_none_or(|before| before.count() > ids.count()) {
+            narrowed.choices.push(choice);
+            narrowed.ids = Some(Arc::new(ids));
         }
-        Ok(Narrowing { runs: scope.runs.clone(), source_ids })
+        Ok(narrowed)
     }
 
-    /// How many puzzles the sources of a narrowing hold.
-    pub fn puzzle_count(&self, narrowing: &Narrowing) -> anyhow::Result<u64> {
-        let sql = narrowing.apply("SELECT count(*) AS puzzles FROM puzzles");
-        Ok(self.table(&sql)?.rows().map(|row| row.count("puzzles")).sum())
+    /// The ids of the sources that a name stands for. Fails if there are none.
+    pub fn sources_named(&self, name: &str) -> Result<Vec<i64>> {
+        let ids = self.store.sources_named(name)?;
+        if ids.is_empty() {
+            let advice = did_you_mean(name, &self.names("SELECT path FROM sources", [])?);
+            let cause =
+                format!("there is no source {name}.{advice} `ninefold sources` lists them.");
+            return Err(Error::NotFound(cause));
+        }
+        Ok(ids)
+    }
+
+    /// Keeps to these sources and their puzzles.
+    pub fn keep_sources(&self, narrowing: &Narrowing, sources: Vec<i64>) -> Result<Narrowing> {
+        let choice =
+            format!("SELECT puzzle_id FROM entries WHERE source_id IN ({})", joined(&sources));
+        Ok(Narrowing { sources, ..self.keep(narrowing, choice)? })
+    }
+
+    /// Keeps to the puzzles that a run has tried.
+    pub fn keep_tried(&self, narrowing: &Narrowing, run: &str) -> Result<Narrowing> {
+        self.keep(
+            narrowing,
+            format!("SELECT puzzle_id FROM solves WHERE run = {}", text::literal(run)),
+        )
+    }
+
+    /// How many puzzles a narrowing has.
+    pub fn count_puzzles(&self, narrowing: &Narrowing) -> Result<u64> {
+        narrowing.ids.as_ref().map_or_else(|| Ok(self.store.puzzle_count()?), |ids| Ok(ids.count()))
+    }
+
+    /// How many of them a run has tried.
+    pub fn count_tried(&self, narrowing: &Narrowing, run: &str) -> Result<u64> {
+        self.count(narrowing, &format!("solves WHERE run = {}", text::literal(run)))
+    }
+
+    /// How many of them are rated on its scale.
+    pub fn count_rated(&self, narrowing: &Narrowing) -> Result<u64> {
+        match narrowing.scale {
+            Scale::Se => self.count(narrowing, "rating_rows WHERE 1"),
+            scale => self.count(narrowing, &format!("scale_rating_rows WHERE scale = '{scale}'")),
+        }
+    }
+
+    /// Counts the chosen puzzles among some rows, which end in a condition.
+    fn count(&self, narrowing: &Narrowing, rows: &str) -> Result<u64> {
+        let chosen = self.quick_choice(narrowing)?("puzzle_id");
+        let sql = format!("SELECT count(*) FROM {rows} AND {chosen}");
+        Ok(self.connection().query_row(&sql, [], |row| row.get::<_, i64>(0))? as u64)
+    }
+
+    /// The scales on which some puzzle is rated.
+    pub fn scales_used(&self) -> Result<Vec<Scale>> {
+        let mut used = Vec::new();
+        for scale in Scale::ALL {
+            if self.connection().prepare(&ratings_on(scale))?.exists([])? {
+                used.push(scale);
+            }
+        }
+        Ok(used)
+    }
+
+    /// How many microseconds a run with these rules took to solve a puzzle, if one has tried it.
+    /// One that did not finish counts as endless.
+    pub fn time_to_solve(&self, rules: &str, puzzle: i64) -> Result<Option<i64>> {
+        let sql = "SELECT min(iif(steps > 0, micros, ?3)) FROM runs JOIN solves ON run = name \
+                   WHERE rules = ?1 AND puzzle_id = ?2";
+        Ok(self.connection().query_row(sql, (rules, puzzle, i64::MAX), |row| row.get(0))?)
+    }
+
+    /// The `source_id`, `member` and `line` at which the narrowing's sources first have a puzzle.
+    pub fn origin(&self, narrowing: &Narrowing, puzzle: i64) -> Result<Table> {
+        let sql = format!(
+            "SELECT source_id, member, line FROM entries WHERE puzzle_id = {puzzle} \
+             ORDER BY source_id, ordinal LIMIT 1"
+        );
+        self.table(&self.shadowed(&sql, narrowing, &self.quick_choice(narrowing)?)?)
+    }
+
+    /// Whether the database has every view that a query reads.
+    pub fn can_answer(&self, query: NamedQuery) -> bool {
+        let mut read = VIEWS.iter().filter(|(view, _)| text::reads_from(query.sql, view));
+        read.all(|(view, _)| self.store.require_view(view).is_ok())
+    }
+
+    /// A query as SQL that any SQLite runs, made to see only what `narrowing` has.
+    pub fn narrowed(&self, query: NamedQuery, narrowing: &Narrowing) -> Result<String> {
+        // The plus keeps SQLite from walking the whole list for each row of a join.
+        let chosen = |column: &str| format!("+{} IN chosen", column.trim_start_matches('+'));
+        let sql = self.shadowed(query.sql, narrowing, &chosen)?;
+        if narrowing.choices.is_empty() {
+            return Ok(sql);
+        }
+        // Outside the rest, so that the choices read the views themselves.
+        let (comments, query) = split_heading(&sql);
+        let (choices, query) =
+            (narrowing.choices.join("\n  INTERSECT\n  "), query.trim_end().trim_end_matches(';'));
+        Ok(format!("{comments}WITH chosen AS (\n  {choices}\n)\nSELECT * FROM (\n{query}\n);\n"))
+    }
+
+    /// The rows of some queries, as [`Workbench::narrowed`] gives them with the narrowing's
+    /// parameters. Queries that count the same rows share one pass over them.
+    pub fn answer(&self, queries: &[NamedQuery], narrowing: &Narrowing) -> Result<Answers> {
+        let chosen = self.quick_choice(narrowing)?;
+        let mut tally = tally::Tally::new(self, narrowing, chosen("puzzle_id"))?;
+        let mut tables = Vec::new();
+        for query in queries {
+            let mut sql = narrowing.with_parameters(query.sql);
+            // One rule's steps are found quickly, and may be singles, which are not tallied.
+            if narrowing.rule.is_none()
+                && let Some(counts) = tally.counts_for(query.name)?
+            {
+                sql = with_counts(&sql, &counts);
+            }
+            tables.push(self.table(&self.shadowed(&sql, narrowing, &chosen)?)?);
+        }
+        Ok(Answers { tables, examples: tally.examples() })
+    }
+
+    /// Gives the condition that a column holds the id of a chosen puzzle, for this connection only.
+    fn quick_choice(&self, narrowing: &Narrowing) -> Result<impl Fn(&str) -> String + use<>> {
+        let bounds = narrowing.ids.as_ref().map(|ids| (ids.bounds(), ids.has_gaps()));
+        if let Some(ids) = narrowing.ids.clone() {
+            let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+            self.connection().create_scalar_function("is_chosen", 1, flags, move |call| {
+                Ok(call.get::<Option<i64>>(0)?.is_some_and(|id| ids.contains(id)))
+            })?;
+        }
+        Ok(move |column: &str| match bounds {
+            None => "1".into(),
+            Some(([first, last], false)) => format!("{column} BETWEEN {first} AND {last}"),
+            Some(([first, last], true)) => {
+                format!("{column} BETWEEN {first} AND {last} AND is_chosen({column})")
+            }
+        })
+    }
+
+    /// Puts in front of `sql` a narrowed form of each view that it reads.
+    fn shadowed(
+        &self,
+        sql: &str,
+        narrowing: &Narrowing,
+        chosen: &dyn Fn(&str) -> String,
+    ) -> Result<String> {
+        let mut views = Vec::new();
+        for &(view, columns) in VIEWS.iter().filter(|(view, _)| text::reads_from(sql, view)) {
+            let mut select = match view {
+                // The view holds only the totals of whole runs.
+                "rule_costs" if narrowing.ids.is_some() => {
+                    let quick = self.quick_choice(narrowing)?("puzzle_id");
+                    let costs = tally::Tally::new(self, narrowing, quick)?.costs()?;
+                    views.push(format!(
+                        "{view} (run, rule, tries, hits, micros) AS (\n  {costs}\n)"
+                    ));
+                    continue;
+                }
+                "ratings" if narrowing.scale != Scale::default() => {
+                    format!("SELECT * FROM ({})", ratings_on(narrowing.scale))
+                }
+                _ if narrowing.conditions(columns, chosen).is_empty() => continue,
+                _ => format!("SELECT * FROM main.{view}"),
+            };
+            for (index, condition) in narrowing.conditions(columns, chosen).iter().enumerate() {
+                select +=
+                    &format!("\n  {} {condition}", if index == 0 { "WHERE" } else { "  AND" });
+            }
+            views.push(format!("{view} AS NOT MATERIALIZED (\n  {select}\n)"));
+        }
+        if views.is_empty() {
+            return Ok(sql.to_owned());
+        }
+        let ((comments, query), views) = (split_heading(sql), views.join(",\n"));
+        Ok(match query.strip_prefix("WITH ") {
+            Some(rest) => format!("{comments}WITH {views},\n{rest}"),
+            None => format!("{comments}WITH {views}\n{query}"),
+        })
     }
 }
 
 impl Narrowing {
-    /// Whether some sources are left out.
-    pub fn limits_sources(&self) -> bool {
-        !self.source_ids.is_empty()
+    /// Whether some puzzles may be left out.
+    pub fn is_narrow(&self) -> bool {
+        self.ids.is_some()
     }
 
-    /// One of our own queries, made to see only the chosen runs and sources.
-    pub fn apply(&self, sql: &str) -> String {
-        let views: Vec<_> = (VIEWS.iter().filter(|(view, _)| text::reads_from(sql, view)))
-            .filter_map(|&(view, columns)| {
-                let filter = self.filter(columns)?;
-                Some(format!(
-                    "{view} AS NOT MATERIALIZED (\n  SELECT * FROM main.{view}\n  WHERE {filter}\n)"
-                ))
-            })
-            .collect();
-        if views.is_empty() {
-            return sql.to_owned();
-        }
-        let heading = text::tokens(sql).take_while(|token| token.starts_with("--"));
-        let (comments, query) = sql.split_at(heading.map(str::len).sum());
-        let views = views.join(",\n");
-        match query.strip_prefix("WITH ") {
-            Some(rest) => format!("{comments}WITH {views},\n{rest}"),
-            None => format!("{comments}WITH {views}\n{query}"),
-        }
+    /// One of our own queries with values in the place of its parameters. Most get null.
+    pub fn with_parameters(&self, sql: &str) -> String {
+        text::defaults(sql).iter().fold(sql.to_owned(), |sql, &(name, _)| {
+            let value = match name {
+                "run" => self.run.as_deref().map(text::literal),
+                "rule" => self.rule.as_deref().map(text::literal),
+                _ => None,
+            };
+            sql.replace(&format!(":{name}"), value.as_deref().unwrap_or("NULL"))
+        })
     }
 
-    fn filter(&self, [run, puzzle, source]: [Option<&str>; 3]) -> Option<String> {
-        let runs = self.runs.iter().map(|run| text::literal(run)).collect::<Vec<_>>().join(", ");
-        let ids = self.source_ids.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
-        let puzzles = format!("SELECT puzzle_id FROM main.entries WHERE source_id IN ({ids})");
-        let conditions: Vec<_> = [
-            run.filter(|_| !runs.is_empty()).map(|column| format!("{column} IN ({runs})")),
-            // The plus keeps SQLite from walking the whole list for each row of a join.
-            puzzle.filter(|_| !ids.is_empty()).map(|column| format!("+{column} IN ({puzzles})")),
-            source.filter(|_| !ids.is_empty()).map(|column| format!("{column} IN ({ids})")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
-        (!conditions.is_empty()).then(|| conditions.join("\n    AND "))
+    fn conditions(
+        &self,
+        [run, puzzle, source]: [Option<&str>; 3],
+        chosen: &dyn Fn(&str) -> String,
+    ) -> Vec<String> {
+        let among = |(column, runs): (&str, &Vec<String>)| {
+            format!("{column} IN ({})", joined(runs.iter().map(|run| text::literal(run))))
+        };
+        let sources = source.filter(|_| !self.sources.is_empty());
+        let sources = sources.map(|column| format!("{column} IN ({})", joined(&self.sources)));
+        let puzzles = puzzle.filter(|_| self.ids.is_some()).map(chosen);
+        [run.zip(self.runs.as_ref()).map(among), puzzles, sources].into_iter().flatten().collect()
     }
+}
+
+/// A query with the columns of `ratings` that named queries read, on any scale.
+fn ratings_on(scale: Scale) -> String {
+    let columns = "puzzle_id, grid, clues, er, ep, ed, tier, effort";
+    if scale == Scale::default() {
+        return format!("SELECT {columns} FROM ratings");
+    }
+    let tables = "scale_rating_rows JOIN puzzle_rows ON id = puzzle_id";
+    format!("SELECT {columns} FROM {tables} WHERE scale = '{scale}'")
+}
+
+fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// The comments that open a query, and the rest.
+fn split_heading(sql: &str) -> (&str, &str) {
+    sql.split_at(text::tokens(sql).take_while(|token| token.starts_with("--")).map(str::len).sum())
+}
+
+/// One of our own queries with `counts` as the body of its table `counted`, which ends at the first
+/// bracket that starts a line.
+fn with_counts(sql: &str, counts: &str) -> String {
+    let parts = sql.find("counted (").and_then(|name| {
+        let body = name + sql[name..].find(" AS (\n")? + " AS (\n".len();
+        Some((&sql[..body], &sql[body + sql[body..].find("\n)")?..]))
+    });
+    let (before, after) = parts.expect("a query that is tallied has the table `counted`");
+    format!("{before}{counts}{after}")
 }

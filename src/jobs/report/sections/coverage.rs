@@ -1,76 +1,95 @@
 //! The share of each source that is solved as each rule is added.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
-use super::{Evidence, Reader, Run, Section, abridged, by_run, findings, placed};
-use crate::adapters::chart::{Axis, Mark, Panel, Place, Point, palette};
-use crate::adapters::store::workbench::Row;
-use crate::engine::prose::grouped;
-use crate::jobs::report::numbers::percent;
+use super::section::{Section, chart, is_single};
+use crate::adapters::chart::numbers::{n_of, percent};
+use crate::adapters::chart::{Axis, Mark, Panel, Place, Point, palette, placed};
+use crate::engine::prose::counted;
+use crate::jobs::report::facts::Facts;
+use crate::jobs::report::groups::{Group, Unfinished};
+use crate::jobs::report::study::Source;
+use crate::table::Row;
 
-pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
-    let coverage = reader.ask("coverage")?;
-    let (runs, sources) = (coverage.runs(), largest_first(&coverage));
-    let mut chart = by_run(
+const UNFINISHED: Unfinished = Unfinished::Counted("as unsolved");
+
+pub fn section(facts: &Facts) -> Section {
+    let runs = facts.by_run("coverage");
+    let lines: Vec<_> = runs.iter().map(|run| by_source(facts, run)).collect();
+    let panels = (runs.iter().zip(&lines))
+        .map(|(run, lines)| panel(facts.title(std::slice::from_ref(run), UNFINISHED), lines));
+    let mut chart = chart(
         "Puzzles solved with no guess, as each rule is added",
         "Each point is the share of a source whose hardest rule is this one or one above it.",
-        &runs,
-        |run| [panel(run, &sources)],
+        panels,
     );
-    chart.legend = palette::legend(sources.iter().map(|&source| name(source, sources.len())));
-    Ok(Section { findings: findings(&runs, finding), chart, evidence: vec![coverage] })
+    for source in &facts.study.sources {
+        let mut own = lines
+            .iter()
+            .flatten()
+            .filter(|line| line.source.is_some_and(|own| own.id == source.id));
+        let (Some(first), Some(_)) = (own.next(), source.rank) else { continue };
+        // Runs that share no puzzle have an n each, which the findings give.
+        let size = first.rows[0].count("puzzles");
+        let is_common = own.all(|line| line.rows[0].count("puzzles") == size);
+        let size = if is_common { format!(" ({})", n_of(size)) } else { String::new() };
+        chart.legend.push((format!("{}{size}", source.name), first.colour()));
+    }
+    let others = facts.study.sources.iter().filter(|source| source.rank.is_none()).count() as u64;
+    chart.legend.extend((others > 0).then(|| (counted(others, "other"), palette::GREY)));
+    let coloured = lines.iter().flatten().filter(|line| rank(line).is_some());
+    Section::of_runs(facts, chart, coloured.map(finding).collect(), UNFINISHED)
 }
 
-/// A row for each source. Only the first few get a colour.
-fn largest_first(coverage: &Evidence) -> Vec<Row<'_>> {
-    let mut sources: Vec<_> = coverage.table.rows().collect();
-    sources.sort_by_cached_key(|row| (row.count("source_id"), Reverse(row.count("puzzles"))));
-    sources.dedup_by_key(|row| row.count("source_id"));
-    sources.sort_by_cached_key(|row| Reverse(row.count("puzzles")));
-    sources
+/// The rule beyond singles whose addition to a run solves most of a source, with that share.
+pub fn greatest_gain(facts: &Facts, run: &str, source: &Source) -> Option<String> {
+    let rows = facts.of("coverage").tables.iter().flat_map(|table| table.rows());
+    beyond_singles(
+        rows.filter(|row| row.count("source_id") as i64 == source.id && row.text("run") == run),
+    )
+    .map(|row| format!("{} ({})", row.text("rule"), gain(row)))
 }
 
-/// File names may repeat, so among several sources each has its number too.
-fn name(source: Row<'_>, sources: usize) -> String {
-    let path = source.text("source");
-    let file = Path::new(&*path).file_name().map_or(path.clone(), |name| name.to_string_lossy());
-    let number =
-        if sources > 1 { format!("{}: ", source.count("source_id")) } else { String::new() };
-    format!("{number}{file} (n\u{a0}=\u{a0}{})", grouped(source.count("puzzles")))
+fn beyond_singles<'a>(rows: impl Iterator<Item = Row<'a>>) -> Option<Row<'a>> {
+    let gains = rows.filter(|row| row.count("added") > 0 && !is_single(*row));
+    gains.min_by_key(|row| Reverse(row.count("added")))
 }
 
-fn by_source<'r, 'a>(run: &'r Run<'a>) -> Vec<&'r [Row<'a>]> {
-    run.rows.chunk_by(|a, b| a.value("source_id") == b.value("source_id")).collect()
-}
-
-fn panel(run: &Run<'_>, sources: &[Row<'_>]) -> Panel {
-    let rank = |rows: &[Row<'_>]| {
-        let mut coloured = sources.iter().take(palette::SERIES.len());
-        coloured
-            .position(|source| source.value("source_id") == rows[0].value("source_id"))
-            .unwrap_or(usize::MAX)
+fn by_source<'a>(facts: &'a Facts, run: &Group<'a>) -> Vec<Group<'a>> {
+    let sources = &facts.study.sources;
+    let with_source = |line: Group<'a>| {
+        let id = line.rows[0].count("source_id") as i64;
+        let source =
+            sources.binary_search_by_key(&id, |source| source.id).ok().map(|at| &sources[at]);
+        Group { source, ..line }
     };
-    let mut lines = by_source(run);
-    // The largest source is drawn last, on top.
-    lines.sort_by_key(|rows| Reverse(rank(rows)));
+    run.chunks("source_id").into_iter().map(with_source).collect()
+}
+
+fn rank(line: &Group<'_>) -> Option<usize> {
+    line.source?.rank
+}
+
+fn panel(title: String, lines: &[Group<'_>]) -> Panel {
+    let mut ordered: Vec<_> = lines.iter().collect();
+    // The grey lines lie under the others.
+    ordered.sort_by_key(|line| rank(line).map(Reverse));
     let mut marks = Vec::new();
-    for rows in &lines {
-        let points: Vec<_> = placed(*rows).map(|(y, row)| (row.number("percent"), y)).collect();
-        let colour = palette::series(rank(rows));
-        marks.push(Mark::Line(staircase(&points), colour));
+    for line in ordered {
+        let points: Vec<_> = placed(line.numbers("percent")).map(|(y, share)| (share, y)).collect();
+        marks.push(Mark::Line(
+            staircase(&points),
+            rank(line).map_or(palette::GREY, palette::series),
+        ));
         if lines.len() == 1 {
-            let rises = points.iter().zip(*rows).filter(|(_, row)| row.count("added") > 0);
+            let rises = points.iter().zip(&line.rows).filter(|(_, row)| row.count("added") > 0);
             marks.extend(rises.map(|(&point, row)| Mark::Label(point, share(*row), Place::Beside)));
         }
-        if colour != palette::GREY {
-            marks.push(Mark::Dots(points, colour));
-        }
+        marks.extend(rank(line).map(|rank| Mark::Dots(points, palette::series(rank))));
     }
-    let end = if lines.len() == 1 { 118.0 } else { 103.0 };
-    let x = Axis::linear("Puzzles solved", -3.0..end).written(|share| format!("{share}%"));
-    let y = Axis::categories("Rule added", lines[0].iter().map(|row| row.text("rule")));
-    Panel { title: run.name.to_string(), x, y, marks }
+    let x = Axis::percentages("Puzzles solved", -3.0..if lines.len() == 1 { 118.0 } else { 101.0 });
+    let y = Axis::categories("Rule added", lines[0].rows.iter().map(|row| row.text("rule")));
+    Panel { title, x, y, marks }
 }
 
 /// Down, then across: nothing is gained between one rule and the next.
@@ -83,29 +102,22 @@ fn share(row: Row<'_>) -> String {
     percent(row.count("solved"), row.count("puzzles"))
 }
 
-fn finding(run: &Run<'_>) -> Option<String> {
-    let mut ends: Vec<_> =
-        by_source(run).into_iter().filter_map(|rows| rows.last().copied()).collect();
-    let exact = |row: &Row<'_>| row.number("solved") / row.number("puzzles");
-    ends.sort_by(|a, b| exact(a).total_cmp(&exact(b)));
-    let (least, most, name) = (*ends.first()?, *ends.last()?, run.quoted());
-    let best = run.most("added");
-    Some(match ends.len() {
-        1 if best.count("added") > 0 => format!(
-            "{name} solves {} with no guess; adding {} gains the most, {} of the puzzles.",
-            share(most),
-            best.text("rule"),
-            percent(best.count("added"), best.count("puzzles")),
-        ),
-        _ if share(least) == share(most) => {
-            format!("{name} solves {} of each source with no guess.", share(most))
+fn gain(row: Row<'_>) -> String {
+    percent(row.count("added"), row.count("puzzles"))
+}
+
+fn finding(line: &Group<'_>) -> String {
+    let (best, last) = (line.most("added"), line.rows[line.rows.len() - 1]);
+    let puzzles = counted(last.count("puzzles"), "puzzle");
+    let mut sentence =
+        format!("{} solves {} of {puzzles} with no guess", line.quoted(), share(last));
+    if best.count("added") > 0 {
+        sentence += &format!("; adding {} gains the most, {}", best.text("rule"), gain(best));
+    }
+    match beyond_singles(line.rows.iter().copied()) {
+        Some(next) if next.value("rule") != best.value("rule") => {
+            format!("{sentence}, and beyond singles {}, {}.", next.text("rule"), gain(next))
         }
-        _ => format!(
-            "With no guess, {name} solves from {} of {} to {} of {}.",
-            share(least),
-            abridged(&least.text("source")),
-            share(most),
-            abridged(&most.text("source")),
-        ),
-    })
+        _ => sentence + ".",
+    }
 }

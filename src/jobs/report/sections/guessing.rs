@@ -1,75 +1,86 @@
 //! How deep guesses go, and the steps that wrong ones waste.
 
-use super::{Reader, Run, Section, by_run, findings};
+use super::section::{Section, chart};
+use crate::adapters::chart::numbers::percent;
 use crate::adapters::chart::palette::{BLUE, SLATE, VERMILION};
 use crate::adapters::chart::{Axis, Mark, Panel, Place};
-use crate::adapters::store::workbench::Row;
 use crate::engine::prose::{counted, grouped};
-use crate::jobs::report::numbers::percent;
+use crate::jobs::report::facts::Facts;
+use crate::jobs::report::groups::{Group, Unfinished};
+use crate::table::Row;
 
 const BAR_WIDTH: f64 = 0.75;
 
-pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
-    let depths = reader.ask("guess-depth")?;
-    let mut runs = depths.runs();
-    let findings = findings(&runs, finding);
+pub fn section(facts: &Facts) -> Section {
+    let all = facts.by_run("guess-depth");
     let mut subtitle =
-        "Solves by the most guesses that they had open at once. Depth 0 is pure deduction."
+        "Solves by the most guesses that they had open at once, and their steps with \
+                        the share wasted. Depth 0 is pure deduction."
             .to_owned();
-    let guesses = |run: &Run<'_>| run.total("guesses") > 0;
-    if runs.iter().any(guesses) && !runs.iter().all(guesses) {
-        runs.retain(guesses);
+    let run_guesses = |group: &&Group<'_>| {
+        all.iter().any(|other| other.run == group.run && other.total("guesses") > 0)
+    };
+    let mut groups: Vec<_> = all.iter().filter(run_guesses).collect();
+    if groups.is_empty() {
+        groups.extend(&all);
+    } else if groups.len() < all.len() {
         subtitle += " Runs that never guess are left out.";
     }
-    let rows = || runs.iter().flat_map(|run| run.rows.iter().copied());
+    let rows = || groups.iter().flat_map(|group| group.rows.iter().copied());
     // Wide enough that a lone bar still looks like one.
     let deepest = rows().map(|row| row.number("guess_depth")).fold(3.0, f64::max);
     let x = Axis::linear("Deepest guess", -0.6..deepest + 0.6).whole();
-    let puzzles = Axis::counts("Puzzles", rows().map(|row| row.number("puzzles")));
+    // Sources differ in size, so they are compared by shares.
+    let puzzles = match facts.study.split {
+        Some(_) => Axis::percentages("Puzzles", 0.0..110.0),
+        None => Axis::counts("Puzzles", rows().map(|row| row.number("puzzles"))),
+    };
     let lengths = rows().map(|row| mean(row, "path_steps") + mean(row, "wasted_steps"));
     let steps = Axis::counts("Mean steps in a solve", lengths);
+    let panels = groups.iter().flat_map(|&group| {
+        let title = facts.title(std::slice::from_ref(group), Unfinished::LeftOut);
+        let whole = facts.study.split.map(|_| group.total("puzzles"));
+        [("Puzzles", &puzzles, counts(group, whole)), ("Steps", &steps, waste(group))].map(
+            |(what, y, marks)| Panel {
+                title: format!("{what}: {title}"),
+                x: x.clone(),
+                y: y.clone(),
+                marks,
+            },
+        )
+    });
     let mut chart =
-        by_run("Guess depth, and the steps wasted in failed branches", &subtitle, &runs, |run| {
-            [
-                Panel {
-                    title: format!("{}: puzzles", run.name),
-                    x: x.clone(),
-                    y: puzzles.clone(),
-                    marks: counts(run),
-                },
-                Panel {
-                    title: format!("{}: steps, and the share wasted", run.name),
-                    x: x.clone(),
-                    y: steps.clone(),
-                    marks: waste(run),
-                },
-            ]
-        });
+        chart("Guess depth, and the steps wasted in failed branches", &subtitle, panels);
     chart.legend = vec![
         ("Steps that lead to the solution".into(), BLUE),
         ("Steps in failed branches".into(), VERMILION),
     ];
-    Ok(Section { findings, chart, evidence: vec![depths] })
+    Section::of_runs(facts, chart, all.iter().map(finding).collect(), Unfinished::LeftOut)
 }
 
 fn mean(row: Row<'_>, column: &str) -> f64 {
     row.number(column) / row.number("puzzles")
 }
 
-fn counts(run: &Run<'_>) -> Vec<Mark> {
-    let marks = run.rows.iter().flat_map(|row| {
-        let (depth, puzzles) = (row.number("guess_depth"), row.number("puzzles"));
+/// The puzzles at each depth, as a percentage of `whole` if there is one.
+fn counts(group: &Group<'_>, whole: Option<u64>) -> Vec<Mark> {
+    let marks = group.rows.iter().flat_map(|row| {
+        let (depth, puzzles) = (row.number("guess_depth"), row.count("puzzles"));
+        let (height, text) = match whole {
+            Some(whole) => (100.0 * puzzles as f64 / whole as f64, percent(puzzles, whole)),
+            None => (puzzles as f64, grouped(puzzles)),
+        };
         [
-            Mark::column(depth, BAR_WIDTH, [0.0, puzzles], SLATE),
-            Mark::Label((depth, puzzles), grouped(puzzles as u64), Place::Above),
+            Mark::column(depth, BAR_WIDTH, [0.0, height], SLATE),
+            Mark::Label((depth, height), text, Place::Above),
         ]
     });
     marks.collect()
 }
 
-fn waste(run: &Run<'_>) -> Vec<Mark> {
+fn waste(group: &Group<'_>) -> Vec<Mark> {
     let mut marks = Vec::new();
-    for &row in &run.rows {
+    for &row in &group.rows {
         let (depth, useful) = (row.number("guess_depth"), mean(row, "path_steps"));
         let all = useful + mean(row, "wasted_steps");
         marks.push(Mark::column(depth, BAR_WIDTH, [0.0, useful], BLUE));
@@ -85,19 +96,21 @@ fn waste(run: &Run<'_>) -> Vec<Mark> {
     marks
 }
 
-fn finding(run: &Run<'_>) -> Option<String> {
+fn finding(group: &Group<'_>) -> String {
     let guessed: Vec<_> =
-        run.rows.iter().copied().filter(|row| row.count("guess_depth") > 0).collect();
+        group.rows.iter().copied().filter(|row| row.count("guess_depth") > 0).collect();
     if guessed.is_empty() {
-        return Some(format!("{} never guesses.", run.quoted()));
+        return format!("{} never guesses.", group.quoted());
     }
-    let guessed = Run { name: run.name.clone(), rows: guessed };
+    let guessed = Group { rows: guessed, ..*group };
     let wasted = guessed.total("wasted_steps");
-    Some(format!(
-        "{} guesses on {}, to a depth of at most {}, and there spends {} of its steps in failed branches.",
-        run.quoted(),
+    format!(
+        "{} guesses on {} ({}), to a depth of at most {}, and there spends {} of its steps in \
+         failed branches.",
+        group.quoted(),
         counted(guessed.total("puzzles"), "puzzle"),
+        percent(guessed.total("puzzles"), group.total("puzzles")),
         guessed.most("guess_depth").count("guess_depth"),
         percent(wasted, wasted + guessed.total("path_steps")),
-    ))
+    )
 }

@@ -1,66 +1,88 @@
 //! How long solves take, and which take longest.
 
-use super::{Reader, Run, Section, by_run, findings, placed};
+use super::section::{Section, chart, offset, runs, source_legend};
+use crate::adapters::chart::numbers::duration;
 use crate::adapters::chart::palette::{BLUE, VERMILION};
-use crate::adapters::chart::{Axis, Mark, Panel, Place};
-use crate::adapters::store::workbench::Row;
-use crate::jobs::report::numbers::duration;
+use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
+use crate::jobs::report::facts::Facts;
+use crate::jobs::report::groups::{Group, Unfinished};
 
-/// The columns that are drawn, with their names.
-const PERCENTILES: [(&str, &str); 6] = [
+const UNFINISHED: Unfinished = Unfinished::Counted("with the time at which they were stopped");
+
+/// The columns that are drawn, with their names. A lone group has its slowest puzzles for the last.
+const PERCENTILES: [(&str, &str); 7] = [
     ("fastest", "fastest"),
     ("p25", "25th percentile"),
     ("median", "median"),
     ("p75", "75th percentile"),
     ("p90", "90th percentile"),
     ("p99", "99th percentile"),
+    ("slowest", "slowest"),
 ];
 
-pub(super) fn section(reader: &Reader<'_>) -> anyhow::Result<Section> {
-    let (timing, slowest) = (reader.ask("timing")?, reader.ask("slowest")?);
-    let runs = timing.runs();
-    let times = timing.numbers("fastest").chain(slowest.numbers("micros"));
+pub fn section(facts: &Facts) -> Section {
+    let (groups, slowest) = (facts.by_run("timing"), facts.by_run("slowest"));
+    let times =
+        groups.iter().flat_map(|group| group.numbers("fastest").chain(group.numbers("slowest")));
     let x = Axis::log("Time for one puzzle (log scale)", times).written(duration);
-    let mut chart = by_run(
-        "Time to solve a puzzle: percentiles and the slowest",
-        "Processor time, without storing. A solve that timed out counts with the time at which it was stopped.",
-        &runs,
-        |run| {
-            [panel(run, slowest.table.rows().filter(|row| row.text("run") == run.name), x.clone())]
-        },
-    );
-    chart.legend = vec![("Percentiles".into(), BLUE), ("The slowest puzzles".into(), VERMILION)];
-    Ok(Section { findings: findings(&runs, finding), chart, evidence: vec![timing, slowest] })
+    let panels = runs(&groups).map(|run| {
+        let own =
+            slowest.iter().find(|slowest| slowest.run == run[0].run && slowest.source.is_none());
+        let (names, marks) = own.map_or_else(|| compared(run), |own| alone(&run[0], own));
+        Panel {
+            title: facts.title(run, UNFINISHED),
+            x: x.clone(),
+            y: Axis::categories("Solve", names),
+            marks,
+        }
+    });
+    let title = "Time to solve a puzzle: percentiles and the slowest";
+    let mut chart = chart(title, "Processor time, without storing.", panels);
+    chart.legend = source_legend(facts);
+    if chart.legend.is_empty() {
+        chart.legend =
+            vec![("Percentiles".into(), BLUE), ("The slowest puzzles".into(), VERMILION)];
+    }
+    Section::of_runs(facts, chart, groups.iter().map(finding).collect(), UNFINISHED)
 }
 
-fn panel<'a>(run: &Run<'_>, slowest: impl Iterator<Item = Row<'a>>, x: Axis) -> Panel {
-    let mut puzzles: Vec<_> = slowest
-        .map(|row| (format!("puzzle {}", row.count("puzzle_id")), row.number("micros")))
-        .collect();
-    puzzles.reverse();
-    let percentiles =
+fn compared(sources: &[Group<'_>]) -> (Vec<String>, Vec<Mark>) {
+    let dots = sources.iter().enumerate().map(|(index, group)| {
+        let times = placed(PERCENTILES.map(|(column, _)| group.rows[0].number(column)));
+        Mark::Dots(
+            times.map(|(y, x)| (x, y + offset(index, sources.len()))).collect(),
+            group.colour(),
+        )
+    });
+    (PERCENTILES.map(|(_, name)| name.into()).into(), dots.collect())
+}
+
+fn alone(run: &Group<'_>, slowest: &Group<'_>) -> (Vec<String>, Vec<Mark>) {
+    let [percentiles @ .., _] =
         PERCENTILES.map(|(column, name)| (name.to_owned(), run.rows[0].number(column)));
+    let puzzles = (slowest.rows.iter().rev())
+        .map(|row| (format!("puzzle {}", row.count("puzzle_id")), row.number("micros")));
     let (names, times): (Vec<_>, Vec<_>) = percentiles.into_iter().chain(puzzles).unzip();
     let mut points: Vec<_> = placed(times).map(|(y, micros)| (micros, y)).collect();
     let mut marks: Vec<_> =
         points.iter().map(|&point| Mark::Label(point, duration(point.0), Place::Beside)).collect();
     marks.extend([
-        Mark::Dots(points.split_off(PERCENTILES.len()), VERMILION),
+        Mark::Dots(points.split_off(PERCENTILES.len() - 1), VERMILION),
         Mark::Dots(points, BLUE),
     ]);
-    Panel { title: run.name.to_string(), x, y: Axis::categories("Solve", names), marks }
+    (names, marks)
 }
 
-fn finding(run: &Run<'_>) -> Option<String> {
-    let time = |column| duration(run.rows[0].number(column));
-    Some(match run.total("solves") {
-        1 => format!("The one solve of {} took {}.", run.quoted(), time("median")),
+fn finding(group: &Group<'_>) -> String {
+    let time = |column| duration(group.rows[0].number(column));
+    match group.total("solves") {
+        1 => format!("The one solve of {} took {}.", group.quoted(), time("median")),
         _ => format!(
             "The median solve of {} takes {}, 99% take at most {}, and the slowest {}.",
-            run.quoted(),
+            group.quoted(),
             time("median"),
             time("p99"),
             time("slowest"),
         ),
-    })
+    }
 }

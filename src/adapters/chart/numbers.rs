@@ -20,6 +20,22 @@ pub fn rounded(number: f64) -> String {
     fixed(number, decimals)
 }
 
+/// A whole number with all its digits, or another to three.
+pub fn brief(number: f64) -> String {
+    if number.fract() == 0.0 { fixed(number, 0) } else { rounded(number) }
+}
+
+/// A rating to the tenth, or to the hundredth if it is the mean of two.
+pub fn rating(number: f64) -> String {
+    let text = format!("{number:.2}");
+    text.strip_suffix('0').unwrap_or(&text).into()
+}
+
+/// The size of a sample, such as `n = 1,465`, which no line break divides.
+pub fn n_of(count: u64) -> String {
+    format!("n\u{a0}=\u{a0}{}", grouped(count))
+}
+
 /// A number to at most `decimals` places, with commas between the thousands.
 pub fn fixed(number: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", number.abs());

@@ -1,0 +1,232 @@
+//! Laying out and drawing a whole chart: its heading, its legend and its panels.
+
+use std::str::FromStr;
+
+use plotters::prelude::{Color, IntoDrawingArea, Rectangle};
+use plotters::style::text_anchor::HPos;
+
+use super::backend::{Area, Backend, Drawn, Pixel};
+use super::lettering::{Face, Lettering};
+use super::model::{Chart, Panel};
+use super::palette::{Colour, INK, SLATE};
+use super::panel::Frame;
+use crate::adapters::drawing::canvas::Canvas;
+use crate::error::{Error, Result};
+
+const WIDE: i32 = 1040;
+const NARROW: i32 = 400;
+const GUTTER: i32 = 24;
+const SWATCH: i32 = 12;
+/// Panels stand side by side only if each gets this many pixels.
+const NARROWEST_PAIRED: i32 = 300;
+
+/// The room that a chart has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Room {
+    /// A page or a file. It is as tall as it needs to be, and wider only for the numbers in its tiles.
+    Wide,
+    /// The same for a phone.
+    Narrow,
+    /// Just this.
+    Exact(Size),
+}
+
+/// A width and a height: in pixels, or for PDF in points. It is parsed from `800x500`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size(i32, i32);
+
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (150..=8000).contains(side));
+        (text.split_once(['x', 'X', '×']))
+            .and_then(|(width, height)| Some(Self(side(width)?, side(height)?)))
+            .ok_or_else(|| {
+                Error::Request("expected WxH, each from 150 to 8000, such as 800x500".into())
+            })
+    }
+}
+
+impl Chart {
+    /// The chart as an SVG document.
+    pub fn svg(&self, room: Room) -> Result<String> {
+        Ok(self.canvas(room, &Lettering::by_viewer())?.svg())
+    }
+
+    /// The chart as a PNG file. Unless its size is given, it has twice the pixels each way, for
+    /// print and dense screens.
+    pub fn png(&self, room: Room) -> Result<Vec<u8>> {
+        let lettering = Lettering::for_text(&self.text());
+        let scale = if matches!(room, Room::Exact(_)) { 1.0 } else { 2.0 };
+        self.canvas(room, &lettering)?.png(&lettering.fonts, scale)
+    }
+
+    /// The chart as a PDF file of one page, with its fonts.
+    pub fn pdf(&self, room: Room) -> Result<Vec<u8>> {
+        let lettering = Lettering::for_text(&self.text());
+        self.canvas(room, &lettering)?.pdf(&lettering.fonts)
+    }
+
+    /// The chart as an SVG document for a phone, and how many times a phone's width it needs.
+    pub fn svg_for_phone(&self) -> Result<(String, f32)> {
+        let canvas = self.canvas(Room::Narrow, &Lettering::by_viewer())?;
+        Ok((canvas.svg(), canvas.width / NARROW as f32))
+    }
+
+    /// The wide chart in pieces that are no taller than `height`, as SVG documents. There are none
+    /// if it fits as it is, or cannot be divided.
+    pub fn svg_sheets(&self, height: i32) -> Result<Vec<String>> {
+        let lettering = Lettering::by_viewer();
+        let layout = Layout::new(self, Room::Wide, &lettering, 1.0);
+        let (mut starts, mut top) = (vec![0], 0);
+        for (index, ((left, y), frame)) in layout.frames.iter().enumerate() {
+            if index > 0 && *left == layout.margin && y + frame.size().1 - top > height {
+                starts.push(index);
+                top = *y;
+            }
+        }
+        starts.push(self.panels.len());
+        let sheet = |ends: &[usize]| {
+            let (legend, panels) = (self.legend.clone(), self.panels[ends[0]..ends[1]].to_vec());
+            let [title, subtitle] = [&self.title, &self.subtitle]
+                .map(|text| if ends[0] == 0 { text.clone() } else { String::new() });
+            Self { title, subtitle, legend, panels, ..*self }.svg(Room::Wide)
+        };
+        starts.windows(2).filter(|_| starts.len() > 2).map(sheet).collect()
+    }
+
+    fn canvas(&self, room: Room, lettering: &Lettering) -> Result<Canvas> {
+        let mut layout = Layout::new(self, room, lettering, 1.0);
+        if let Room::Exact(Size(width, height)) = room {
+            let fixed = layout.height - layout.plots;
+            let stretch = f64::from(height - fixed) / f64::from(layout.plots.max(1));
+            let least = layout.frames.iter().map(|(_, frame)| frame.least_stretch());
+            let least = least.fold(0.0, f64::max);
+            if stretch < least {
+                let needed = fixed + (least * f64::from(layout.plots)).ceil() as i32;
+                return Err(Error::Request(format!(
+                    "this chart does not fit {width}x{height}: it needs a height of {needed}"
+                )));
+            }
+            layout = Layout { height, ..Layout::new(self, room, lettering, stretch) };
+        }
+        let mut canvas = Canvas::new(layout.width as f32, layout.height as f32);
+        canvas.title = lettering.fit(&self.title, Face::BODY, i32::MAX);
+        (layout.draw(&Backend(&mut canvas).into_drawing_area()))
+            .map_err(|error| Error::Internal(format!("cannot draw a chart: {error}")))?;
+        Ok(canvas)
+    }
+}
+
+/// A chart with everything in its place.
+struct Layout<'a> {
+    lettering: &'a Lettering,
+    margin: i32,
+    /// The width that text may fill.
+    measure: i32,
+    width: i32,
+    /// Grows as parts are added.
+    height: i32,
+    /// How much of the height the plots take.
+    plots: i32,
+    texts: Vec<(Pixel, String, Face, Colour)>,
+    swatches: Vec<(Pixel, Colour)>,
+    frames: Vec<(Pixel, Frame<'a>)>,
+}
+
+impl<'a> Layout<'a> {
+    /// Lays out a chart from the top down, with its plots `stretch` times their natural height.
+    fn new(chart: &'a Chart, room: Room, lettering: &'a Lettering, stretch: f64) -> Self {
+        let (width, margin) = match room {
+            Room::Wide => (WIDE, 20),
+            Room::Narrow => (NARROW, 8),
+            Room::Exact(Size(width, _)) => (width, (width / 60).clamp(6, 20)),
+        };
+        let measure = width - 2 * margin;
+        let (texts, swatches, frames, plots) = Default::default();
+        let mut layout = Self {
+            lettering,
+            margin,
+            measure,
+            width,
+            height: margin,
+            plots,
+            texts,
+            swatches,
+            frames,
+        };
+        layout.add_paragraph(&chart.title, Face::TITLE, INK);
+        layout.add_paragraph(&chart.subtitle, Face::BODY, SLATE);
+        layout.add_legend(&chart.legend);
+
+        let half = (measure - GUTTER) / 2;
+        let needed = |panel: &Panel| Frame::least_width(panel, lettering);
+        let may_pair = chart.panels.len() > 1 && half >= NARROWEST_PAIRED;
+        let fits_half = |panel: &Panel| may_pair && needed(panel) <= half;
+        for alike in chart.panels.chunk_by(|a, b| fits_half(a) && fits_half(b)) {
+            let width = match room {
+                _ if fits_half(&alike[0]) => half,
+                Room::Exact(_) => measure,
+                Room::Wide | Room::Narrow => measure.max(needed(&alike[0])),
+            };
+            for row in alike.chunks(2) {
+                layout.add_row(Frame::row(row, width, stretch, lettering));
+            }
+        }
+        layout.height += margin;
+        layout
+    }
+
+    fn draw(&self, area: &Area<'_>) -> Drawn {
+        for (at, text, face, colour) in &self.texts {
+            area.draw_text(text, &face.style(*colour, HPos::Left), *at)?;
+        }
+        for &((x, y), colour) in &self.swatches {
+            let corners = [(x, y - SWATCH / 2), (x + SWATCH, y + SWATCH / 2)];
+            area.draw(&Rectangle::new(corners, colour.filled()))?;
+        }
+        for (corner, frame) in &self.frames {
+            frame.draw(&area.clone().shrink(*corner, frame.size()))?;
+        }
+        Ok(())
+    }
+
+    fn add_paragraph(&mut self, text: &str, face: Face, colour: Colour) {
+        for line in self.lettering.wrap(text, face, self.measure) {
+            self.texts.push(((self.margin, self.height + face.pitch() / 2), line, face, colour));
+            self.height += face.pitch();
+        }
+    }
+
+    fn add_legend(&mut self, legend: &[(String, Colour)]) {
+        const PITCH: i32 = 20;
+        let mut x = self.width;
+        self.height += if legend.is_empty() || self.texts.is_empty() { 0 } else { 6 };
+        for (name, colour) in legend {
+            let name = self.lettering.fit(name, Face::BODY, self.measure.min(480) - SWATCH - 6);
+            let width = SWATCH + 6 + self.lettering.width(&name, Face::BODY);
+            if x + width > self.margin + self.measure {
+                x = self.margin;
+                self.height += PITCH;
+            }
+            let y = self.height - PITCH / 2;
+            self.swatches.push(((x, y), *colour));
+            self.texts.push(((x + SWATCH + 6, y), name, Face::BODY, INK));
+            x += width + 18;
+        }
+    }
+
+    fn add_row(&mut self, frames: Vec<Frame<'a>>) {
+        let top = self.height + if self.height > self.margin { 12 } else { 0 };
+        self.height = top + frames.iter().map(|frame| frame.size().1).max().unwrap_or(0);
+        self.plots += frames.iter().map(Frame::plot_height).max().unwrap_or(0);
+        let mut left = self.margin;
+        for frame in frames {
+            let right = left + frame.size().0;
+            self.width = self.width.max(right + self.margin);
+            self.frames.push(((left, top), frame));
+            left = right + GUTTER;
+        }
+    }
+}
