@@ -22,6 +22,14 @@ impl Cells {
         self.iter().fold(Self::ALL, |common, cell| common & cell.peers())
     }
 
+    /// The cells that see one or more of this set, and those that see two or more.
+    #[inline(always)]
+    pub fn seen_by(self) -> (Self, Self) {
+        let tally =
+            |(once, twice), cell: Cell| (once | cell.peers(), twice | (once & cell.peers()));
+        self.iter().fold((Self::EMPTY, Self::EMPTY), tally)
+    }
+
     /// The houses that hold every cell of this set.
     #[inline(always)]
     pub fn common_houses(self) -> Houses {

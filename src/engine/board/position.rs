@@ -1,8 +1,10 @@
 //! A position: the digits placed so far and the candidates that are left.
 
-use multiversion::multiversion;
-use wide::{i8x32, u16x16};
+mod build;
 
+use wide::{i8x32, u16x16, u32x4};
+
+use super::lanes::{ALL, to_lanes};
 use super::{Candidate, Candidates, Cell, Cells, Digit, Digits, Grid, House, Houses, Positions};
 
 /// A position: the digits placed so far and the candidates that are left.
@@ -76,12 +78,20 @@ impl Board {
     /// The start of a solve: each empty cell holds every digit that its peers lack.
     #[inline]
     pub(crate) fn new(grid: &Grid) -> Self {
-        Self::with_marks(grid, &[Digits::ALL; 81])
+        Self::with_lanes(grid, &[ALL; 9])
     }
 
     /// As [`Board::new`], but each empty cell holds only digits that `allowed` gives it.
     pub(crate) fn with_marks(grid: &Grid, allowed: &[Digits; 81]) -> Self {
-        build(grid, allowed)
+        let holders =
+            |digit| Cell::all().filter(|cell| allowed[cell.index()].contains(digit)).collect();
+        Self::with_lanes(grid, &std::array::from_fn(|digit| to_lanes(holders(Digit::at(digit)))))
+    }
+
+    /// As [`Board::new`], but each digit keeps to the cells that `allowed` gives it.
+    #[inline]
+    pub(crate) fn with_lanes(grid: &Grid, allowed: &[u32x4; 9]) -> Self {
+        build::build(grid, allowed)
     }
 
     /// The same position, in which only those filled cells that are among `givens` were given.
@@ -186,11 +196,6 @@ impl Board {
         more_than[count - 1] - more_than[count]
     }
 
-    /// Whether each empty cell still holds every digit that its peers lack.
-    pub(crate) fn has_all_candidates(&self) -> bool {
-        self.places == Self::new(&self.grid).places
-    }
-
     /// Whether the position shows a [`Contradiction`].
     #[inline(always)]
     pub(crate) fn is_broken(&self) -> bool {
@@ -262,58 +267,5 @@ impl Board {
             was_last |= *spots == 0;
         }
         was_last
-    }
-}
-
-/// Builds the three views of the candidates. The loops over 16 lanes compile to vector instructions.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn build(grid: &Grid, allowed: &[Digits; 81]) -> Board {
-    let given = |cell: Cell| Digits::from_bits(1 << grid.values()[cell.index()] >> 1);
-    let (mut placed, mut vacancies, mut broken) = ([Digits::EMPTY; 27], [0; 32], false);
-    let empty = grid.blanks();
-    for house in House::all() {
-        placed[house.index()] =
-            house.members().iter().fold(Digits::EMPTY, |all, &cell| all | given(cell));
-        vacancies[house.index()] = (empty & house.cells()).len() as u8;
-        broken |= placed[house.index()].len() + usize::from(vacancies[house.index()]) != 9;
-    }
-    let mut marks = [Digits::EMPTY; 81];
-    for cell in empty {
-        let taken = cell
-            .positions()
-            .iter()
-            .fold(Digits::EMPTY, |all, (house, _)| all | placed[house.index()]);
-        marks[cell.index()] = allowed[cell.index()] - taken;
-        broken |= marks[cell.index()].is_empty();
-    }
-    let mut spots = [0; 256];
-    for house in House::all() {
-        let (mut lanes, mut possible) = ([0_u16; 16], placed[house.index()]);
-        for (position, cell) in house.members().iter().enumerate() {
-            let held = marks[cell.index()];
-            (0..16).for_each(|lane| {
-                lanes[lane] |= u16::from(held.bits() & 1 << lane != 0) << position
-            });
-            possible |= held;
-        }
-        spots[9 * house.index()..][..16].copy_from_slice(&lanes);
-        broken |= possible != Digits::ALL;
-    }
-    let mut places = Candidates::EMPTY;
-    for digit in Digit::all() {
-        let in_row = |row: usize| {
-            u128::from(spots[9 * House::row(row).index() + digit.index()]) << (9 * row)
-        };
-        places[digit] = Cells::from_bits((0..9).map(in_row).sum());
-    }
-    Board {
-        places,
-        marks,
-        spots,
-        vacancies,
-        grid: *grid,
-        empty,
-        givens: Cells::ALL - empty,
-        broken,
     }
 }

@@ -5,6 +5,7 @@
 
 use multiversion::multiversion;
 
+use super::Want;
 use super::patterns::Changes;
 use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits};
 use crate::engine::rules::shapes::Aligned;
@@ -13,6 +14,9 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// Aligned pair exclusion. Excluders have two candidates.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn pair(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
+    if !may_have_pair(board) {
+        return Flow::Continue(());
+    }
     each_pair(board, board.cells_with(2), changes, |earlier, later, excluders| {
         let mut possible = Pairs::of(board, earlier, later);
         for excluder in excluders {
@@ -23,22 +27,48 @@ pub fn pair(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
     })
 }
 
-/// Aligned triple exclusion. Excluders have two or three candidates.
+/// Whether some candidate empties a cell, with the help of the two-candidate cells that it settles.
+#[inline(always)]
+fn may_have_pair(board: &Board) -> bool {
+    let bivalue = board.cells_with(2);
+    for digit in Digit::all() {
+        let holders = bivalue & board.places(digit);
+        for cell in board.places(digit) & holders.seen_by().1 {
+            let mut left = *board.all_candidates();
+            left[digit] -= cell.peers();
+            for excluder in holders & cell.peers() {
+                let other = board.marks(excluder).without(digit).bits().trailing_zeros();
+                left[Digit::at(other as usize)] -= excluder.peers();
+            }
+            if left.cells().with(cell) != board.empty() {
+                return true;
+            }
+        }
+    }
+    // Only a cell with one candidate is emptied by fewer than two such cells, itself included.
+    !board.cells_with(1).is_empty()
+}
+
+/// Aligned triple exclusion. Excluders have two or three candidates. For [`Want::Best`], the board must
+/// have no subset left.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn triple(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
+pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> Flow {
     let small = board.cells_with(2) | board.cells_with(3);
     // The third cell may be the one that changed, so no pair can be left out.
     each_pair(board, small, Changes { cells: Cells::ALL, ..changes }, |earlier, later, common| {
         let pair = Cells::of(earlier).with(later);
         let mut thirds =
             (small & (earlier.peers() | later.peers())) - pair - met_before(small, earlier, later);
-        if !(pair | common).intersects(changes.cells) {
-            thirds &= changes.cells;
+        if want == Want::Best {
+            thirds -= within_one_house(earlier, later);
+        }
+        if !pair.intersects(changes.cells) {
+            thirds &= changes.cells | (common & changes.cells).seen_by().0;
         }
         if thirds.is_empty() {
             return Flow::Continue(());
         }
-        thirds &= seeing_two(common);
+        thirds &= common.seen_by().1;
         let pairs = Pairs::of(board, earlier, later);
         for thirds in [thirds & earlier.peers(), thirds - earlier.peers()] {
             for third in thirds {
@@ -54,6 +84,16 @@ pub fn triple(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
         }
         Flow::Continue(())
     })
+}
+
+/// The third cells that, with a pair and all its excluders, lie in one house, where subsets find more.
+#[inline(always)]
+fn within_one_house(earlier: Cell, later: Cell) -> Cells {
+    let mut cells = 0;
+    for (house, _) in earlier.positions() {
+        cells ^= if later.houses().contains(house) { house.cells().bits() } else { 0 };
+    }
+    Cells::from_bits(cells)
 }
 
 /// The third cells with which a pair makes a triple that an earlier pair has made.
@@ -85,21 +125,12 @@ fn each_pair(
         }
         passed.insert(later);
         if !earlier.is_empty() {
-            for earlier in earlier & seeing_two(excluders) {
+            for earlier in earlier & excluders.seen_by().1 {
                 visit(earlier, later, excluders & earlier.peers())?;
             }
         }
     }
     Flow::Continue(())
-}
-
-/// The cells that see two or more of `cells`.
-#[inline(always)]
-fn seeing_two(cells: Cells) -> Cells {
-    let tally = |(once, twice): (Cells, Cells), cell: Cell| {
-        (once | cell.peers(), twice | (once & cell.peers()))
-    };
-    cells.iter().fold((Cells::EMPTY, Cells::EMPTY), tally).1
 }
 
 /// For each of three cells, its digits that are in some possible combination.

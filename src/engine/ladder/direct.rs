@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use super::patterns::Changes;
 use crate::engine::board::{Board, Candidate, Digit, Digits, House, Houses, Positions};
-use crate::engine::rules::basic::{each_locked, intersections};
+use crate::engine::rules::basic::{each_locked, intersections, screen};
 use crate::engine::rules::shapes::Subset;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -31,7 +31,7 @@ pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
 /// place there.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn hidden_subset<const N: usize>(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
-    for house in changes.houses() & board.houses_with_more_than(N) {
+    for house in screen::hidden::<N>(board, changes.houses() & board.houses_with_more_than(N)) {
         each_locked(&board.house_spots(house), N, |digits, positions| {
             let (digits, positions) =
                 (Digits::from_bits(digits.bits()), Positions::from_bits(positions));

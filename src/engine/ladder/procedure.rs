@@ -120,6 +120,11 @@ impl Procedure {
             Search::Fixed(rule, search) => {
                 _ = search(board, changes(), &mut |finding| note(finding.by(rule), rung.floor))
             }
+            Search::Late(rule, search) => {
+                _ = search(board, changes(), want, &mut |finding| {
+                    note(finding.by(rule), rung.floor)
+                })
+            }
             Search::Chains(technique) => {
                 limit.check()?;
                 let quest =

@@ -1,6 +1,6 @@
 //! The techniques in the order in which the scales try them.
 
-use super::chains::{Level, Technique};
+use super::chains::{Level, Technique, Want};
 use super::patterns::{self, Changes};
 use super::{
     Edition, RatedSink, Rating, Scale, aligned, bug, direct, large_wings, strong_links, unique_loop,
@@ -21,6 +21,8 @@ pub enum Search {
     Fixed(Rule, fn(&Board, Changes, &mut Sink) -> Flow),
     /// A pattern that rates each hint. Likewise.
     Graded(Rule, GradedSearch),
+    /// As [`Search::Fixed`], for a pattern that can skip what earlier techniques would have found.
+    Late(Rule, fn(&Board, Changes, Want, &mut Sink) -> Flow),
     /// Chains.
     Chains(Technique),
 }
@@ -43,9 +45,10 @@ impl Rung {
     #[inline(always)]
     pub fn rules(&self) -> &[Rule] {
         match &self.search {
-            Search::Singles(rule, _) | Search::Fixed(rule, _) | Search::Graded(rule, _) => {
-                std::slice::from_ref(rule)
-            }
+            Search::Singles(rule, _)
+            | Search::Fixed(rule, _)
+            | Search::Late(rule, _)
+            | Search::Graded(rule, _) => std::slice::from_ref(rule),
             Search::Chains(technique) => technique.rules(),
         }
     }
@@ -138,7 +141,7 @@ pub static RUNGS: [Rung; 43] = [
     Rung::graded("six-cell-wing", 66, large_wings::search::<5>).only_on(SUKAKU),
     Rung::chains(Technique::Loops),
     Rung::graded("seven-cell-wing", 75, large_wings::search::<6>).only_on(SUKAKU),
-    Rung::fixed("aligned-triple", 75, aligned::triple),
+    Rung::new(75, Search::Late(Rule::keyed("aligned-triple"), aligned::triple)),
     Rung::chains(Technique::Nishio),
     Rung::chains(Technique::Multiple),
     Rung::chains(Technique::Dynamic(Level::Plain)),

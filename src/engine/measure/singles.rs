@@ -8,7 +8,9 @@ use std::ops::{BitOr, Sub};
 
 use wide::u32x4;
 
-use crate::engine::board::lanes::{ALL, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows};
+use crate::engine::board::lanes::{
+    ALL, Count, ROW_STARTS, to_cells, to_every_row, to_lanes, whole_rows,
+};
 use crate::engine::board::{Candidate, Cells, Digit, Grid};
 
 /// A set of candidates.
@@ -182,55 +184,4 @@ impl Position {
             self.place_all(singles);
         }
     }
-}
-
-/// Where something occurs at least once, and where at least twice.
-#[derive(Clone, Copy)]
-struct Count {
-    once: u32x4,
-    twice: u32x4,
-}
-
-impl Count {
-    #[inline(always)]
-    fn of(bits: u32x4) -> Self {
-        Self { once: bits, twice: u32x4::ZERO }
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        let twice = self.twice | other.twice | (self.once & other.once);
-        Self { once: self.once | other.once, twice }
-    }
-
-    #[inline(always)]
-    fn map(self, change: impl Fn(u32x4) -> u32x4) -> Self {
-        Self { once: change(self.once), twice: change(self.twice) }
-    }
-
-    /// The three rows of each band, added up in its first.
-    #[inline(always)]
-    fn by_column_of_band(cells: u32x4) -> Self {
-        let rows = Self::of(cells).plus(Self::of(cells >> 9)).plus(Self::of(cells >> 18));
-        rows.map(|bits| bits & u32x4::splat(0o777))
-    }
-
-    /// From counts by column of a band, the count of each whole column.
-    #[inline(always)]
-    fn across_bands(self) -> Self {
-        let next = self.map(next_band);
-        self.plus(next).plus(next.map(next_band))
-    }
-
-    /// From counts by column of a band, the count of the box that each is in.
-    #[inline(always)]
-    fn across_box(self) -> Self {
-        let sums = self.plus(self.map(|bits| bits >> 1)).plus(self.map(|bits| bits >> 2));
-        sums.map(|bits| bits & u32x4::splat(0o111)).map(|first| (first << 3) - first)
-    }
-}
-
-#[inline(always)]
-fn to_every_row(columns: u32x4) -> u32x4 {
-    columns | columns << 9 | columns << 18
 }

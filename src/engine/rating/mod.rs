@@ -1,5 +1,6 @@
 //! A puzzle's ratings: ER, EP and ED on a scale, and the effort score.
 
+mod bulk;
 pub mod effort;
 mod rater;
 mod ratings;

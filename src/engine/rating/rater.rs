@@ -1,13 +1,9 @@
 //! ER, EP and ED without the steps.
 
-use multiversion::multiversion;
-
+use super::bulk::place_singles;
 use super::{Rating, Ratings, Scale};
-use crate::engine::board::{
-    Board, Candidate, Candidates, Digit, House, Puzzle, PuzzleError, Solutions, bitset::Set,
-    solutions_from,
-};
-use crate::engine::ladder::rungs::{BOX_SINGLE, LINE_SINGLE, NAKED_SINGLE, Search};
+use crate::engine::board::{Board, Candidates, Puzzle, PuzzleError, Solutions, solutions_from};
+use crate::engine::ladder::rungs::Search;
 use crate::engine::ladder::{Procedure, Uniqueness, Want, suits};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Effect, Flow};
@@ -191,39 +187,5 @@ impl<'a> Climb<'a> {
             Solutions::One(_) => {}
         }
         Ok(*self.uniqueness.insert(Uniqueness::Assured))
-    }
-}
-
-/// Places singles of the kinds that rate at most `er` until none is left.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn place_singles(board: &mut Board, er: Rating) {
-    let houses = if er >= LINE_SINGLE {
-        27
-    } else if er >= BOX_SINGLE {
-        9
-    } else {
-        0
-    };
-    loop {
-        let before = board.empty();
-        for (word, lone) in board.lone_spots().into_iter().enumerate() {
-            let slots = Set::<usize, u64>::from_bits(lone).iter().map(|bit| 64 * word + bit);
-            for slot in slots.take_while(|&slot| slot < 9 * houses) {
-                let (house, digit) = (House::at(slot / 9), Digit::at(slot % 9));
-                if let Some(position) = board.spots(house, digit).first() {
-                    board.place(Candidate::new(house.members()[position], digit));
-                }
-            }
-        }
-        if er >= NAKED_SINGLE {
-            for cell in board.cells_with(1) {
-                if let Some(digit) = board.marks(cell).first() {
-                    board.place(Candidate::new(cell, digit));
-                }
-            }
-        }
-        if board.empty() == before {
-            return;
-        }
     }
 }

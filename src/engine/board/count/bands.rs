@@ -5,10 +5,10 @@
 //! A filled cell simply keeps its one candidate. Every pass treats all nine digits alike, changed
 //! or not, since a mispredicted branch costs about as much as the work that it could skip.
 
-use wide::{u8x32, u32x4};
+use wide::u32x4;
 
 use crate::engine::board::lanes::{
-    ALL, BAND, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows,
+    self, ALL, BAND, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows,
 };
 use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, Grid};
 
@@ -35,20 +35,8 @@ impl Bands {
     /// The givens, and every digit in every other cell.
     #[inline(always)]
     pub fn of_grid(grid: &Grid) -> Self {
-        let band = |start: usize| {
-            let mut values = [u8::MAX; 32];
-            values[..27].copy_from_slice(&grid.values()[start..start + 27]);
-            u8x32::new(values)
-        };
-        let (top, middle, bottom) = (band(0), band(27), band(54));
-        let holding = |value: u8| {
-            let lane = |band: u8x32| band.simd_eq(u8x32::splat(value)).to_bitmask();
-            u32x4::new([lane(top), lane(middle), lane(bottom), 0])
-        };
-        let mut places = [holding(0); 9];
-        for (value, places) in (1..).zip(&mut places) {
-            *places |= holding(value);
-        }
+        let [blanks, mut places @ ..] = lanes::of_grid(grid);
+        places.iter_mut().for_each(|places| *places |= blanks);
         Self(places)
     }
 
@@ -64,26 +52,7 @@ impl Bands {
     /// The grid of a solved position.
     #[inline(always)]
     pub fn solution(&self) -> Grid {
-        // Four planes hold each cell's value in binary. A multiplication spreads eight bits to bytes.
-        let mut planes = [u32x4::ZERO; 4];
-        for (value, &places) in (1..).zip(&self.0) {
-            for bit in (0..4).filter(|bit| value >> bit & 1 == 1) {
-                planes[bit] |= places;
-            }
-        }
-        let spread = |byte: u8| {
-            let copies = u64::from(byte) * 0x0101_0101_0101_0101;
-            ((copies & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101
-        };
-        let mut words = [0_u64; 11];
-        for (bit, plane) in planes.into_iter().enumerate() {
-            for (word, byte) in words.iter_mut().zip(to_cells(plane).bits().to_le_bytes()) {
-                *word |= (spread(byte) << bit).to_le();
-            }
-        }
-        let mut values = [0; 81];
-        values.copy_from_slice(&bytemuck::bytes_of(&words)[..81]);
-        Grid::from_values(values)
+        lanes::to_grid(&self.0)
     }
 
     /// The cells where a digit is a candidate.

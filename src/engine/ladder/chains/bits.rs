@@ -39,6 +39,12 @@ impl<const W: usize> Bits<W> {
         self.0[index / 64 % W] |= 1 << (index % 64);
     }
 
+    /// This set if `condition` holds, or else the empty one, without a branch.
+    #[inline(always)]
+    pub fn only_if(self, condition: bool) -> Self {
+        Self::from_words(|word| self.0[word] & u64::from(condition).wrapping_neg())
+    }
+
     /// Whether there is no member.
     #[inline(always)]
     pub fn is_empty(self) -> bool {

@@ -152,6 +152,11 @@ fn resume<const W: usize>(spreader: &mut Spreader<W>, graph: &Graph<W>, net: &mu
 }
 
 impl<const W: usize> Forcing<W> {
+    /// Takes note that the next search is on another graph.
+    pub fn forget_graph(&mut self) {
+        self.spreader.forget_graph();
+    }
+
     #[inline(always)]
     fn prepare(&mut self, graph: &Graph<W>, links: Links) {
         self.spreader.prepare(graph, links);

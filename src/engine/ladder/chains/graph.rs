@@ -8,7 +8,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::bits::Bits;
-use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, House, Houses};
+use super::table::Table;
+use crate::engine::board::{Board, Candidate, Cells, Digit, Digits, House};
 use crate::engine::rules::{Cause, Statement};
 
 /// How many groups there are: 81 cells, and nine digits in each of 27 houses.
@@ -136,20 +137,24 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// Whether a set of the cells' candidates, of every digit, fits in so many 64-bit words.
+    /// Whether a set of the cells' candidates, of every digit, fits in so many 64-bit words, with a bit
+    /// to spare for "none".
     #[inline(always)]
     pub fn fits(&self, words: usize) -> bool {
         Digit::all().map(|digit| (self.board.places(digit) & self.cells).len()).sum::<usize>()
-            <= 64 * words
+            < 64 * words
     }
 }
 
 /// The candidates of a [`Scope`], numbered by cell and then by digit, and their groups.
 pub struct Graph<const W: usize> {
     candidates: Vec<Candidate>,
-    groups: Vec<[Group; 4]>,
+    groups: Table<[Group; 4], W>,
     /// For each group of a candidate, its only other member, or else `len()`.
-    partners: Vec<[u16; 4]>,
+    partners: Table<[u16; 4], W>,
+    /// For each candidate, the others of its groups. Nothing for "none".
+    weak: Vec<Bits<W>>,
+    by_digit: [Bits<W>; 9],
     /// The candidates with a strong link in their cell, and those with one in a house.
     linked: [Bits<W>; 2],
     ids: [[u16; 9]; 81],
@@ -162,8 +167,10 @@ impl<const W: usize> Default for Graph<W> {
     fn default() -> Self {
         Self {
             candidates: Vec::new(),
-            groups: Vec::new(),
-            partners: Vec::new(),
+            groups: Table::default(),
+            partners: Table::default(),
+            weak: vec![Bits::EMPTY; 64 * W],
+            by_digit: [Bits::EMPTY; 9],
             linked: [Bits::EMPTY; 2],
             ids: [[0; 9]; 81],
             sizes: [0; GROUPS],
@@ -174,49 +181,64 @@ impl<const W: usize> Default for Graph<W> {
 }
 
 impl<const W: usize> Graph<W> {
-    /// Becomes the graph of `scope`, which has at most `64 * W` candidates.
+    /// Becomes the graph of `scope`, which has fewer than `64 * W` candidates.
     #[inline(always)]
     pub fn build(&mut self, scope: Scope) {
         self.number(scope);
-        self.groups.clear();
-        self.sizes.fill(0);
-        self.sets.fill(Bits::EMPTY);
-        for (id, &Candidate { cell, digit }) in self.candidates.iter().enumerate() {
-            let groups = groups_of(cell, digit);
-            for group in groups.iter().map(|group| group.index()) {
-                self.members[group][usize::from(self.sizes[group])] = id as u16;
-                self.sizes[group] += 1;
-                self.sets[group].insert(id);
+        let none = self.len();
+        let mut linked = [Bits::EMPTY; 2];
+        for id in 0..none {
+            let (mut partners, mut weak) = ([0; 4], Bits::EMPTY);
+            for (partner, group) in partners.iter_mut().zip(self.groups[id]) {
+                let [first, second, ..] = self.members[group.index()];
+                *partner = select_unpredictable(
+                    self.size(group) == 2,
+                    first ^ second ^ id as u16,
+                    none as u16,
+                );
+                weak |= self.set(group);
             }
-            self.ids[cell.index()][digit.index()] = id as u16;
-            self.groups.push(groups);
+            let own = Bits::of(id);
+            linked[0] |= own.only_if(partners[CELL] != none as u16);
+            linked[1] |= own.only_if(partners[1].min(partners[2]).min(partners[3]) != none as u16);
+            (self.partners[id], self.weak[id]) = (partners, weak - own);
         }
-        let none = self.candidates.len() as u16;
-        self.partners.resize(self.len(), [none; 4]);
-        self.linked = [Bits::EMPTY; 2];
-        for id in 0..self.len() {
-            let mut strong = [false; 2];
-            for (kind, group) in self.groups[id].iter().enumerate() {
-                let ([first, second, ..], is_pair) =
-                    (self.members[group.index()], self.sizes[group.index()] == 2);
-                self.partners[id][kind] =
-                    select_unpredictable(is_pair, first ^ second ^ id as u16, none);
-                strong[kind.min(1)] |= is_pair;
-            }
-            for (linked, strong) in self.linked.iter_mut().zip(strong) {
-                *linked |= select_unpredictable(strong, Bits::of(id), Bits::EMPTY);
-            }
-        }
+        (self.linked, self.weak[none]) = (linked, Bits::EMPTY);
     }
 
+    /// Numbers the candidates, and lists the members of each group. A cell outside the scope has no
+    /// candidate that sees one inside, so the board's positions are those of the members.
     #[inline(always)]
     fn number(&mut self, Scope { board, cells, digits }: Scope) {
         self.candidates.clear();
+        self.sizes.fill(0);
+        self.sets[..81].fill(Bits::EMPTY);
+        let (mut by_digit, mut by_house) = ([Bits::EMPTY; 9], [Bits::EMPTY; 27]);
         for cell in cells & board.select(digits, cells).cells() {
-            for digit in board.marks(cell) & digits {
+            let (houses, marks, mut in_cell) =
+                (cell.positions(), board.marks(cell) & digits, Bits::EMPTY);
+            for (place, digit) in marks.iter().enumerate() {
+                let (id, mut groups) = (self.len(), [Group::at(cell.index()); 4]);
+                self.members[cell.index()][place] = id as u16;
+                for (group, (house, position)) in groups[1..].iter_mut().zip(houses) {
+                    let spots = board.spots(house, digit);
+                    let earlier = spots.bits() & ((1 << position) - 1);
+                    *group = Group::within(house, digit);
+                    self.members[group.index()][earlier.count_ones() as usize] = id as u16;
+                    self.sizes[group.index()] = spots.len() as u8;
+                }
+                in_cell |= Bits::of(id);
+                by_digit[digit.index()] |= Bits::of(id);
+                (self.ids[cell.index()][digit.index()], self.groups[id]) = (id as u16, groups);
                 self.candidates.push(Candidate::new(cell, digit));
             }
+            (self.sets[cell.index()], self.sizes[cell.index()]) = (in_cell, marks.len() as u8);
+            houses.iter().for_each(|(house, _)| by_house[house.index()] |= in_cell);
         }
+        for (sets, in_house) in self.sets[81..].chunks_exact_mut(9).zip(by_house) {
+            sets.iter_mut().zip(&by_digit).for_each(|(set, &of_digit)| *set = in_house & of_digit);
+        }
+        self.by_digit = by_digit;
     }
 
     /// How many candidates there are. As a candidate's number it means none.
@@ -269,18 +291,25 @@ impl<const W: usize> Graph<W> {
     /// The candidates of some digits.
     #[inline(always)]
     pub fn of_digits(&self, digits: Digits) -> Bits<W> {
-        let mut set = Bits::EMPTY;
-        for digit in digits {
-            Houses::ROWS.iter().for_each(|row| set |= self.set(Group::within(row, digit)));
-        }
-        set
+        digits.iter().fold(Bits::EMPTY, |all, digit| all | self.by_digit[digit.index()])
     }
 
-    /// The other candidates of the same digit that see this one.
+    /// The candidates of some cells.
     #[inline(always)]
-    pub fn peers(&self, id: usize) -> Bits<W> {
-        let [_, block, row, column] = self.groups(id);
-        (self.set(block) | self.set(row) | self.set(column)) - Bits::of(id)
+    pub fn of_cells(&self, cells: Cells) -> Bits<W> {
+        cells.iter().fold(Bits::EMPTY, |all, cell| all | self.sets[cell.index()])
+    }
+
+    /// The candidates that are weakly linked to one, or nothing for "none".
+    #[inline(always)]
+    pub fn weak(&self, id: usize) -> Bits<W> {
+        self.weak[id]
+    }
+
+    /// The candidates of the same digit as this one, itself included.
+    #[inline(always)]
+    pub fn of_same_digit(&self, id: usize) -> Bits<W> {
+        self.by_digit[self.candidate(id).digit.index()]
     }
 
     /// How many members a group has.
@@ -293,6 +322,12 @@ impl<const W: usize> Graph<W> {
     #[inline(always)]
     pub fn members(&self, group: Group) -> impl Iterator<Item = usize> + Clone {
         self.members[group.index()][..self.size(group)].iter().map(|&id| id.into())
+    }
+
+    /// The member of a group at this place, or its last if it has fewer.
+    #[inline(always)]
+    pub fn member(&self, group: Group, place: usize) -> usize {
+        self.members[group.index()][place.min(self.size(group) - 1)].into()
     }
 
     /// The first member of a group that has one.
@@ -317,16 +352,4 @@ impl<const W: usize> Graph<W> {
     pub fn shared_group(&self, one: usize, other: usize) -> Option<Group> {
         self.groups(one).into_iter().find(|&group| self.set(group).has(other))
     }
-}
-
-/// A candidate's cell, box, row and column groups.
-#[inline(always)]
-fn groups_of(cell: Cell, digit: Digit) -> [Group; 4] {
-    let within = |house: House| Group::within(house, digit);
-    [
-        Group::at(cell.index()),
-        within(cell.block()),
-        within(cell.row_house()),
-        within(cell.column_house()),
-    ]
 }

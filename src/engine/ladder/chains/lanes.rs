@@ -20,8 +20,10 @@ pub struct Lanes<const W: usize> {
     links: Links,
     /// The candidates with a strong link: only they can be in the middle of a chain.
     linked: Bits<W>,
-    /// The candidates whose rows of `off` are set.
-    rows: Bits<W>,
+    /// The same, as a list.
+    linked_ids: Vec<u16>,
+    /// The candidates whose rows of `off` are set, unless all are.
+    rows: Vec<u16>,
     tallies: Vec<Tally<W>>,
     on: Vec<Bits<W>>,
     /// For each round so far, a row for each candidate and an empty one for "none".
@@ -48,7 +50,7 @@ fn falsified<const W: usize>(tallies: &[Tally<W>], groups: &[Group], on: Bits<W>
 
 impl<const W: usize> Lanes<W> {
     /// Assumes each candidate true in its own lane. Only the `active` candidates are followed: all of
-    /// them, or with [`Links::Houses`] those of some digits.
+    /// them, or with fewer links those of some digits or cells.
     #[inline(always)]
     pub fn start(&mut self, graph: &Graph<W>, links: Links, active: Bits<W>) {
         (self.links, self.rounds, self.closed) = (links, 0, false);
@@ -60,8 +62,12 @@ impl<const W: usize> Lanes<W> {
         self.on.resize(graph.len(), Bits::EMPTY);
         self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
         self.linked = graph.linked(links) & active;
-        // Bivalue links give no chains, and cycles have only linked candidates.
-        self.rows = if links == Links::BivalueCells { self.linked } else { active };
+        self.linked_ids.clear();
+        self.linked_ids.extend(self.linked.iter().map(|id| id as u16));
+        self.rows.clear();
+        if links != Links::All {
+            self.rows.extend(active.iter().map(|id| id as u16));
+        }
     }
 
     /// Takes one more round, unless nothing more can follow. Says whether it did.
@@ -94,13 +100,13 @@ impl<const W: usize> Lanes<W> {
                 off[id] = falsified(tallies, &graph.groups(id)[links.weak()], on[id]);
             }
         } else {
-            for id in self.rows.iter() {
+            for id in self.rows.iter().map(|&id| usize::from(id)) {
                 off[id] = falsified(tallies, &graph.groups(id)[links.weak()], on[id]);
             }
         }
         off[graph.len()] = Bits::EMPTY;
         let (mut progress, mut doomed) = (Bits::EMPTY, self.doomed);
-        for id in self.linked.iter() {
+        for id in self.linked_ids.iter().map(|&id| usize::from(id)) {
             let forced = graph.partners(id)[links.strong()]
                 .iter()
                 .fold(Bits::EMPTY, |any, &other| any | off[other]);
@@ -112,8 +118,13 @@ impl<const W: usize> Lanes<W> {
                 let tally = &mut tallies[group.index()];
                 tally.twice |= tally.once & fresh;
                 tally.once |= fresh;
-                doomed |= fresh & graph.set(*group);
             }
+            let rivals = if links == Links::Houses {
+                graph.weak(id) & graph.of_same_digit(id)
+            } else {
+                graph.weak(id)
+            };
+            doomed |= fresh & rivals;
         }
         (self.refuted, self.doomed) = (self.doomed, doomed);
         (self.rounds, self.closed) = (self.rounds + 1, progress.is_empty());
@@ -135,6 +146,22 @@ impl<const W: usize> Lanes<W> {
     #[inline(always)]
     pub fn refuted(&self) -> Bits<W> {
         self.refuted
+    }
+
+    /// The candidates that will be refuted after one more round.
+    #[inline(always)]
+    pub fn doomed(&self) -> Bits<W> {
+        self.doomed
+    }
+
+    /// In how many rounds `from` being true makes `to` true, if it does.
+    #[inline(always)]
+    pub fn distance(&self, from: usize, to: usize) -> Option<usize> {
+        if from == to {
+            Some(0)
+        } else {
+            (1..=self.rounds).find(|&round| self.on(round, to).has(from))
+        }
     }
 
     /// The candidates with a strong link.

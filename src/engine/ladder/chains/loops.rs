@@ -7,10 +7,10 @@ use super::graph::{Graph, Group, Links, Literal, Scope};
 use super::lanes::Lanes;
 use super::picker::{Contender, PathNode, Picker, Shape, Want};
 use super::priority::{Priority, Rank, UNBOUNDED, X_CHAIN};
+use super::suspects::{has_x_chain, y_cycle_cells};
 use super::tree::Tree;
 use crate::engine::board::{Candidates, Cells, Digit, Digits};
 use crate::engine::ladder::Rating;
-use crate::engine::ladder::patterns::Changes;
 use crate::engine::rules::{Flow, Rule};
 
 /// One of the three passes. It sets the base rating, whichever links a contender turns out to use.
@@ -50,13 +50,13 @@ const MIXED: Pass = Pass {
 pub struct Loops<const W: usize> {
     /// Those of the X and the Y pass.
     lanes: Lanes<W>,
-    /// The candidates at the last X pass that refuted none. A digit that is still the same has no chain.
+    /// For each digit, its places when it was last seen to have no chain.
     x_barren: Candidates,
     tree: Tree,
     path: Vec<PathNode>,
 }
 
-/// Offers the cycles and chains of all three passes. `full` has just been started with all links.
+/// Offers the cycles and chains of all three passes. Says whether it has started `full` with all links.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn search<const W: usize>(
     loops: &mut Loops<W>,
@@ -64,39 +64,51 @@ pub fn search<const W: usize>(
     graph: &Graph<W>,
     scope: Scope,
     picker: &mut Picker,
-) {
-    // A cycle of n nodes gives whatever it removes a forcing chain of at most n + 2. So where the
-    // lanes refute nothing, there is neither a chain nor a cycle, and none with fewer links either.
-    full.seek(graph, UNBOUNDED);
-    if full.refuted().is_empty() {
-        return;
-    }
+) -> bool {
     let Loops { lanes, x_barren, tree, path } = loops;
-    let candidates = scope.board.select(Digits::ALL, scope.cells);
     for pass in [&X, &Y, &MIXED] {
         let reach = picker.bar().reach(pass.cycle.1);
-        if reach + 2 < 2 * full.rounds() {
+        if reach == 0 {
+            return false;
+        }
+        let (lanes, active) = match pass.links {
+            Links::Houses => (&mut *lanes, x_candidates(graph, scope, x_barren)),
+            Links::BivalueCells => (&mut *lanes, graph.of_cells(y_cycle_cells(scope))),
+            Links::All => (&mut *full, graph.of_digits(Digits::ALL)),
+        };
+        if active.is_empty() && pass.links != Links::All {
             continue;
         }
-        let lanes = if pass.links == Links::All {
-            &mut *full
-        } else {
-            let is_x = pass.links == Links::Houses;
-            let digits =
-                if is_x { Changes::between(x_barren, &candidates).digits } else { Digits::ALL };
-            lanes.start(graph, pass.links, graph.of_digits(digits));
-            lanes.seek(graph, reach / 2 + 1);
-            // The X pass comes first, so nothing has cut its search short.
-            if is_x && lanes.refuted().is_empty() {
-                *x_barren = candidates;
-            }
-            &mut *lanes
-        };
+        // A cycle of n nodes gives whatever it removes a forcing chain of at most n + 2. So where the
+        // lanes refute nothing, there is neither a chain nor a cycle.
+        lanes.start(graph, pass.links, active);
+        lanes.seek(graph, reach / 2 + 1);
         if !lanes.refuted().is_empty() {
             Search { graph, scope, pass, shortest: 2 * lanes.rounds(), lanes, tree, path, picker }
                 .run();
         }
     }
+    true
+}
+
+/// The candidates of the digits that have a chain of their own.
+#[inline(always)]
+fn x_candidates<const W: usize>(
+    graph: &Graph<W>,
+    scope: Scope,
+    barren: &mut Candidates,
+) -> Bits<W> {
+    let mut all = Bits::EMPTY;
+    for digit in Digit::all() {
+        let (places, candidates) =
+            (scope.board.places(digit) & scope.cells, graph.of_digits(Digits::of(digit)));
+        if places != barren[digit] && has_x_chain(graph, candidates) {
+            all |= candidates;
+        } else {
+            barren[digit] = places;
+        }
+    }
+    all
 }
 
 /// A pass that is known to have a forcing chain.
@@ -132,11 +144,15 @@ impl<const W: usize> Search<'_, W> {
         }
         let base = self.pass.cycle.1;
         let reach = self.picker.bar().reach(base);
-        while 2 * self.lanes.rounds() <= reach && self.lanes.advance(self.graph) {}
         let mut rounds = reach / 2;
+        while self.lanes.rounds() < rounds && self.lanes.advance(self.graph) {}
+        let anchors = self.anchors(rounds);
+        if anchors.is_empty() {
+            return;
+        }
         for start in self.lanes.linked().iter() {
             let least = Priority::new(base, self.shortest - 2, self.pass.rank, discovery(start, 0));
-            if rounds >= 2 && least < self.picker.bar() && self.may_cycle(start, rounds) {
+            if rounds >= 2 && least < self.picker.bar() && self.may_cycle(start, anchors, rounds) {
                 self.cycles(start, rounds);
                 rounds = self.picker.bar().reach(base) / 2;
             }
@@ -212,34 +228,56 @@ impl<const W: usize> Search<'_, W> {
         }
     }
 
-    /// Whether `start` can be on a cycle of at most `rounds` rounds that removes something.
+    /// A cycle that removes a candidate has a true node and a false one that both see it. These are the
+    /// candidates that can be the true one, in a cycle of at most `rounds` rounds.
     #[inline(always)]
-    fn may_cycle(&self, start: usize, rounds: usize) -> bool {
-        let lanes = &*self.lanes;
-        // A cycle has two states, and a candidate that it removes leads to both.
-        let suspects = *lanes.on(rounds, start) & *lanes.off(rounds, start) & lanes.refuted();
-        if suspects.is_empty() {
-            return false;
+    fn anchors(&self, rounds: usize) -> Bits<W> {
+        let (graph, lanes, mut anchors) = (self.graph, &*self.lanes, Bits::EMPTY);
+        // The way from the false node to the true one refutes the target, so it cannot be short.
+        let back = (rounds + 2).saturating_sub(self.shortest / 2);
+        if rounds < 2 || back == 0 {
+            return anchors;
         }
-        // Its last true node is one round from the start, and must not be reached too soon.
-        let too_soon = (self.shortest / 2).saturating_sub(3);
-        let mut closes = false;
-        for id in ((*lanes.on(1, start) & lanes.linked()) - Bits::of(start)).iter() {
-            let is_early = too_soon > 0 && lanes.on(too_soon, id).has(start);
-            closes |= lanes.on(rounds - 1, id).has(start) & !is_early;
+        let mut near = Bits::EMPTY;
+        for target in lanes.doomed().iter() {
+            near |= graph.weak(target) & graph.of_same_digit(target);
         }
-        if !closes {
-            return false;
-        }
-        // Its true nodes imply each other, and its false nodes are their partners.
-        let (mut see_true, mut see_false) = (Bits::EMPTY, Bits::EMPTY);
-        for id in (*lanes.on(rounds - 1, start) & lanes.linked()).iter() {
-            if lanes.on(rounds - 1, id).has(start) {
-                see_true |= self.graph.peers(id);
-                self.each_partner(id, |partner| see_false |= self.graph.peers(partner));
+        for on in (near & lanes.linked()).iter() {
+            let targets = graph.weak(on) & graph.of_same_digit(on) & lanes.doomed();
+            for off in
+                (*lanes.off(back, on) & graph.of_same_digit(on) & near & lanes.linked()).iter()
+            {
+                if !(targets & graph.weak(off)).is_empty() && self.closes(on, off, rounds) {
+                    anchors.insert(on);
+                    break;
+                }
             }
         }
-        !(suspects & see_true & see_false).is_empty()
+        anchors
+    }
+
+    /// Whether `on` being true makes `off` false, and that makes `on` true, in at most `rounds` rounds.
+    #[inline(always)]
+    fn closes(&self, on: usize, off: usize, rounds: usize) -> bool {
+        let lanes = &*self.lanes;
+        let there =
+            (1..lanes.rounds()).take_while(|&round| !lanes.off(round, on).has(off)).count() + 1;
+        let mut closes = false;
+        self.each_partner(off, |partner| {
+            closes |=
+                partner == on || (there < rounds && lanes.on(rounds - there, on).has(partner));
+        });
+        closes
+    }
+
+    /// Whether `start` can be on a cycle of at most `rounds` rounds with one of the `anchors`.
+    #[inline(always)]
+    fn may_cycle(&self, start: usize, anchors: Bits<W>, rounds: usize) -> bool {
+        let lanes = &*self.lanes;
+        (*lanes.on(rounds - 1, start) & anchors).iter().any(|anchor| {
+            let ways = lanes.distance(start, anchor).zip(lanes.distance(anchor, start));
+            ways.is_some_and(|(there, back)| there + back <= rounds)
+        })
     }
 
     #[inline(always)]

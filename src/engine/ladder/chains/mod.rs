@@ -18,6 +18,8 @@ mod net;
 mod picker;
 mod priority;
 mod proof;
+mod suspects;
+mod table;
 mod technique;
 mod tree;
 mod workspace;
@@ -93,7 +95,13 @@ impl Chains {
         quest: Quest,
         report: &mut dyn FnMut(Inference, Rating),
     ) -> Result<(), Stop> {
-        let digits = if quest.technique == Technique::Nishio { quest.digits } else { Digits::ALL };
+        let digits = match quest.technique {
+            Technique::Nishio => suspects::nishio_digits(board, quest.digits),
+            _ => Digits::ALL,
+        };
+        if digits.is_empty() {
+            return Ok(());
+        }
         let scope = Scope { board, cells: board.empty(), digits };
         let Depth { narrow, wide } = &mut self.outermost;
         if scope.fits(NARROW) {

@@ -1,7 +1,10 @@
 //! A net: everything that follows from one assumption, derived in the reference's order.
 
+use std::hint::select_unpredictable;
+
 use super::bits::Bits;
-use super::graph::{CELL, GROUPS, Graph, Group, Links, Literal};
+use super::graph::{GROUPS, Graph, Group, Links, Literal};
+use super::table::Table;
 use crate::engine::rules::Inference;
 
 /// How a statement was first derived.
@@ -37,7 +40,7 @@ pub struct Net<const W: usize> {
     /// The candidates found false.
     pub off: Bits<W>,
     /// By candidate; valid for those in `on` or `off`. The last takes writes that are not wanted.
-    pub nodes: Vec<Derivation>,
+    pub nodes: Table<Derivation, W>,
     /// The statement that ended the net because its opposite was there. It is not in `on` or `off`.
     pub clash: Option<(Literal, Derivation)>,
     /// The patterns and inner chains used.
@@ -53,30 +56,49 @@ pub enum Motion {
     Dynamic,
 }
 
-/// A group during a net. The low four bits count its members, the next says that it has a true one,
-/// and the rest add up their numbers: when one member is left, that is its number.
-type Tally = u16;
-const SETTLED: Tally = 16;
+/// A group during a net. The high half counts its members less two, and the low half adds up their numbers.
+/// So it turns negative when one member is left, and then holds that one's number.
+type Tally = i32;
+
+/// The tally of a group that has a true member, or that gives no links. It never turns negative.
+const SETTLED: Tally = Tally::MAX;
 
 #[inline(always)]
 fn share(id: usize) -> Tally {
-    (id as Tally) << 5 | 1
+    1 << 16 | id as Tally
+}
+
+/// The tallies of all groups.
+#[derive(Clone)]
+struct Tallies([Tally; GROUPS]);
+
+impl Default for Tallies {
+    fn default() -> Self {
+        Self([SETTLED; GROUPS])
+    }
+}
+
+/// The candidates that a true one makes false, in order.
+#[derive(Clone, Copy, Default)]
+struct Rivals {
+    count: u16,
+    ids: [u16; 31],
 }
 
 /// Makes nets on one graph.
 #[derive(Default)]
 pub struct Spreader<const W: usize> {
-    /// Each candidate's weak links as a set, and in the order of implication at `starts[id]`.
-    weak_sets: Vec<Bits<W>>,
-    weak_lists: Vec<u16>,
-    starts: Vec<u16>,
-    links: Links,
-    initial: Vec<Tally>,
-    tallies: Vec<Tally>,
+    /// The links that it is ready for on the current graph.
+    links: Option<Links>,
+    /// Each candidate's weak links, once it has been true in some net.
+    rivals: Vec<Rivals>,
+    listed: Bits<W>,
+    initial: Tallies,
+    tallies: Tallies,
     /// For each possible [`Derivation::parent`] of a false statement, the candidates that it rests on.
     lineages: Vec<Bits<W>>,
     /// The false candidates in order. Those from `head` on are waiting.
-    queue: Vec<u16>,
+    queue: Table<u16, W>,
     head: usize,
     tail: usize,
     /// Past this place in the queue, every statement is too large to be of use.
@@ -86,50 +108,57 @@ pub struct Spreader<const W: usize> {
 }
 
 impl<const W: usize> Spreader<W> {
+    /// Forgets the graph that it is ready for.
+    pub fn forget_graph(&mut self) {
+        self.links = None;
+    }
+
     /// Gets ready for nets on a graph.
     #[inline(always)]
     pub fn prepare(&mut self, graph: &Graph<W>, links: Links) {
-        let count = graph.len();
-        self.links = links;
-        self.initial.clear();
-        self.initial.resize(GROUPS, 0);
-        self.weak_sets.clear();
-        for id in 0..count {
-            let groups = graph.groups(id);
-            for group in groups {
-                self.initial[group.index()] = self.initial[group.index()].wrapping_add(share(id));
-            }
-            if links == Links::Houses {
-                self.initial[groups[CELL].index()] |= SETTLED;
-            }
-            let linked =
-                groups[links.weak()].iter().fold(Bits::EMPTY, |all, &group| all | graph.set(group));
-            self.weak_sets.push(linked - Bits::of(id));
+        if self.links.replace(links) == Some(links) {
+            return;
         }
-        self.list_weak_links(graph);
-        self.lineages.resize(2 * count + 2, Bits::EMPTY);
+        let count = graph.len();
+        self.initial.0.fill(-2 * share(0));
+        for id in 0..count {
+            graph.groups(id).iter().for_each(|group| self.initial.0[group.index()] += share(id));
+        }
+        self.initial
+            .0
+            .iter_mut()
+            .for_each(|tally| *tally = if *tally < 0 { SETTLED } else { *tally });
+        if links == Links::Houses {
+            self.initial.0[..81].fill(SETTLED);
+        }
+        self.listed = Bits::EMPTY;
+        self.rivals.resize(64 * W, Rivals::default());
+        self.lineages.resize(128 * W, Bits::EMPTY);
         self.lineages[count] = Bits::EMPTY;
-        self.queue.resize(count + 1, 0);
+    }
+
+    /// The candidates that are false if this one is true.
+    #[inline(always)]
+    fn weak(&self, graph: &Graph<W>, id: usize) -> Bits<W> {
+        match self.links {
+            Some(Links::Houses) => graph.weak(id) & graph.of_same_digit(id),
+            _ => graph.weak(id),
+        }
     }
 
     #[inline(always)]
-    fn list_weak_links(&mut self, graph: &Graph<W>) {
-        self.weak_lists.resize(28 * graph.len() + 1, 0);
-        self.starts.clear();
-        let mut end = 0;
-        for id in 0..graph.len() {
-            self.starts.push(end as u16);
-            let groups = graph.groups(id);
-            for kind in self.links.weak() {
-                // The lines leave out what the box has already given.
-                let listed = if kind > 1 { graph.set(groups[1]) } else { Bits::of(id) };
-                for other in graph.members(groups[kind]) {
-                    self.weak_lists[end] = other as u16;
-                    end += usize::from(!listed.has(other));
-                }
+    fn list_rivals(&mut self, graph: &Graph<W>, id: usize) {
+        let (groups, mut left) = (graph.groups(id), self.weak(graph, id));
+        let (ids, mut count) = (&mut self.rivals[id].ids, 0);
+        for group in groups {
+            for other in graph.members(group) {
+                ids[count] = other as u16;
+                count += usize::from(left.has(other));
             }
+            left = left - graph.set(group);
         }
-        self.starts.push(end as u16);
+        self.rivals[id].count = count as u16;
+        self.listed.insert(id);
     }
 
     /// Starts a net. It may end as soon as no statement of size `largest` or less can follow.
@@ -143,9 +172,6 @@ impl<const W: usize> Spreader<W> {
     ) {
         (net.on, net.off, net.clash) = (Bits::EMPTY, Bits::EMPTY, None);
         net.supports.clear();
-        if net.nodes.len() <= graph.len() {
-            net.nodes.resize(64 * W + 1, Derivation::default());
-        }
         self.tallies.clone_from(&self.initial);
         (self.head, self.tail, self.useful, self.trues, self.largest) = (0, 0, 0, 0, largest);
         let id = assumption.id();
@@ -164,43 +190,43 @@ impl<const W: usize> Spreader<W> {
         while self.head < self.useful && net.clash.is_none() {
             let id = usize::from(self.queue[self.head]);
             self.head += 1;
-            let (groups, tallies) = (graph.groups(id), &mut self.tallies[..GROUPS]);
-            let (mut left, mut triggers) = ([0; 4], 0);
-            for (kind, group) in groups.iter().enumerate() {
-                left[kind] = tallies[group.index()].wrapping_sub(share(id));
+            let (groups, mut left) = (graph.groups(id), [0; 4]);
+            for (left, group) in left.iter_mut().zip(groups) {
+                *left = self.tallies.0[group.index()] - share(id);
                 if motion == Motion::Dynamic {
-                    tallies[group.index()] = left[kind];
+                    self.tallies.0[group.index()] = *left;
                 }
-                triggers |= u32::from(left[kind] & 31 == 1) << kind;
             }
-            if triggers != 0 {
-                self.conclude(graph, net, id, left, triggers);
+            if left[0] | left[1] | left[2] | left[3] < 0 {
+                self.conclude(graph, net, id, left);
             }
         }
     }
 
-    /// Makes true the last member of each of `trigger`'s groups in `kinds`, then spreads those.
+    /// Makes true the last member of each of `trigger`'s groups that has one `left`, then spreads those.
     #[inline(always)]
-    fn conclude(
-        &mut self,
-        graph: &Graph<W>,
-        net: &mut Net<W>,
-        trigger: usize,
-        left: [Tally; 4],
-        mut kinds: u32,
-    ) {
+    fn conclude(&mut self, graph: &Graph<W>, net: &mut Net<W>, trigger: usize, left: [Tally; 4]) {
+        let mut kinds = (0..4).fold(0_u32, |kinds, kind| kinds | u32::from(left[kind] < 0) << kind);
         let (mut fresh, mut count) = ([0; 4], 0);
         while kinds != 0 {
             let kind = kinds.trailing_zeros() as usize % 4;
             kinds &= kinds - 1;
-            let (group, id) = (graph.groups(trigger)[kind], usize::from(left[kind] >> 5));
+            let (group, id) = (graph.groups(trigger)[kind], usize::from(left[kind] as u16));
             if net.on.has(id) {
                 continue;
             }
             let mut lineage = graph.set(group) - Bits::of(id);
-            for other in graph.members(group) {
-                let parent = if other == id { graph.len() } else { net.nodes[other].parent.into() };
-                lineage |= self.lineages[parent];
+            // Repeating a member is quicker than a loop whose length varies.
+            for first in (0..graph.size(group)).step_by(4) {
+                for place in first..first + 4 {
+                    let other = graph.member(group, place);
+                    let parent = select_unpredictable(
+                        other == id,
+                        graph.len(),
+                        net.nodes[other].parent.into(),
+                    );
+                    lineage |= self.lineages[parent];
+                }
             }
             let node = Derivation {
                 size: lineage.len() as u16 + 1,
@@ -236,7 +262,7 @@ impl<const W: usize> Spreader<W> {
         net.nodes[id] = node;
         self.lineages[id] = lineage | Bits::of(id);
         self.trues += 1;
-        graph.groups(id).iter().for_each(|group| self.tallies[group.index()] |= SETTLED);
+        graph.groups(id).iter().for_each(|group| self.tallies.0[group.index()] = SETTLED);
     }
 
     #[inline(always)]
@@ -253,33 +279,31 @@ impl<const W: usize> Spreader<W> {
     fn spread(&mut self, graph: &Graph<W>, net: &mut Net<W>, id: usize) {
         let node =
             Derivation { size: net.nodes[id].size + 1, parent: id as u16, ..Derivation::default() };
-        let list = usize::from(self.starts[id])..usize::from(self.starts[id + 1]);
-        if !(self.weak_sets[id] & net.on).is_empty() {
-            return self.spread_to_clash(net, list, node);
+        if !self.listed.has(id) {
+            self.list_rivals(graph, id);
         }
+        let weak = self.weak(graph, id);
+        if !(weak & net.on).is_empty() {
+            return self.spread_to_clash(net, self.rivals[id], node);
+        }
+        let Rivals { count, ids } = &self.rivals[id];
         let mut tail = self.tail;
-        for &other in &self.weak_lists[list] {
+        for &other in &ids[..usize::from(*count)] {
             // Written without a branch, as it is a toss-up whether a candidate is already false.
             let is_new = !net.off.has(other.into());
-            let slot = std::hint::select_unpredictable(is_new, other.into(), graph.len());
+            let slot = select_unpredictable(is_new, other.into(), graph.len());
             net.nodes[slot] = Derivation { order: tail as u16, ..node };
             self.queue[tail] = other;
             tail += usize::from(is_new);
         }
-        net.off |= self.weak_sets[id];
+        net.off |= weak;
         self.tail = tail;
         self.useful = if usize::from(node.size) < self.largest { tail } else { self.useful };
     }
 
     #[inline(always)]
-    fn spread_to_clash(
-        &mut self,
-        net: &mut Net<W>,
-        list: std::ops::Range<usize>,
-        node: Derivation,
-    ) {
-        for place in list {
-            let other = usize::from(self.weak_lists[place]);
+    fn spread_to_clash(&mut self, net: &mut Net<W>, rivals: Rivals, node: Derivation) {
+        for other in rivals.ids[..rivals.count.into()].iter().map(|&id| usize::from(id)) {
             if net.on.has(other) {
                 net.clash = Some((Literal::off(other), node));
                 return;

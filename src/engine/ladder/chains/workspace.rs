@@ -17,7 +17,7 @@ use crate::engine::ladder::Rating;
 use crate::engine::limit::Stop;
 use crate::engine::rules::Inference;
 
-/// The buffers and the results of a search among at most `64 * W` candidates.
+/// The buffers and the results of a search among fewer than `64 * W` candidates.
 #[derive(Default)]
 pub struct Workspace<const W: usize> {
     graph: Graph<W>,
@@ -55,12 +55,12 @@ impl<const W: usize> Workspace<W> {
         self.look_at(scope);
         self.picker.reset(want, self.graph.len());
         let Self { graph, loops, lanes, forcing, picker, inner, .. } = self;
-        if technique == Technique::Loops || (technique == Technique::Multiple && !self.has_lanes) {
+        if technique == Technique::Multiple && !self.has_lanes {
             start(lanes, graph);
             self.has_lanes = true;
         }
         match technique {
-            Technique::Loops => loops::search(loops, lanes, graph, scope, picker),
+            Technique::Loops => self.has_lanes = loops::search(loops, lanes, graph, scope, picker),
             Technique::Nishio => forcing::nishio(forcing, graph, picker),
             Technique::Multiple => forcing::multiple(forcing, graph, lanes, picker),
             Technique::Dynamic(level) => {
@@ -81,6 +81,7 @@ impl<const W: usize> Workspace<W> {
         if candidates != self.built_from {
             build(&mut self.graph, scope);
             (self.built_from, self.has_lanes) = (candidates, false);
+            self.forcing.forget_graph();
         }
     }
 

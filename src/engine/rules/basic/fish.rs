@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::choose::each_locked;
+use super::screen;
 use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
 use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -22,7 +23,7 @@ pub fn fish_of<const N: usize>(board: &Board, digits: Digits, sink: &mut Sink) -
     {
         // No digit has more than 126 sets of four lines.
         let mut found = ArrayVec::<(Positions, Digit, Positions), { 9 * 126 }>::new();
-        for digit in digits {
+        for digit in screen::fish::<N>(board, first_base, digits) {
             let spots =
                 |first: House, line: usize| board.spots(House::at(first.index() + line), digit);
             let mut lines = [0; 9];

@@ -4,6 +4,7 @@
 mod choose;
 pub mod fish;
 pub mod intersections;
+pub mod screen;
 pub mod singles;
 pub mod subsets;
 pub mod wings;

@@ -1,0 +1,94 @@
+//! Quick tests that rule out most searches before they start. Each may pass where there is nothing to
+//! find, but never fails where there is something.
+
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+use wide::u32x4;
+
+use super::bits::Bits;
+use super::graph::{Graph, Links, Scope};
+use crate::engine::board::lanes::{Count, to_cells, to_lanes};
+use crate::engine::board::{Board, Cells, Digit, Digits};
+
+/// Whether a chain on one digit, whose candidates these are, refutes any of them.
+#[inline(always)]
+pub fn has_x_chain<const W: usize>(graph: &Graph<W>, candidates: Bits<W>) -> bool {
+    // Each candidate with a strong link, and what else is false if it is.
+    let mut rows = ArrayVec::<(usize, Bits<W>), 54>::new();
+    for id in (graph.linked(Links::Houses) & candidates).iter() {
+        let partners = graph.partners(id);
+        let implied = |all, &partner: &usize| all | (graph.weak(partner) & candidates);
+        rows.push((id, partners[Links::Houses.strong()].iter().fold(Bits::EMPTY, implied)));
+    }
+    for place in 0..rows.len() {
+        let (between, onward) = rows[place];
+        for (_, implied) in &mut rows {
+            *implied |= onward.only_if(implied.has(between));
+        }
+    }
+    !rows
+        .iter()
+        .fold(Bits::EMPTY, |all, &(id, implied)| all | (implied & graph.weak(id)))
+        .is_empty()
+}
+
+/// The cells that can be on a cycle of two-candidate cells that removes something: each of their digits
+/// is in another such cell that they see.
+#[inline(always)]
+pub fn y_cycle_cells(Scope { board, cells, .. }: Scope) -> Cells {
+    let mut core = board.cells_with(2) & cells;
+    loop {
+        let (before, mut targets) = (core, Cells::EMPTY);
+        for digit in Digit::all() {
+            let (once, twice) = (core & board.places(digit)).seen_by();
+            core -= board.places(digit) - once;
+            targets |= board.places(digit) & twice;
+        }
+        if targets.is_empty() {
+            return Cells::EMPTY;
+        } else if core == before {
+            return core;
+        }
+    }
+}
+
+/// Those of `digits` that have a place from which the digit's hidden singles lead to a contradiction.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn nishio_digits(board: &Board, digits: Digits) -> Digits {
+    let mut found = Digits::EMPTY;
+    for digit in digits {
+        let (places, mut untried) = (to_lanes(board.places(digit)), board.places(digit));
+        while let Some(cell) = untried.first() {
+            let Some(placed) = singles_from(places, to_lanes(board.places(digit) - cell.peers()))
+            else {
+                found.insert(digit);
+                break;
+            };
+            // Whatever followed leads to no more than this did.
+            untried -= placed.with(cell);
+        }
+    }
+    found
+}
+
+/// The hidden singles that follow once only `left` of a digit's `places` are left, unless a house runs out.
+#[inline(always)]
+fn singles_from(places: u32x4, mut left: u32x4) -> Option<Cells> {
+    let needed = Count::by_house(places);
+    loop {
+        let [block, row, column] = Count::by_house(left);
+        let singles = left & !(block.twice & row.twice & column.twice);
+        let taken = Count::by_house(singles);
+        let lost = (needed[0].once ^ block.once)
+            | (needed[1].once ^ row.once)
+            | (needed[2].once ^ column.once);
+        if lost | taken[0].twice | taken[1].twice | taken[2].twice != u32x4::ZERO {
+            return None;
+        }
+        let next = singles | (left & !(taken[0].once | taken[1].once | taken[2].once));
+        if next == left {
+            return Some(to_cells(singles));
+        }
+        left = next;
+    }
+}
