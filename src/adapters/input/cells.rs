@@ -1,9 +1,12 @@
-//! The last layer: the text of one puzzle to a grid.
+//! The text of one puzzle to a grid.
 
 use crate::engine::board::{Cell, Digit, Digits, Grid};
 
 /// A proper puzzle has a given in one of its last two rows, so trimming leaves this many cells.
-const SHORTEST_TRIMMED: usize = 64;
+pub const SHORTEST_TRIMMED: usize = 64;
+
+/// With this many digits a grid beside a puzzle is meant as a solution, even if it lacks a few.
+const NEARLY_FULL: usize = 78;
 
 /// Alphabets whose symbols have fixed values, even where a puzzle lacks one of them.
 const ALPHABETS: [&str; 4] = ["ABCDEFGHI", "abcdefghi", "１２３４５６７８９", "一二三四五六七八九"];
@@ -11,10 +14,27 @@ const ALPHABETS: [&str; 4] = ["ABCDEFGHI", "abcdefghi", "１２３４５６７�
 /// A grid, and how it was written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cells {
+    /// The givens.
     pub grid: Grid,
     /// The symbols that stand for 1, 2, 3 and so on, unless those are digits.
     pub symbols: Option<String>,
+    /// The candidates of each cell, if it was written as pencil marks.
     pub marks: Option<Box<[Digits; 81]>>,
+    /// The digits that are marked as a player's.
+    pub entered: Option<Box<Grid>>,
+}
+
+/// What stands in one cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sign {
+    /// A digit, a blank or a symbol.
+    Char(char),
+    /// A player's digit, as in `+4` or `u4`.
+    Entered(Digit),
+    /// Pencil marks, of which a single one is a given.
+    Marks(Digits),
+    /// A number that only a larger grid has.
+    Number(u16),
 }
 
 /// Why some text is not a grid.
@@ -24,12 +44,16 @@ pub enum CellError {
     Length(usize),
     #[error("{cells} cells, a {0}x{0} grid; only 9x9 is read", cells = .0 * .0)]
     Size(usize),
+    #[error("a {rows}x{columns} grid; only 9x9 is read")]
+    Shape { rows: usize, columns: usize },
     #[error("{0} digits, 81 needed: leading zeros were probably lost in a spreadsheet")]
     LostZeros(usize),
     #[error("a spreadsheet turned the puzzle into a number; it cannot be recovered")]
     Number,
     #[error("unexpected {found:?} at character {at}")]
     Character { found: char, at: usize },
+    #[error("{number} in the cell {cell}, where a digit is needed")]
+    Value { number: u16, cell: Cell },
     #[error("{0} different symbols, at most 9 allowed")]
     Symbols(usize),
     #[error("the pencil marks leave {0} with no candidate")]
@@ -40,20 +64,109 @@ pub enum CellError {
     Column(usize),
     #[error("{cells} cells in row {row}, 9 needed")]
     Row { row: usize, cells: usize },
+    #[error("{0} cells in the row, 9 needed")]
+    ThisRow(usize),
+    #[error("{cause} (grid starting on line {first})")]
+    Within { cause: Box<CellError>, first: u64 },
 }
 
-/// What a piece of text is: a grid, a failed attempt at one, or (`None`) something else.
-pub type Reading = Option<Result<Cells, CellError>>;
+/// A grid, or a failed attempt at one.
+pub type Reading = Result<Cells, CellError>;
 
 impl From<Grid> for Cells {
     fn from(grid: Grid) -> Self {
-        Self { grid, symbols: None, marks: None }
+        Self { grid, symbols: None, marks: None, entered: None }
     }
 }
 
 impl Cells {
     pub fn is_full(&self) -> bool {
         self.grid.clues() == 81
+    }
+
+    pub fn is_nearly_full(&self) -> bool {
+        self.grid.clues() >= NEARLY_FULL
+    }
+
+    /// How many different digits it has.
+    pub fn variety(&self) -> usize {
+        let used = self.grid.values().iter().fold(0u16, |used, value| used | 1 << value);
+        (used >> 1).count_ones() as usize
+    }
+
+    /// Its symbols, if it leaves no doubt about their values.
+    pub fn alphabet(&self) -> Option<&str> {
+        let symbols = self.symbols.as_deref()?;
+        let has = |value| self.grid.values().contains(&value);
+        (has(1) && has(9)).then_some(symbols)
+    }
+
+    /// Takes the values of its symbols from `alphabet`, if it leaves them in doubt and all are there.
+    pub fn relabel(&mut self, alphabet: &str) {
+        let Some(own) = self.symbols.as_deref().filter(|_| self.alphabet().is_none()) else {
+            return;
+        };
+        let value = |&old: &u8| match old.checked_sub(1) {
+            Some(index) => value_in(alphabet, own.chars().nth(index.into())?),
+            None => Some(0),
+        };
+        let values: Option<Vec<_>> = self.grid.values().iter().map(value).collect();
+        if let Some(values) = values.and_then(|values| values.try_into().ok()) {
+            (self.grid, self.symbols) = (Grid::from_values(values), Some(alphabet.to_owned()));
+        }
+    }
+}
+
+impl Sign {
+    pub const BLANK: Self = Self::Char('.');
+
+    /// The one cell in a field or a word. A data frame with gaps holds its digits as decimals.
+    pub fn of(field: &str) -> Option<Self> {
+        let field = field.trim();
+        if let Ok(only) = field.parse() {
+            return Some(Self::Char(only));
+        }
+        let whole = field
+            .strip_suffix(".0")
+            .or_else(|| field.strip_suffix('.'))
+            .filter(|whole| whole.parse::<i16>().is_ok());
+        match whole.unwrap_or(field).as_bytes() {
+            b"" | b"-1" | b"None" | b"null" | b"nil" | b"nan" | b"NaN" => Some(Self::BLANK),
+            &[digit @ b'0'..=b'9'] => Some(Self::Char(digit.into())),
+            &[b'+' | b'u', digit] => Digit::new(digit.wrapping_sub(b'0')).map(Self::Entered),
+            &[tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
+                Some(Self::Number(u16::from((tens - b'0') * 10 + (ones - b'0'))))
+            }
+            _ => None,
+        }
+    }
+
+    /// The candidates in a word of a pencil-mark grid, which may have a marker such as `*358` or `35-8`.
+    pub fn of_marks(word: &str) -> Option<Self> {
+        if let entered @ Some(Self::Entered(_)) = Self::of(word) {
+            return entered;
+        }
+        let core = word.trim_matches(|c: char| !c.is_ascii_digit());
+        let digits = || core.bytes().filter(|byte| !b"-()".contains(byte));
+        let marks: Digits =
+            digits().map(|byte| Digit::new(byte.wrapping_sub(b'0'))).collect::<Option<_>>()?;
+        let markers = word.chars().count() - digits().count();
+        let is_marks = !marks.is_empty() && marks.iter().count() == digits().count();
+        (is_marks && markers <= 3 && !word.contains(['.', '_'])).then_some(Self::Marks(marks))
+    }
+
+    /// The sign as one character: a given, a symbol or a blank.
+    pub fn char(self) -> char {
+        match self {
+            Self::Char(c) => c,
+            Self::Marks(marks) => marks.only().map_or('.', |digit| char::from(b'0' + digit.get())),
+            Self::Entered(_) => '.',
+            Self::Number(_) => '9',
+        }
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number(_))
     }
 }
 
@@ -79,90 +192,88 @@ pub fn plain(bytes: &[u8]) -> Option<Grid> {
     (highest <= 9).then(|| Grid::from_values(values))
 }
 
-/// Reads a whole field of a table, or a string of JSON or XML.
-pub fn field(text: &str) -> Reading {
-    if text.len() < 5 {
-        return None;
+/// A sign for each character, but one for a player's digit and its mark.
+pub fn signs(text: &str) -> Vec<Sign> {
+    let (mut signs, mut chars) = (Vec::with_capacity(text.len()), text.chars().peekable());
+    while let Some(c) = chars.next() {
+        let digit = chars.next_if(|next| matches!((c, next), ('+' | 'u', '1'..='9')));
+        let digit = digit.and_then(|digit| Digit::new(digit as u8 - b'0'));
+        signs.push(digit.map_or(Sign::Char(c), Sign::Entered));
     }
-    // A spreadsheet keeps `'123` and `="123"` as text.
-    let bare = text.trim().trim_start_matches('=').trim_matches(['\'', '"']);
-    if let Some(grid) = plain(bare.as_bytes()) {
-        return Some(Ok(grid.into()));
-    }
-    if is_scientific(bare) {
-        return Some(Err(CellError::Number));
-    }
-    let is_divider = |c: char| c.is_whitespace() || matches!(c, '|' | ',' | '/' | '[' | ']');
-    let packed = word(&bare.replace(is_divider, ""));
-    if matches!(packed, Some(Ok(_))) {
-        return packed;
-    }
-    let other = spaced(text.strip_prefix('\'').unwrap_or(text)).or_else(|| word(bare)?.ok());
-    other.map(Ok).or(packed)
+    signs
 }
 
-/// Reads characters that are all meant as cells: 81 of them, or 729 pencil marks.
-pub fn word(text: &str) -> Reading {
-    if let Some(grid) = plain(text.as_bytes()) {
-        return Some(Ok(grid.into()));
-    }
-    if text.len() < 16 {
-        return None;
-    }
-    match parse(text) {
-        Ok(cells) => Some(Ok(cells)),
-        Err(error) => is_attempt(text).then_some(Err(error)),
-    }
-}
-
-/// Reads cells with a space for a blank. Spaces at the end may have been trimmed or added.
-pub fn spaced(text: &str) -> Option<Cells> {
-    let trimmed = text.trim_end();
-    let length = trimmed.chars().count();
-    let is_mixed = trimmed.contains(is_blank);
-    // Beside other blanks, a space or two more likely hide a lost cell.
-    let is_whole = || text.chars().count() == 81 && trimmed.trim_start().matches(' ').count() >= 4;
-    if !(SHORTEST_TRIMMED..=81).contains(&length) || !text.contains(' ') || is_mixed && !is_whole()
-    {
-        return None;
-    }
-    parse(&format!("{trimmed:81}")).ok().filter(is_convincing)
-}
-
-/// False for text that has few enough symbols only because it is a ruler or a pattern.
-pub fn is_convincing(cells: &Cells) -> bool {
-    let mut values = cells.grid.values().iter();
-    cells.symbols.is_none() || values.any(|&value| value >= 8) && cells.grid.clues() >= 16
+/// The one character that stands among digits where no usual blank does, such as `o` or `?`.
+pub fn unusual_blank(mut text: impl Iterator<Item = char>) -> Option<char> {
+    let is_digit = |c: &char| matches!(c, '1'..='9');
+    let blank = text.find(|c| !is_digit(c)).filter(|&c| !is_cell(c) && !c.is_control())?;
+    text.all(|c| c == blank || is_digit(&c)).then_some(blank)
 }
 
 /// Reads exactly 81 cells or 729 pencil marks. A space is a blank.
-pub fn parse(text: &str) -> Result<Cells, CellError> {
-    let length = text.chars().count();
-    let side = length.isqrt();
+pub fn read(signs: &[Sign]) -> Reading {
+    let (length, side) = (signs.len(), signs.len().isqrt());
     let is_square = side * side == length;
-    if is_square && matches!(side, 12 | 16 | 25) {
+    if is_square && matches!(side, 12 | 16 | 21 | 25) {
         return Err(CellError::Size(side));
     }
+    let mut text: String = signs.iter().map(|sign| sign.char()).collect();
     let has_digits = text.contains(|c| matches!(c, '1'..='9'));
+    // One or two are more likely slips in a solution.
+    let is_many = |blank: &char| has_digits && text.matches(*blank).count() > 81 - NEARLY_FULL;
+    if let Some(blank) = unusual_blank(text.chars()).filter(is_many) {
+        text = text.replace(blank, ".");
+    }
     let odd = text.chars().zip(1..).find(|&(c, _)| !is_cell(c) && c != ' ');
     match (odd, length) {
         (Some((found, at)), _) if has_digits => Err(CellError::Character { found, at }),
-        (Some(_), 81) => symbols(text),
-        (None, 81) => Ok(grid_of(text, |c| c.to_digit(10).unwrap_or(0) as u8).into()),
-        (None, 729) => pencil_marks(text.as_bytes()),
+        (Some(_), 81) => symbols(&text),
+        (None, 81) => digits(signs, &text),
+        (None, 729) => pencil_marks(&text),
         _ if is_square && matches!(side, 4 | 6) => Err(CellError::Size(side)),
-        (None, SHORTEST_TRIMMED..81) if is_whole_number(text) => Err(CellError::LostZeros(length)),
+        (None, SHORTEST_TRIMMED..81) if is_whole_number(&text) => Err(CellError::LostZeros(length)),
         _ => Err(CellError::Length(length)),
     }
 }
 
-fn grid_of(text: &str, value: impl Fn(char) -> u8) -> Grid {
+fn grid_of(text: &str, value: impl Fn(char) -> Option<u8>) -> Grid {
     let mut values = [0; 81];
-    values.iter_mut().zip(text.chars()).for_each(|(slot, c)| *slot = value(c));
+    values.iter_mut().zip(text.chars()).for_each(|(slot, c)| *slot = value(c).unwrap_or(0));
     Grid::from_values(values)
 }
 
-fn symbols(text: &str) -> Result<Cells, CellError> {
+fn digits(signs: &[Sign], text: &str) -> Reading {
+    let mut cells = Cells::from(grid_of(text, |c| Some(c.to_digit(10)? as u8)));
+    let mut marks = [Digits::ALL; 81];
+    for (cell, &sign) in Cell::all().zip(signs) {
+        marks[cell.index()] = match sign {
+            Sign::Char(_) => cells.grid.get(cell).map_or(Digits::ALL, Digits::of),
+            Sign::Entered(digit) => {
+                cells.entered.get_or_insert_with(|| Grid::EMPTY.into()).set(cell, Some(digit));
+                Digits::of(digit)
+            }
+            Sign::Marks(marks) => marks,
+            Sign::Number(number) => return Err(CellError::Value { number, cell }),
+        };
+    }
+    let is_open = |sign: &Sign| matches!(sign, Sign::Marks(marks) if marks.only().is_none());
+    cells.marks = signs.iter().any(is_open).then(|| marks.into());
+    // A game that marks its player's digits also takes each given from the candidates that see it. A lone
+    // digit that a peer still has is then only a last candidate.
+    if cells.entered.is_some() {
+        for cell in Cell::all() {
+            let is_held = |digit| {
+                cell.peers().iter().any(|peer| {
+                    is_open(&signs[peer.index()]) && marks[peer.index()].contains(digit)
+                })
+            };
+            cells.grid.set(cell, cells.grid.get(cell).filter(|&digit| !is_held(digit)));
+        }
+    }
+    Ok(cells)
+}
+
+fn symbols(text: &str) -> Reading {
     let mut used: Vec<_> = text.chars().filter(|&c| !is_blank(c) && c != ' ').collect();
     used.sort_unstable();
     used.dedup();
@@ -172,22 +283,32 @@ fn symbols(text: &str) -> Result<Cells, CellError> {
     if used.len() > 9 {
         return Err(CellError::Symbols(used.len()));
     }
-    let known = ALPHABETS.iter().find(|alphabet| used.iter().all(|&c| alphabet.contains(c)));
-    let alphabet = known.map_or_else(|| used.iter().collect(), |&alphabet| alphabet.to_owned());
-    let value = |c| alphabet.chars().position(|symbol| symbol == c).map_or(0, |at| at as u8 + 1);
-    Ok(Cells { grid: grid_of(text, value), symbols: Some(alphabet), marks: None })
+    // Letters that lie within nine of the alphabet keep their places in it.
+    let run = |last: u8| {
+        let first = u8::try_from(*used.first()?).ok()?.min(last - 8);
+        (first + 25 >= last).then(|| (first..first + 9).map(char::from).collect())
+    };
+    let known = ALPHABETS.into_iter().map(str::to_owned).chain(run(b'Z')).chain(run(b'z'));
+    let alphabet = known.into_iter().find(|alphabet| used.iter().all(|&c| alphabet.contains(c)));
+    let alphabet = alphabet.unwrap_or_else(|| used.iter().collect());
+    let grid = grid_of(text, |c| value_in(&alphabet, c));
+    Ok(Cells { symbols: Some(alphabet), ..grid.into() })
 }
 
-/// A cell with one candidate is a given.
-fn pencil_marks(marks: &[u8]) -> Result<Cells, CellError> {
-    let mut values = [0; 81];
-    for (cell, marks) in Cell::all().zip(marks.chunks(9)) {
-        let mut digits = marks.iter().filter(|mark| matches!(mark, b'1'..=b'9'));
-        let first = digits.next().ok_or(CellError::NoCandidate(cell))?;
-        values[cell.index()] = if digits.next().is_none() { first - b'0' } else { 0 };
+fn value_in(alphabet: &str, symbol: char) -> Option<u8> {
+    alphabet.chars().position(|known| known == symbol).map(|at| at as u8 + 1)
+}
+
+fn pencil_marks(text: &str) -> Reading {
+    let marks = every_mark(text).ok_or(CellError::Length(729))?;
+    let mut grid = Grid::EMPTY;
+    for (cell, marks) in Cell::all().zip(*marks) {
+        if marks.is_empty() {
+            return Err(CellError::NoCandidate(cell));
+        }
+        grid.set(cell, marks.only());
     }
-    let marks = every_mark(&String::from_utf8_lossy(marks));
-    Ok(Cells { marks, ..Grid::from_values(values).into() })
+    Ok(Cells { marks: Some(marks), ..grid.into() })
 }
 
 /// The candidates of each cell, if `text` is 729 digits and blanks.
@@ -198,24 +319,22 @@ pub fn every_mark(text: &str) -> Option<Box<[Digits; 81]>> {
     marks.collect::<Vec<Digits>>().try_into().ok()
 }
 
-/// Whether a word that is no grid was meant as one, and is not a name, a date or a hash.
-fn is_attempt(text: &str) -> bool {
-    let count = |is: fn(char) -> bool| text.chars().filter(|&c| is(c)).count();
-    let (length, cells) = (count(|_| true), count(|c| is_cell(c) || c == '…'));
-    match length {
-        ..16 => false,
-        16..30 => count(|c| c.is_ascii_digit() || c == '.') == length,
-        30..70 => cells * 10 >= length * 9,
-        70.. => cells * 4 >= length * 3 || count(is_blank) * 4 >= length,
-    }
-}
-
 fn is_whole_number(text: &str) -> bool {
     !text.starts_with('0') && text.contains('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether `text` is a huge number such as `4.0001E+80`.
-pub fn is_scientific(text: &str) -> bool {
-    text.contains(['E', 'e'])
-        && text.replace(',', ".").parse().is_ok_and(|number: f64| (1e50..1e82).contains(&number))
+/// Why `solution` does not solve `puzzle`, if it does not.
+pub fn misfit(puzzle: &Grid, solution: &Grid) -> Option<String> {
+    if let Some(cell) = Cell::all().find(|&cell| solution.get(cell).is_none()) {
+        Some(format!("it leaves {cell} empty"))
+    } else if let Some(cell) = changed_given(puzzle, solution) {
+        Some(format!("it changes the given at {cell}"))
+    } else {
+        solution.conflict().map(|(digit, house)| format!("{digit} twice in {house}"))
+    }
+}
+
+/// A given of `puzzle` that `later` does not have.
+pub fn changed_given(puzzle: &Grid, later: &Grid) -> Option<Cell> {
+    Cell::all().find(|&cell| puzzle.get(cell).is_some_and(|digit| later.get(cell) != Some(digit)))
 }

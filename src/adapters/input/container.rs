@@ -1,89 +1,172 @@
-//! The first layer: gzip and zip, known by their first bytes.
+//! The kinds of file, known by their first bytes, and the members of archives.
 
-use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
+use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
+use super::archive::{self, ENDS_EARLY, Gunzip, NUMBER_BYTES, Unpacked};
 use super::bytes::{Opened, Watch, Watched, is_hidden, start_of};
 use super::emit::{Emitter, Flow, Halt};
 use super::limits::ARCHIVE_DEPTH;
+use super::options::ReadOptions;
+use super::tables::workbook::{self, Format};
+use super::tables::{Tables, numpy, parquet, sqlite};
 use super::text::{Pace, Text};
-use super::{ReadOptions, encoding, layout, single};
+use super::{encoding, layout, single};
 
-const GZIP: &[u8] = b"\x1f\x8b";
-const ZIP: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Gzip,
+    Zip,
+    Xls,
+    Parquet,
+    Numpy,
+    Sqlite,
+    /// Something that people may pick by mistake, and what to say.
+    Refused(&'static str),
+    Text,
+}
 
-/// Files that people may pick by mistake: a signature, where it stands, and what to say.
-const UNREAD: [(&[u8], usize, &str); 10] = [
-    (b"ustar\0", 257, "a tar archive; unpack it and give the folder"),
-    (b"ustar  \0", 257, "a tar archive; unpack it and give the folder"),
-    (b"\xfd7zXZ", 0, "xz data; unpack it first"),
-    (b"1AY&SY", 4, "bzip2 data; unpack it first"),
-    (b"\x28\xb5\x2f\xfd", 0, "Zstandard data; unpack it first"),
-    (b"7z\xbc\xaf", 0, "a 7z archive; unpack it first"),
-    (b"Rar!\x1a", 0, "a RAR archive; unpack it first"),
-    (b"%PDF-", 0, "a PDF document"),
-    (b"PAR1\x15", 0, "a Parquet file; convert it to CSV first"),
-    (b"SQLite format 3\0", 0, "a database; name it with --db, or join it with `merge`"),
+const TAR: Kind = Kind::Refused("not text, but a tar archive; unpack it and give the folder");
+const UTF_32: Kind = Kind::Refused("UTF-32 text is not read; save it as UTF-8");
+
+/// A signature, where it stands, and the kind that it shows.
+const SIGNATURES: [(&[u8], usize, Kind); 17] = [
+    (b"\x1f\x8b", 0, Kind::Gzip),
+    (b"PK\x03\x04", 0, Kind::Zip),
+    (b"PK\x05\x06", 0, Kind::Zip),
+    (b"\xd0\xcf\x11\xe0", 0, Kind::Xls),
+    (b"PAR1\x15", 0, Kind::Parquet),
+    (b"\x93NUM", 0, Kind::Numpy),
+    (b"SQLite format 3\0", 0, Kind::Sqlite),
+    (b"ustar\0", 257, TAR),
+    (b"ustar  \0", 257, TAR),
+    (b"\xfd7zXZ", 0, Kind::Refused("not text, but xz data; unpack it first")),
+    (b"1AY&SY", 4, Kind::Refused("not text, but bzip2 data; unpack it first")),
+    (b"\x28\xb5\x2f\xfd", 0, Kind::Refused("not text, but Zstandard data; unpack it first")),
+    (b"7z\xbc\xaf", 0, Kind::Refused("not text, but a 7z archive; unpack it first")),
+    (b"Rar!\x1a", 0, Kind::Refused("not text, but a RAR archive; unpack it first")),
+    (b"%PDF-", 0, Kind::Refused("not text, but a PDF document")),
+    (b"\xff\xfe\0\0", 0, UTF_32),
+    (b"\0\0\xfe\xff", 0, UTF_32),
 ];
 
+/// The members by which a zip is known to be a workbook.
+const WORKBOOKS: [(&str, Format); 2] =
+    [("xl/workbook.xml", Format::Xlsx), ("xl/workbook.bin", Format::Xlsb)];
+
+trait Seekable: Read + Seek {}
+impl<T: Read + Seek> Seekable for T {}
+
 /// Reads a source through every layer.
-pub fn read(opened: Opened, options: &ReadOptions, budget: &Watch, out: &mut Emitter) -> Flow {
-    let mut unpacker = Unpacker { options, pace: Pace::Steady, depth: 0, budget };
+pub fn read(opened: Opened, options: &ReadOptions, watch: &Watch, out: &mut Emitter) -> Flow {
+    let unpacker = Unpacker { options, watch, pace: Pace::Steady, depth: 0 };
     match opened {
-        Opened::File(mut file, _) => {
-            let start = start_of(&mut file)?;
-            file.rewind()?;
-            if is_zip(&start) {
-                return unpacker.zip(Watched(file, budget), out);
-            }
-            unpacker.bytes(&mut Watched(file, budget), out)
+        Opened::File(file, path) => {
+            unpacker.file(&file, &mut Watched(&file, watch), path.as_deref(), out)
         }
         Opened::Stream(stream) => {
-            unpacker.pace = Pace::Live;
-            unpacker.bytes(&mut Watched(stream, budget), out)
+            Unpacker { pace: Pace::Live, ..unpacker }.stream(&mut Watched(stream, watch), out)
         }
     }
 }
 
-fn is_zip(start: &[u8]) -> bool {
-    ZIP.iter().any(|signature| start.starts_with(signature))
+fn kind_of(start: &[u8]) -> Kind {
+    let has =
+        |signature, at| start.get(at..).is_some_and(|rest: &[u8]| rest.starts_with(signature));
+    match SIGNATURES.iter().find(|&&(signature, at, _)| has(signature, at)) {
+        Some((.., Kind::Sqlite)) if has(sqlite::OUR_MARK, 68) => Kind::Refused(sqlite::OURS),
+        Some(&(.., kind)) => kind,
+        None if start.is_empty() => Kind::Refused("the file is empty; no puzzles found"),
+        None => Kind::Text,
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Unpacker<'a> {
     options: &'a ReadOptions,
+    watch: &'a Watch,
     pace: Pace,
     /// How many archives lie around the bytes being read.
     depth: usize,
-    budget: &'a Watch,
 }
 
-impl Unpacker<'_> {
-    fn bytes(self, bytes: &mut dyn Read, out: &mut Emitter) -> Flow {
-        let start = start_of(bytes)?;
-        let has = |signature, at| start.get(at..).is_some_and(|rest| rest.starts_with(signature));
-        if let Some((.., kind)) = UNREAD.iter().find(|&&(signature, at, _)| has(signature, at)) {
-            return Err(Halt::file(format!("not text, but {kind}")));
-        }
-        let whole = Cursor::new(&start).chain(bytes);
-        if start.is_empty() {
-            Err(Halt::file("the file is empty; no puzzles found"))
-        } else if start.starts_with(GZIP) {
-            self.deeper()?.unpacked(&mut MultiGzDecoder::new(whole), out)
-        } else if is_zip(&start) {
-            // A zip's index is at its end.
-            self.zip(self.budget.spool(whole, tempfile::tempfile)?, out)
-        } else {
-            let utf8 = encoding::from_utf16(&start, whole).map_err(Halt::file)?;
-            let read = if self.options.each_line { single::each_line } else { layout::read };
-            read(&mut Text::new(utf8, self.pace), self.options, out)
+impl<'a> Unpacker<'a> {
+    fn tables(self) -> Tables<'a> {
+        Tables { options: self.options, watch: self.watch }
+    }
+
+    /// Reads a file, whose `bytes` can be read in any order.
+    fn file(
+        self,
+        file: &File,
+        bytes: &mut dyn Seekable,
+        path: Option<&Path>,
+        out: &mut Emitter,
+    ) -> Flow {
+        let kind = kind_of(&self.watch.trial(|| start_of(bytes))?);
+        bytes.rewind()?;
+        match (kind, path) {
+            (Kind::Zip, _) => self.zip(file, bytes, out),
+            (Kind::Xls, _) => workbook::read(file, Format::Xls, self.tables(), out),
+            (Kind::Parquet, _) => {
+                parquet::read(self.watch.system(file.try_clone())?, self.tables(), out)
+            }
+            (Kind::Sqlite, Some(path)) => sqlite::read(path, self.tables(), out),
+            (Kind::Gzip, _) => {
+                match self.check(Gunzip::new(BufReader::new(&mut *bytes)), out) {
+                    Err(Halt::Refused { message, .. }) if message == ENDS_EARLY => {}
+                    checked => checked?,
+                }
+                bytes.rewind()?;
+                self.stream(bytes, out)
+            }
+            _ => self.stream(bytes, out),
         }
     }
 
-    fn unpacked(self, decoder: &mut dyn Read, out: &mut Emitter) -> Flow {
-        self.bytes(&mut Unpacked { decoder, budget: self.budget }, out)
+    /// Reads bytes that come only once. The kinds that have their index at the end are copied first.
+    fn stream(self, bytes: &mut dyn Read, out: &mut Emitter) -> Flow {
+        let start = start_of(bytes)?;
+        let mut whole = start.as_slice().chain(bytes);
+        match kind_of(&start) {
+            Kind::Refused(cause) => Err(Halt::file(cause)),
+            Kind::Gzip => self
+                .deeper()?
+                .stream(&mut Unpacked(Gunzip::new(BufReader::new(whole)), self.watch), out),
+            Kind::Numpy => numpy::read(&mut whole, self.tables(), out),
+            Kind::Sqlite => sqlite::read(
+                self.watch.spool(whole, NamedTempFile::new)?.path(),
+                self.tables(),
+                out,
+            ),
+            Kind::Zip | Kind::Xls | Kind::Parquet => {
+                let copy = self.watch.spool(whole, tempfile::tempfile)?;
+                self.file(&copy, &mut &copy, None, out)
+            }
+            Kind::Text => {
+                let read = if self.options.each_line { single::each_line } else { layout::read };
+                read(
+                    &mut Text::new(Box::new(encoding::to_utf8(&start, whole)), self.pace),
+                    self.options,
+                    out,
+                )
+            }
+        }
+    }
+
+    /// Unpacks to the end, since only the checksum there tells whether any of the data can be trusted.
+    fn check(self, decoder: impl Read, out: &mut Emitter) -> Flow {
+        let mut unpacked = Unpacked(decoder, self.watch);
+        self.watch.trial(|| {
+            while io::copy(&mut unpacked.by_ref().take(1 << 20), &mut io::sink())? > 0 {
+                out.idle()?;
+            }
+            Ok(())
+        })
     }
 
     fn deeper(self) -> Flow<Self> {
@@ -94,36 +177,49 @@ impl Unpacker<'_> {
         Ok(Self { depth: self.depth + 1, ..self })
     }
 
-    fn zip(self, file: impl Read + Seek, out: &mut Emitter) -> Flow {
+    fn zip(self, file: &File, bytes: &mut dyn Seekable, out: &mut Emitter) -> Flow {
+        let mut archive = open_zip(bytes)?;
+        if archive.has_duplicate_names() {
+            let directory = archive.central_directory_start();
+            let mut copy = archive::numbered(archive.into_inner(), directory, self.watch)?;
+            return self.members(open_zip(&mut copy)?, NUMBER_BYTES, out);
+        }
+        let has = |name| archive.index_for_name(name).is_some();
+        let mut format =
+            WORKBOOKS.into_iter().find(|&(name, _)| has(name)).map(|(_, format)| format);
+        if format.is_none() && !has("[Content_Types].xml") && !has("content.xml") {
+            return self.members(archive, 0, out);
+        }
+        let mut kind = String::new();
+        let _ =
+            archive.by_name("mimetype").map(|member| member.take(100).read_to_string(&mut kind));
+        format = format.or(kind.contains("spreadsheet").then_some(Format::Ods));
+        let format =
+            format.ok_or(Halt::file("not text, but an office document; save it as CSV or text"))?;
+        for index in 0..archive.len() {
+            self.check(archive.by_index(index).map_err(cannot_unpack)?, out)?;
+        }
+        workbook::read(file, format, self.tables(), out)
+    }
+
+    /// Reads the members of a zip, whose names each start with `prefix` bytes that are no part of them.
+    fn members(self, mut archive: Zip, prefix: usize, out: &mut Emitter) -> Flow {
         let inner = Self { pace: Pace::Steady, ..self.deeper()? };
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| {
-            Halt::file(format!("the zip archive ends early or is damaged ({error})"))
-        })?;
-        if ["[Content_Types].xml", "content.xml"]
-            .iter()
-            .any(|n| archive.index_for_name(n).is_some())
-        {
-            return Err(Halt::file("not text, but an office document; save it as CSV or text"));
-        }
-        // Members that share their bytes would escape the budget.
-        if archive.has_overlapping_entries().unwrap_or(false) {
-            return Err(Halt::file("the zip archive is damaged: its members overlap"));
-        }
         for index in 0..archive.len() {
             let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
+            let name = name.get(prefix..).unwrap_or_default().to_owned();
             let is_litter = |part: &str| is_hidden(part) && !matches!(part, "." | "..");
             if name.ends_with('/') || name.split(['/', '\\']).any(is_litter) {
                 continue;
             }
-            let name = out.member().map_or(name.to_string(), |outer| format!("{outer}/{name}"));
             out.file(Some(&name), |out| {
-                let member = archive.by_index(index);
-                inner.unpacked(
-                    &mut member.map_err(|e| Halt::file(format!("cannot unpack: {e}")))?,
+                self.check(archive.by_index(index).map_err(cannot_unpack)?, out)?;
+                inner.stream(
+                    &mut Unpacked(archive.by_index(index).map_err(cannot_unpack)?, self.watch),
                     out,
                 )
             })?;
-            if self.budget.is_spent() {
+            if self.watch.is_spent() {
                 break;
             }
         }
@@ -131,22 +227,19 @@ impl Unpacker<'_> {
     }
 }
 
-/// A decoder's output, held to the budget and with its errors in plain words.
-struct Unpacked<'a> {
-    decoder: &'a mut dyn Read,
-    budget: &'a Watch,
+type Zip<'a> = ZipArchive<BufReader<&'a mut dyn Seekable>>;
+
+fn open_zip(bytes: &mut dyn Seekable) -> Flow<Zip<'_>> {
+    let mut archive = ZipArchive::new(BufReader::new(bytes)).map_err(|error| {
+        Halt::file(format!("the zip archive ends early or is damaged ({error})"))
+    })?;
+    // Members that share their bytes would escape the limit of expansion.
+    if archive.has_overlapping_entries().unwrap_or(false) {
+        return Err(Halt::file("the zip archive is damaged: its members overlap"));
+    }
+    Ok(archive)
 }
 
-impl Read for Unpacked<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
-            ErrorKind::UnexpectedEof => io::Error::other("the compressed data ends early"),
-            ErrorKind::InvalidInput | ErrorKind::InvalidData => {
-                io::Error::other(format!("the compressed data is damaged ({error})"))
-            }
-            _ => error,
-        })?;
-        self.budget.expand(count)?;
-        Ok(count)
-    }
+fn cannot_unpack(error: zip::result::ZipError) -> Halt {
+    Halt::file(format!("cannot unpack: {error}"))
 }

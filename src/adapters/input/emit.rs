@@ -1,4 +1,4 @@
-//! Numbers what the layouts find, and passes it to the sink.
+//! Numbers what the resolver makes of a source, and passes it to the sink.
 
 use std::io;
 use std::ops::ControlFlow;
@@ -40,13 +40,12 @@ impl From<io::Error> for Halt {
     }
 }
 
-/// The way to the sink. The latest entry is held back, since the lines below may add to it.
+/// The way to the sink.
 pub struct Emitter<'s> {
     sink: &'s mut dyn Sink,
     watch: &'s Watch,
     ordinal: u64,
     member: Option<Arc<str>>,
-    held: Option<(u64, Entry)>,
 }
 
 impl<'s> Emitter<'s> {
@@ -59,7 +58,7 @@ impl<'s> Emitter<'s> {
         watch: &'s Watch,
         read: impl FnOnce(&mut Self) -> Flow,
     ) -> ControlFlow<()> {
-        let mut out = Self { sink, watch, ordinal: 0, member: None, held: None };
+        let mut out = Self { sink, watch, ordinal: 0, member: None };
         match (out.file(None, read), watch.trouble()) {
             (Err(Halt::Stopped), _) => ControlFlow::Break(()),
             (_, Some(trouble)) => {
@@ -83,53 +82,31 @@ impl<'s> Emitter<'s> {
         flow(self.sink.skipped(place, message))
     }
 
-    /// How many items there have been.
-    pub fn count(&self) -> u64 {
-        self.ordinal + u64::from(self.held.is_some())
-    }
-
-    /// The archive member being read.
-    pub fn member(&self) -> Option<&str> {
-        self.member.as_deref()
-    }
-
     /// Runs `read` on a file or an archive member. It is a fault if that is refused or finds
     /// nothing, and only [`Halt::Stopped`] is passed on.
     pub fn file(&mut self, member: Option<&str>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let outer = std::mem::replace(&mut self.member, member.map(Arc::from));
-        let before = self.count();
-        let refusal = match read(self) {
-            Err(Halt::Stopped) => return Err(Halt::Stopped),
-            Err(Halt::Refused { line, message }) => Some((line, message)),
-            Ok(()) => (self.count() == before).then(|| (None, Self::NOTHING.to_owned())),
+        self.part(member, |out| {
+            let before = out.ordinal;
+            read(out)?;
+            if out.ordinal == before { Err(Halt::file(Self::NOTHING)) } else { Ok(()) }
+        })
+    }
+
+    /// As [`Emitter::file`], for a sheet or a table, which need not hold puzzles.
+    pub fn part(&mut self, member: Option<&str>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let name = match (&self.member, member) {
+            (Some(outer), Some(inner)) => Some(format!("{outer}/{inner}").into()),
+            (_, member) => member.map(Arc::from),
         };
-        self.release()?;
-        if let Some((line, message)) = refusal {
-            self.send(line, Err(Fault::format(message, "")))?;
+        let outer = std::mem::replace(&mut self.member, name);
+        match read(self) {
+            Err(Halt::Refused { line, message }) => {
+                self.send(line, Err(Fault::format(message, "")))?
+            }
+            other => other?,
         }
         self.member = outer;
         Ok(())
-    }
-
-    pub fn entry(&mut self, line: u64, entry: Entry) -> Flow {
-        self.release()?;
-        self.held = Some((line, entry));
-        Ok(())
-    }
-
-    pub fn fault(&mut self, line: u64, message: impl ToString, text: &str) -> Flow {
-        self.release()?;
-        self.send(Some(line), Err(Fault::format(message, text)))
-    }
-
-    /// The latest entry, unless it has been passed on.
-    pub fn latest(&mut self) -> Option<&mut Entry> {
-        self.held.as_mut().map(|(_, entry)| entry)
-    }
-
-    /// Passes the latest entry on.
-    pub fn release(&mut self) -> Flow {
-        self.held.take().map_or(Ok(()), |(line, entry)| self.send(Some(line), Ok(entry)))
     }
 
     /// Tells the sink that the reader is about to wait.

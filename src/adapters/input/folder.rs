@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::bytes::{is_hidden, with_suffix};
 use super::source::Source;
-use super::sqlite::{self, OURS, Owner};
+use super::tables::sqlite::{self, OURS, Owner};
 use crate::Context;
 use crate::error::{Error, Result};
 

@@ -3,10 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::cells::{CellError, Cells};
-use crate::engine::board::{
-    Board, Cell, Digits, Grid, Puzzle, PuzzleError, Solutions, solutions_from,
-};
+use super::cells::{Cells, Reading, misfit};
+use crate::engine::board::{Board, Digits, Grid, Puzzle, PuzzleError, Solutions, solutions_from};
 use crate::{Context, Event};
 
 /// How many characters of a faulty line are kept.
@@ -67,7 +65,7 @@ pub struct Entry {
     /// The digits that are marked as a player's, and so are not in `grid`.
     pub(super) entered: Option<Box<Grid>>,
     /// The solution that the file states.
-    pub(super) stated: Option<Box<Result<Grid, CellError>>>,
+    pub(super) stated: Option<Box<Reading>>,
     /// The text that the grid was read from, unless that is how the grid prints.
     pub(super) text: Option<Box<str>>,
 }
@@ -102,14 +100,18 @@ impl Entry {
         Self { grid, fields: None, marks: None, entered: None, stated: None, text: None }
     }
 
-    /// The entry for cells read from `text`.
-    pub(super) fn new(cells: Cells, text: &str) -> Self {
-        let mut entry =
-            Self { text: Some(text.into()), marks: cells.marks, ..Self::bare(cells.grid) };
-        if let Some(symbols) = cells.symbols {
-            entry.add_field("symbols", &symbols);
-        }
-        entry
+    /// The entry with these cells. Their symbols become its first field.
+    #[inline]
+    pub(super) fn with(self, cells: Cells) -> Self {
+        let Cells { grid, symbols, marks, entered } = cells;
+        let fields = match symbols.as_deref().map(serde_json::Value::from) {
+            Some(symbols) => Some(match self.fields {
+                Some(others) => format!("{{\"symbols\":{symbols},{}", &others[1..]),
+                None => format!("{{\"symbols\":{symbols}}}"),
+            }),
+            None => self.fields,
+        };
+        Self { grid, fields, marks, entered, ..self }
     }
 
     /// Adds a member to `fields`.
@@ -123,16 +125,6 @@ impl Entry {
         serde_json::to_writer(&mut json, value).expect("fields are text or JSON values");
         json.push(b'}');
         self.fields = Some(String::from_utf8(json).expect("JSON is UTF-8"));
-    }
-
-    /// Adds the fields of what lies `around` it, outermost first. Its `own` names and inner ones hide
-    /// the same names further out.
-    pub(super) fn inherit(&mut self, around: &[(String, impl serde::Serialize)], own: &[String]) {
-        for (at, (name, value)) in around.iter().enumerate() {
-            if !own.contains(name) && around[at + 1..].iter().all(|(inner, _)| inner != name) {
-                self.add_field(name, value);
-            }
-        }
     }
 
     /// The entry without its fields and its text, which may be long.
@@ -177,7 +169,7 @@ impl Entry {
     /// only one: any full grid that keeps the givens and has no clash is then the right one.
     pub fn warning(&self) -> Option<String> {
         let cause = match self.stated.as_deref()? {
-            Ok(stated) => misfit(&self.grid, stated)?,
+            Ok(stated) => misfit(&self.grid, &stated.grid)?,
             Err(error) => error.to_string(),
         };
         Some(format!("the stated solution does not fit the puzzle: {cause}"))
@@ -201,18 +193,6 @@ impl Fault {
     /// Text that is not a grid.
     pub(super) fn format(message: impl ToString, text: &str) -> Self {
         Self { reason: "format", message: message.to_string(), text: shortened(text) }
-    }
-}
-
-/// Why `solution` does not solve `puzzle`, if it does not.
-pub(super) fn misfit(puzzle: &Grid, solution: &Grid) -> Option<String> {
-    let is_changed = |&cell: &Cell| puzzle.get(cell).is_some_and(|d| solution.get(cell) != Some(d));
-    if let Some(cell) = Cell::all().find(|&cell| solution.get(cell).is_none()) {
-        Some(format!("it leaves {cell} empty"))
-    } else if let Some(cell) = Cell::all().find(is_changed) {
-        Some(format!("it changes the given at {cell}"))
-    } else {
-        solution.conflict().map(|(digit, house)| format!("{digit} twice in {house}"))
     }
 }
 

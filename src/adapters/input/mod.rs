@@ -1,14 +1,18 @@
 //! Bytes to puzzles, each with its line number.
 //!
-//! Reading goes through four layers, each streaming and each blind to the file's name:
+//! The invariant: every stretch of input that looks like a grid ends as exactly one of a puzzle, a stated
+//! solution, a reported skip or a fault. Reading streams through these layers, all blind to a file's name:
 //!
 //! | Layer | From | To |
 //! |---|---|---|
-//! | [`container`] | a file, a gzip or a zip | the bytes of each member |
+//! | [`container`], [`tables`] | a file, an archive, a workbook or a database | the bytes of each member |
 //! | [`encoding`], [`text`] | bytes | UTF-8 lines |
-//! | [`layout`] | lines, tables, grids, JSON, XML | the text of each puzzle, and its fields |
-//! | [`cells`] | that text | a grid |
+//! | [`layout`] | lines, tables, drawn grids, JSON, XML | a [`record`], or loose text |
+//! | [`resolver`] | those | puzzles with their fields, faults and skips |
+//!
+//! [`likeness`] is the one test of what looks like a grid, and [`cells`] reads one.
 
+mod archive;
 mod bytes;
 mod cells;
 mod container;
@@ -18,11 +22,15 @@ mod faults;
 mod folder;
 mod item;
 mod layout;
+mod likeness;
 mod limits;
 mod options;
+mod prose;
+mod record;
+mod resolver;
 mod single;
 mod source;
-mod sqlite;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -32,5 +40,5 @@ pub use faults::FaultLog;
 pub use folder::{OwnFiles, sources};
 pub use item::{Entry, Fault, Item, Place, Sink};
 pub use options::ReadOptions;
-pub use single::{Position, entry, position, read_position};
+pub use single::{Position, entry, read_position};
 pub use source::Source;

@@ -1,14 +1,11 @@
-//! The flags that settle what a file leaves open.
+//! What settles what a file leaves open.
 
 /// How to read files whose format is ambiguous. The default works everything out.
-#[derive(clap::Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Reading")]
+#[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// The column or JSON key that holds the puzzle: its name, or its number from 1
-    #[arg(long, value_name = "NAME|N")]
+    /// The column or JSON key that holds the puzzle: its name, or its number from 1.
     pub column: Option<String>,
     /// Every line is one item, whatever stands on the others. None is a title or a comment.
-    #[arg(skip)]
     pub each_line: bool,
 }
 

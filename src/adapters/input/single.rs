@@ -12,7 +12,6 @@ use super::options::ReadOptions;
 use super::text::Text;
 use super::{cells, layout};
 use crate::engine::board::{Board, Cell, Digits, Grid};
-use crate::error::{Error, Result};
 
 /// Stands for a line break in a text that has to be kept on one line.
 pub const LINE_BREAK: &str = "\u{2028}";
@@ -50,12 +49,6 @@ pub fn read_position(text: &str) -> Result<Position, Fault> {
             .only(text, "expected 81 cells or 729 pencil marks")?,
     };
     Ok(Position::of(&entry))
-}
-
-/// The board and the symbols of [`read_position`].
-pub fn position(text: &str) -> Result<(Board, Option<Vec<char>>)> {
-    let position = read_position(text).map_err(|fault| Error::Input(fault.message))?;
-    Ok((position.board, position.symbols))
 }
 
 impl Position {

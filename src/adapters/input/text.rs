@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, ErrorKind, Read};
 
-use super::encoding::Decoder;
 use super::limits::{LINE, SKIPPED_LINE};
 
 /// Whether reading may have to wait for a writer.
@@ -15,15 +14,19 @@ pub enum Pace {
     Live,
 }
 
-/// UTF-8 with `\n` line ends. A read error looks like the end, until [`Text::check`] reports it.
+/// UTF-8 bytes as text with `\n` line ends. A read error looks like the end, until [`Text::check`] reports it.
 pub struct Text<'a> {
     bytes: Box<dyn Read + 'a>,
     pace: Pace,
     chunk: Vec<u8>,
-    decoder: Decoder,
+    after_carriage_return: bool,
     buffer: Vec<u8>,
     /// Where the text not yet taken starts in `buffer`.
     start: usize,
+    /// How many bytes came before `buffer`.
+    dropped: u64,
+    /// How many of the bytes that were taken are kept, so that they can be read again.
+    history: usize,
     line: u64,
     /// Set once the bytes have ended, well or badly.
     end: Option<io::Result<()>>,
@@ -31,16 +34,56 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(bytes: Box<dyn Read + 'a>, pace: Pace) -> Self {
-        let (chunk, decoder) = (vec![0; 1 << 16], Decoder::default());
-        Self { bytes, pace, chunk, decoder, buffer: Vec::new(), start: 0, line: 1, end: None }
+        Self { bytes, pace, chunk: vec![0; 1 << 16], end: None, ..Self::of("", 1) }
     }
 
     /// Text in memory, whose first line has the number `line`.
     pub fn of(text: &str, line: u64) -> Self {
-        let (mut decoder, mut buffer) = (Decoder::default(), Vec::new());
-        decoder.push(text.as_bytes(), &mut buffer);
-        let (bytes, pace, end) = (Box::new(io::empty()), Pace::Steady, Some(Ok(())));
-        Self { bytes, pace, chunk: Vec::new(), decoder, buffer, start: 0, line, end }
+        let mut this = Self {
+            bytes: Box::new(io::empty()),
+            pace: Pace::Steady,
+            chunk: Vec::new(),
+            after_carriage_return: false,
+            buffer: Vec::new(),
+            start: 0,
+            dropped: 0,
+            history: 0,
+            line,
+            end: Some(Ok(())),
+        };
+        append(text.as_bytes(), &mut this.buffer, &mut this.after_carriage_return);
+        this
+    }
+
+    /// The text with its first line numbered `line`.
+    pub fn from_line(self, line: u64) -> Self {
+        Self { line, ..self }
+    }
+
+    /// How many bytes have been taken.
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.start as u64
+    }
+
+    /// Goes back to an earlier offset, which a parser has run past. False if that is too far back.
+    pub fn rewind(&mut self, offset: u64) -> bool {
+        let Some(start) = offset.checked_sub(self.dropped) else { return false };
+        let again = &self.buffer[start as usize..self.start];
+        self.line -= memchr::memchr_iter(b'\n', again).count() as u64;
+        self.start = start as usize;
+        true
+    }
+
+    /// The next byte on this line that is not white space.
+    pub fn next_mark(&mut self) -> Option<u8> {
+        loop {
+            if let Some(&byte) = self.unread().iter().find(|byte| !matches!(byte, b' ' | b'\t')) {
+                return (byte != b'\n').then_some(byte);
+            }
+            if self.unread().len() > LINE || !self.fill() {
+                return None;
+            }
+        }
     }
 
     /// The number of the line that comes next.
@@ -140,20 +183,37 @@ impl<'a> Text<'a> {
 
     /// Reads until there is more text. False at the end.
     fn fill(&mut self) -> bool {
-        self.buffer.drain(..std::mem::take(&mut self.start));
+        let spare = self.start.saturating_sub(self.history);
+        if spare >= self.history {
+            self.buffer.drain(..spare);
+            (self.start, self.dropped) = (self.start - spare, self.dropped + spare as u64);
+        }
         let before = self.buffer.len();
         while self.end.is_none() && self.buffer.len() == before {
             match self.bytes.read(&mut self.chunk) {
-                Ok(0) => {
-                    self.decoder.finish(&mut self.buffer);
-                    self.end = Some(Ok(()));
+                Ok(0) => self.end = Some(Ok(())),
+                Ok(count) => {
+                    append(&self.chunk[..count], &mut self.buffer, &mut self.after_carriage_return)
                 }
-                Ok(count) => self.decoder.push(&self.chunk[..count], &mut self.buffer),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => self.end = Some(Err(error)),
             }
         }
         self.buffer.len() > before
+    }
+}
+
+/// Appends `bytes` to `text`, with `\n` for any line end.
+fn append(mut bytes: &[u8], text: &mut Vec<u8>, after_carriage_return: &mut bool) {
+    while !bytes.is_empty() {
+        if std::mem::take(after_carriage_return) {
+            bytes = bytes.strip_prefix(b"\n").unwrap_or(bytes);
+        }
+        let Some(end) = memchr::memchr(b'\r', bytes) else { return text.extend_from_slice(bytes) };
+        text.extend_from_slice(&bytes[..end]);
+        text.push(b'\n');
+        *after_carriage_return = true;
+        bytes = &bytes[end + 1..];
     }
 }
 
@@ -165,11 +225,17 @@ pub struct Tokens<'t, 'a> {
     latest_line: u64,
     /// The last line that the parser may see.
     last_line: u64,
+    /// Whether the parser has met the end.
+    pub has_ended: bool,
+    /// The lines with a `//` comment that the parser was given, which it does not tell of.
+    pub comments: Vec<(u64, String)>,
 }
 
 impl<'t, 'a> Tokens<'t, 'a> {
     pub fn new(text: &'t mut Text<'a>) -> Self {
-        Self { latest_line: text.line, text, taken: 0, last_line: u64::MAX }
+        text.history = 2 * LINE;
+        let (latest_line, comments) = (text.line, Vec::new());
+        Self { latest_line, text, taken: 0, last_line: u64::MAX, has_ended: false, comments }
     }
 
     /// Notes that the parser has finished a token.
@@ -194,10 +260,12 @@ impl BufRead for Tokens<'_, '_> {
             return Err(io::Error::other("a value is longer than the limit of 1 MiB"));
         }
         if self.text.line > self.last_line {
+            self.has_ended = true;
             return Ok(&[]);
         }
         if self.text.unread().is_empty() && !self.text.fill() {
             self.text.check()?;
+            self.has_ended = true;
         }
         Ok(self.text.unread())
     }
@@ -218,6 +286,10 @@ impl Read for Tokens<'_, '_> {
         buffer[..count].copy_from_slice(&available[..count]);
         if count > 0 {
             self.latest_line = self.text.line;
+        }
+        if buffer[..count].trim_ascii_start().starts_with(b"//") {
+            self.comments
+                .push((self.latest_line, String::from_utf8_lossy(&buffer[..count]).into()));
         }
         self.consume(count);
         Ok(count)

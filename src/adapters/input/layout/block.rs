@@ -3,8 +3,8 @@
 //! Gaps cut the rows into runs. A grid is one or more whole runs that add up to nine rows, so it
 //! may have a gap between its bands, and one that lacks a row borrows none from the next.
 
-use super::row::{Blank, Gap, Row, is_ruler};
-use crate::adapters::input::cells::{self, CellError, Cells};
+use super::row::{Blank, Gap, Row, WIDE};
+use crate::adapters::input::cells::{self, CellError, Cells, Reading, Sign};
 use crate::engine::board::Puzzle;
 
 /// A row and where it was read.
@@ -12,14 +12,14 @@ pub struct Line {
     pub number: u64,
     pub text: String,
     pub row: Row,
+    /// Whether the row stood among source code, where a lone one means nothing.
+    pub is_wrapped: bool,
 }
 
 /// What rows turn out to be.
 pub enum Piece {
-    /// A grid, with its first line and its text.
-    Grid(u64, Cells, String),
-    /// A faulty grid, with the line to blame, the cause and its text.
-    Fault(u64, String, String),
+    /// A grid, with its first line or the one to blame, and its text.
+    Grid(u64, Reading, String),
     /// A line that belongs to no grid.
     Stray(Line),
 }
@@ -40,12 +40,14 @@ pub struct Block {
     lead: Vec<Gap>,
     /// Whether there has been a grid, so that one gap is needed as a separator.
     has_finished: bool,
+    /// The rows of a grid that is too large.
+    wide: Vec<Line>,
     pieces: Vec<Piece>,
 }
 
 impl Block {
     pub fn is_empty(&self) -> bool {
-        self.earlier.is_empty() && self.run.is_empty()
+        self.earlier.is_empty() && self.run.is_empty() && self.wide.is_empty()
     }
 
     /// Whether the rows make a grid. The first rows of the next may not make up for missing ones.
@@ -73,6 +75,22 @@ impl Block {
     }
 
     pub fn row(&mut self, line: Line) {
+        let width = |line: &Line| line.row.len() + line.row.padding;
+        let goes_on =
+            self.wide.first().is_some_and(|first| width(first).abs_diff(width(&line)) <= 1);
+        if goes_on || line.row.len() >= WIDE + usize::from(!self.is_empty()) {
+            if !goes_on {
+                self.close();
+            }
+            let side = width(&line);
+            self.wide.push(line);
+            self.gaps.clear();
+            if self.wide.len() >= side {
+                self.close_wide();
+            }
+            return;
+        }
+        self.close_wide();
         self.blank = line.row.blank.or(self.blank);
         self.take_empty_rows();
         self.add(line);
@@ -86,6 +104,7 @@ impl Block {
 
     /// Ends the grid, because something that is no part of one follows.
     pub fn close(&mut self) {
+        self.close_wide();
         if !self.is_empty() {
             self.take_empty_rows();
             self.end_grid();
@@ -93,11 +112,11 @@ impl Block {
         self.gaps.clear();
     }
 
-    /// Nine dashes are a row, not a rule, where a dash is a blank.
+    /// Nine dashes are a row, not a rule, where a dash is a blank. So are bars with nothing between.
     fn take_empty_rows(&mut self) {
-        let Some(mark @ Blank::Mark(_)) = self.blank else { return };
+        let Some(mark @ (Blank::Mark(_) | Blank::Framed)) = self.blank else { return };
         let gaps = std::mem::take(&mut self.gaps);
-        for (number, gap) in (self.gap_line + 1 - gaps.len() as u64..).zip(gaps) {
+        for (number, gap) in ((self.gap_line + 1).saturating_sub(gaps.len() as u64)..).zip(gaps) {
             if gap == Gap::Void(mark) { self.add(empty_row(number)) } else { self.gaps.push(gap) }
         }
     }
@@ -141,13 +160,15 @@ impl Block {
         if !fits || voids + rules < self.gaps.len() {
             return false;
         }
-        self.run.extend((0..voids as u64).map(|at| empty_row(next.number - voids as u64 + at)));
+        self.run.extend(
+            (0..voids as u64).map(|at| empty_row((next.number + at).saturating_sub(voids as u64))),
+        );
         true
     }
 
     fn end_run(&mut self) {
         let mut run = std::mem::take(&mut self.run);
-        if run.len() % 9 == 1 && run.len() > 9 && is_ruler(&run[0].row.cells) {
+        if run.len() % 9 == 1 && run.len() > 9 && run[0].row.is_ruler() {
             self.pieces.push(Piece::Stray(run.remove(0)));
         }
         if self.earlier.len() + run.len() > 9 {
@@ -166,31 +187,45 @@ impl Block {
     }
 
     fn close_rows(&mut self) {
-        let rows = std::mem::take(&mut self.earlier);
+        let mut rows = std::mem::take(&mut self.earlier);
         let Some(first) = rows.first().map(|line| line.number) else { return };
         let is_row =
-            |line: &Line| line.row.len() == 9 || line.text.trim_end().contains([' ', '\t']);
+            |line: &Line| line.row.len() == 9 || line.text.trim_end().contains([' ', '\t', ',']);
+        let side = rows.len();
         let is_square =
-            matches!(rows.len(), 4 | 6) && rows.iter().all(|l| l.row.len() == rows.len());
-        if rows.len() == 1 || !is_square && !rows.iter().any(is_row) {
+            matches!(side, 4..=8 | 10) && rows.iter().all(|line| line.row.len() == side);
+        let is_few = side < 4 && rows.iter().all(|line| line.is_wrapped);
+        if side == 1 || is_few || !is_square && !rows.iter().any(is_row) {
             return self.pieces.extend(rows.into_iter().map(Piece::Stray));
         }
-        let text = rows.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
-        let read = match rows.len() {
-            9 => read_rows(&rows)
-                .and_then(|cells| parse(&cells, &rows))
-                .map(|cells| Cells { marks: drawn_marks(&rows), ..cells }),
-            side if is_square => Err((first, CellError::Size(side).to_string())),
-            count => self.with_empty_edge(&rows).ok_or((first, CellError::Rows(count).to_string())),
+        remove_labels(&mut rows);
+        let read = match side {
+            9 => read_rows(&rows).and_then(|cells| parse(&cells, &rows)),
+            _ if is_square => Err((first, CellError::Size(side))),
+            _ => self.with_empty_edge(&rows).ok_or((first, CellError::Rows(side))),
         };
-        self.pieces.push(match read {
-            Ok(cells) => Piece::Grid(first, cells, text),
-            Err((line, cause)) if line == first => Piece::Fault(line, cause, text),
-            Err((line, cause)) => {
-                Piece::Fault(line, format!("{cause} (grid starting on line {first})"), text)
-            }
-        });
+        let (line, reading) = match read {
+            Ok(cells) => (first, Ok(cells)),
+            Err((line, cause)) if line == first => (line, Err(cause)),
+            Err((line, cause)) => (line, Err(CellError::Within { cause: cause.into(), first })),
+        };
+        self.pieces.push(Piece::Grid(line, reading, text_of(&rows)));
         self.has_finished = true;
+    }
+
+    /// Ends the rows that are too long. If they are few, or each a small grid, they are only lines.
+    fn close_wide(&mut self) {
+        let rows = std::mem::take(&mut self.wide);
+        let is_large = |line: &Line| line.row.text().contains(|c| c > '4' && c != '_');
+        if rows.len() < 4 || !rows.iter().any(is_large) {
+            return self.pieces.extend(rows.into_iter().map(Piece::Stray));
+        }
+        let columns = rows[0].row.len() + rows[0].row.padding;
+        let error = match rows.len() {
+            side if side == columns => CellError::Size(side),
+            rows => CellError::Shape { rows, columns },
+        };
+        self.pieces.push(Piece::Grid(rows[0].number, Err(error), text_of(&rows)));
     }
 
     /// The grid whose first or last row is empty, and so looked like a separator. Which of the two
@@ -207,20 +242,31 @@ impl Block {
             _ => &[],
         };
         let cells = read_rows(rows).ok()?;
-        let empty = |rows: usize| ".".repeat(9 * rows);
+        let empty = |rows: usize| vec![Sign::BLANK; 9 * rows];
         (edges.iter().filter(|&&(top, bottom)| top <= above && (bottom == 0 || below)))
-            .filter_map(|&(top, bottom)| cells::parse(&(empty(top) + &cells + &empty(bottom))).ok())
+            .filter_map(|&(top, bottom)| {
+                cells::read(&[empty(top), cells.clone(), empty(bottom)].concat()).ok()
+            })
             .find(|cells| Puzzle::new(cells.grid).is_ok())
     }
 }
 
-fn drawn_marks(rows: &[Line]) -> Option<Box<[crate::engine::board::Digits; 81]>> {
-    (style(rows) == Some(Blank::Candidates)).then_some(())?;
-    let words = rows.iter().flat_map(|row| row.text.split(|c: char| !c.is_ascii_digit()));
-    let marks = |word: &str| {
-        word.bytes().map(|byte| crate::engine::board::Digit::new(byte - b'0')).collect()
-    };
-    words.filter(|word| !word.is_empty()).map(marks).collect::<Option<Vec<_>>>()?.try_into().ok()
+fn text_of(rows: &[Line]) -> String {
+    rows.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n")
+}
+
+/// Takes off a first column that only counts the rows, as a data frame's index does.
+fn remove_labels(rows: &mut [Line]) {
+    let label = |line: &Line| line.row.cells.first().map(|sign| u32::from(sign.char()));
+    let is_counted =
+        rows.windows(2).all(|pair| label(&pair[0]).map(|label| label + 1) == label(&pair[1]));
+    let is_wide = |line: &Line| line.row.len() <= 10 && line.row.len() + line.row.padding >= 10;
+    if is_counted && rows.iter().all(is_wide) && rows.iter().any(|line| line.row.len() == 10) {
+        for Line { row, .. } in rows {
+            row.cells.remove(0);
+            row.cells.resize(9, Sign::BLANK);
+        }
+    }
 }
 
 /// How these rows write a blank. It is a space only if none has another way.
@@ -229,8 +275,8 @@ fn style<'a>(rows: impl IntoIterator<Item = &'a Line>) -> Option<Blank> {
 }
 
 fn empty_row(number: u64) -> Line {
-    let row = Row { cells: ".".repeat(9), blank: None, has_label: false };
-    Line { number, text: String::new(), row }
+    let row = Row { cells: vec![Sign::BLANK; 9], blank: None, has_label: false, padding: 0 };
+    Line { number, text: String::new(), row, is_wrapped: false }
 }
 
 /// Whether `first` is a number or the columns' names above a grid that starts with `second`.
@@ -238,38 +284,41 @@ fn is_heading(first: &Line, second: &Line) -> bool {
     let is_number = first.text.len() < 7 && first.text.trim().parse::<u32>().is_ok();
     let is_full_width = second.row.len() == 9 && second.row.blank != Some(Blank::Space);
     is_number && is_full_width
-        || is_ruler(&first.row.cells) && second.row.has_label && !first.row.has_label
+        || first.row.is_ruler()
+            && !first.row.has_label
+            && (second.row.has_label || second.row.len() == 10)
 }
 
 /// The cells of all rows, or the line and the cause of a fault.
-fn read_rows(rows: &[Line]) -> Result<String, (u64, String)> {
+fn read_rows(rows: &[Line]) -> Result<Vec<Sign>, (u64, CellError)> {
     let by_column = style(rows) == Some(Blank::Space);
     let is_wide = rows.iter().any(|line| line.row.len() < 9 && line.text.trim_end().len() > 12);
-    let mut all = String::new();
-    for Line { number, text, row } in rows {
+    let mut all = Vec::with_capacity(81);
+    for Line { number, text, row, .. } in rows {
         let mut cells = row.cells.clone();
         if by_column && row.len() < 9 {
             let columns = text.trim_end().chars().step_by(if is_wide { 2 } else { 1 });
             let placed = format!("{:9}", columns.collect::<String>());
-            if placed.replace(' ', "") == cells {
-                cells = placed;
+            if placed.replace(' ', "") == row.text() {
+                cells = cells::signs(&placed);
             }
         }
-        match cells.chars().count() {
-            9 => all.push_str(&cells),
-            count => return Err((*number, format!("{count} cells in the row, 9 needed"))),
+        if cells.len() != 9 {
+            return Err((*number, CellError::ThisRow(cells.len())));
         }
+        all.append(&mut cells);
     }
     Ok(all)
 }
 
-fn parse(cells: &str, rows: &[Line]) -> Result<Cells, (u64, String)> {
-    cells::parse(cells).map_err(|error| match error {
+fn parse(cells: &[Sign], rows: &[Line]) -> Result<Cells, (u64, CellError)> {
+    cells::read(cells).map_err(|error| match error {
         CellError::Character { found, at } => {
             let Line { number, text, .. } = &rows[(at - 1) / 9];
             let at = text.chars().take_while(|&c| c != found).count() + 1;
-            (*number, CellError::Character { found, at }.to_string())
+            (*number, CellError::Character { found, at })
         }
-        other => (rows[0].number, other.to_string()),
+        CellError::Value { cell, .. } => (rows[cell.index() / 9].number, error),
+        other => (rows[0].number, other),
     })
 }

@@ -1,214 +1,77 @@
-//! One puzzle on a line, with any text around it.
+//! Puzzles on one line, with any text around them.
 
-use std::ops::Range;
+use crate::adapters::input::cells::CellError;
+use crate::adapters::input::emit::Flow;
+use crate::adapters::input::likeness::{self, Span, is_puzzle};
+use crate::adapters::input::prose;
+use crate::adapters::input::record::{Kind, Record, Value, is_puzzle_name, is_solution_name};
+use crate::adapters::input::resolver::Resolver;
 
-use super::record::{self, NoChoice};
-use crate::adapters::input::Entry;
-use crate::adapters::input::cells::{self, CellError, Cells, Reading};
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 
-/// Why a line that seems meant as a puzzle gives none.
-#[derive(Debug, thiserror::Error)]
-pub enum LineError {
-    #[error(transparent)]
-    Cells(#[from] CellError),
-    #[error(transparent)]
-    Choice(#[from] NoChoice),
-}
-
-/// A stretch of a line that is a grid or an attempt at one.
-struct Span {
-    range: Range<usize>,
-    reading: Reading,
-}
-
-/// The puzzle on a line, or `None` if nothing on it looks like one.
-pub fn read(line: &str, column: Option<&str>) -> Option<Result<Entry, LineError>> {
-    let spans = spans(line);
-    // A grid in a comment does not compete with the one before it.
-    let comment = spans.first().and_then(|first| comment_start(line, first.range.end));
-    let rivals = spans.iter().take_while(|span| comment.is_none_or(|at| span.range.start < at));
-    let chosen = match rivals.count() {
-        0 => return is_spreadsheet_number(line).then(|| Err(CellError::Number.into())),
-        1 => Ok(0),
-        rivals => choose(line, &spans[..rivals], column),
-    };
-    Some(chosen.map_err(LineError::from).and_then(|chosen| entry(line, spans, chosen)))
-}
-
-/// Whether the line holds a grid with a blank.
-pub fn has_puzzle(line: &str) -> bool {
-    spans(line).iter().any(|span| record::is_puzzle(&span.reading))
-}
-
-/// Finds the grids on a line, trying the usual ways of writing one before the rare ones.
-fn spans(line: &str) -> Vec<Span> {
-    let span = |range: Range<usize>| {
-        let reading = cells::word(&line[range.clone()]);
-        reading.is_some().then_some(Span { range, reading })
-    };
-    let mut found: Vec<_> = words(line, is_in_word).filter_map(span).collect();
-    if !found.iter().any(|span| record::is_puzzle(&span.reading)) {
-        let rare = grouped(line).or_else(|| spaced(line)).or_else(|| punctuated(line));
-        if let Some(rare) = rare {
-            let is_apart = |span: &Span| {
-                span.range.end <= rare.range.start || rare.range.end <= span.range.start
-            };
-            found.retain(is_apart);
-            found.push(rare);
-            found.sort_by_key(|span| span.range.start);
-        }
+/// Yields a line that has the grids `spans`, of which there is at least one.
+pub fn read(number: u64, line: &str, spans: Vec<Span>, resolver: &mut Resolver) -> Flow {
+    let (before, after) = (&line[..spans[0].range.start], &line[spans[0].range.end..]);
+    let is_meant = |span: &&Span| is_puzzle(&span.reading) || span.reading.is_err();
+    let is_code = is_code(before);
+    // Source code may have a whole list on a line.
+    if is_code
+        && resolver.column().is_none()
+        && spans.iter().filter(is_meant).count() > 1
+        && !after.contains(['#'])
+    {
+        return spans.into_iter().try_for_each(|Span { range, reading }| {
+            resolver.record(Record::of(Kind::Quoted, number, &line[range], reading)).map(drop)
+        });
     }
-    found
-}
-
-fn is_in_word(c: char) -> bool {
-    if c.is_ascii() {
-        c.is_ascii_alphanumeric() || cells::is_blank(c)
-    } else {
-        !c.is_whitespace() && !"“”‘’«»„，；：│".contains(c)
+    let is_listed =
+        before.ends_with(QUOTES) && after.starts_with(QUOTES) && after[1..].starts_with(',');
+    let kind =
+        if is_code || is_listed || before.starts_with("    ") { Kind::Quoted } else { Kind::Line };
+    // `--column` counts the line's words.
+    let mut names = Vec::new();
+    if spans.len() > 1 {
+        let starts = likeness::words(line, |c| !c.is_whitespace() && !",;:|".contains(c));
+        let starts: Vec<_> = starts.map(|word| word.start).collect();
+        let place = |span: &Span| starts.partition_point(|&start| start <= span.range.start);
+        names.extend(spans.iter().map(|span| place(span).to_string()));
     }
-}
-
-/// The longest stretches of characters that pass `is_inside`.
-fn words(
-    line: &str,
-    is_inside: impl Fn(char) -> bool + Copy,
-) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + line[end..].find(is_inside)?;
-        end = line[start..].find(|c| !is_inside(c)).map_or(line.len(), |length| start + length);
-        Some(start..end)
-    })
-}
-
-/// Cells in groups of one length, such as nine rows of nine.
-fn grouped(line: &str) -> Option<Span> {
-    let words: Vec<_> = words(line, is_in_word).collect();
-    let length = |word: &Range<usize>| line[word.clone()].chars().count();
-    let span = |run: &[Range<usize>]| {
-        let text: String = run.iter().map(|word| &line[word.clone()]).collect();
-        Some(Span {
-            range: run.first()?.start..run.last()?.end,
-            reading: Some(cells::word(&text)?),
-        })
-    };
-    let whole = (words.chunk_by(|a, b| length(a) == length(b)))
-        .filter(|run| run.len() > 1 && matches!(run.len() * length(&run[0]), 81 | 729))
-        .filter_map(span)
-        .find(|span| matches!(&span.reading, Some(Ok(cells)) if cells::is_convincing(cells)));
-    // Groups of uneven length make no grid, even if they add up to 81 cells.
-    let uneven = || {
-        let total = words.iter().map(length).sum();
-        let is_cells = words.iter().all(|word| line[word.clone()].chars().all(cells::is_cell));
-        let is_short = words.iter().all(|word| length(word) <= 12);
-        let error = match words.iter().position(|word| length(word) != 9) {
-            Some(at) if words.len() == 9 => {
-                CellError::Row { row: at + 1, cells: length(&words[at]) }
+    let value = |(at, Span { range, reading })| {
+        let reading = reading.map_err(|error| match error {
+            CellError::Character { found, at } => {
+                CellError::Character { found, at: at + line[..range.start].chars().count() }
             }
-            _ if total != 81 => CellError::Length(total),
-            _ => CellError::Rows(words.len()),
-        };
-        (is_cells && is_short && total >= 60 && line.contains(cells::is_blank))
-            .then_some(Span { range: 0..line.len(), reading: Some(Err(error)) })
-    };
-    whole.or_else(|| if spaced(line).is_some() { None } else { uneven() })
-}
-
-/// Cells with a space for a blank: at the start of the line, or at its end after a label.
-fn spaced(line: &str) -> Option<Span> {
-    let offset = |count| line.char_indices().nth(count).map_or(line.len(), |(at, _)| at);
-    let first = offset(81);
-    let is_apart = !line[first..].starts_with(is_in_word);
-    let before_comment = line[..first].find(['#', '\t', ';', ',']).map(|end| 0..end);
-    let last = line.chars().count().checked_sub(81).map(offset);
-    let after_label = last.filter(|&at| {
-        line[..at].ends_with([' ', '\t', ':', '=']) && line[..at].contains(char::is_alphabetic)
-    });
-    let ranges =
-        [is_apart.then_some(0..first), before_comment, after_label.map(|at| at..line.len())];
-    let read = |range: Range<usize>| {
-        Some(Span { reading: Some(Ok(cells::spaced(&line[range.clone()])?)), range })
-    };
-    // Cells that go on past the 81st are a fault, not a comment.
-    if line[first..].starts_with(cells::is_cell) && cells::spaced(&line[..first]).is_some() {
-        let length = line.trim_end().chars().count();
-        return Some(Span { range: 0..line.len(), reading: Some(Err(CellError::Length(length))) });
-    }
-    ranges.into_iter().flatten().find_map(read)
-}
-
-/// A word of 81 characters with punctuation in it: as symbols, or as a slip among digits.
-fn punctuated(line: &str) -> Option<Span> {
-    words(line, |c| !c.is_whitespace()).find_map(|range| {
-        let text = Some(&line[range.clone()]).filter(|text| text.chars().count() == 81)?;
-        let read = cells::word(text)?;
-        let is_meant = match &read {
-            Ok(cells) => cells::is_convincing(cells),
-            Err(_) => !text.contains([',', ';', '"', '|']),
-        };
-        is_meant.then_some(Span { range, reading: Some(read) })
-    })
-}
-
-/// Whether the line has a number such as `4.0001E+80`.
-pub fn is_spreadsheet_number(line: &str) -> bool {
-    line.split([' ', '\t', ',', ';', '"']).any(cells::is_scientific)
-}
-
-fn comment_start(line: &str, from: usize) -> Option<usize> {
-    ["#", "//"].iter().filter_map(|mark| line[from..].find(mark)).min().map(|at| from + at)
-}
-
-/// Chooses among several grids. `--column` counts the line's words.
-fn choose(line: &str, spans: &[Span], column: Option<&str>) -> Result<usize, NoChoice> {
-    let starts: Vec<_> = words(line, |c| !c.is_whitespace() && !",;:|".contains(c)).collect();
-    let number = |span: &Span| starts.partition_point(|word| word.start <= span.range.start);
-    let numbers: Vec<_> = spans.iter().map(|span| number(span).to_string()).collect();
-    if let Some(wanted) = column {
-        let unknown = || NoChoice::Unknown { wanted: wanted.to_owned(), names: numbers.clone() };
-        return numbers.iter().position(|number| number == wanted).ok_or_else(unknown);
-    }
-    let readings: Vec<_> = spans.iter().map(|span| span.reading.clone()).collect();
-    record::choose(&numbers, &readings, None).map_err(|_| {
-        let puzzles = numbers.iter().zip(&readings).filter(|(_, read)| record::is_puzzle(read));
-        NoChoice::Several(puzzles.take(5).map(|(number, _)| number.clone()).collect())
-    })
-}
-
-fn entry(line: &str, mut spans: Vec<Span>, chosen: usize) -> Result<Entry, LineError> {
-    let Span { range, reading } = spans.remove(chosen);
-    let cells: Cells = reading.ok_or(NoChoice::Nothing)?.map_err(|error| match error {
-        CellError::Character { found, at } => {
-            CellError::Character { found, at: at + line[..range.start].chars().count() }
+            other => other,
+        });
+        Value {
+            range,
+            ..Value::grid(names.get::<usize>(at).map_or("", String::as_str), number, reading)
         }
-        other => other,
-    })?;
-    let mut entry = Entry::new(cells, line);
-    let (before, after) = (trimmed(&line[..range.start]), trimmed(&line[range.end..]));
-    if !before.is_empty() {
-        entry.add_field(if before.contains("://") { "url" } else { "name" }, before);
-    }
-    if !after.is_empty() {
-        entry.add_field("comment", after);
-    }
-    if let Some(rating) = rating(after) {
-        entry.add_field("rating", rating);
-    }
-    spans.into_iter().for_each(|span| record::offer_solution(&mut entry, "", span.reading));
-    Ok(entry)
+    };
+    let values = spans.into_iter().enumerate().map(value).collect();
+    resolver.record(Record { values, ..Record::new(kind, number, line) }).map(drop)
 }
 
-/// The text beside a puzzle without what only sets it apart.
-fn trimmed(text: &str) -> &str {
-    let is_divider = |c: char| c.is_whitespace() || ",;:|#".contains(c);
-    let text = text.trim_matches(is_divider);
-    let text = text.strip_prefix("//").map_or(text, str::trim_start);
-    if text.chars().all(|c| is_divider(c) || "\"'`=[]“”‘’".contains(c)) { "" } else { text }
-}
-
-/// The rating in a comment that is `7.2` or starts with `ED=7.2/1.2/1.2`.
-fn rating(comment: &str) -> Option<&str> {
-    let number = comment.strip_prefix("ED=").map_or(Some(comment), |all| all.split('/').next())?;
-    (number.len() <= 5 && number.contains('.') && number.parse::<f32>().is_ok()).then_some(number)
+/// Whether the text `before` a grid shows source code or markup, and not a list or a table.
+pub fn is_code(before: &str) -> bool {
+    let head = before.split(QUOTES).next().unwrap_or_default();
+    let is_open = head.matches(['(', '[', '{']).count() > head.matches([')', ']', '}']).count();
+    let is_marked = ["- ", "* ", "<"].iter().any(|mark| before.trim_start().starts_with(mark));
+    // `="123"` is how a spreadsheet keeps text.
+    let is_formula = ["=", ",=", ";=", "\t="]
+        .iter()
+        .any(|end| head == "=" || end.len() > 1 && head.ends_with(end));
+    let is_assigned =
+        head.trim_end().ends_with([':', '=']) && !is_formula || before.contains("\":");
+    let is_indented =
+        !head.is_empty() && head.trim_start_matches(' ').is_empty() || head.starts_with("\t\t");
+    let is_quoted = before.ends_with(QUOTES) && (is_assigned || is_indented);
+    let name = prose::label(before);
+    let is_keyed =
+        before.trim_end().ends_with([':', '=']) && (is_puzzle_name(name) || is_solution_name(name));
+    is_open
+        || is_marked
+        || is_quoted
+        || is_keyed
+        || before.ends_with('`') && !before.starts_with('|')
 }

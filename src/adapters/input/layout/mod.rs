@@ -1,64 +1,89 @@
-//! The third layer: where in the text the puzzles are.
+//! Where in the text the grids are. Layouts decide nothing else: they yield records and loose text.
 //!
 //! Each line is judged as it comes, so a file may mix layouts and a pipe is answered at once.
 
 mod block;
 mod json;
 mod json_grid;
+mod json_walk;
 mod line;
-mod notes;
-mod record;
 mod row;
-mod sequence;
 mod table;
 mod xml;
 
 use block::{Block, Line, Piece};
-use record::NoChoice;
-use row::{Drawn, Row};
-use sequence::{Form, Sequence};
-use table::{RowError, Table};
+use row::{Drawn, Gap, Row, WIDE};
+use table::Table;
 
-use super::cells::{self, CellError};
+use super::cells::{self, misfit};
 use super::emit::{Emitter, Flow, Halt};
-use super::limits::LINE;
+use super::likeness::{self, Span, has_puzzle};
+use super::limits::{LINE, LONG_LINE};
+use super::options::ReadOptions;
+use super::prose;
+use super::record::{Kind, Record};
+use super::resolver::{Form, Resolver};
 use super::text::Text;
-use super::{Entry, ReadOptions};
-use crate::engine::board::Puzzle;
+use crate::engine::board::{Grid, Puzzle};
 
 /// How far past damaged bytes a puzzle is looked for, before the file is judged not to be text.
 const DAMAGE_REACH: usize = 1 << 16;
 
+/// How far a list of pairs or a Markdown table is looked into.
+const REACH: usize = 4096;
+
+/// After this many lines the sink may stop the reader, though they gave it nothing.
+const TICK_LINES: u64 = 1 << 12;
+
 /// Finds the puzzles of one file.
 pub fn read(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow {
-    let mut reader = Reader {
-        text,
-        column: options.column.as_deref(),
-        sequence: Sequence::new(out),
-        block: Block::default(),
-        table: None,
-        json: json::Shape::default(),
-    };
-    let mut line = String::new();
-    while reader.next(&mut line)? {}
-    // Rows that a read error cut short are not the fault to report.
-    if reader.text.check().is_ok() || reader.block.is_complete() {
-        reader.close_block()?;
+    let mut resolver = Resolver::new(out, options.column.as_deref());
+    let read = Reader::new(text, &mut resolver, Depth::File).run().and_then(|()| resolver.finish());
+    if !matches!(read, Err(Halt::Stopped)) {
+        resolver.release()?;
     }
-    reader.text.check()?;
-    reader.sequence.finish()
+    read
 }
 
-struct Reader<'r, 'a, 's> {
-    text: &'r mut Text<'a>,
-    column: Option<&'r str>,
-    sequence: Sequence<'r, 's>,
+/// Whose text is being read.
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    File,
+    /// An element's, in which no further XML is looked for.
+    Element,
+}
+
+struct Reader<'t, 'a, 'r, 's> {
+    text: &'t mut Text<'a>,
+    resolver: &'t mut Resolver<'r, 's>,
+    depth: Depth,
     block: Block,
     table: Option<Table>,
     json: json::Shape,
 }
 
-impl Reader<'_, '_, '_> {
+impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
+    fn new(text: &'t mut Text<'a>, resolver: &'t mut Resolver<'r, 's>, depth: Depth) -> Self {
+        Self {
+            text,
+            resolver,
+            depth,
+            block: Block::default(),
+            table: None,
+            json: json::Shape::default(),
+        }
+    }
+
+    fn run(mut self) -> Flow {
+        let mut line = String::new();
+        while self.next(&mut line)? {}
+        // Rows that a read error cut short are not the fault to report.
+        if self.text.check().is_ok() || self.block.is_complete() {
+            self.close_block()?;
+        }
+        Ok(self.text.check()?)
+    }
+
     /// Reads the next line into `line` and deals with it. False at the end of the text.
     fn next(&mut self, line: &mut String) -> Flow<bool> {
         if self.text.may_wait() {
@@ -66,7 +91,7 @@ impl Reader<'_, '_, '_> {
                 self.block.end_grid();
                 self.pass_pieces()?;
             }
-            self.sequence.idle()?;
+            self.resolver.idle()?;
         }
         let number = self.text.line();
         let Some(bytes) = self.text.peek_bytes(0) else { return Ok(false) };
@@ -74,12 +99,20 @@ impl Reader<'_, '_, '_> {
         if let Some(grid) = cells::plain(bytes) {
             let text = bytes.contains(&b'0').then(|| String::from_utf8_lossy(bytes).into());
             self.text.take_line(length);
-            return self.one_line(number, Entry { text, ..Entry::bare(grid) }).map(|()| true);
+            if !self.block.is_empty() {
+                self.close_block()?;
+            }
+            self.look_for_pairs(&grid);
+            return self.resolver.bare(number, grid, text).map(|()| true);
         }
         // Joined files have a byte-order mark within, and old ones end with Ctrl-Z.
         let content = String::from_utf8_lossy(bytes);
         content.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').clone_into(line);
+        if number.is_multiple_of(TICK_LINES) {
+            self.resolver.tick()?;
+        }
         if !self.structured(line)? {
+            let length = self.text.peek_bytes(0).map_or(0, <[u8]>::len);
             if length > LINE {
                 self.overlong(number, line)?;
             } else {
@@ -90,79 +123,137 @@ impl Reader<'_, '_, '_> {
         Ok(true)
     }
 
-    /// Reads the JSON or XML that `line` starts, if it starts any.
+    /// Reads the JSON or XML that `line` starts. False if it starts none, or only resembles some.
     fn structured(&mut self, line: &str) -> Flow<bool> {
         let is_json = self.table.is_none() && self.block.is_empty() && json::starts(line);
-        if !is_json && !xml::starts(line) {
+        if !is_json && (self.depth == Depth::Element || !xml::starts(line)) {
             return Ok(false);
         }
         self.close_block()?;
         self.text.skip_byte_order_mark();
-        let out = self.sequence.structured();
         match is_json {
-            true => self.json.read(line, self.text, self.column, out)?,
-            false => xml::read(self.text, self.column, out)?,
+            true => self.json.read(line, self.text, self.resolver),
+            false => xml::read(self.text, self.resolver, |text, resolver| {
+                Reader::new(text, resolver, Depth::Element).run()
+            }),
         }
-        Ok(true)
     }
 
     fn overlong(&mut self, number: u64, start: &str) -> Flow {
-        const CAUSE: &str = "the line is longer than the limit of 1 MiB";
         self.close_block()?;
-        if is_binary(start) && self.sequence.is_at_start() {
+        if is_binary(start) && self.resolver.is_at_start() {
             return Err(Halt::file("not text"));
         }
         if !self.text.skip_line() {
-            return Err(Halt::at(number, CAUSE));
+            return Err(Halt::at(number, LONG_LINE));
         }
-        self.sequence.fault(number, CAUSE, start)
+        self.resolver.fault(number, LONG_LINE, start)
     }
 
     fn line(&mut self, number: u64, line: &mut String) -> Flow {
-        let row = match row::classify(line) {
-            Some(Drawn::Gap(gap)) => {
-                self.block.gap(number, gap);
-                return Ok(());
-            }
-            Some(Drawn::Row(row)) => Some(row).filter(|row| self.belongs_to_grid(row, line)),
-            None => self.block.wants_symbols().then(|| row::among_symbols(line)).flatten(),
-        };
-        if let Some(row) = row {
-            self.block.row(Line { number, text: line.clone(), row });
-            return self.pass_pieces();
+        if prose::is_fence(line) || self.heads_markdown_grid(line) {
+            self.resolver.in_document();
+            return self.close_block();
+        }
+        if self.drawn(number, line)? {
+            return Ok(());
         }
         self.close_block()?;
-        if notes::is_markup(line) {
-            Ok(())
-        } else if self.is_comment(line) {
-            self.sequence.note(number, line)
-        } else {
-            table::complete_row(line, self.text);
-            self.update_table(line)?;
-            self.row_or_line(number, line)
+        // This tells a spreadsheet the delimiter.
+        if line.starts_with("sep=") && line.trim_end().len() == 5 {
+            return Ok(());
+        }
+        if self.is_comment(line) {
+            return self.resolver.loose(number, line);
+        }
+        table::complete_row(line, self.text);
+        self.update_table(line)?;
+        match &mut self.table {
+            Some(table) if !is_binary(line) || has_puzzle(line) => {
+                table.read(number, line, self.resolver)
+            }
+            _ => self.plain_line(number, line),
         }
     }
 
-    fn row_or_line(&mut self, number: u64, line: &str) -> Flow {
-        if self.table.is_some() && (!is_binary(line) || line::has_puzzle(line)) {
-            return self.table_row(number, line);
+    /// Gives the block a line that is a row or lies between rows. False if it is neither.
+    fn drawn(&mut self, number: u64, line: &str) -> Flow<bool> {
+        let drawn = row::classify(line);
+        let is_wrapped = matches!(drawn, Some(Drawn::Wrapped(_)));
+        let rows = match drawn {
+            Some(Drawn::Gap(gap)) => {
+                self.resolver.mark_item(line);
+                self.block.gap(number, gap);
+                return Ok(true);
+            }
+            Some(Drawn::Row(row)) => vec![row],
+            Some(Drawn::Wrapped(rows)) => rows,
+            None => self
+                .block
+                .wants_symbols()
+                .then(|| row::among_symbols(line))
+                .flatten()
+                .into_iter()
+                .collect(),
+        };
+        if !rows.first().is_some_and(|row| self.belongs_to_grid(row, line)) {
+            return Ok(false);
         }
-        match line::read(line, self.column) {
-            Some(Ok(entry)) => self.one_line(number, entry),
-            _ if is_binary(line) => self.binary(number, line),
-            Some(Err(error)) => self.sequence.fault(number, error, line),
-            None => self.sequence.note(number, line),
+        if is_wrapped && ["[[", "{{", "((", "[ [", "{ {"].iter().any(|start| line.contains(start)) {
+            self.block.close();
         }
+        for row in rows {
+            self.block.row(Line { number, text: line.to_owned(), row, is_wrapped });
+        }
+        self.pass_pieces().map(|()| true)
+    }
+
+    fn plain_line(&mut self, number: u64, line: &str) -> Flow {
+        let mut spans = likeness::spans(line);
+        if is_binary(line) && !spans.iter().any(|span| span.reading.is_ok()) {
+            return self.binary(number, line);
+        }
+        // Outside a list, a long number is only a number.
+        if self.resolver.is_document() {
+            spans.retain(|span| span.reading.is_ok() || likeness::is_plain(&span.reading));
+        }
+        match &spans[..] {
+            [] => return self.resolver.loose(number, line),
+            [Span { reading: Ok(cells), .. }] => self.look_for_pairs(&cells.grid),
+            _ => {}
+        }
+        line::read(number, line, spans, self.resolver)
     }
 
     /// Whether a line that could be a row is one, and not a puzzle or what is left of one.
     fn belongs_to_grid(&self, row: &Row, line: &str) -> bool {
-        let is_puzzle = || cells::spaced(line).is_some_and(|cells| Puzzle::new(cells.grid).is_ok());
-        let may_start = match self.sequence.form() {
-            Form::Lines => self.table.is_none() && row.len() == 9,
+        let is_puzzle =
+            || likeness::spaced(line).is_some_and(|cells| Puzzle::new(cells.grid).is_ok());
+        let may_start = match self.resolver.form() {
+            _ if self.table.as_ref().is_some_and(|table| !table.is_framed) => false,
+            Form::Lines => row.len() == 9 || row.len() >= WIDE && line.trim().contains([' ', ',']),
             _ => true,
         };
         (may_start || !self.block.is_empty()) && !is_puzzle()
+    }
+
+    /// Whether `line` is the header of a Markdown table with a row for each of a grid's.
+    fn heads_markdown_grid(&mut self, line: &str) -> bool {
+        let is_in_table =
+            |line: &str| line.trim_start().starts_with('|') && line.matches('|').count() >= 10;
+        if !is_in_table(line) || !self.block.is_empty() && !self.block.is_complete() {
+            return false;
+        }
+        let mut are_rules = Vec::new();
+        self.text.look_ahead(REACH, |next| {
+            let is_rule = matches!(row::classify(next), Some(Drawn::Gap(Gap::Rule)));
+            are_rules.extend(is_in_table(next).then_some(is_rule));
+            (!is_in_table(next) || is_rule != (are_rules.len() == 1)).then_some(())
+        });
+        // With only eight below it, the header is the first row, unless it numbers the columns.
+        let is_ruler = || matches!(row::classify(line), Some(Drawn::Row(row)) if row.is_ruler());
+        matches!(&are_rules[..], [true, rows @ ..] if !rows.contains(&true) && (rows.len() >= 9 || rows.len() > 3 && is_ruler()))
+            && !has_puzzle(line)
     }
 
     fn close_block(&mut self) -> Flow {
@@ -172,72 +263,101 @@ impl Reader<'_, '_, '_> {
 
     fn pass_pieces(&mut self) -> Flow {
         self.block.take_pieces().into_iter().try_for_each(|piece| match piece {
-            Piece::Grid(line, cells, text) => self.sequence.drawn(line, Entry::new(cells, &text)),
-            Piece::Fault(line, cause, text) => self.sequence.drawn_fault(line, cause, &text),
-            Piece::Stray(Line { number, text, row }) => {
-                self.sequence.stray(number, &text, CellError::Length(row.len()))
+            Piece::Grid(line, reading, text) => {
+                self.resolver.record(Record::of(Kind::Drawn, line, &text, reading)).map(drop)
+            }
+            Piece::Stray(Line { number, text, row, is_wrapped }) => {
+                let is_ruler =
+                    row.is_ruler() && text.trim().len() > 9 && self.resolver.form() != Form::Lines;
+                match row.len() {
+                    _ if is_ruler => Ok(()),
+                    cells
+                        if cells > WIDE
+                            || is_wrapped
+                            || row.has_symbols() && cells == 9 && row.blank.is_some() =>
+                    {
+                        self.plain_line(number, &text)
+                    }
+                    cells => self.resolver.stray(number, &text, cells),
+                }
             }
         })
     }
 
-    fn one_line(&mut self, number: u64, entry: Entry) -> Flow {
-        if !self.block.is_empty() {
-            self.close_block()?;
+    /// Tells the resolver if `grid` solves the only puzzle so far, and statistics or another such pair follow.
+    #[inline]
+    fn look_for_pairs(&mut self, grid: &Grid) {
+        if self.resolver.lone_puzzle().is_none_or(|puzzle| misfit(&puzzle, grid).is_some()) {
+            return;
         }
-        self.sequence.one_line(number, entry, self.text)
+        let mut puzzle = None;
+        let judge = |text: &str| {
+            let grid = likeness::spans(text).into_iter().find_map(|span| span.reading.ok());
+            match (grid, puzzle) {
+                _ if text.trim().is_empty() => None,
+                (None, _) => {
+                    let is_statistic =
+                        prose::property(text).is_some_and(|(name, _)| prose::is_statistic(name));
+                    Some(is_statistic || prose::is_remark(text))
+                }
+                (Some(cells), None) => {
+                    puzzle = Some(cells.grid);
+                    cells.is_full().then_some(false)
+                }
+                (Some(cells), Some(_)) => Some(cells.is_nearly_full()),
+            }
+        };
+        if self.text.look_ahead(REACH, judge) == Some(true) {
+            self.resolver.expect_solutions();
+        }
     }
 
     /// A comment's mark may also start a numbered puzzle, a row such as `#N/A,...` or `;...`, or a
     /// puzzle that has the mark among its symbols.
-    fn is_comment(&self, line: &str) -> bool {
-        if !notes::is_comment(line) {
+    fn is_comment(&mut self, line: &str) -> bool {
+        if !prose::is_comment(line) {
             return false;
         }
-        let mut words = line.split([' ', ':', ',', ';', '\t']);
-        let first = words.next().unwrap_or_default();
-        let is_number = first.strip_prefix('#').is_some_and(|n| n.parse::<u32>().is_ok());
+        let first = line.split([' ', ':', ',', ';', '\t']).next().unwrap_or_default();
+        let is_number =
+            first.strip_prefix('#').is_some_and(|n| n.trim_end_matches('.').parse::<u32>().is_ok());
         let is_field = first.len() != 1 && first.len() < 16 && !first.starts_with("//");
-        let is_row = || match &self.table {
-            Some(_) => line::has_puzzle(line),
-            None => {
-                Table::detect(line, self.sequence.notes()).is_some_and(|t| t.header_line.is_some())
-            }
-        };
+        let has_grid =
+            || likeness::spans(line).iter().any(|span| likeness::is_plain(&span.reading));
         let is_symbols =
-            || matches!(cells::word(first), Some(Ok(cells)) if cells::is_convincing(&cells));
-        !(is_number && line::has_puzzle(line) || is_field && is_row() || is_symbols())
+            matches!(likeness::word(first), Some(Ok(cells)) if likeness::is_convincing(&cells));
+        let is_delimited =
+            line.split(';').nth(2).is_some() && first.is_empty() && !line.starts_with(";;");
+        let is_row = is_field
+            && has_grid()
+            && (self.table.is_some()
+                || is_delimited
+                || Table::detect(line, self.resolver.notes(), self.text)
+                    .is_some_and(|table| table.header_line.is_some()));
+        !(is_number && has_grid() || is_row || is_symbols)
     }
 
-    /// Starts a table at its first row with a grid, and ends one at the next header.
+    /// Starts a table at its first row with a grid, and ends one at the next header or with its frame.
     fn update_table(&mut self, line: &str) -> Flow {
-        if self.table.take_if(|table| table.is_header(line)).is_some() {
-            self.sequence.restart();
-        }
-        if self.table.is_some() || self.sequence.form() != Form::Unknown {
-            return Ok(());
-        }
-        self.table = Table::detect(line, self.sequence.notes());
-        let Some(header) = self.table.as_ref().and_then(|table| table.header_line) else {
-            return Ok(());
+        let has_ended = |table: &mut Table| {
+            table.is_header(line) || table.is_framed && !line.trim_start().starts_with('|')
         };
-        // Rows without a grid looked like titles until now.
-        let rows = self.sequence.take_notes().into_iter();
-        rows.filter(|note| note.line > header && !note.is_comment())
-            .try_for_each(|note| self.table_row(note.line, &note.text))
-    }
-
-    fn table_row(&mut self, number: u64, line: &str) -> Flow {
-        let Some(table) = &mut self.table else { return Ok(()) };
-        let has_header = table.header_line.is_some();
-        match table.read(line, self.column) {
-            Ok(entry) => self.one_line(number, entry),
-            // The same would be said of every row.
-            Err(RowError::Choice(error)) if error != NoChoice::Nothing => {
-                Err(Halt::at(number, error))
-            }
-            Err(_) if !has_header && notes::is_heading(line) => self.sequence.note(number, line),
-            Err(error) => self.sequence.fault(number, error, line),
+        if self.table.take_if(has_ended).is_some() {
+            self.resolver.set_form(Form::Unknown);
         }
+        if self.table.is_some() || self.resolver.form() != Form::Unknown {
+            return Ok(());
+        }
+        self.table = Table::detect(line, self.resolver.notes(), self.text);
+        let Some(table) = &mut self.table else { return Ok(()) };
+        if table.is_framed {
+            self.resolver.in_document();
+        }
+        let Some(header) = table.header_line else { return Ok(()) };
+        // Rows without a grid looked like titles until now.
+        let rows = self.resolver.take_notes().into_iter();
+        rows.filter(|note| note.line > header && !note.is_comment())
+            .try_for_each(|note| table.read(note.line, &note.text, self.resolver))
     }
 
     fn binary(&mut self, number: u64, line: &str) -> Flow {
@@ -245,13 +365,13 @@ impl Reader<'_, '_, '_> {
         let shows_text = |line: &str| {
             let is_row = matches!(row::classify(line), Some(Drawn::Row(row)) if row.len() == 9);
             rows += usize::from(is_row);
-            (rows == 9 || line::has_puzzle(line)).then_some(())
+            (rows == 9 || has_puzzle(line)).then_some(())
         };
-        if self.sequence.is_at_start() && self.text.look_ahead(DAMAGE_REACH, shows_text).is_none() {
+        if self.resolver.is_at_start() && self.text.look_ahead(DAMAGE_REACH, shows_text).is_none() {
             self.text.check()?;
             return Err(Halt::file("not text"));
         }
-        self.sequence.fault(number, "not text", line)
+        self.resolver.fault(number, "not text", line)
     }
 }
 

@@ -1,12 +1,14 @@
 //! One line of a grid that is drawn over several: a row of cells, or what lies between rows.
 
-use super::line::is_spreadsheet_number;
-use super::notes::is_comment;
-use crate::adapters::input::cells::{is_blank, is_cell};
+use crate::adapters::input::cells::{self, Sign, is_blank, is_cell};
+use crate::adapters::input::likeness::{self, is_spreadsheet_number};
+use crate::adapters::input::prose::{is_comment, is_time};
 
 /// What a line can be within a drawn grid.
 pub enum Drawn {
     Row(Row),
+    /// One row or several in brackets or quotes, among source code.
+    Wrapped(Vec<Row>),
     Gap(Gap),
 }
 
@@ -26,24 +28,30 @@ pub enum Blank {
     Mark(char),
     /// As white space, which may have been trimmed.
     Space,
-    /// As nothing between delimiters or bars.
+    /// As nothing between delimiters.
     Field,
+    /// As white space between bars.
+    Framed,
     /// As several pencil marks.
     Candidates,
 }
 
 /// A line that is meant as a row, though it may not have nine cells.
 pub struct Row {
-    /// One character for each cell.
-    pub cells: String,
+    pub cells: Vec<Sign>,
     /// `None` for a row without blanks.
     pub blank: Option<Blank>,
-    /// Whether it starts with a label, as in `A | 1 . .`.
+    /// Whether it had a label before a bar, as in `A | 1 . .`.
     pub has_label: bool,
+    /// How many empty fields past the ninth it had.
+    pub padding: usize,
 }
 
+/// From this many cells on, a row belongs to a grid of another size.
+pub const WIDE: usize = 12;
+
 /// The most cells that a line may have and still be taken for a row.
-const LONGEST: usize = 12;
+const LONGEST: usize = 30;
 
 impl Gap {
     /// Whether this could be an empty row among rows that write their blanks as `blank`.
@@ -54,18 +62,33 @@ impl Gap {
 }
 
 impl Row {
-    fn new(cells: String, blank: Option<Blank>) -> Self {
-        let mark = cells.chars().find(|&c| is_blank(c) || matches!(c, 'x' | 'X')).map(Blank::Mark);
-        Self { blank: blank.or(mark), cells, has_label: false }
+    pub fn new(cells: Vec<Sign>, blank: Option<Blank>) -> Self {
+        let chars = || cells.iter().map(|sign| sign.char());
+        let mark = chars().find(|&c| is_blank(c) || matches!(c, 'x' | 'X'));
+        let blank = blank.or(mark.map(Blank::Mark));
+        Self { cells, blank, has_label: false, padding: 0 }
     }
 
     pub fn len(&self) -> usize {
-        self.cells.chars().count()
+        self.cells.len()
+    }
+
+    /// A character for each cell.
+    pub fn text(&self) -> String {
+        self.cells.iter().map(|sign| sign.char()).collect()
     }
 
     /// Whether it is written in symbols other than digits.
     pub fn has_symbols(&self) -> bool {
-        !self.cells.contains(|c| matches!(c, '1'..='9')) && !self.cells.chars().all(is_cell)
+        let text = self.text();
+        !text.contains(|c| matches!(c, '1'..='9')) && !text.chars().all(is_cell)
+    }
+
+    /// Whether it may only number the columns.
+    pub fn is_ruler(&self) -> bool {
+        let text = self.text();
+        let text = if text.len() == 10 { text.trim_start_matches('.') } else { &text };
+        matches!(text, "123456789" | "012345678" | "0123456789" | "ABCDEFGHI")
     }
 }
 
@@ -76,7 +99,7 @@ fn is_bar(c: char) -> bool {
 fn is_spacing(c: char) -> bool {
     c.is_whitespace()
         || is_bar(c)
-        || matches!(c, ':' | '+' | '>' | '[' | ']' | '{' | '}' | ',' | '"' | '\'')
+        || matches!(c, ':' | '>' | '[' | ']' | '{' | '}' | ',' | '"' | '\'')
 }
 
 /// What `line` would be in a drawn grid, if anything.
@@ -88,24 +111,38 @@ pub fn classify(line: &str) -> Option<Drawn> {
     if let Some(gap) = gap(line) {
         return Some(Drawn::Gap(gap));
     }
-    let line = line.split_once(" #").map_or(line, |(row, _)| row);
-    let opens_quote = line.matches('"').count() % 2 == 1;
-    if line.len() > 400 || opens_quote || is_date(line.trim()) {
+    // Most lines of a list or a table end here.
+    let is_long = |word: &[u8]| word.len() > LONGEST + 10;
+    if line.len() > 400 || line.as_bytes().split(|byte| !is_cell(char::from(*byte))).any(is_long) {
         return None;
     }
-    let row = delimited(line).or_else(|| candidates(line)).or_else(|| labelled(line));
-    row.or_else(|| barred(line)).or_else(|| packed(line)).map(Drawn::Row)
+    // A `#` before digits may mark a cell, not a comment.
+    if let Some(row) = candidates(line).filter(|row| row.len() == 9 && line.contains(" #")) {
+        return Some(Drawn::Row(row));
+    }
+    let line = line.split_once(" #").map_or(line, |(row, _)| row);
+    if line.matches('"').count() % 2 == 1 {
+        return None;
+    }
+    wrapped(line).map(Drawn::Wrapped).or_else(|| row(line).map(Drawn::Row))
+}
+
+fn row(text: &str) -> Option<Row> {
+    if is_date(text.trim()) || is_time(text) {
+        return None;
+    }
+    let fields = delimited(text).or_else(|| separate(text));
+    let marks = candidates(text).filter(|_| {
+        fields.as_ref().is_none_or(|row| row.cells.iter().any(|sign| sign.is_number()))
+    });
+    let row = marks.or(fields).or_else(|| labelled(text)).or_else(|| barred(text));
+    row.or_else(|| tabulated(text)).or_else(|| packed(text))
 }
 
 /// A row of nine different symbols, which only the rows around it can tell from a word.
 pub fn among_symbols(line: &str) -> Option<Row> {
-    let row = Row::new(line.replace(is_spacing, ""), None);
-    (row.has_symbols() && (8..=10).contains(&row.len()) && is_distinct(&row.cells)).then_some(row)
-}
-
-/// Whether these cells may only number the columns.
-pub fn is_ruler(cells: &str) -> bool {
-    matches!(cells, "123456789" | "012345678")
+    let row = Row::new(cells::signs(&line.replace(is_spacing, "")), None);
+    (row.has_symbols() && (8..=10).contains(&row.len()) && is_distinct(&row.text())).then_some(row)
 }
 
 fn is_date(text: &str) -> bool {
@@ -119,25 +156,53 @@ fn is_distinct(cells: &str) -> bool {
 
 fn gap(line: &str) -> Option<Gap> {
     let is_stroke = |c: char| "-=_*~+—–".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
-    if !line.chars().all(|c| is_stroke(c) || is_spacing(c) || ".;/\\".contains(c)) {
+    if !line.chars().all(|c| is_stroke(c) || is_spacing(c) || ".;/\\()".contains(c)) {
         return None;
     }
-    let marks = line.replace(|c| c != '+' && is_spacing(c) || c == ';', "");
+    let marks = line.replace(|c| is_spacing(c) || ";()".contains(c), "");
     match marks.chars().next() {
+        None if line.matches(is_bar).count() >= 2 => Some(Gap::Void(Blank::Framed)),
         None => Some(Gap::Void(Blank::Field)),
         Some(mark @ ('-' | '_' | '*')) if marks.len() == 9 && marks.chars().all(|c| c == mark) => {
             Some(Gap::Void(Blank::Mark(mark)))
         }
+        // An empty row of an array or a list in source code.
+        _ if marks.matches('.').count() == 9 && marks.matches(is_stroke).count() <= 1 => None,
         _ => marks.contains(is_stroke).then_some(Gap::Rule),
     }
+}
+
+/// The rows in a line of source code, such as `grid = [[0, 1, ...],` or `- "53..7...."`.
+fn wrapped(line: &str) -> Option<Vec<Row>> {
+    let is_row = |row: &Row| {
+        let is_whole = row.len() == 9 && row.text().chars().all(is_cell);
+        is_whole
+            || row.len() >= 7 && row.text().matches(is_blank).count() >= 2 && !row.has_symbols()
+    };
+    let rows = |edges: &[char]| {
+        let pieces = line.split(edges).collect::<Vec<_>>();
+        let rows =
+            pieces.get(1..pieces.len() - 1)?.iter().filter_map(|piece| row(piece)).filter(is_row);
+        Some(rows.collect::<Vec<_>>()).filter(|rows| (1..9).contains(&rows.len()))
+    };
+    let item = || {
+        let item =
+            line.trim().strip_prefix("- ").filter(|item| item.len() >= 8 && !item.contains(' '))?;
+        Some(vec![packed(item).filter(is_row)?])
+    };
+    let rows =
+        rows(&['[', ']', '{', '}', '(', ')']).or_else(|| rows(&['"', '\''])).or_else(item)?;
+    (!is_comment(line) && !likeness::has_puzzle(line)).then_some(rows)
 }
 
 /// A cell in each field, as a spreadsheet or a program's array has them.
 fn delimited(line: &str) -> Option<Row> {
     let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| line.contains(delimiter))?;
-    let line = if line.contains(']') { line.trim_end_matches([' ', ',', ';']) } else { line };
+    let line =
+        if line.contains([']', '}']) { line.trim_end_matches([' ', ',', ';']) } else { line };
     let unwrap = |field| str::trim_matches(field, |c| c != ',' && is_spacing(c));
     let mut fields: Vec<_> = line.split(delimiter).map(unwrap).collect();
+    let width = fields.len();
     while fields.len() > 9 && fields.last() == Some(&"") {
         fields.pop();
     }
@@ -148,34 +213,50 @@ fn delimited(line: &str) -> Option<Row> {
     if may_be_trimmed && fields.len() < 9 {
         fields.resize(9, "");
     }
-    let cells = fields.iter().map(|field| cell_in(field)).collect::<Option<String>>()?;
     let empty = if may_be_trimmed { Blank::Space } else { Blank::Field };
+    let row = of_fields(&fields, empty)?;
+    Some(Row { padding: width.saturating_sub(row.len()), ..row })
+}
+
+/// Cells between spaces, of which some take more than a character, such as `-1`.
+fn separate(line: &str) -> Option<Row> {
+    let words: Vec<_> = line.split(is_spacing).filter(|word| !word.is_empty()).collect();
+    words.iter().any(|word| word.chars().count() > 1).then(|| of_fields(&words, Blank::Field))?
+}
+
+/// A row of a Markdown table.
+fn tabulated(line: &str) -> Option<Row> {
+    let inner = line.trim().strip_prefix('|')?.strip_suffix('|')?;
+    let plain =
+        |field| str::trim(field).trim_start_matches("**").trim_end_matches("**").trim_matches('`');
+    let fields: Vec<_> =
+        inner.split('|').map(plain).map(|field| field.trim_start_matches("&nbsp;")).collect();
+    of_fields(&fields, Blank::Framed)
+}
+
+/// The row with a cell in each field. An empty field is a blank of the kind `empty`.
+fn of_fields(fields: &[&str], empty: Blank) -> Option<Row> {
+    (7..=LONGEST).contains(&fields.len()).then_some(())?;
+    let cells = fields.iter().map(|field| Sign::of(field)).collect::<Option<Vec<_>>>()?;
+    let numbers = cells.iter().filter(|sign| sign.is_number()).count();
     let row = Row::new(cells, fields.contains(&"").then_some(empty));
     // `A,B,C,D,E,F,G,H,I` is a header.
-    ((7..=LONGEST).contains(&row.len()) && (row.blank.is_some() || !row.has_symbols()))
-        .then_some(row)
+    let is_cells = row.blank.is_some() || !row.has_symbols();
+    (is_cells && (numbers <= 1 || row.len() >= 10)).then_some(row)
 }
 
-/// The one cell in a table's field. A data frame with gaps holds its digits as decimals.
-pub fn cell_in(field: &str) -> Option<char> {
-    let field = field.trim();
-    if field.is_empty() {
-        Some('.')
-    } else {
-        field.strip_suffix(".0").unwrap_or(field).parse().ok()
-    }
-}
-
-/// Pencil marks: the candidates of each cell, of which a single one is a given.
+/// Pencil marks: the candidates of each cell, some of them perhaps with a marker.
 fn candidates(line: &str) -> Option<Row> {
-    let words: Vec<_> = line.split(is_spacing).filter(|word| !word.is_empty()).collect();
-    let is_marks =
-        |word: &&str| word.bytes().all(|byte| matches!(byte, b'1'..=b'9')) && is_distinct(word);
-    let is_row = (8..=10).contains(&words.len())
-        && words.iter().all(is_marks)
-        && words.iter().any(|word| word.len() > 1);
-    let cells = || words.iter().map(|word| word.parse().unwrap_or('.')).collect();
-    is_row.then(|| Row::new(cells(), Some(Blank::Candidates)))
+    let is_word = |word: &&str| !matches!(*word, "" | "+");
+    let words: Vec<_> = line.split(is_spacing).filter(is_word).collect();
+    (8..=10).contains(&words.len()).then_some(())?;
+    let cells = words.iter().map(|word| Sign::of_marks(word)).collect::<Option<Vec<_>>>()?;
+    let lettered = words
+        .iter()
+        .filter(|word| word.starts_with(|c: char| c.is_alphabetic() && c != 'u'))
+        .count();
+    let is_row = lettered < 8 && cells.iter().any(|sign| sign.char() == '.');
+    is_row.then(|| Row::new(cells, Some(Blank::Candidates)))
 }
 
 fn labelled(line: &str) -> Option<Row> {
@@ -213,20 +294,31 @@ fn barred(line: &str) -> Option<Row> {
         _ => parts.iter().map(|part| part.trim().parse().unwrap_or(' ')).collect(),
     };
     let is_whole = cells.len() == 9 && cells.replace(' ', "") == line.replace(is_spacing, "");
-    (is_whole && cells.contains(' ')).then(|| Row::new(cells.replace(' ', "."), Some(Blank::Field)))
+    (is_whole && cells.contains(' '))
+        .then(|| Row::new(cells::signs(&cells.replace(' ', ".")), Some(Blank::Framed)))
 }
 
 /// Cells side by side, or with anything between them that is not a cell.
 fn packed(line: &str) -> Option<Row> {
-    let mut row = Row::new(line.replace(is_spacing, ""), None);
-    let (length, odd) = (row.len(), row.cells.chars().filter(|&c| !is_cell(c)).count());
-    let is_row = if row.has_symbols() {
-        let blanks = row.cells.matches(is_blank).count();
-        (8..=10).contains(&length) && blanks >= 2 && is_distinct(&row.cells)
+    // A `+` that is no player's mark divides the boxes.
+    let divides = line.split('+').all(|part| matches!(part.replace(is_spacing, "").len(), 0 | 3));
+    let bare = if divides { line.replace('+', "") } else { line.replace("+ ", " ") };
+    let mut row = Row::new(cells::signs(&bare.replace(is_spacing, "")), None);
+    let text = row.text();
+    let (length, odd) = (row.len(), text.chars().filter(|&c| !is_cell(c)).count());
+    let (blanks, is_about_nine) = (text.matches(is_blank).count(), (8..=10).contains(&length));
+    let is_row = if is_comment(line) && odd > 0 && !row.has_symbols() {
+        false
+    } else if matches!(length, 12 | 16 | 25) && blanks * 4 >= length {
+        text.chars().all(|c| is_blank(c) || c.is_ascii_alphanumeric())
+    } else if let Some(mark) = cells::unusual_blank(text.chars()).filter(|_| odd > 2) {
+        row.blank = Some(Blank::Mark(mark));
+        is_about_nine && !is_comment(line)
+    } else if row.has_symbols() {
+        is_about_nine && blanks >= 2 && is_distinct(&text)
     } else {
-        let has_slip =
-            odd <= 2 && length - odd >= 7 && !is_comment(line) && !is_spreadsheet_number(line);
-        (1..=LONGEST).contains(&length) && (odd == 0 || has_slip)
+        let has_slip = odd <= 2 && length - odd >= 7 && !is_spreadsheet_number(line);
+        (1..=WIDE).contains(&length) && (odd == 0 || has_slip)
     };
     if row.blank.is_none() && length < 9 {
         row.blank = Some(Blank::Space);

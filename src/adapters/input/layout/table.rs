@@ -5,79 +5,84 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{Position, ReaderBuilder, StringRecord};
 
-use super::notes::Note;
-use super::record::{self, NoChoice};
-use super::{line, row};
-use crate::adapters::input::Entry;
-use crate::adapters::input::cells::{self, CellError, Cells, Reading};
+use super::line;
+use crate::adapters::input::cells::{self, CellError, Reading, Sign};
+use crate::adapters::input::emit::Flow;
+use crate::adapters::input::likeness::{self, FEWEST_CELLS, has_puzzle};
+use crate::adapters::input::prose::{self, Note};
+use crate::adapters::input::record::{self, Field, Kind, Record, Value};
+use crate::adapters::input::resolver::Resolver;
 use crate::adapters::input::text::Text;
+use crate::engine::board::Puzzle;
 
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 
 /// How far the closing quote of a field with line breaks is looked for.
 const QUOTE_REACH: usize = 1 << 16;
 
-/// Why a row gives no puzzle.
-#[derive(Debug, thiserror::Error)]
-pub enum RowError {
-    #[error(transparent)]
-    Cells(#[from] CellError),
-    #[error(transparent)]
-    Choice(#[from] NoChoice),
-    #[error("no puzzle in the column {0}")]
-    Missing(String),
-}
-
 /// The shape of a table, learnt from its first row and the lines above it.
 pub struct Table {
     splitter: Splitter,
     /// The line of the header, if there is one.
     pub header_line: Option<u64>,
+    /// Whether its rows start with a bar, as in Markdown. Any other line then ends it.
+    pub is_framed: bool,
     names: Vec<String>,
     width: usize,
-    place: Place,
-}
-
-/// Where a row's puzzle is.
-enum Place {
-    /// No row has had a sound puzzle yet.
-    Unknown,
-    Column(usize),
-    /// A column for each cell, in reading order.
-    Spread(Vec<usize>),
+    /// The column of the puzzles, once a row has had a sound one.
+    column: Option<usize>,
+    /// The columns of a puzzle that has one for each cell, in reading order, and then those of its solution.
+    spread: Vec<usize>,
 }
 
 impl Table {
     /// The table whose first row with a grid is `row`, if that has columns.
-    pub fn detect(row: &str, above: &[Note]) -> Option<Self> {
+    pub fn detect(row: &str, above: &[Note], below: &mut Text) -> Option<Self> {
         let delimiters = DELIMITERS.into_iter().filter(|&delimiter| row.contains(delimiter));
-        let tables = delimiters.filter_map(|delimiter| Self::split_by(delimiter, row, above));
-        tables.min_by_key(|table| (table.header_line.is_none(), usize::MAX - table.width))
+        let tables =
+            delimiters.filter_map(|delimiter| Self::split_by(delimiter, row, above, below));
+        let table =
+            tables.min_by_key(|table| (table.header_line.is_none(), usize::MAX - table.width))?;
+        let is_code = likeness::spans(row)
+            .first()
+            .is_some_and(|span| line::is_code(&row[..span.range.start]));
+        (!is_code || table.names.iter().any(|name| record::is_puzzle_name(name))).then_some(table)
     }
 
-    fn split_by(delimiter: char, row: &str, above: &[Note]) -> Option<Self> {
+    fn split_by(delimiter: char, row: &str, above: &[Note], below: &mut Text) -> Option<Self> {
         let mut splitter = Splitter::new(delimiter);
         let fields = splitter.split(row).clone();
-        let cells: Vec<_> = fields.iter().filter_map(row::cell_in).collect();
-        let is_spread = cells.len() >= 72 && cells.iter().filter(|&&cell| cell != '.').count() >= 8;
-        let grid_at = fields.iter().position(|field| cells::field(field).is_some());
+        let cells: Vec<_> = fields.iter().filter_map(Sign::of).collect();
+        let is_spread =
+            cells.len() >= 72 && cells.iter().filter(|&&cell| cell != Sign::BLANK).count() >= 8;
+        let grid_at = fields.iter().position(|field| !likeness::in_value(field).is_empty());
         // Any column in the middle of 81 is a cell.
         let grid_at = if is_spread { 40 } else { grid_at? };
         let header = find_header(&mut splitter, above, grid_at, fields.len());
         let filled = fields.iter().filter(|field| !field.trim().is_empty()).count();
         // In `PUZZLE # easy, 25 clues` the comma divides nothing.
-        let is_comment = || {
-            line::has_puzzle(&fields[grid_at])
-                && !record::is_puzzle(&cells::field(&fields[grid_at]))
-        };
-        if header.is_none() && (filled < 2 || is_comment()) {
+        let is_mixed =
+            has_puzzle(&fields[grid_at]) && likeness::whole_value(&fields[grid_at]).is_none();
+        let is_headed = header.as_ref().is_some_and(|(_, names)| {
+            !is_mixed || names.iter().all(|name| !name.contains(['"', '(']))
+        });
+        if !is_headed && (filled < 2 || is_mixed) {
             return None;
         }
         let (header_line, names) =
             header.map_or((None, Vec::new()), |(at, names)| (Some(at), names));
-        let place =
-            if is_spread { Place::Spread(spread(&names, &fields)?) } else { Place::Unknown };
-        Some(Self { splitter, header_line, names: distinct(names), width: fields.len(), place })
+        let mut next = || below.peek(0).map(|next| splitter.split(&next).clone());
+        let spread = if is_spread { spread(&names, &fields, &mut next)? } else { Vec::new() };
+        let (is_framed, width) = (row.trim_start().starts_with('|'), fields.len());
+        Some(Self {
+            splitter,
+            header_line,
+            is_framed,
+            names: distinct(names),
+            width,
+            column: None,
+            spread,
+        })
     }
 
     /// Whether `row` is the header of this or another table.
@@ -89,65 +94,67 @@ impl Table {
         let repeated =
             fields.clone().zip(&self.names).filter(|(field, name)| field == name).count();
         (repeated >= 2 || fields.clone().any(record::is_puzzle_name))
-            && fields.clone().all(|field| cells::field(field).is_none())
+            && fields.clone().all(|field| likeness::in_value(field).is_empty())
     }
 
-    /// Reads a row. One that is not shaped like the others may still be a line with a puzzle.
-    pub fn read(&mut self, row: &str, column: Option<&str>) -> Result<Entry, RowError> {
-        let read = self.read_columns(row, column);
-        let is_odd = self.header_line.is_none() || self.splitter.fields.len() != self.width.max(2);
-        if read.is_err()
-            && is_odd
-            && column.is_none()
-            && let Some(Ok(entry)) = line::read(row, None)
-            && entry.grid.clues() < 81
-        {
-            return Ok(entry);
-        }
-        read
-    }
-
-    fn read_columns(&mut self, row: &str, column: Option<&str>) -> Result<Entry, RowError> {
+    /// Yields a row. One that is not shaped like the others may still be a line with a puzzle.
+    pub fn read(&mut self, line: u64, row: &str, resolver: &mut Resolver) -> Flow {
         let fields = self.splitter.split(row);
         self.names.extend((self.names.len()..fields.len()).map(record::unnamed));
-        let (at, reading) = match &self.place {
-            Place::Spread(columns) => (columns[0], Some(spread_cells(fields, columns, self.width))),
-            Place::Column(at) => (*at, fields.get(*at).and_then(cells::field)),
-            Place::Unknown => {
-                let mut readings: Vec<_> = fields.iter().map(cells::field).collect();
-                readings.resize(self.names.len(), None);
-                let at = record::choose(&self.names, &readings, column)?;
-                if record::is_puzzle(&readings[at]) {
-                    self.place = Place::Column(at);
-                }
-                (at, readings.swap_remove(at))
+        let (puzzle_columns, solution_columns) = self.spread.split_at(self.spread.len().min(81));
+        let column = |(at, name): (usize, _)| {
+            let text = fields.get(at).unwrap_or_default();
+            let is_expected =
+                self.column.is_none_or(|column| column == at) && self.spread.is_empty();
+            let mut grids = Vec::new();
+            if is_expected || text.len() >= FEWEST_CELLS {
+                grids = likeness::in_value(text);
             }
-        };
-        let cells = reading.ok_or_else(|| {
-            let text = fields.get(at).unwrap_or_default().trim();
-            match text.chars().all(cells::is_cell) && !text.is_empty() {
-                true => CellError::Length(text.len()).into(),
-                false => RowError::Missing(self.names[at].clone()),
+            let text = text.trim();
+            if grids.is_empty()
+                && self.column == Some(at)
+                && !text.is_empty()
+                && text.chars().all(cells::is_cell)
+            {
+                grids.push(Err(CellError::Length(text.len())));
             }
-        })??;
-        let is_taken = |other| match &self.place {
-            Place::Spread(columns) => columns.contains(&other),
-            _ => other == at,
+            (name, line, (!text.is_empty()).then_some(Field::Text(text)), grids)
         };
-        let mut entry = Entry::new(cells, row);
-        for (at, (name, field)) in self.names.iter().zip(fields).enumerate() {
-            if !is_taken(at) && !field.trim().is_empty() {
-                entry.add_field(name, field.trim());
-                record::offer_solution(&mut entry, name, long_field(field));
+        let names = self.names.iter().map(String::as_str).enumerate();
+        let columns = names.filter(|(at, _)| !puzzle_columns.contains(at)).map(column);
+        let mut record =
+            Record { settled: self.column, ..Record::new(Kind::Row, line, row).with(columns) };
+        if !puzzle_columns.is_empty() {
+            record.settled = Some(record.values.len());
+            for columns in
+                [puzzle_columns, solution_columns].into_iter().filter(|columns| !columns.is_empty())
+            {
+                record.values.push(Value::grid(
+                    "",
+                    line,
+                    spread_cells(fields, columns, self.width),
+                ));
             }
         }
-        Ok(entry)
+        let is_odd = self.header_line.is_none() || fields.len() != self.width.max(2);
+        let has_puzzle_in_place = match record.settled {
+            Some(at) => record.values[at].reading.as_ref().is_some_and(Result::is_ok),
+            None => record.values.iter().any(Value::is_puzzle),
+        };
+        if !has_puzzle_in_place && is_odd && resolver.column().is_none() && has_puzzle(row) {
+            return line::read(line, row, likeness::spans(row), resolver);
+        }
+        let is_text = prose::is_heading(row) && self.header_line.is_none()
+            || fields.len() == 1 && prose::is_remark(row);
+        if is_text && likeness::spans(row).is_empty() {
+            return resolver.loose(line, row);
+        }
+        let chosen = resolver.record(record)?;
+        if self.spread.is_empty() {
+            self.column = self.column.or(chosen.filter(|&at| at < self.names.len()));
+        }
+        Ok(())
     }
-}
-
-/// [`cells::field`], spared the fields that are too short to be a solution.
-fn long_field(field: &str) -> Reading {
-    if field.len() < 60 { None } else { cells::field(field) }
 }
 
 /// The line and the names of the header: the nearest line above that calls a column a puzzle, or
@@ -189,41 +196,66 @@ fn distinct(names: Vec<String>) -> Vec<String> {
     names.into_iter().enumerate().map(rename).collect()
 }
 
-/// The 81 columns that hold the cells: those named alike, such as `r1c1` to `r9c9`, or else the
-/// only ones that can. `None` if the row is better read as a line.
-fn spread(names: &[String], fields: &StringRecord) -> Option<Vec<usize>> {
-    let first_run = |runs: Vec<usize>| {
-        let at = runs.iter().position(|&length| length == 81 || length == 162)?;
-        Some((runs[..at].iter().sum()..).take(81).collect::<Vec<usize>>())
+/// The columns that hold the cells of a puzzle, and perhaps of its solution: those named alike, such
+/// as `r1c1` to `r9c9`, or else the only ones that can. `None` if the row is better read as a line.
+fn spread(
+    names: &[String],
+    fields: &StringRecord,
+    next_row: &mut dyn FnMut() -> Option<StringRecord>,
+) -> Option<Vec<usize>> {
+    let grids = |runs: Vec<usize>| {
+        let starts = runs
+            .iter()
+            .scan(0, |start, &length| Some((std::mem::replace(start, *start + length), length)));
+        let whole = starts.filter(|(_, length)| matches!(length, 81 | 162));
+        let columns: Vec<_> =
+            whole.flat_map(|(start, length)| start..start + length).take(162).collect();
+        (!columns.is_empty()).then_some(columns)
     };
     let stem = |name: &str| (name.is_empty(), name.replace(|c: char| c.is_ascii_digit(), ""));
-    let by_name = names.chunk_by(|a, b| stem(a) == stem(b)).map(<[_]>::len).collect();
-    if let Some(mut columns) = first_run(by_name) {
+    if let Some(mut columns) =
+        grids(names.chunk_by(|a, b| stem(a) == stem(b)).map(<[_]>::len).collect())
+    {
         // Their numbers give the reading order, whatever order they stand in.
         let number =
             |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u64>().ok();
-        columns.sort_by_key(|&at| number(&names[at]));
+        columns.chunks_mut(81).for_each(|grid| grid.sort_by_key(|&at| number(&names[at])));
         return Some(columns);
     }
-    let is_cell: Vec<_> = fields.iter().map(|field| row::cell_in(field).is_some()).collect();
-    let has_trailing_delimiter = fields.len() == 82 && fields[81].is_empty();
-    first_run(is_cell.chunk_by(|a, b| a == b).map(<[_]>::len).collect())
-        .or_else(|| has_trailing_delimiter.then(|| (0..81).collect()))
+    let is_cell: Vec<_> =
+        fields.iter().map(|field| Sign::of(field).is_some_and(|sign| !sign.is_number())).collect();
+    if let Some(columns) = grids(is_cell.chunk_by(|a, b| a == b).map(<[_]>::len).collect()) {
+        return Some(columns);
+    }
+    // A short id or label passes for a cell. Only rows of one width tell that from a cell too many.
+    let width = fields.len();
+    let cells = if width >= 162 { 162 } else { 81 };
+    let starts = || (0..=width.saturating_sub(cells)).rev();
+    let is_puzzle_at = |row: &StringRecord, start: usize| {
+        let reading = spread_cells(row, &(start..start + 81).collect::<Vec<_>>(), width);
+        reading.is_ok_and(|cells| Puzzle::new(cells.grid).is_ok())
+    };
+    if width == 82 && fields[81].is_empty() && !is_puzzle_at(fields, 1) {
+        return Some((0..81).collect());
+    }
+    (width > cells && width < cells + 8).then_some(())?;
+    let next = next_row().filter(|next| next.len() == width)?;
+    let score = |&start: &usize| {
+        2 * u8::from(is_puzzle_at(fields, start)) + u8::from(is_puzzle_at(&next, start))
+    };
+    let start = starts().filter(|start| score(start) > 0).min_by_key(|start| 3 - score(start))?;
+    Some((start..start + cells).collect())
 }
 
-fn spread_cells(
-    fields: &StringRecord,
-    columns: &[usize],
-    width: usize,
-) -> Result<Cells, CellError> {
+fn spread_cells(fields: &StringRecord, columns: &[usize], width: usize) -> Reading {
     if fields.len() != width {
         return Err(CellError::Length((fields.len() + 81).saturating_sub(width)));
     }
     let cell = |&at: &usize| {
         let field = fields.get(at).ok_or(CellError::Length(fields.len()))?;
-        row::cell_in(field).ok_or(CellError::Column(at + 1))
+        Sign::of(field).ok_or(CellError::Column(at + 1))
     };
-    cells::parse(&columns.iter().map(cell).collect::<Result<String, _>>()?)
+    cells::read(&columns.iter().map(cell).collect::<Result<Vec<_>, _>>()?)
 }
 
 /// Adds to `row` the lines ahead that belong to its last field, if that is quoted and left open.
@@ -234,9 +266,9 @@ pub fn complete_row(row: &mut String, text: &mut Text) {
     if !is_open(row) || !row.match_indices('"').any(opens_field) {
         return;
     }
-    let (mut lines, mut has_puzzle) = (Vec::new(), line::has_puzzle(row));
+    let (mut lines, mut had_puzzle) = (Vec::new(), has_puzzle(row));
     let is_closed = text.look_ahead(QUOTE_REACH, |line| {
-        let is_next_row = line::has_puzzle(line) && std::mem::replace(&mut has_puzzle, true);
+        let is_next_row = has_puzzle(line) && std::mem::replace(&mut had_puzzle, true);
         lines.push(line.to_owned());
         let closes_field = |(at, _)| at + 1 == line.len() || line[at + 1..].starts_with(DELIMITERS);
         (is_next_row || is_open(line) || lines.len() > 100)

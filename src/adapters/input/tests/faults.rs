@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::{A, A_SOLVED, B, B_SOLVED, items_from};
-use crate::adapters::input::{Item, ReadOptions, position};
+use crate::adapters::input::{Item, ReadOptions, read_position};
 
 /// Writes `$A` and `$B` out as puzzles, `$a` and `$b` as their solutions, and `$-A` in nine rows.
 fn expand(text: &str) -> String {
@@ -167,6 +167,7 @@ fn a_document_keeps_the_puzzles_before_its_fault() {
 
 #[test]
 fn a_position_keeps_its_pencil_marks_and_its_symbols() {
+    let position = |text| read_position(text).map(|position| (position.board, position.symbols));
     let line = include_str!("../../../../tests/formats/good/marks-729.txt").lines().next().unwrap();
     let boxed = include_str!("../../../../tests/formats/good/marks-boxed.txt");
     let expected = line.parse().unwrap();
@@ -174,5 +175,5 @@ fn a_position_keeps_its_pencil_marks_and_its_symbols() {
     let letters = include_str!("../../../../tests/formats/good/symbols-letters.txt");
     let (board, symbols) = position(&letters[..81]).unwrap();
     assert_eq!((board.to_string(), symbols), (A.into(), Some(('A'..='I').collect())));
-    assert_eq!(position(letters).unwrap_err().to_string(), "3 puzzles, where one is needed");
+    assert_eq!(position(letters).unwrap_err().message, "3 puzzles, where one is needed");
 }

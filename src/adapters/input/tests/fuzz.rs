@@ -6,7 +6,7 @@ use std::path::Path;
 use fastrand::Rng;
 
 use super::items;
-use crate::adapters::input::position;
+use crate::adapters::input::read_position;
 
 const SPLINTERS: [&str; 28] = [
     "\n", "\n\n", "\r", " ", "\t", ",", ";", "\"", "|", "#", "[", "]", "{", "}", "<", ">", "&",
@@ -15,8 +15,9 @@ const SPLINTERS: [&str; 28] = [
 
 fn samples() -> Vec<Vec<u8>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats");
-    let files =
-        ["good", "bad"].into_iter().flat_map(|kind| fs::read_dir(folder.join(kind)).unwrap());
+    let files = ["good", "bad", "harder"]
+        .into_iter()
+        .flat_map(|kind| fs::read_dir(folder.join(kind)).unwrap());
     let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
     paths.sort();
     paths.iter().map(|path| fs::read(path).unwrap()).collect()
@@ -60,7 +61,7 @@ fn survives(seeds: std::ops::Range<u64>) {
                     assert!(serde_json::from_str::<serde_json::Value>(fields).unwrap().is_object());
                 }
             }
-            let _ = position(&String::from_utf8_lossy(&bytes));
+            let _ = read_position(&String::from_utf8_lossy(&bytes));
         });
         assert!(checked.is_ok(), "seed {seed}: {:?}", String::from_utf8_lossy(&bytes));
     }

@@ -1,0 +1,347 @@
+//! The one test of what looks like a grid. Every piece of text passes through it.
+
+use std::ops::Range;
+
+use super::cells::{self, CellError, Cells, Reading, SHORTEST_TRIMMED, Sign, is_blank, is_cell};
+
+/// With fewer cells than this, a failed attempt may as well be a number or a code.
+pub const FEWEST_CELLS: usize = 60;
+
+/// With fewer different digits or symbols than this, text is a ruler, a mask or a template.
+const LEAST_VARIETY: usize = 4;
+
+/// A stretch of text that is a grid or an attempt at one.
+pub struct Span {
+    pub range: Range<usize>,
+    pub reading: Reading,
+}
+
+/// Whether a reading is plainly meant as a grid, and so must be accounted for wherever it stands.
+/// The others count only where a puzzle is expected.
+pub fn is_plain(reading: &Reading) -> bool {
+    match reading {
+        Ok(cells) => cells.variety() >= LEAST_VARIETY || cells.marks.is_some(),
+        Err(CellError::Length(cells)) => *cells >= FEWEST_CELLS,
+        Err(CellError::Size(side)) => *side > 4,
+        Err(error) => *error != CellError::Number,
+    }
+}
+
+/// Whether this is a grid with a blank.
+pub fn is_puzzle(reading: &Reading) -> bool {
+    reading.as_ref().is_ok_and(|cells| !cells.is_full())
+}
+
+/// Whether the text holds a grid with a blank.
+pub fn has_puzzle(text: &str) -> bool {
+    spans(text).iter().any(|span| is_puzzle(&span.reading))
+}
+
+/// The grids in a field of a table, or a string of JSON or XML. Usually that is all of it.
+pub fn in_value(text: &str) -> Vec<Reading> {
+    if text.len() < 5 {
+        return Vec::new();
+    }
+    let found = whole_value(text).map(|cells| vec![Ok(cells)]);
+    found.unwrap_or_else(|| spans(text).into_iter().map(|span| span.reading).collect())
+}
+
+/// The grid that is all of a value.
+pub fn whole_value(text: &str) -> Option<Cells> {
+    // A spreadsheet keeps `'123` and `="123"` as text.
+    let bare = text.trim().trim_start_matches('=').trim_matches(['\'', '"', '`']);
+    if let Some(grid) = cells::plain(bare.as_bytes()) {
+        return Some(grid.into());
+    }
+    let is_divider = |c: char| c.is_whitespace() || matches!(c, '|' | ',' | '/' | '[' | ']');
+    // A word such as `-1` or `10` would pass for two cells.
+    let has_number = bare.split(is_divider).any(|word| word.len() == 2);
+    let packed = (!has_number).then(|| word(&bare.replace(is_divider, ""))?.ok()).flatten();
+    (packed.or_else(|| spaced(text.strip_prefix('\'').unwrap_or(text))))
+        .or_else(|| word(bare)?.ok())
+}
+
+/// The grid in cells that stood apart, as in an array, if they look like one.
+pub fn in_signs(signs: &[Sign]) -> Option<Reading> {
+    let count = |is: fn(char) -> bool| signs.iter().filter(|sign| is(sign.char())).count();
+    let (length, blanks) = (signs.len(), count(is_blank));
+    let is_full =
+        length == 81 && count(is_cell) >= 78 && !signs.iter().any(|sign| sign.is_number());
+    let is_meant = blanks * 5 >= length && blanks < length || is_full;
+    (length >= FEWEST_CELLS).then(|| cells::read(signs)).filter(|reading| match reading {
+        Ok(cells) => is_convincing(cells),
+        Err(_) => is_meant,
+    })
+}
+
+/// Finds the grids in some text, trying the usual ways of writing one before the rare ones.
+pub fn spans(text: &str) -> Vec<Span> {
+    let span = |range: Range<usize>| Some(Span { reading: word(&text[range.clone()])?, range });
+    let mut found: Vec<_> = words(text, is_in_word).filter_map(span).collect();
+    let covered: usize = found.iter().map(|span| span.range.len()).sum();
+    let has_puzzle = found.iter().any(|span| is_puzzle(&span.reading));
+    if has_puzzle && text.len() - covered < 81 {
+        return found;
+    }
+    let mut rare = grouped(text);
+    if !has_puzzle && !rare.iter().any(|span| span.reading.is_ok()) {
+        let other = spaced_span(text).or_else(|| rare.is_empty().then(|| punctuated(text))?);
+        rare = other.map_or(rare, |span| vec![span]);
+    }
+    for rare in rare {
+        found.retain(|span| {
+            span.range.end <= rare.range.start || rare.range.end <= span.range.start
+        });
+        found.push(rare);
+    }
+    found.sort_by_key(|span| span.range.start);
+    if found.is_empty() && is_spreadsheet_number(text) {
+        found.push(Span { range: 0..text.len(), reading: Err(CellError::Number) });
+    }
+    found
+}
+
+/// Whether a line has nine cells or so side by side, as the row of a grid has.
+pub fn is_like_a_row(text: &str) -> bool {
+    let words: Vec<_> = words(text, is_in_word).map(|range| &text[range]).collect();
+    let is_cells = |word: &&str| word.chars().all(is_cell);
+    words.chunk_by(|a, b| a.len() == b.len() && is_cells(a) && is_cells(b)).any(|run| {
+        let cells = run.concat();
+        is_cells(&run[0])
+            && matches!(run[0].len(), 1 | 3 | 9)
+            && (9..=10).contains(&cells.len())
+            && cells.matches(is_blank).count() >= 2
+    })
+}
+
+/// Whether the text has a huge number such as `4.0001E+80`.
+pub fn is_spreadsheet_number(text: &str) -> bool {
+    let is_huge = |word: &str| word.parse().is_ok_and(|number: f64| (1e50..1e82).contains(&number));
+    let is_scientific = |word: &str| word.contains(['E', 'e']) && is_huge(word);
+    text.split([' ', '\t', ',', ';', '"', '\'']).any(is_scientific)
+}
+
+/// Reads characters that are all meant as cells: 81 of them, or 729 pencil marks.
+pub fn word(text: &str) -> Option<Reading> {
+    if let Some(grid) = cells::plain(text.as_bytes()) {
+        return Some(Ok(grid.into()));
+    }
+    if text.len() < 16 {
+        return None;
+    }
+    let signs = cells::signs(text);
+    Some(cells::read(&signs)).filter(|reading| reading.is_ok() || is_attempt(&signs))
+}
+
+/// Whether a word that is no grid was meant as one, and is not a name, a date, a hash or a ruler.
+fn is_attempt(signs: &[Sign]) -> bool {
+    let chars = || signs.iter().map(|sign| sign.char());
+    let unusual = cells::unusual_blank(chars());
+    let count = |is: fn(char) -> bool| chars().filter(|&c| is(c) || Some(c) == unusual).count();
+    let (length, cells) = (signs.len(), count(|c| is_cell(c) || c == '…'));
+    let is_ruler = chars().all(|c| !c.is_ascii_digit() && (is_cell(c) || Some(c) == unusual));
+    match length {
+        ..16 => false,
+        16..30 => chars().all(|c| c.is_ascii_digit() || c == '.'),
+        _ if is_ruler => false,
+        30..70 => cells * 10 >= length * 9,
+        70.. => cells * 4 >= length * 3 || count(is_blank) * 4 >= length,
+    }
+}
+
+/// Reads cells with a space for a blank. Spaces at the end may have been trimmed or added.
+pub fn spaced(text: &str) -> Option<Cells> {
+    let trimmed = text.trim_end();
+    let length = trimmed.chars().count();
+    let is_mixed = trimmed.contains(is_blank);
+    // Beside other blanks, a space or two more likely hide a lost cell.
+    let is_whole = || text.chars().count() == 81 && trimmed.trim_start().matches(' ').count() >= 4;
+    if !(SHORTEST_TRIMMED..=81).contains(&length) || !text.contains(' ') || is_mixed && !is_whole()
+    {
+        return None;
+    }
+    cells::read(&cells::signs(&format!("{trimmed:81}"))).ok().filter(is_convincing)
+}
+
+/// False for text that has few enough symbols only because it is a ruler or a pattern.
+pub fn is_convincing(cells: &Cells) -> bool {
+    cells.symbols.is_none() || cells.variety() >= 8 && cells.grid.clues() >= 16
+}
+
+fn is_in_word(c: char) -> bool {
+    if c.is_ascii() {
+        c.is_ascii_alphanumeric() || is_blank(c)
+    } else {
+        !c.is_whitespace() && !"“”‘’«»„，；：│".contains(c)
+    }
+}
+
+/// The longest stretches of characters that pass `is_inside`. A `+` belongs to the digit after it,
+/// unless such signs cut the text into the rows of a grid.
+pub fn words(text: &str, is_inside: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let joins_rows =
+        text.matches('+').count() == 8 && text.split('+').skip(1).take(7).all(|row| row.len() == 9);
+    let is_inside = move |&(at, c): &(usize, char)| {
+        is_inside(c)
+            || c == '+' && !joins_rows && text[at + 1..].starts_with(|c| matches!(c, '1'..='9'))
+    };
+    let mut chars = text.char_indices();
+    std::iter::from_fn(move || {
+        let (start, _) = chars.find(is_inside)?;
+        Some(start..chars.find(|next| !is_inside(next)).map_or(text.len(), |(end, _)| end))
+    })
+}
+
+/// A word of cells in a group, and how many it has.
+struct Group<'t> {
+    range: Range<usize>,
+    text: &'t str,
+    /// The cell, if the word is a single one.
+    sign: Option<Sign>,
+    width: usize,
+    /// Whether a `=` or a `:` sets it apart from the word before, which is then a name.
+    is_apart: bool,
+}
+
+/// Cells in groups, such as nine rows of nine, or 81 numbers.
+fn grouped(text: &str) -> Vec<Span> {
+    let mut end = 0;
+    let group = |range: Range<usize>| {
+        let is_apart =
+            text[std::mem::replace(&mut end, range.end)..range.start].contains(['=', ':']);
+        let (text, sign) = (&text[range.clone()], Sign::of(&text[range.clone()]));
+        let width =
+            if sign.is_some_and(|sign| !sign.is_number()) { 1 } else { cells::signs(text).len() };
+        Group { range, text, sign, width, is_apart }
+    };
+    let groups: Vec<_> = words(text, is_in_word).map(group).collect();
+    // A group may have one slip.
+    let is_cells = |group: &Group| {
+        group.sign.is_some()
+            || group.width <= 28 && group.text.matches(|c| !is_cell(c) && c != '+').count() <= 1
+    };
+    let whole = |groups: &[Group]| -> Vec<Span> {
+        groups
+            .chunk_by(|a, b| a.width == b.width && (!b.is_apart || a.is_apart))
+            .flat_map(even)
+            .collect()
+    };
+    let mut found = whole(&groups);
+    for run in groups.chunk_by(|a, b| is_cells(a) && is_cells(b) && !b.is_apart) {
+        let is_free = |other: &Span| {
+            !found.iter().any(|span| {
+                span.range.start < other.range.end && other.range.start < span.range.end
+            })
+        };
+        found.extend(pencil_marks(run).or_else(|| uneven(run)).filter(is_free));
+    }
+    found
+}
+
+fn span_of(run: &[Group], reading: Reading) -> Option<Span> {
+    Some(Span { range: run.first()?.range.start..run.last()?.range.end, reading })
+}
+
+/// The grids in groups of one width.
+fn even(run: &[Group]) -> Vec<Span> {
+    let (width, total) = (run[0].width, run.len() * run[0].width);
+    if run.len() == 1 || !total.is_multiple_of(81) || !matches!(width, 1 | 3 | 9 | 27) {
+        return Vec::new();
+    }
+    let read = |run: &[Group]| {
+        let reading = match run.iter().map(|group| group.sign).collect::<Option<Vec<_>>>() {
+            Some(signs) => in_signs(&signs)?,
+            None => word(&run.iter().map(|group| group.text).collect::<String>())?,
+        };
+        span_of(run, reading).filter(|span| span.reading.as_ref().map_or(true, is_convincing))
+    };
+    let marks = (total == 729).then(|| read(run)).flatten().filter(|span| span.reading.is_ok());
+    // Nine puzzles in a list are not pencil marks, in which each digit keeps to its place.
+    let is_placed = |group: &Group| {
+        group.text.bytes().zip(b'1'..).all(|(byte, digit)| byte == digit || is_blank(byte.into()))
+    };
+    match marks {
+        Some(marks) if width != 9 || run.iter().all(is_placed) => vec![marks],
+        _ => run.chunks(81 / width).filter_map(read).collect(),
+    }
+}
+
+/// A word of candidates for each cell.
+fn pencil_marks(run: &[Group]) -> Option<Span> {
+    (run.len() == 81).then_some(())?;
+    let signs: Option<Vec<_>> = run.iter().map(|group| Sign::of_marks(group.text)).collect();
+    span_of(run, cells::read(&signs?))
+        .filter(|span| span.reading.as_ref().is_ok_and(|c| c.variety() > 0 || c.marks.is_some()))
+}
+
+/// Groups that make no grid, even if they add up to 81 cells.
+fn uneven(run: &[Group]) -> Option<Span> {
+    if let Some(signs) = run.iter().map(|group| group.sign).collect::<Option<Vec<_>>>() {
+        return span_of(run, in_signs(&signs)?);
+    }
+    // A row of a table may start with its number.
+    let run = if run.len() == 10 && run[0].width < 7 { &run[1..] } else { run };
+    let is_most = |is: &dyn Fn(&Group) -> bool| {
+        run.iter().filter(|&group| is(group)).count() * 10 >= run.len() * 6
+    };
+    let is_decimal = |group: &Group| {
+        group.text.len() < 9
+            && group.text.trim_matches('.') == group.text
+            && group.text.contains('.')
+            && group.text.parse::<f64>().is_ok()
+    };
+    let total: usize = run.iter().map(|group| group.width).sum();
+    let blanks: usize = run.iter().map(|group| group.text.matches(is_blank).count()).sum();
+    let is_regular = [1, 3, 9, 27].into_iter().any(|width| is_most(&|group| group.width == width));
+    if total < FEWEST_CELLS
+        || blanks * 5 < total
+        || blanks >= total
+        || !is_regular
+        || is_most(&is_decimal)
+    {
+        return None;
+    }
+    let error = match run.iter().position(|group| group.width != 9) {
+        Some(at) if run.len() == 9 => CellError::Row { row: at + 1, cells: run[at].width },
+        _ if total != 81 => CellError::Length(total),
+        _ => CellError::Rows(run.len()),
+    };
+    span_of(run, Err(error))
+}
+
+/// Cells with a space for a blank: at the start of the line, or at its end after a label.
+fn spaced_span(line: &str) -> Option<Span> {
+    let offset = |count| line.char_indices().nth(count).map_or(line.len(), |(at, _)| at);
+    let first = offset(81);
+    // Cells that go on past the 81st are a fault, not a comment.
+    if line[first..].starts_with(is_cell) && spaced(&line[..first]).is_some() {
+        let length = line.trim_end().chars().count();
+        return Some(Span { range: 0..line.len(), reading: Err(CellError::Length(length)) });
+    }
+    let is_apart = !line[first..].starts_with(is_in_word);
+    let before_comment = line[..first].find(['#', '\t', ';', ',']).map(|end| 0..end);
+    let last = line.chars().count().checked_sub(81).map(offset);
+    let after_label = last.filter(|&at| {
+        line[..at].ends_with([' ', '\t', ':', '=']) && line[..at].contains(char::is_alphabetic)
+    });
+    let ranges =
+        [is_apart.then_some(0..first), before_comment, after_label.map(|at| at..line.len())];
+    let read =
+        |range: Range<usize>| Some(Span { reading: Ok(spaced(&line[range.clone()])?), range });
+    ranges.into_iter().flatten().find_map(read)
+}
+
+/// A word of 81 characters with punctuation in it: as symbols, or as a slip among digits.
+fn punctuated(line: &str) -> Option<Span> {
+    let apart =
+        [|c: char| !c.is_whitespace(), |c: char| !c.is_whitespace() && !",;\"'<>".contains(c)];
+    apart.into_iter().flat_map(|is_inside| words(line, is_inside)).find_map(|range| {
+        let text = Some(&line[range.clone()]).filter(|text| text.chars().count() == 81)?;
+        let reading = word(text)?;
+        let is_meant = match &reading {
+            Ok(cells) => is_convincing(cells),
+            Err(_) => !text.contains([',', ';', '"', '|']),
+        };
+        is_meant.then_some(Span { range, reading })
+    })
+}

@@ -1,0 +1,178 @@
+//! The text between puzzles: titles, comments, tags and statistics.
+
+/// The tags of an `.sdk` file, such as `#LHard`.
+const SDK_TAGS: [(&str, &str); 7] = [
+    ("#A", "author"),
+    ("#B", "date"),
+    ("#C", "comment"),
+    ("#D", "description"),
+    ("#L", "level"),
+    ("#S", "source"),
+    ("#U", "url"),
+];
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// Words that tools print beside numbers when they have made or solved puzzles.
+const TOOL_WORDS: [&str; 8] =
+    ["time", "elapsed", "took", "solved", "solution", "solutions", "generated", "puzzles"];
+
+const TIME_UNITS: [&str; 12] = [
+    "s",
+    "ms",
+    "us",
+    "µs",
+    "ns",
+    "sec",
+    "secs",
+    "msec",
+    "second",
+    "seconds",
+    "milliseconds",
+    "microseconds",
+];
+
+/// A line that holds no grid.
+pub struct Note {
+    pub line: u64,
+    pub text: String,
+}
+
+impl Note {
+    pub fn is_comment(&self) -> bool {
+        is_comment(&self.text)
+    }
+
+    /// False if it is as long as a puzzle and has no words, as no title is.
+    pub fn may_be_title(&self) -> bool {
+        let is_long = |word: &str| word.len() >= 70 && !word.contains([',', ';', '/']);
+        let is_wordless = self.text.matches(char::is_alphabetic).count() < 20
+            && !self.text.contains([',', ';', '\t']);
+        !(self.text.split_whitespace().any(is_long) || self.text.len() >= 70 && is_wordless)
+    }
+
+    /// The note without its numbers, which is the same for `Puzzle 1` and `Puzzle 2`.
+    pub fn pattern(&self) -> String {
+        self.text.trim().replace(|c: char| c.is_ascii_digit(), "")
+    }
+}
+
+pub fn is_comment(line: &str) -> bool {
+    ["#", "//", ";", "%"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// The one word in a label, as `Solution` in `[Solution]`, `Solution 3:` or `"Solution": "`.
+pub fn label(text: &str) -> &str {
+    text.trim_matches(|c: char| !c.is_alphabetic())
+}
+
+/// Whether a line only marks where code starts or ends.
+pub fn is_fence(line: &str) -> bool {
+    let line = line.trim();
+    (line.starts_with("```") || line.starts_with("~~~") && !line.ends_with("~~~~"))
+        && line.len() < 20
+        || ["[code]", "[/code]", "<pre>", "</pre>"].iter().any(|tag| tag.eq_ignore_ascii_case(line))
+}
+
+/// Whether a line shows that it is in source code or markup: it opens a list or a long string, or is a tag.
+pub fn is_code(line: &str) -> bool {
+    let line = line.trim();
+    let opens = ["[", "{", "(", "`", "\"\"\"", "'''", "\"\"\"\\", ": |"]
+        .iter()
+        .any(|end| line.ends_with(end));
+    let is_tag = line.starts_with('<') && line.ends_with('>');
+    !is_comment(line) && (opens || is_tag || line.starts_with("[["))
+}
+
+/// Whether an item of YAML, TOML or source code starts or ends with this text.
+pub fn starts_item(text: &str) -> bool {
+    let text = text.trim();
+    text.starts_with("- ") && text.contains(':')
+        || text.starts_with(['[', '}'])
+        || text.ends_with('{')
+}
+
+/// Whether some text is only a key, as in `- puzzle: "` or `grid = '`.
+pub fn is_key(text: &str) -> bool {
+    let key = text.trim_end().trim_end_matches(QUOTES).trim_end();
+    key.ends_with([':', '=']) && member(&format!("{key} _")).is_some()
+}
+
+/// The name and the value of a member in YAML, TOML or source code, as in `level = "easy",`.
+pub fn member(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.trim().trim_start_matches("- ").split_once([':', '='])?;
+    let name = name.trim().trim_matches(QUOTES);
+    let value = value.trim().trim_end_matches(',');
+    let is_name = (1..=48).contains(&name.len())
+        && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    (is_name && !value.is_empty() && !is_code(value)).then(|| (name, value.trim_matches(QUOTES)))
+}
+
+/// Whether a line is what a tool prints beside its puzzles: a time taken, or a count or a verdict.
+pub fn is_remark(line: &str) -> bool {
+    let line = line.trim();
+    let is_tool_word = |word: &str| TOOL_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let says_something = line.contains(|c: char| c.is_ascii_digit()) || line.ends_with('.');
+    is_time(line) || says_something && line.split(|c: char| !c.is_alphabetic()).any(is_tool_word)
+}
+
+/// Whether a line has a time, such as `0.25 ms`, or is only a fraction such as `0.0025`.
+pub fn is_time(line: &str) -> bool {
+    let follows_digit =
+        |(at, _): (usize, &str)| line[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
+    let has_unit = |unit: &&str| {
+        let is_word = |&(at, _): &(usize, &str)| {
+            !line[at + unit.len()..].starts_with(|c: char| c.is_alphanumeric())
+        };
+        line.match_indices(unit).filter(is_word).any(follows_digit)
+    };
+    // No grid has both a zero and a dot.
+    let is_fraction =
+        line.contains('0') && line.contains('.') && line.trim().parse::<f64>().is_ok();
+    is_fraction
+        || line.matches('.').count() <= line.matches(' ').count() + 1
+            && TIME_UNITS.iter().any(has_unit)
+}
+
+/// Whether a property is one that solvers print below a puzzle.
+pub fn is_statistic(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.starts_with("number of ") || matches!(&*name, "difficulty" | "level" | "rating" | "time")
+}
+
+/// Whether a line is plainly a heading, as `[Hard]` and `Hard:` are.
+pub fn is_heading(line: &str) -> bool {
+    let line = line.trim();
+    line.ends_with(':') || line.starts_with('[') && line.ends_with(']') && !line.contains(',')
+}
+
+/// The name and the value in a line such as `Difficulty: Expert`.
+pub fn property(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.trim().split_once(": ")?;
+    let is_name = name.len() <= 48 && name.chars().all(|c| c.is_alphabetic() || " /-".contains(c));
+    is_name.then(|| (name.trim(), value.trim()))
+}
+
+/// The notes that head a grid as its fields. Those of one name are joined.
+pub fn fields(notes: &[Note]) -> Vec<(&str, String)> {
+    let mut fields: Vec<(&str, String)> = Vec::new();
+    for (name, value) in notes.iter().filter_map(field) {
+        match fields.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, text)) => text.extend(["\n", value]),
+            None => fields.push((name, value.to_owned())),
+        }
+    }
+    fields
+}
+
+fn field(note: &Note) -> Option<(&str, &str)> {
+    let text = note.text.trim();
+    let tag = SDK_TAGS.iter().find_map(|&(tag, name)| {
+        let value = text.strip_prefix(tag)?;
+        (name == "url" || !value.starts_with(char::is_lowercase)).then_some((name, value.trim()))
+    });
+    let bare = text.trim_start_matches(['#', '/', ';', '%', ' ']);
+    let other = (if note.is_comment() { "comment" } else { "title" }, bare);
+    let field = tag.or_else(|| property(bare)).unwrap_or(other);
+    Some(field).filter(|(_, value)| !value.is_empty() && *value != "[Puzzle]")
+}

@@ -1,0 +1,57 @@
+//! What is kept beside a puzzle.
+
+use crate::adapters::input::item::Entry;
+use crate::adapters::input::prose;
+use crate::adapters::input::record::{Kind, Record};
+
+/// Adds to the entry of a record's `chosen` value the rest of the record, and what lies around it.
+/// Its own names and inner ones hide the same names further out.
+pub fn add(entry: &mut Entry, record: &Record, chosen: usize) {
+    if record.is_line() {
+        let range = &record.values[chosen].range;
+        let (before, after) = (&record.text[..range.start], &record.text[range.end..]);
+        // In `puzzle = "..."` the text before the puzzle is no name for it.
+        let is_key = record.kind == Kind::Quoted && prose::is_key(before);
+        add_text(entry, if is_key { "" } else { trimmed(before) }, trimmed(after));
+    }
+    let others = record.values.iter().enumerate().filter(|&(at, _)| at != chosen);
+    for (name, field) in others.filter_map(|(_, value)| Some((value.name, value.field?))) {
+        entry.add_field(name, &field);
+    }
+    for (at, (name, value)) in record.around.iter().enumerate() {
+        let is_own = record.values.iter().any(|value| value.field.is_some() && value.name == name);
+        if !is_own && record.around[at + 1..].iter().all(|(inner, _)| inner != name) {
+            entry.add_field(name, value);
+        }
+    }
+}
+
+fn add_text(entry: &mut Entry, before: &str, after: &str) {
+    if !before.is_empty() {
+        entry.add_field(if before.contains("://") { "url" } else { "name" }, before);
+    }
+    if !after.is_empty() {
+        entry.add_field("comment", after);
+    }
+    if let Some(rating) = rating(after) {
+        entry.add_field("rating", rating);
+    }
+}
+
+/// The text beside a puzzle without what only sets it apart.
+fn trimmed(text: &str) -> &str {
+    let is_divider = |c: char| c.is_whitespace() || ",;:|#".contains(c);
+    let text = text.trim_matches(is_divider);
+    let text = text.strip_prefix("//").map_or(text, str::trim_start);
+    if text.chars().all(|c| is_divider(c) || "\"'`=[](){}“”‘’-".contains(c)) {
+        ""
+    } else {
+        text
+    }
+}
+
+/// The rating in a comment that is `7.2` or starts with `ED=7.2/1.2/1.2`.
+fn rating(comment: &str) -> Option<&str> {
+    let number = comment.strip_prefix("ED=").map_or(Some(comment), |all| all.split('/').next())?;
+    (number.len() <= 5 && number.contains('.') && number.parse::<f32>().is_ok()).then_some(number)
+}

@@ -1,0 +1,126 @@
+//! Stated solutions that stand apart from their puzzles: below, above, or at the back of a book.
+
+use std::collections::VecDeque;
+
+use super::{Form, Held, Resolver};
+use crate::adapters::input::cells::{changed_given, misfit};
+use crate::adapters::input::emit::Flow;
+use crate::adapters::input::record::{Kind, is_solution_name};
+use crate::engine::board::Grid;
+
+/// How many puzzles are remembered for solutions that come after all of them.
+const REMEMBERED: usize = 100_000;
+
+/// How many of those may be passed over, for a solution that is missing or damaged.
+const MISSING: usize = 8;
+
+#[derive(Default)]
+pub struct Solutions {
+    /// The latest puzzle, while its solution may follow.
+    unanswered: Option<Grid>,
+    /// The unanswered puzzles before it, unless they are a plain list.
+    earlier: VecDeque<Grid>,
+    /// A grid that is called a solution, and may be that of the next puzzle.
+    early: Option<Held>,
+    /// Whether solutions follow their puzzles in this file.
+    is_paired: bool,
+}
+
+impl Solutions {
+    /// Begins to wait for the solution of a puzzle, unless it has one.
+    #[inline]
+    pub fn open(&mut self, puzzle: &mut Held, form: Form) {
+        self.pass_on(form);
+        let grid = &puzzle.cells.grid;
+        if let Some(early) =
+            self.early.take_if(|early| changed_given(grid, &early.cells.grid).is_none())
+        {
+            puzzle.entry.stated = Some(Box::new(Ok(early.cells)));
+        } else if grid.values().contains(&0) {
+            self.unanswered = Some(*grid);
+        }
+    }
+
+    /// Ends the wait for a solution right below the latest puzzle.
+    #[inline]
+    pub fn pass_on(&mut self, form: Form) {
+        let puzzle = self.unanswered.take();
+        if form != Form::Lines && self.earlier.len() < REMEMBERED {
+            self.earlier.extend(puzzle);
+        }
+    }
+
+    /// Takes note that the latest puzzle was misread.
+    pub fn correct(&mut self, puzzle: Grid) {
+        self.unanswered = self.unanswered.and(Some(puzzle));
+    }
+
+    /// The solution that no puzzle has claimed.
+    #[inline]
+    pub fn take_early(&mut self) -> Option<Held> {
+        self.early.take()
+    }
+}
+
+impl Resolver<'_, '_> {
+    /// The file's only puzzle so far, if a list of pairs may be starting with it.
+    pub fn lone_puzzle(&self) -> Option<Grid> {
+        self.solutions.unanswered.filter(|_| self.items == 1 && !self.solutions.is_paired)
+    }
+
+    /// Says that solutions follow their puzzles. Otherwise one in a plain list is a fault.
+    pub fn expect_solutions(&mut self) {
+        self.solutions.is_paired = true;
+    }
+
+    pub(super) fn awaits_solution(&self) -> bool {
+        self.solutions.unanswered.is_some()
+            && (self.solutions.is_paired || self.is_headed("solution"))
+    }
+
+    /// Takes a nearly full grid, which goes by `name`, as a stated solution, or else gives it back.
+    pub(super) fn solution(&mut self, kind: Kind, name: &str, grid: Held) -> Flow<Option<Held>> {
+        let full = grid.cells.grid;
+        let is_labelled = is_solution_name(name) || self.is_headed("solution");
+        let is_listed = matches!(kind, Kind::Line | Kind::Row) && !self.is_document;
+        // A solution with a slip still has nearly all of the givens.
+        let fits = |puzzle: &Grid| {
+            let pairs = puzzle.values().iter().zip(full.values());
+            let changed = pairs.filter(|&(&given, &digit)| given != 0 && given != digit).count();
+            changed <= 1 && puzzle.clues() < full.clues()
+        };
+        let solutions = &mut self.solutions;
+        let is_next = solutions.unanswered.as_ref().is_some_and(fits);
+        let at_back = solutions.earlier.iter().take(MISSING).position(fits).filter(|_| !is_next);
+        if let Some(at) = at_back {
+            let puzzle = solutions.earlier.drain(..=at).next_back();
+            if let Some(cause) = puzzle.and_then(|puzzle| misfit(&puzzle, &full)) {
+                self.out.skipped(
+                    grid.line,
+                    format!("the stated solution does not fit the puzzle: {cause}"),
+                )?;
+            }
+            self.take_notes();
+            return Ok(None);
+        }
+        let is_expected = is_labelled || solutions.is_paired && (is_next || grid.cells.is_full());
+        match solutions.unanswered.take_if(|_| is_expected || is_next && !is_listed) {
+            Some(puzzle) => {
+                solutions.is_paired = true;
+                self.take_notes();
+                match &mut self.held {
+                    Some(held) => held.entry.stated = Some(Box::new(Ok(grid.cells))),
+                    // The puzzle went on before a wait, so a wrong solution is refused by itself.
+                    None if misfit(&puzzle, &full).is_some() => return Ok(Some(grid)),
+                    None => {}
+                }
+            }
+            None if is_solution_name(name) && kind != Kind::Row => {
+                self.release()?;
+                self.solutions.early = Some(grid);
+            }
+            None => return Ok(Some(grid)),
+        }
+        Ok(None)
+    }
+}
