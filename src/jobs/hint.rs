@@ -10,7 +10,7 @@ use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
 
 /// A position, and how much help is wanted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct HintRequest {
     /// The position in any layout, or `-` for standard input. A `+` marks a player's digit.
     pub position: String,
@@ -70,7 +70,7 @@ fn givens_of(puzzle: &Position, played: &Position) -> Result<Board> {
         let marks = puzzle.marks.as_deref();
         return Ok(marks.map_or_else(|| Board::new(&grid), |marks| Board::with_marks(&grid, marks)));
     }
-    // Symbols are numbered in the order in which they appear, which a player's digits can change.
+    // A symbol that only the position shows may change how the others are numbered.
     for cell in Cell::all() {
         let Some(symbol) = grid.get(cell).map(|digit| theirs.of(digit)) else { continue };
         let digit = Digit::all().find(|&digit| ours.of(digit) == symbol);

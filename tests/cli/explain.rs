@@ -1,8 +1,14 @@
 //! `ninefold explain`.
 
+mod many;
+mod page;
+mod pictures;
+#[cfg(unix)]
+mod stopping;
+
 use serde_json::Value;
 
-use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 
 const HARD_SOLUTION: &str =
     "729845613538761924164293758215986347847312596693457182486539271971628435352174869";
@@ -13,6 +19,13 @@ fn text(args: &[&str]) -> String {
 
 fn json(args: &[&str]) -> Value {
     serde_json::from_str(&text(&[args, &["--format", "json"]].concat())).unwrap()
+}
+
+/// The puzzle that the manual's example of a rule comes from, and the set that uses the rule on it.
+fn example(rule: &str) -> [String; 2] {
+    let examples = std::fs::read_to_string(project_file("data/examples.txt")).unwrap();
+    let line = examples.lines().find(|line| line.split(' ').next() == Some(rule)).unwrap();
+    [1, 2].map(|field| line.split_whitespace().nth(field).unwrap().to_owned())
 }
 
 fn items(array: &Value) -> &[Value] {
@@ -150,15 +163,53 @@ fn marks_draws_the_candidates_before_each_hard_step() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn the_page_steps_through_a_solve_at_desktop_and_phone_widths() {
+fn a_backtrack_names_its_guess_and_gives_the_position_that_failed() {
+    let walk = json(&[HARD]);
+    let steps = items(&walk["steps"]);
+    let backtracks: Vec<_> = steps.iter().filter(|step| step["rule"] == "backtrack").collect();
+    let failed = steps.iter().filter(|step| step["rule"] == "guess" && step["on_path"] == false);
+    assert!(!backtracks.is_empty() && backtracks.len() == failed.count());
+    for step in backtracks {
+        let guess = &steps[step["undoes"].as_u64().unwrap() as usize - 1];
+        assert!(guess["rule"] == "guess" && guess["place"] == step["remove"], "{step}");
+        assert_eq!(guess["candidates"], step["candidates"]);
+        let cell = slot(&step["remove"][0]) / 9;
+        assert_ne!(step["failed"]["grid"].as_str().unwrap().as_bytes()[cell], b'.');
+    }
+}
+
+#[test]
+fn the_hardest_step_is_the_stored_bottleneck() {
     let dir = Sandbox::new();
-    dir.write("solve.html", text(&[HARD, "--rules", "se", "--format", "html"]));
-    dir.write("drive.html", include_str!("explain/drive.html"));
-    let dom = dir.dom_in_chromium("drive.html");
-    let steps = items(&json(&[HARD, "--rules", "se"])["steps"]).len();
-    for width in [1280, 375] {
-        let verdict = format!("{width}px: {steps} steps, faults: none, grid: {HARD_SOLUTION}");
-        assert!(dom.contains(&verdict), "{dom}");
+    dir.write("two.txt", format!("{EASY}\n{HARD}\n"));
+    dir.run(&["import", "two.txt"]).success();
+    for rules in ["classic", "patterns", "sukaku"] {
+        dir.run(&["solve", "--rules", rules]).success();
+        let hardest =
+            [EASY, HARD].map(|grid| json(&[grid, "--rules", rules])["hardest"].to_string());
+        let stored =
+            format!("SELECT seq FROM bottlenecks WHERE run = '{rules}' ORDER BY puzzle_id");
+        assert_eq!(hardest.join("\n"), dir.sql(&stored), "{rules}");
+    }
+}
+
+#[test]
+fn pencil_marks_are_explained_as_rate_rates_them() {
+    let walk = json(&[HARD, "--rules", "se"]);
+    let marks = walk["steps"][16]["candidates"].as_str().unwrap();
+    // A Sukaku: the solution's digit and one other in each cell, and no cell filled.
+    let sukaku: String = (HARD_SOLUTION.bytes().zip(0u8..))
+        .flat_map(|(right, cell)| {
+            let is_kept =
+                move |digit| digit == right || digit == b'1' + (right - b'0' + cell % 7) % 9;
+            (b'1'..=b'9').map(move |digit| if is_kept(digit) { digit as char } else { '.' })
+        })
+        .collect();
+    for (position, scale) in [(marks, "se"), (marks, "exchange"), (&sukaku, "sukaku")] {
+        let rate = ["rate", "--marks", "--scale", scale, "--format", "%r/%p/%d"];
+        let rated = Sandbox::new().run_with_input(&rate, position).success().stdout;
+        let walk = json(&[position, "--rules", scale]);
+        assert_eq!(walk["solutions"], "one");
+        assert!(walk["text"].as_str().unwrap().contains(rated.trim()), "{rated} {}", walk["text"]);
     }
 }

@@ -1,5 +1,7 @@
 //! `ninefold hint`.
 
+mod player;
+
 use serde_json::{Value, json};
 
 use crate::sandbox::{EASY, HARD, Sandbox, project_file};

@@ -11,6 +11,7 @@ use crate::adapters::store::{Access, Store};
 use crate::engine::board::{Board, Grid};
 use crate::engine::explain::{Symbols, Unwalked, Walker, json};
 use crate::engine::limit::{Limit, Stop};
+use crate::engine::prose::counted;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
 use crate::jobs::{self, Database, Feeder, Order, Pipeline};
@@ -75,14 +76,11 @@ pub(super) fn explain(
         output.flush()?;
         Ok::<_, Error>(ControlFlow::Continue(()))
     };
-    Pipeline { order: Order::Input, window: AHEAD * context.threads() }.run(
-        context,
-        move |feeder| supply.feed(feeder, &observer),
-        || Walker::new(rules.clone()),
-        explain,
-        write,
-    )?;
-    Ok(summary)
+    let pipeline = Pipeline { order: Order::Input, window: AHEAD * context.threads() };
+    let feed = move |feeder: &mut _| supply.feed(feeder, &observer);
+    let ended = pipeline.run(context, feed, || Walker::new(rules.clone()), explain, write);
+    let kept = counted(summary.explained, "whole line");
+    ended.map(|()| summary).map_err(|error| error.having_kept(format!("The output has {kept}")))
 }
 
 impl Supply {

@@ -13,7 +13,7 @@ use crate::Context;
 use crate::adapters::drawing::canvas::Fonts;
 use crate::adapters::drawing::walkthrough;
 use crate::adapters::input::ReadOptions;
-use crate::adapters::output::{Output, choose_format};
+use crate::adapters::output::{Output, choose_format, file_named};
 use crate::adapters::store::{Access, Store};
 use crate::engine::board::{Board, Grid};
 use crate::engine::explain::text::Marks;
@@ -27,7 +27,7 @@ use crate::error::{Error, Result};
 const PNG_SCALE: f32 = 2.0;
 
 /// What to explain, and how.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ExplainRequest {
     /// The puzzle, or with [`ExplainFormat::Jsonl`] the puzzles.
     pub subject: Subject,
@@ -135,7 +135,7 @@ impl Database {
             ExplainFormat::Jsonl => many::explain(self, request, rules, &mut output, context),
             _ => self.explain_one(request, rules, format, &mut output, context),
         };
-        let summary = explained.map_err(|error| match &request.out {
+        let summary = explained.map_err(|error| match file_named(request.out.as_deref()) {
             Some(out) => error.having_kept(format!("{} was not written", out.display())),
             None => error,
         })?;

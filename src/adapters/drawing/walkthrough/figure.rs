@@ -11,7 +11,10 @@ use crate::engine::prose::printable;
 
 const HEADING: Style = Style::new(15.0).bold().coloured(INK);
 const SENTENCE: Style = Style::new(14.0).coloured(INK);
+const PROOF: Style = Style::new(12.0).coloured(INK);
 const LABEL: Style = Style::new(12.0).coloured(FAINT);
+/// A longer proof is left out.
+const MOST_LINES: usize = 12;
 /// Where lines of text end, with some room for a viewer whose font is wider.
 const RIGHT: f32 = SIDE - 12.0;
 
@@ -59,27 +62,36 @@ fn captioned(pieces: &[Piece], heading: String, hint: &Hint, symbols: Symbols) -
     canvas.height += 6.0;
     paragraph(&mut canvas, &heading, HEADING, &fonts);
     paragraph(&mut canvas, &printable(&hint.sentence(symbols)), SENTENCE, &fonts);
+    let proof = hint.proof(symbols);
+    if proof.len() > MOST_LINES {
+        let note =
+            format!("The proof has {} lines, which the text and the page give.", proof.len());
+        paragraph(&mut canvas, &note, LABEL, &fonts);
+    } else {
+        proof.iter().for_each(|line| paragraph(&mut canvas, &printable(&line.text), PROOF, &fonts));
+    }
     canvas.height += 4.0;
     let mut x = RIGHT;
     for key in legend(pieces) {
         let label = key.label();
-        let width = SAMPLE + 2.0 + fonts.width(&label, LABEL);
+        let width = SAMPLE + 4.0 + fonts.width(&label, LABEL);
         if x + width > RIGHT {
             (x, canvas.height) = (MARGIN - 3.0, canvas.height + SAMPLE);
         }
         let y = canvas.height - SAMPLE / 2.0;
         look::draw_sample(&mut canvas, key, (x + SAMPLE / 2.0, y), symbols);
-        canvas.text((x + SAMPLE + 2.0, y), label, LABEL);
+        canvas.text((x + SAMPLE + 4.0, y), label, LABEL);
         x += width + 10.0;
     }
     Canvas { title: heading, height: canvas.height + 10.0, ..canvas }
 }
 
-/// Lengthens the canvas by the lines of a text.
+/// Lengthens the canvas by the lines of a text, which keep its indent.
 fn paragraph(canvas: &mut Canvas, text: &str, style: Style, fonts: &Fonts) {
-    for line in fonts.wrap(text, style, RIGHT - MARGIN) {
+    let left = MARGIN + 4.0 * (text.len() - text.trim_start().len()) as f32;
+    for line in fonts.wrap(text, style, RIGHT - left) {
         let pitch = (1.45 * style.size).round();
-        canvas.text((MARGIN, canvas.height + pitch / 2.0), line, style);
+        canvas.text((left, canvas.height + pitch / 2.0), line, style);
         canvas.height += pitch;
     }
 }

@@ -142,7 +142,9 @@ fn band(canvas: &mut Canvas, from: Point, to: Point) {
 fn link(canvas: &mut Canvas, from: Point, to: Point, strength: Strength) -> (Point, Point) {
     let (length, (dx, dy)) = heading(from, to);
     let (gap, bend) = (MARK.min(length / 4.0), (8.0 + length / 10.0).min(26.0));
-    let control = whole(((from.0 + to.0) / 2.0 + dy * bend, (from.1 + to.1) / 2.0 - dx * bend));
+    let bent = |by: f32| whole(((from.0 + to.0) / 2.0 + dy * by, (from.1 + to.1) / 2.0 - dx * by));
+    let is_on_grid = |(x, y): Point| x.min(y) > MARGIN && x.max(y) < MARGIN + 9.0 * CELL;
+    let control = if is_on_grid(bent(bend)) { bent(bend) } else { bent(-bend) };
     let from = whole((from.0 + dx * gap, from.1 + dy * gap));
     let to = whole((to.0 - dx * gap, to.1 - dy * gap));
     canvas.add(Shape::Curve { from, control, to, pen: link_pen(strength) });

@@ -43,12 +43,17 @@ function projector(stock, changes, screen) {
   /** @type {Set<number>} */
   const shown = new Set();
   /** @param {number} index */
-  const toggle = (index) => shown.delete(index) || shown.add(index);
+  const toggle = (index) => (shown.delete(index) ? elements[index].remove() : shown.add(index));
   let at = -1;
   return (/** @type {number} */ frame) => {
     while (at < frame) changes[++at].forEach(toggle);
     while (at > frame) changes[at--].forEach(toggle);
-    screen.replaceChildren(...Array.from(shown).sort((a, b) => a - b).map((index) => elements[index]));
+    /** @type {Element | null} */
+    let above = null;
+    for (const index of Array.from(shown).sort((a, b) => b - a)) {
+      if (!elements[index].isConnected) screen.insertBefore(elements[index], above);
+      above = elements[index];
+    }
   };
 }
 

@@ -91,7 +91,7 @@ pub fn page(walk: &Walk, name: Option<&str>, opening: usize) -> String {
 
 fn title(walk: &Walk, name: String) -> String {
     match walk.solve.outcome {
-        Outcome::Inconsistent => format!("{name} has no solution"),
+        Outcome::Inconsistent => format!("No solution: {name}"),
         Outcome::Deduced | Outcome::Guessed => format!("{name}, solved with {}", walk.rules.name()),
     }
 }
