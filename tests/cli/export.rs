@@ -14,20 +14,11 @@ use serde_json::Value;
 use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 use crate::solve::support::{imported, sample, tamper};
 
-const SQL_NAMES: [&str; 12] = [
-    "sources",
-    "puzzles",
-    "entries",
-    "rejects",
-    "rules",
-    "runs",
-    "solves",
-    "steps",
-    "effects",
-    "rule_uses",
-    "rule_costs",
-    "ratings",
-];
+/// Every view, and the tables that none stands for.
+fn sql_names(dir: &Sandbox) -> Vec<String> {
+    let views = dir.sql("SELECT name FROM sqlite_schema WHERE type = 'view'");
+    views.lines().chain(["entries", "rejects"]).map(str::to_owned).collect()
+}
 
 /// Five rated puzzles and a reject, with awkward text beside them.
 fn analysed() -> Sandbox {
@@ -223,6 +214,9 @@ fn a_booklet_has_the_puzzles_then_their_solutions() {
 #[test]
 fn parquet_holds_the_rows_of_every_sql_name() {
     let dir = analysed();
+    for job in [&["measure"][..], &["measure", "--run=classic"], &["pick", "--save=some"]] {
+        dir.run(job).success();
+    }
     // So many that their places in a dictionary take two bytes.
     dir.run_with_input(&["import", "-"], sample(1)).success();
     dir.run(&["solve"]).success();
@@ -233,7 +227,7 @@ fn parquet_holds_the_rows_of_every_sql_name() {
         Field::Str(text) => text.clone(),
         other => panic!("{other:?} has an unexpected type"),
     };
-    for name in SQL_NAMES {
+    for name in &sql_names(&dir) {
         dir.run(&["export", name, "--out", "out.parquet"]).success();
         let file = SerializedFileReader::new(File::open(dir.path("out.parquet")).unwrap()).unwrap();
         let rows = file.get_row_iter(None).unwrap().map(|row| {
@@ -249,7 +243,7 @@ fn parquet_holds_the_rows_of_every_sql_name() {
 #[ignore = "needs Python with the package duckdb"]
 fn duckdb_reads_the_parquet_files() {
     let dir = analysed();
-    for name in SQL_NAMES {
+    for name in &sql_names(&dir) {
         dir.run(&["export", name, "--format=parquet", "--out=out.parquet"]).success();
         assert_eq!(duckdb(&dir, "FROM 'out.parquet'"), dir.sql(&format!("SELECT * FROM {name}")));
     }

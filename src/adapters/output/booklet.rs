@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::spool::in_temporary_folder;
 use super::{Output, Record};
 use crate::engine::board::{Grid, Puzzle};
 
@@ -35,7 +36,7 @@ impl<'a> Booklet<'a> {
             }
         };
         writeln!(output, "{}<html lang=\"en\">{}<body>", DOCTYPE.0, head.0)?;
-        let later = BufWriter::new(tempfile::tempfile()?);
+        let later = BufWriter::new(tempfile::tempfile().map_err(in_temporary_folder)?);
         Ok(Self {
             puzzles: Sheets::new(output, "puzzles", title, 4),
             solutions: Sheets::new(later, "solutions", "Solutions", 12),

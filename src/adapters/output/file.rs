@@ -47,13 +47,6 @@ pub fn write_file(
     output.commit()
 }
 
-/// As [`write_file`], with no inputs and no cancellation.
-pub fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    let mut output = Output::create(Some(path))?;
-    output.write_all(content.as_ref())?;
-    output.finish()
-}
-
 impl Output {
     /// Output to the file `out`, or to `stdout` if that is `None`, `-` or `/dev/stdout`.
     pub fn open(
@@ -95,16 +88,6 @@ impl Output {
 
     fn new(path: Option<PathBuf>, target: Target) -> Self {
         Self { path, writer: BufWriter::with_capacity(1 << 16, target) }
-    }
-
-    /// As [`Output::open`], with no inputs and no cancellation.
-    pub fn create(path: Option<&Path>) -> anyhow::Result<Self> {
-        Ok(Self::open(path, io::stdout(), &[], &Context::default())?)
-    }
-
-    /// As [`Output::commit`].
-    pub fn finish(self) -> anyhow::Result<()> {
-        Ok(self.commit()?)
     }
 
     /// Writes what is buffered and gives a file its name.

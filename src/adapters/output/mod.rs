@@ -19,7 +19,7 @@ pub use booklet::Booklet;
 pub use cell::{csv_text, harmless_json, json_text};
 pub use coded::{CodedColumn, Dictionary};
 pub use ending::{choose_format, has_ending};
-pub use file::{Output, write_file, write_whole};
+pub use file::{Output, write_file};
 pub use guard::{EXPORT_APPLICATION_ID, check_folder, check_writable, file_named};
 pub use listing::RowFormat;
 pub use names::Names;

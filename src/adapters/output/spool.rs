@@ -98,7 +98,8 @@ fn fetch(file: &mut impl Read) -> io::Result<Value> {
     })
 }
 
-fn in_temporary_folder(error: io::Error) -> io::Error {
+/// Names the folder, which the user did not.
+pub fn in_temporary_folder(error: io::Error) -> io::Error {
     let folder = std::env::temp_dir();
     io::Error::new(error.kind(), format!("cannot keep the rows in {}: {error}", folder.display()))
 }

@@ -1,6 +1,7 @@
 //! Stored steps, read as ranges of `step_rows`. The views `steps` and `effects` look up each row.
 
-use rusqlite::{Statement, Transaction};
+use rusqlite::functions::{Aggregate, Context, FunctionFlags};
+use rusqlite::{Row, Statement, Transaction};
 
 use crate::adapters::store::Store;
 use crate::adapters::store::error::unreadable;
@@ -18,7 +19,7 @@ pub struct Steps {
 }
 
 /// Some solves of one run, in order of puzzle.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Solves {
     /// The run's name.
     pub run: String,
@@ -42,29 +43,59 @@ impl<'a> StepReader<'a> {
         let by_id = load_kinds(&store.connection)?;
         let last = by_id.keys().copied().max().unwrap_or(0).min(1 << 20);
         let kinds = (0..=last).map(|id| by_id.get(&id).copied()).collect();
-        let select = "SELECT kind_id, candidates FROM step_rows WHERE id > ? AND id <= ?";
+        store.connection.create_aggregate_function("pack", 2, FunctionFlags::SQLITE_UTF8, Pack)?;
+        let select = "SELECT pack(kind_id, candidates) FROM step_rows WHERE id > ? AND id <= ?";
         Ok(Self { select: store.connection.prepare(select)?, kinds, _moment })
     }
 
     /// Appends the `count` steps that follow the row `base`.
     pub fn read(&mut self, base: i64, count: u32, steps: &mut Steps) -> Result<()> {
-        let damaged =
-            || unreadable("some stored steps cannot be read; `ninefold verify` finds them");
-        let (first_step, first_mark) = (steps.kinds.len(), steps.marks.len());
-        let mut rows = self.select.query((base, base.saturating_add(count.into())))?;
-        while let Some(row) = rows.next()? {
-            let id = row.get_ref_unwrap(0).as_i64().map_or(0, |id| id as usize);
-            let kind = self.kinds.get(id).copied().flatten().ok_or_else(damaged)?;
-            let (marks, _) = row.get_ref_unwrap(1).as_bytes().unwrap_or_default().as_chunks();
-            steps.kinds.push((kind, marks.len()));
-            steps.marks.extend_from_slice(marks);
+        let (range, before) = ((base, base.saturating_add(count.into())), steps.kinds.len());
+        let unpack = |row: &Row| Ok(unpack(row.get_ref(0)?.as_blob()?, &self.kinds, steps));
+        match self.select.query_row(range, unpack)? {
+            Some(()) if steps.kinds.len() - before == count as usize => Ok(()),
+            _ => Err(unreadable("some stored steps cannot be read; `ninefold verify` finds them")),
         }
-        let numbers = steps.marks[first_mark..].as_flattened_mut();
-        numbers.iter_mut().for_each(|number| *number = number.wrapping_sub(b'0'));
-        let is_sound = numbers.iter().all(|number| (1..=9).contains(number))
-            && steps.kinds.len() - first_step == count as usize;
-        if is_sound { Ok(()) } else { Err(damaged()) }
     }
+}
+
+/// Makes one blob of a solve's rows, since SQLite takes as long to hand over a row as to find it. For each
+/// it has four bytes of `kind_id`, four for the length of `candidates`, and those.
+struct Pack;
+
+impl Aggregate<Vec<u8>, Vec<u8>> for Pack {
+    fn init(&self, _: &mut Context) -> rusqlite::Result<Vec<u8>> {
+        Ok(Vec::with_capacity(1000))
+    }
+
+    fn step(&self, row: &mut Context, packed: &mut Vec<u8>) -> rusqlite::Result<()> {
+        let kind = row.get_raw(0).as_i64().map_or(0, |id| id as u32);
+        let candidates = row.get_raw(1).as_bytes().unwrap_or_default();
+        packed.extend_from_slice(&kind.to_le_bytes());
+        packed.extend_from_slice(&(candidates.len() as u32).to_le_bytes());
+        packed.extend_from_slice(candidates);
+        Ok(())
+    }
+
+    fn finalize(&self, _: &mut Context, packed: Option<Vec<u8>>) -> rusqlite::Result<Vec<u8>> {
+        Ok(packed.unwrap_or_default())
+    }
+}
+
+/// Appends what [`Pack`] made, unless it has a kind or a candidate that there is not.
+fn unpack(mut packed: &[u8], kinds: &[Option<Kind>], steps: &mut Steps) -> Option<()> {
+    while let Some((&id, rest)) = packed.split_first_chunk() {
+        let (&length, rest) = rest.split_first_chunk()?;
+        let candidates;
+        (candidates, packed) = rest.split_at(u32::from_le_bytes(length) as usize);
+        let (marks, _) = candidates.as_chunks::<3>();
+        steps.kinds.push(((*kinds.get(u32::from_le_bytes(id) as usize)?)?, marks.len()));
+        for mark in marks {
+            let mark = mark.map(|number| number.wrapping_sub(b'0'));
+            steps.marks.push(mark.iter().all(|number| (1..=9).contains(number)).then_some(mark)?);
+        }
+    }
+    Some(())
 }
 
 impl Store {
@@ -82,7 +113,13 @@ impl Store {
         let mut runs = self.runs()?;
         runs.sort_by(|a, b| a.name.cmp(&b.name));
         for run in runs {
-            let fresh = || Solves { run: run.name.clone(), ..Solves::default() };
+            let fresh = || {
+                let steps = Steps {
+                    kinds: Vec::with_capacity(marks),
+                    marks: Vec::with_capacity(2 * marks),
+                };
+                Solves { run: run.name.clone(), puzzles: Vec::new(), steps }
+            };
             let (mut rows, mut solves) = (select.query([run.id])?, fresh());
             while let Some(row) = rows.next()? {
                 let (puzzle, base, count): (i64, i64, u32) = row.try_into()?;
