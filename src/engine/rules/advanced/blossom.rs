@@ -28,11 +28,14 @@ pub fn death_blossom(board: &Board, sink: &mut Sink) -> Flow {
         board,
         #[inline(always)]
         |set| {
+            if !set.watched.has_several() {
+                return;
+            }
             let mut watchers = Candidates::EMPTY;
-            for digit in set.digits() {
+            for digit in set.watched {
                 watchers[digit] = set.watchers(board, digit);
             }
-            for digit in set.digits() {
+            for digit in set.watched {
                 for cell in watchers[digit] {
                     reach[cell.index()][digit.index()] |= watchers;
                 }

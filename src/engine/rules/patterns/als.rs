@@ -45,7 +45,7 @@ pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
 #[inline(always)]
 fn partners(board: &Board, set: Als, bit: Sets, stripped: &mut [[Sets; 81]; 9]) -> Sets {
     let (mut found, mut linked, mut pinching) = (Sets::EMPTY, Sets::EMPTY, Sets::EMPTY);
-    for digit in set.digits() {
+    for digit in set.watched {
         let stripped = &mut stripped[digit.index()];
         let (mut links, mut watchers) = (Sets::from_bits(u128::MAX), board.places(digit));
         for position in set.spots(board, digit) {

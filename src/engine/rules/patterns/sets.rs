@@ -1,5 +1,7 @@
 //! Almost locked sets.
 
+use wide::u16x16;
+
 use super::groups::{Group, Groups};
 use crate::engine::board::{Board, Cells, Digit, Digits, House, HouseKind, Positions};
 
@@ -9,6 +11,8 @@ pub struct Als {
     /// The house.
     pub house: House,
     group: Group,
+    /// Its digits that have [`Als::watchers`]. No other can link it to anything.
+    pub watched: Digits,
 }
 
 /// Visits each almost locked set once, house by house.
@@ -16,13 +20,32 @@ pub struct Als {
 pub fn each_als(board: &Board, mut visit: impl FnMut(Als)) {
     let mut groups = Groups::new();
     for house in House::all() {
+        let (spots, locked) = (board.house_spots::<16>(house), locked_digits(board, house));
         let is_als = |group: Group| group.freedom() == 1;
         for &group in groups.select(board, house, Positions::ALL, is_als) {
             if is_home(house, group.positions()) {
-                visit(Als { house, group });
+                let outside = u16x16::new(spots) & u16x16::splat(!group.positions().bits());
+                let elsewhere =
+                    Digits::from_bits(!outside.simd_eq(u16x16::ZERO).to_bitmask() as u16 & 0x1ff);
+                visit(Als { house, group, watched: group.digits() & (elsewhere | locked) });
             }
         }
     }
+}
+
+/// The digits whose places in a house all see one outside it.
+#[inline(always)]
+fn locked_digits(board: &Board, house: House) -> Digits {
+    let mut locked = Digits::EMPTY;
+    for digit in Digit::all() {
+        let spots = board.spots(house, digit);
+        if (1..=3).contains(&spots.len()) {
+            let peers = |position: usize| house.members()[position].peers();
+            let watchers = spots.iter().fold(board.places(digit), |cells, at| cells & peers(at));
+            locked |= Digits::from_bits(u16::from(!watchers.is_empty()) << digit.index());
+        }
+    }
+    locked
 }
 
 /// Whether cells count for this house. Those that a box and a line share count for the box.
@@ -58,12 +81,5 @@ impl Als {
         self.spots(board, digit)
             .iter()
             .fold(board.places(digit), |cells, position| cells & peers(position))
-    }
-
-    /// Whether there are any [`Als::watchers`].
-    #[inline(always)]
-    pub fn is_watched(self, board: &Board, digit: Digit) -> bool {
-        self.spots(board, digit) != board.spots(self.house, digit)
-            || !self.watchers(board, digit).is_empty()
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::board::{
-    Board, Candidate, Candidates, Cells, Digit, House, HouseKind, Positions,
+    Board, Candidate, Candidates, Cells, Digit, Digits, House, HouseKind, Positions,
 };
 use crate::engine::rules::patterns::{Als, each_als};
 use crate::engine::rules::shapes::{Bond, Term};
@@ -128,12 +128,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The candidates that the term with this number excludes.
-    pub fn excluded(&self, id: usize) -> Candidates {
-        self.excluded_by(self.term(id))
-    }
-
-    /// The candidates that any term excludes.
+    /// The candidates that a term excludes.
     pub fn excluded_by(&self, Term { digit, cells }: Term) -> Candidates {
         let mut excluded = match cells.only() {
             Some(cell) if self.kinds != Kinds::Sets => {
@@ -195,23 +190,28 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     fn add_set(&mut self, set: Als) {
         let (cells, digits, start) = (set.cells(), set.digits(), self.members.len());
-        for digit in digits {
-            let term = Term { digit, cells: cells & self.board.places(digit) };
-            let is_in_a_cell = self.kinds == Kinds::All && !term.cells.has_several();
-            if is_in_a_cell || set.is_watched(self.board, digit) {
-                self.add_member(term);
+        let mut useful = set.watched;
+        if self.kinds == Kinds::All {
+            // A digit with one place in the set also excludes the others of that cell.
+            let (mut once, mut twice) = (Digits::EMPTY, Digits::EMPTY);
+            for cell in cells {
+                twice |= once & self.board.marks(cell);
+                once |= self.board.marks(cell);
             }
+            useful |= once - twice;
+        }
+        if !useful.has_several() {
+            return;
+        }
+        for digit in useful {
+            self.add_member(Term { digit, cells: cells & self.board.places(digit) });
         }
         self.add_bond(Bond::Set { cells, digits }, start);
     }
 
     #[inline(always)]
     fn add_bond(&mut self, bond: Bond, start: usize) {
-        if self.members.len() - start > 1 {
-            self.bonds.push((bond, start as u32..self.members.len() as u32));
-        } else {
-            self.members.truncate(start);
-        }
+        self.bonds.push((bond, start as u32..self.members.len() as u32));
     }
 
     /// Adds a term to the bond that is being made, and to the graph if it is new.
@@ -276,6 +276,6 @@ impl<'a> Graph<'a> {
 
 /// A number below 729 for each candidate.
 #[inline(always)]
-fn slot(candidate: Candidate) -> usize {
+pub fn slot(candidate: Candidate) -> usize {
     9 * candidate.cell.index() + candidate.digit.index()
 }

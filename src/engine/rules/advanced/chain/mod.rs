@@ -17,9 +17,9 @@ use std::ops::RangeInclusive;
 use multiversion::multiversion;
 
 use self::graph::{Graph, Kinds};
-use self::wave::{Ends, Wave};
+use self::wave::Wave;
 use super::reporter::Reporter;
-use crate::engine::board::Board;
+use crate::engine::board::{Board, Candidate, Digit};
 use crate::engine::rules::{Flow, Sink};
 
 const ANY_LENGTH: RangeInclusive<usize> = 1..=usize::MAX;
@@ -58,31 +58,84 @@ pub fn als_aic(board: &Board, sink: &mut Sink) -> Flow {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn search(board: &Board, kinds: Kinds, lengths: RangeInclusive<usize>, sink: &mut Sink) -> Flow {
     let graph = Graph::new(board, kinds);
-    let mut waves = Vec::new();
-    for first in (0..graph.len()).step_by(Wave::WIDTH) {
-        waves.push(Wave::new(&graph, first));
+    // A solve wants only the first chain. Candidates are fewer than terms, so it is quicker to learn
+    // from them where that chain ends, if there is one, than to start from every term.
+    let Some((shortest, ends)) = shortest_ends(&graph, &lengths) else { return Flow::Continue(()) };
+    let mut reporter = Reporter::new(sink);
+    report_between(&graph, &ends, &(*lengths.start()..=shortest), &mut reporter)?;
+    report_between(&graph, &Vec::from_iter(0..graph.len()), &lengths, &mut reporter)
+}
+
+/// The fewest strong links with which a chain removes anything, and the ends of such chains in order.
+#[inline(always)]
+fn shortest_ends(graph: &Graph, lengths: &RangeInclusive<usize>) -> Option<(usize, Vec<usize>)> {
+    let (mut targets, mut waves, mut ends) =
+        (Vec::with_capacity(Wave::WIDTH), Vec::new(), Vec::new());
+    for digit in Digit::all() {
+        targets.extend(graph.board.places(digit).iter().map(|cell| Candidate::new(cell, digit)));
     }
-    let (mut reporter, mut found) = (Reporter::new(sink), Vec::new());
+    for batch in targets.chunks(Wave::WIDTH) {
+        waves.push(Wave::against(graph, batch));
+    }
     for length in 1..=*lengths.end() {
-        let mut is_moving = false;
-        for wave in &mut waves {
-            is_moving |= wave.advance(&graph);
-            if lengths.contains(&length) {
-                wave.settle(&mut found);
-            }
+        let is_moving = spread(graph, &mut waves, lengths, length, |end, _| ends.push(end));
+        if !ends.is_empty() || !is_moving {
+            ends.sort_unstable();
+            ends.dedup();
+            return is_moving.then_some((length, ends));
         }
-        if !is_moving {
+    }
+    None
+}
+
+/// Reports a shortest chain between each two of `terms`, if it removes anything.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn report_between(
+    graph: &Graph,
+    terms: &[usize],
+    lengths: &RangeInclusive<usize>,
+    reporter: &mut Reporter,
+) -> Flow {
+    let (mut waves, mut found) = (Vec::new(), Vec::new());
+    for starts in terms.chunks(Wave::WIDTH) {
+        waves.push(Wave::between(graph, starts, terms));
+    }
+    for length in 1..=*lengths.end() {
+        // A chain reads the same backwards, so it is taken from its earlier end only.
+        let note = |end, lane: usize| found.extend((terms[lane] <= end).then_some((end, lane)));
+        if !spread(graph, &mut waves, lengths, length, note) {
             break;
         }
         // Rings first, and then the chains that remove most.
-        found.sort_by_cached_key(|&Ends { start, end }| {
-            let common = graph.excluded(start) & graph.excluded(end);
-            (!graph.is_weak(start, end), Reverse(common.len()))
+        found.sort_by_cached_key(|&(end, lane)| {
+            let [first, last] = [terms[lane], end].map(|id| graph.excluded_by(graph.term(id)));
+            (!graph.is_weak(terms[lane], end), Reverse((first & last).len()))
         });
-        for ends in found.drain(..) {
-            let chain = effect::close(&graph, waves[ends.start / Wave::WIDTH].trace(&graph, ends));
-            reporter.report(effect::removals(&graph, &chain), || effect::reason(chain))?;
+        for (end, lane) in found.drain(..) {
+            let links = waves[lane / Wave::WIDTH].trace(graph, end, lane % Wave::WIDTH);
+            let chain = effect::close(graph, links);
+            reporter.report(effect::removals(graph, &chain), || effect::reason(chain))?;
         }
     }
     Flow::Continue(())
+}
+
+/// Takes the waves to `length` strong links, and says whether any moved. If that is one of `lengths`,
+/// visits the last term of each chain that is complete, and its lane among those of all the waves.
+#[inline(always)]
+fn spread(
+    graph: &Graph,
+    waves: &mut [Wave],
+    lengths: &RangeInclusive<usize>,
+    length: usize,
+    mut visit: impl FnMut(usize, usize),
+) -> bool {
+    let mut is_moving = false;
+    for (index, wave) in waves.iter_mut().enumerate() {
+        is_moving |= wave.advance(graph);
+        if lengths.contains(&length) {
+            wave.settle(|end, lane| visit(end, index * Wave::WIDTH + lane));
+        }
+    }
+    is_moving
 }

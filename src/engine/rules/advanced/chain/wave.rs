@@ -1,67 +1,85 @@
-//! A breadth-first search from many terms at once, each in a bit lane of its own.
+//! A breadth-first search from many assumptions at once, each in a bit lane of its own.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use super::graph::Graph;
+use super::graph::{Graph, slot};
+use crate::engine::board::Candidate;
 use crate::engine::board::bitset::Set;
 use crate::engine::rules::shapes::{Bond, Strong};
 
-/// The first term of a chain and its last, by number.
-#[derive(Clone, Copy)]
-pub struct Ends {
-    pub start: usize,
-    pub end: usize,
-}
-
-/// What follows from each of some terms being false. Each list has an entry for every term.
+/// What follows from each of some assumptions. Each list has an entry for every term.
 pub struct Wave {
-    /// The term of lane 0.
-    first: usize,
-    /// The starts that exclude some candidate which the term excludes too.
-    partners: Vec<Lanes>,
-    /// The starts from which the term has been found true.
+    /// The assumptions that make the term false outright.
+    seeds: Vec<Lanes>,
+    /// Those for which the term being true completes a chain.
+    goals: Vec<Lanes>,
+    /// Those from which the term has been found true.
     settled: Vec<Lanes>,
-    /// For each number of strong links, the starts from which they newly make the term true.
+    /// For each number of strong links, those from which they newly make the term true.
     levels: Vec<Vec<Lanes>>,
+    /// Those that make the term false before the next strong link.
+    off: Vec<Lanes>,
 }
 
 impl Wave {
-    /// How many starts a wave has.
+    /// How many assumptions a wave can have.
     pub const WIDTH: usize = 64 * WORDS;
 
-    /// The wave for the terms from `first` on.
+    /// Assumes that each of `targets` is true, and seeks a term that excludes it.
     #[inline(always)]
-    pub fn new(graph: &Graph, first: usize) -> Self {
-        let mut excluders = [Lanes::NONE; 729];
-        for start in first..graph.len().min(first + Self::WIDTH) {
-            graph.each_excluded(start, |slot| excluders[slot].insert(start - first));
+    pub fn against(graph: &Graph, targets: &[Candidate]) -> Self {
+        let mut lanes = [Lanes::NONE; 729];
+        for (lane, &target) in targets.iter().enumerate() {
+            lanes[slot(target)].insert(lane);
         }
-        // A chain reads the same backwards, so it is sought from its earlier end only.
-        let mut partners = vec![Lanes::NONE; graph.len()];
-        for (end, partners) in partners.iter_mut().enumerate().skip(first) {
-            graph.each_excluded(end, |slot| *partners |= excluders[slot]);
+        let mut seeds = vec![Lanes::NONE; graph.len()];
+        for (id, seed) in seeds.iter_mut().enumerate() {
+            graph.each_excluded(id, |slot| *seed |= lanes[slot]);
         }
-        Self { first, partners, settled: vec![Lanes::NONE; graph.len()], levels: Vec::new() }
+        Self::new(seeds.clone(), seeds)
+    }
+
+    /// Assumes that each of `starts` is false, and seeks one of `ends` that excludes a candidate which
+    /// the start excludes too.
+    #[inline(always)]
+    pub fn between(graph: &Graph, starts: &[usize], ends: &[usize]) -> Self {
+        let (mut seeds, mut excluders) = (vec![Lanes::NONE; graph.len()], [Lanes::NONE; 729]);
+        for (lane, &start) in starts.iter().enumerate() {
+            seeds[start].insert(lane);
+            graph.each_excluded(start, |slot| excluders[slot].insert(lane));
+        }
+        let mut goals = vec![Lanes::NONE; graph.len()];
+        for &end in ends {
+            graph.each_excluded(end, |slot| goals[end] |= excluders[slot]);
+        }
+        Self::new(seeds, goals)
+    }
+
+    #[inline(always)]
+    fn new(seeds: Vec<Lanes>, goals: Vec<Lanes>) -> Self {
+        let settled = vec![Lanes::NONE; seeds.len()];
+        Self { off: seeds.clone(), seeds, goals, settled, levels: Vec::new() }
     }
 
     /// Follows one more weak and strong link. Says whether that made any term true.
     #[inline(always)]
     pub fn advance(&mut self, graph: &Graph) -> bool {
-        let mut off = vec![Lanes::NONE; graph.len()];
-        match self.levels.last() {
-            Some(on) => {
-                for (id, &lanes) in on.iter().enumerate().filter(|(_, lanes)| !lanes.is_empty()) {
-                    graph.weak(id).iter().for_each(|&other| off[other as usize] |= lanes);
+        if let Some(on) = self.levels.last() {
+            for (id, off) in self.off.iter_mut().enumerate() {
+                let mut lanes = Lanes::NONE;
+                for &other in graph.weak(id) {
+                    lanes |= on[other as usize];
                 }
-            }
-            None => {
-                let starts = off[self.first..].iter_mut().take(Self::WIDTH);
-                starts.enumerate().for_each(|(lane, lanes)| lanes.insert(lane));
+                *off = lanes;
             }
         }
-        let mut on = vec![Lanes::NONE; graph.len()];
+        let (off, mut on) = (&self.off[..], vec![Lanes::NONE; graph.len()]);
         for (_, members) in graph.bonds() {
+            if let &[one, other] = members {
+                on[one as usize] |= off[other as usize];
+                on[other as usize] |= off[one as usize];
+                continue;
+            }
             // A term is true wherever another term of the bond is false.
             let (mut once, mut twice) = (Lanes::NONE, Lanes::NONE);
             for &id in members {
@@ -81,31 +99,33 @@ impl Wave {
         !any.is_empty()
     }
 
-    /// Lists the chains of the latest level whose ends exclude something, and seeks no longer ones.
+    /// Visits the last term and the lane of each chain that the latest level completes. No longer
+    /// chain is then sought to any term of that level.
     #[inline(always)]
-    pub fn settle(&mut self, found: &mut Vec<Ends>) {
-        for (end, &lanes) in self.levels.last().into_iter().flatten().enumerate() {
-            self.settled[end] |= lanes;
-            let useful = lanes & self.partners[end];
-            if !useful.is_empty() {
-                let starts = useful.iter().map(|lane| self.first + lane);
-                found.extend(
-                    starts.take_while(|&start| start <= end).map(|start| Ends { start, end }),
-                );
+    pub fn settle(&mut self, mut visit: impl FnMut(usize, usize)) {
+        let Some(on) = self.levels.last() else { return };
+        for (end, ((&lanes, &goals), settled)) in
+            on.iter().zip(&self.goals).zip(&mut self.settled).enumerate()
+        {
+            *settled |= lanes;
+            if !(lanes & goals).is_empty() {
+                (lanes & goals).iter().for_each(|lane| visit(end, lane));
             }
         }
     }
 
     /// The links of a chain of the latest level. Where there is a choice, the smaller sets.
-    pub fn trace(&self, graph: &Graph, Ends { start, end }: Ends) -> Vec<Strong> {
+    pub fn trace(&self, graph: &Graph, end: usize, lane: usize) -> Vec<Strong> {
         let (mut links, mut on) = (Vec::with_capacity(self.levels.len()), end as u32);
         for level in (0..self.levels.len()).rev() {
-            // The true term that makes one false. The start needs none.
+            // The true term that makes one false. The first needs none.
             let cause = |off: u32| match level.checked_sub(1) {
-                None => (off as usize == start).then_some(off),
-                Some(before) => graph.weak(off as usize).iter().copied().find(|&other| {
-                    self.levels[before][other as usize].contains(start - self.first)
-                }),
+                None => self.seeds[off as usize].contains(lane).then_some(off),
+                Some(before) => graph
+                    .weak(off as usize)
+                    .iter()
+                    .copied()
+                    .find(|&other| self.levels[before][other as usize].contains(lane)),
             };
             let ways = graph.bonds().filter(|(_, members)| members.contains(&on)).filter_map(
                 |(&bond, members)| {
@@ -129,12 +149,20 @@ impl Wave {
 
 const WORDS: usize = 4;
 
-/// A bit for each start of a wave. The operations compile to one vector instruction each.
+/// A bit for each assumption of a wave. The operations compile to one vector instruction each.
 #[derive(Clone, Copy)]
 struct Lanes([u64; WORDS]);
 
 impl Lanes {
     const NONE: Self = Self([0; WORDS]);
+
+    #[inline(always)]
+    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        for word in 0..WORDS {
+            self.0[word] = combine(self.0[word], other.0[word]);
+        }
+        self
+    }
 
     #[inline(always)]
     fn is_empty(self) -> bool {
@@ -164,7 +192,7 @@ impl BitAnd for Lanes {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(from_fn(|word| self.0[word] & other.0[word]))
+        self.zip(other, |a, b| a & b)
     }
 }
 
@@ -173,7 +201,7 @@ impl BitOr for Lanes {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(from_fn(|word| self.0[word] | other.0[word]))
+        self.zip(other, |a, b| a | b)
     }
 }
 
@@ -182,7 +210,7 @@ impl Sub for Lanes {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(from_fn(|word| self.0[word] & !other.0[word]))
+        self.zip(other, |a, b| a & !b)
     }
 }
 
