@@ -40,14 +40,3 @@ impl Finding {
         Inference { rule, effect: self.effect, reason: self.reason }
     }
 }
-
-/// The first finding of a search.
-#[inline(always)]
-pub fn first_finding(search: impl FnOnce(&mut Sink) -> Flow) -> Option<Finding> {
-    let mut first = None;
-    let _ = search(&mut |finding| {
-        first = Some(finding);
-        Flow::Break(())
-    });
-    first
-}

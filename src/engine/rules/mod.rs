@@ -7,17 +7,21 @@ mod advanced;
 pub mod basic;
 mod catalogue;
 mod chains;
+mod changes;
 mod finding;
 mod inference;
 mod pattern;
 mod patterns;
 mod projection;
 mod rule;
+mod search;
 pub mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub use finding::{Finding, Flow, Sink, first_finding};
+pub use changes::Changes;
+pub use finding::{Finding, Flow, Sink};
 pub use inference::{Branch, Cause, Effect, Inference, Node, Reason, Statement};
 pub use pattern::{CellRole, HouseRole, Pattern, Variant};
 pub use rule::Rule;
+pub use search::Search;

@@ -1,7 +1,7 @@
 //! Finding the next inference of a rule set.
 
 use super::RuleSet;
-use crate::engine::board::{Board, Solutions, solutions, solutions_from};
+use crate::engine::board::{Board, Candidates, Solutions, solutions, solutions_from};
 use crate::engine::costs::Costs;
 use crate::engine::ladder::{Detail, Procedure, Rating, Uniqueness};
 use crate::engine::limit::{Limit, Stop};
@@ -16,8 +16,18 @@ pub struct Finder {
     /// Made on the first search with a scale.
     procedure: Option<Procedure>,
     detail: Detail,
+    barren: Barren,
     /// What the searches have cost.
     pub costs: Costs,
+}
+
+/// For each listed rule, the candidates of the last board on which it had nothing.
+struct Barren([Candidates; Rule::COUNT]);
+
+impl Default for Barren {
+    fn default() -> Self {
+        Self([Candidates::EMPTY; Rule::COUNT])
+    }
 }
 
 impl Finder {
@@ -70,7 +80,7 @@ impl Finder {
         for &rule in rules.rules() {
             limit.check()?;
             if let Some(search) = rule.entry().search.filter(|_| is_sound(rule, uniqueness)) {
-                let _ = search(board, &mut |finding| {
+                let _ = search.run(board, &mut |finding| {
                     found.push((finding.by(rule), None));
                     Flow::Continue(())
                 });
@@ -95,7 +105,9 @@ impl Finder {
                 take(finding.by(rule));
                 Flow::Break(())
             };
-            if self.costs.measure(&[rule], || search(board, &mut sink)).is_break() {
+            let barren = &mut self.barren.0[rule.index()];
+            if self.costs.measure(&[rule], || search.run_since(board, barren, &mut sink)).is_break()
+            {
                 self.costs.hit(rule);
                 return true;
             }

@@ -60,6 +60,8 @@ pub(crate) enum Named {
     Set(RuleSet),
     /// A rule, or the rules that share an alias.
     Rules(Vec<Rule>),
+    /// The rules of a family.
+    Family(Vec<Rule>),
 }
 
 impl Named {
@@ -88,14 +90,14 @@ impl Named {
     fn family(name: &str) -> Option<Self> {
         let is_member = |rule: &Rule| folded(rule.entry().family).eq(folded(name));
         let rules: Vec<_> = Rule::all().filter(is_member).collect();
-        (!rules.is_empty()).then_some(Self::Rules(rules))
+        (!rules.is_empty()).then_some(Self::Family(rules))
     }
 
     /// What it means in a list. A name that a scale's rules share with others means those others.
     fn in_a_list(self) -> Self {
         let can_be_listed = |rule: &Rule| rule.entry().search.is_some() || is_guessing(*rule);
         match self {
-            Self::Rules(rules) if rules.iter().any(can_be_listed) => {
+            Self::Rules(rules) | Self::Family(rules) if rules.iter().any(can_be_listed) => {
                 Self::Rules(rules.into_iter().filter(can_be_listed).collect())
             }
             other => other,
@@ -106,14 +108,14 @@ impl Named {
     pub(crate) fn rules(&self) -> &[Rule] {
         match self {
             Self::Set(set) => set.rules(),
-            Self::Rules(rules) => rules,
+            Self::Rules(rules) | Self::Family(rules) => rules,
         }
     }
 
     fn scale(&self) -> Option<Scale> {
         match self {
             Self::Set(set) => set.scale,
-            Self::Rules(_) => None,
+            Self::Rules(_) | Self::Family(_) => None,
         }
     }
 
@@ -121,7 +123,7 @@ impl Named {
     fn spelling(&self) -> String {
         match self {
             Self::Set(set) => set.name.clone(),
-            Self::Rules(rules) => keys(rules),
+            Self::Rules(rules) | Self::Family(rules) => keys(rules),
         }
     }
 }
@@ -321,6 +323,15 @@ mod tests {
         let less = set("classic").without("Grid Analysis,x-wing,naked pair").unwrap();
         assert_eq!(less.name(), "classic without x-wing,swordfish,jellyfish,naked-pair");
         assert_eq!(less.rules().len(), 9);
+    }
+
+    #[test]
+    fn a_family_needs_its_prefix_only_where_its_name_is_taken() {
+        assert_eq!(set("fish").rules().len(), 3);
+        assert_eq!(set("Family: Fish").rules().len(), 7);
+        assert_eq!(set("wings"), set("family:wings"));
+        assert!(refusal("family:fishes").contains("the families are singles, intersections"));
+        assert!(refusal("forcing nets").contains("is a step of the `se` procedure"));
     }
 
     #[test]

@@ -12,19 +12,29 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// the same holds for all four digits.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn wxyz_wing(board: &Board, sink: &mut Sink) -> Flow {
-    let small: Cells =
-        board.empty().iter().filter(|&cell| (2..=4).contains(&board.marks(cell).len())).collect();
-    for hinge in small {
-        let held = board.marks(hinge);
-        let mut firsts = within_four(board, held, small & hinge.peers()).iter();
-        while let Some(first) = firsts.next() {
-            let held = held | board.marks(first);
-            let mut seconds = within_four(board, held, firsts.rest()).iter();
-            while let Some(second) = seconds.next() {
-                let held = held | board.marks(second);
-                for third in within_four(board, held, seconds.rest()) {
-                    let wings = Cells::of(first).with(second).with(third);
-                    report(board, hinge, wings, held | board.marks(third), sink)?;
+    let (pairs, mut reported) = (board.cells_with(2), Vec::new());
+    let several = board.empty() - board.cells_with(1);
+    // Two wings do not see each other, and so share z at most. One of them thus has two candidates.
+    for pin in pairs {
+        let near = within_four(board, board.marks(pin), several);
+        for hinge in near & pin.peers() {
+            let held = board.marks(pin) | board.marks(hinge);
+            let options = within_four(board, held, near & hinge.peers()).without(pin);
+            for far in options - pin.peers() {
+                let shared = board.marks(pin) & board.marks(far);
+                let has_target = |z| board.places(z).intersects(pin.peers() & far.peers());
+                if shared.has_several() || !shared.iter().all(has_target) {
+                    continue;
+                }
+                let held = held | board.marks(far);
+                for third in within_four(board, held, options.without(far)) {
+                    let wings = Cells::of(pin).with(far).with(third);
+                    if let Some(finding) = finding(board, hinge, wings, held | board.marks(third))
+                        && !reported.contains(&wings.with(hinge))
+                    {
+                        sink(finding)?;
+                        reported.push(wings.with(hinge));
+                    }
                 }
             }
         }
@@ -45,29 +55,17 @@ fn within_four(board: &Board, held: Digits, cells: Cells) -> Cells {
 }
 
 #[inline(always)]
-fn report(board: &Board, hinge: Cell, wings: Cells, digits: Digits, sink: &mut Sink) -> Flow {
+fn finding(board: &Board, hinge: Cell, wings: Cells, digits: Digits) -> Option<Finding> {
     let cells = wings.with(hinge);
-    let is_hinge = |cell: &Cell| cells.without(*cell).is_subset(cell.peers());
-    if digits.len() < 4
-        || !cells.common_houses().is_empty()
-        || cells.iter().find(is_hinge) != Some(hinge)
-    {
-        return Flow::Continue(());
-    }
     let can_repeat = |&digit: &Digit| (board.places(digit) & cells).common_houses().is_empty();
     let loose: Digits = digits.iter().filter(can_repeat).collect();
-    if loose.has_several() {
-        return Flow::Continue(());
+    if digits.len() < 4 || loose.has_several() {
+        return None;
     }
     let mut removals = Candidates::EMPTY;
     for digit in if loose.is_empty() { digits } else { loose } {
         removals[digit] = board.places(digit) & (board.places(digit) & cells).common_peers();
     }
-    if removals.is_empty() {
-        return Flow::Continue(());
-    }
-    sink(Finding::remove(
-        removals,
-        Reason::BentQuad(BentQuad { hinge, wings, digits, z: loose.first() }),
-    ))
+    let shape = BentQuad { hinge, wings, digits, z: loose.first() };
+    (!removals.is_empty()).then(|| Finding::remove(removals, Reason::BentQuad(shape)))
 }

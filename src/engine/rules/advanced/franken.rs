@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 
 use super::reporter::Reporter;
 use super::template::unused_places;
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, House, Houses};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, House, Houses};
 use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Flow, Reason, Sink};
 
@@ -19,9 +19,9 @@ const LARGEST: usize = 4;
 /// no cover house, or in two base houses (an endo fin). Unless a fin is true, the base needs the digit
 /// once from each cover house. So it leaves the cells that see every fin and are either in the cover and
 /// not the base, or in the base and two cover houses (cannibalism). The smallest fish come first.
-pub fn franken_fish(board: &Board, sink: &mut Sink) -> Flow {
+pub fn franken_fish(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
     let targets: ArrayVec<_, 9> =
-        Digit::all().map(|digit| (digit, unused_places(board, digit))).collect();
+        digits.iter().map(|digit| (digit, unused_places(board, digit))).collect();
     let mut reporter = Reporter::new(sink);
     for size in 2..=LARGEST {
         for &(digit, unused) in targets.iter().filter(|(_, unused)| !unused.is_empty()) {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
-use crate::engine::board::{Board, Candidates, Cells, Digit};
+use crate::engine::board::{Board, Candidates, Cells, Digits};
 use crate::engine::rules::patterns::{Colored, clusters};
 use crate::engine::rules::shapes::{ClusterPair, Verdict};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -14,8 +14,8 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 ///   leaves every cell that sees both of those.
 /// - Wrap: a color of one sees both colors of the other, so it is false.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn multi_coloring(board: &Board, sink: &mut Sink) -> Flow {
-    for digit in Digit::all() {
+pub fn multi_coloring(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    for digit in digits {
         let all: ArrayVec<Colored, 27> = clusters(board, digit).collect();
         for (first, &one) in all.iter().enumerate() {
             for (second, &other) in all.iter().enumerate().filter(|&(second, _)| second != first) {

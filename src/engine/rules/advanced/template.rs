@@ -2,14 +2,14 @@
 
 use multiversion::multiversion;
 
-use crate::engine::board::{Board, Candidates, Cells, Digit};
+use crate::engine::board::{Board, Candidates, Cells, Digit, Digits};
 use crate::engine::rules::shapes::Layouts;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Template. A layout puts a digit once in every house that lacks it, in places where it is a candidate.
 /// The solution is one of the layouts, so a candidate that is in none is false.
-pub fn template(board: &Board, sink: &mut Sink) -> Flow {
-    for digit in Digit::all() {
+pub fn template(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    for digit in digits {
         let unused = unused_places(board, digit);
         if !unused.is_empty() {
             let (used, mut count) = (board.places(digit) - unused, 0);

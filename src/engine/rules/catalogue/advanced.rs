@@ -30,7 +30,7 @@ pub const ENTRIES: &[Entry] = &[
              among them. One of them is z, so z leaves every cell that sees all its places there.",
         ),
     rule("multi-coloring", "Multi-coloring", "single-digit patterns")
-        .found_by(advanced::multi_coloring)
+        .found_by_digit(advanced::multi_coloring)
         .also_called(&["multi-colouring", "multi-colors", "multi-colours", "color wing"])
         .idea(
             "Color two clusters of one digit. If a color of one sees a color of the other, the \
@@ -46,7 +46,7 @@ pub const ENTRIES: &[Entry] = &[
              is a color that clashes with itself or empties a cell (wrap).",
         ),
     rule("x-chain", "X-chain", "chains")
-        .found_by(advanced::x_chain)
+        .found_by_digit(advanced::x_chain)
         .also_called(&["forcing X-chain"])
         .idea(
             "A chain on one digit, of any length. If its first place is false its last is true, \
@@ -94,7 +94,7 @@ pub const ENTRIES: &[Entry] = &[
              those sets leaves the cells that see all its places in them.",
         ),
     rule("franken-fish", "Franken fish", "fish")
-        .found_by(advanced::franken_fish)
+        .found_by_digit(advanced::franken_fish)
         .also_called(&[
             "franken X-wing",
             "franken swordfish",
@@ -113,7 +113,7 @@ pub const ENTRIES: &[Entry] = &[
              holds all its others.",
         ),
     rule("template", "Template", "single-digit patterns")
-        .found_by(advanced::template)
+        .found_by_digit(advanced::template)
         .also_called(&["templates", "pattern overlay", "POM"])
         .idea(
             "Try every way to put a digit once in each row, column and box. A candidate that is \

@@ -1,7 +1,7 @@
 //! One entry of the catalogue, and how to write it.
 
-use crate::engine::board::Board;
-use crate::engine::rules::{Flow, Sink};
+use crate::engine::board::{Board, Digits, Houses};
+use crate::engine::rules::{Flow, Search, Sink};
 
 /// What the catalogue says of a rule.
 #[derive(Clone, Copy)]
@@ -18,8 +18,8 @@ pub struct Entry {
     pub description: &'static str,
     /// Whether it is sound only in a puzzle with one solution.
     pub assumes_unique: bool,
-    /// Reports every instance, the one to apply first. `None` where the solver or the rating finds it.
-    pub search: Option<fn(&Board, &mut Sink) -> Flow>,
+    /// How to find it. `None` where the solver or the rating finds it.
+    pub search: Option<Search>,
 }
 
 /// An entry that has only its names so far.
@@ -30,7 +30,23 @@ pub const fn rule(key: &'static str, name: &'static str, family: &'static str) -
 impl Entry {
     /// Gives it a search, which makes it a rule that any list may have.
     pub(super) const fn found_by(self, search: fn(&Board, &mut Sink) -> Flow) -> Self {
-        Self { search: Some(search), ..self }
+        Self { search: Some(Search::Whole(search)), ..self }
+    }
+
+    /// Gives it a search that takes one digit at a time.
+    pub(super) const fn found_by_digit(
+        self,
+        search: fn(&Board, Digits, &mut Sink) -> Flow,
+    ) -> Self {
+        Self { search: Some(Search::ByDigit(search)), ..self }
+    }
+
+    /// Gives it a search that can keep to some houses.
+    pub(super) const fn found_by_house(
+        self,
+        search: fn(&Board, Houses, &mut Sink) -> Flow,
+    ) -> Self {
+        Self { search: Some(Search::ByHouse(search)), ..self }
     }
 
     /// Marks it as sound only in a puzzle with one solution.

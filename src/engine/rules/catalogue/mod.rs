@@ -11,8 +11,7 @@ mod patterns;
 use std::fmt;
 
 use self::entry::Entry;
-use super::{Inference, Rule, first_finding};
-use crate::engine::board::Board;
+use super::Rule;
 
 const PARTS: [&[Entry]; 5] =
     [basic::ENTRIES, patterns::ENTRIES, advanced::ENTRIES, ladders::ENTRIES, guessing::ENTRIES];
@@ -85,13 +84,6 @@ impl Rule {
     #[inline(always)]
     pub(crate) fn entry(self) -> &'static Entry {
         &CATALOGUE[self.index()]
-    }
-
-    /// The instance that a solve would apply.
-    #[inline]
-    pub(crate) fn find(self, board: &Board) -> Option<Inference> {
-        let search = self.entry().search?;
-        first_finding(|sink| search(board, sink)).map(|finding| finding.by(self))
     }
 }
 

@@ -13,13 +13,15 @@ pub const ENTRIES: &[Entry] = &[
             "Along a chain of cells with the same two candidates, the digits alternate. Both \
              leave every cell that sees the two ends of a chain of four, six or more.",
         ),
-    rule("skyscraper", "Skyscraper", "single-digit patterns").found_by(patterns::skyscraper).idea(
-        "A digit has two places in each of two parallel lines, and one place of each lies on \
+    rule("skyscraper", "Skyscraper", "single-digit patterns")
+        .found_by_digit(patterns::skyscraper)
+        .idea(
+            "A digit has two places in each of two parallel lines, and one place of each lies on \
              the same crossing line. One of the other two holds the digit, so it leaves every \
              cell that sees both.",
-    ),
+        ),
     rule("two-string-kite", "Two-string kite", "single-digit patterns")
-        .found_by(patterns::two_string_kite)
+        .found_by_digit(patterns::two_string_kite)
         .also_called(&["2-string kite", "kite"])
         .idea(
             "A digit has two places in a row and two in a column, and one place of each lies in \
@@ -27,7 +29,7 @@ pub const ENTRIES: &[Entry] = &[
              sees both.",
         ),
     rule("turbot-fish", "Turbot fish", "single-digit patterns")
-        .found_by(patterns::turbot_fish)
+        .found_by_digit(patterns::turbot_fish)
         .also_called(&["turbot"])
         .idea(
             "A digit has two places in each of two houses, and a place of one sees a place of the \
@@ -35,7 +37,7 @@ pub const ENTRIES: &[Entry] = &[
              Skyscrapers and kites are special cases.",
         ),
     rule("empty-rectangle", "Empty rectangle", "single-digit patterns")
-        .found_by(patterns::empty_rectangle)
+        .found_by_digit(patterns::empty_rectangle)
         .also_called(&["hinge"])
         .idea(
             "A digit's places in a box lie on one row and one column. If a line elsewhere has two \
@@ -81,28 +83,28 @@ pub const ENTRIES: &[Entry] = &[
              two.",
         ),
     rule("finned-x-wing", "Finned X-wing", "fish")
-        .found_by(patterns::finned_fish::<2>)
+        .found_by_digit(patterns::finned_fish::<2>)
         .also_called(&["finned fish", "sashimi X-wing"])
         .idea(
             "An X-wing but for extra places, the fins, in one box. Either a fin holds the digit \
              or the fish does, so the fish's removals stand inside that box. Sashimi forms count.",
         ),
     rule("finned-swordfish", "Finned swordfish", "fish")
-        .found_by(patterns::finned_fish::<3>)
+        .found_by_digit(patterns::finned_fish::<3>)
         .also_called(&["finned fish", "sashimi swordfish"])
         .idea(
             "A swordfish but for extra places, the fins, in one box. Either a fin holds the digit \
              or the fish does, so the fish's removals stand inside that box. Sashimi forms count.",
         ),
     rule("finned-jellyfish", "Finned jellyfish", "fish")
-        .found_by(patterns::finned_fish::<4>)
+        .found_by_digit(patterns::finned_fish::<4>)
         .also_called(&["finned fish", "sashimi jellyfish"])
         .idea(
             "A jellyfish but for extra places, the fins, in one box. Either a fin holds the digit \
              or the fish does, so the fish's removals stand inside that box. Sashimi forms count.",
         ),
     rule("simple-coloring", "Simple coloring", "single-digit patterns")
-        .found_by(patterns::simple_coloring)
+        .found_by_digit(patterns::simple_coloring)
         .also_called(&[
             "simple colouring",
             "simple colors",
@@ -123,7 +125,7 @@ pub const ENTRIES: &[Entry] = &[
              so z leaves every cell that sees both ends.",
         ),
     rule("sue-de-coq", "Sue de Coq", "almost locked sets")
-        .found_by(patterns::sue_de_coq)
+        .found_by_house(patterns::sue_de_coq)
         .also_called(&["two-sector disjoint subsets"])
         .idea(
             "Two or three cells where a box and a line cross, with more cells of the line and of \

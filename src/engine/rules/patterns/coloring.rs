@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::links::{Link, strong_links};
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Houses};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
 use crate::engine::rules::shapes::Cluster;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -13,8 +13,8 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// - Trap: the digit leaves every uncolored cell that sees both colors.
 /// - Wrap: a color with two cells in one house is the false one.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn simple_coloring(board: &Board, sink: &mut Sink) -> Flow {
-    for digit in Digit::all() {
+pub fn simple_coloring(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    for digit in digits {
         for Colored { cluster, seen } in clusters(board, digit) {
             let Cluster { colors, houses, .. } = cluster;
             let mut report = |shape: fn(Cluster) -> Reason, targets, colors| {

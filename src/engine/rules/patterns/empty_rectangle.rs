@@ -3,7 +3,9 @@
 use multiversion::multiversion;
 
 use super::links::strong_links;
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, House, HouseKind, Houses};
+use crate::engine::board::{
+    Board, Candidates, Cell, Cells, Digit, Digits, House, HouseKind, Houses,
+};
 use crate::engine::rules::shapes::EmptyRectangle;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -12,8 +14,8 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// cross. If that one holds the digit, the box has it on the other arm; if not, the far end holds
 /// it. So it leaves the cell of the other arm that sees the far end.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn empty_rectangle(board: &Board, sink: &mut Sink) -> Flow {
-    for digit in Digit::all() {
+pub fn empty_rectangle(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    for digit in digits {
         let places = board.places(digit);
         if places.len() < 5 {
             continue;

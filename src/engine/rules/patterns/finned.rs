@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::engine::board::{Board, Candidates, Cells, Digit, House, Houses, Positions};
+use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
 use crate::engine::rules::basic::each_choice;
 use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -16,8 +16,8 @@ const CHUTES: [u16; 3] = [0o007, 0o070, 0o700];
 ///
 /// It is sashimi if a base line has only one place besides its fins.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn finned_fish<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
-    for digit in Digit::all() {
+pub fn finned_fish<const N: usize>(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    for digit in digits {
         // Two places in each base line, and a target.
         if board.places(digit).len() <= 2 * N {
             continue;

@@ -22,11 +22,14 @@ struct Core {
 /// digits as cells, all are used: the line's digits leave the rest of the line, and the box's the rest
 /// of the box. A digit of the core alone belongs to both.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn sue_de_coq(board: &Board, sink: &mut Sink) -> Flow {
+pub fn sue_de_coq(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     let mut buffers = [Groups::new(), Groups::new()];
     for line in Houses::ALL - Houses::BOXES {
         for crossing in line.members().as_chunks::<3>().0 {
             let [a, b, c] = *crossing;
+            if !houses.contains(line) && !houses.contains(a.block()) {
+                continue;
+            }
             for choice in [&[a, b][..], &[a, c], &[b, c], &[a, b, c]] {
                 let digits =
                     choice.iter().fold(Digits::EMPTY, |all, &cell| all | board.marks(cell));

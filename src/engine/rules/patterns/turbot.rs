@@ -3,25 +3,25 @@
 use multiversion::multiversion;
 
 use super::links::{Link, strong_links};
-use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Houses};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
 use crate::engine::rules::chains::Path;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Turbot fish. A digit has two places in each of two houses, and one place of each sees the
 /// other. Those two cannot both hold it, so one of the far ends does,
 /// and the digit leaves every cell that sees both.
-pub fn turbot_fish(board: &Board, sink: &mut Sink) -> Flow {
-    search(board, Shape::Any, sink)
+pub fn turbot_fish(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    search(board, digits, Shape::Any, sink)
 }
 
 /// Skyscraper. A [`turbot_fish`] in two parallel lines that a crossing line joins.
-pub fn skyscraper(board: &Board, sink: &mut Sink) -> Flow {
-    search(board, Shape::Skyscraper, sink)
+pub fn skyscraper(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    search(board, digits, Shape::Skyscraper, sink)
 }
 
 /// Two-string kite. A [`turbot_fish`] in a row and a column that a box joins.
-pub fn two_string_kite(board: &Board, sink: &mut Sink) -> Flow {
-    search(board, Shape::Kite, sink)
+pub fn two_string_kite(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    search(board, digits, Shape::Kite, sink)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,9 +48,9 @@ impl Shape {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn search(board: &Board, shape: Shape, sink: &mut Sink) -> Flow {
+fn search(board: &Board, digits: Digits, shape: Shape, sink: &mut Sink) -> Flow {
     let houses = if shape == Shape::Any { Houses::ALL } else { Houses::ALL - Houses::BOXES };
-    for digit in Digit::all() {
+    for digit in digits {
         // Four cells make the pattern, and it needs a target.
         if board.places(digit).len() < 5 {
             continue;

@@ -11,8 +11,8 @@ mod positions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::shapes::Closure;
-use super::{Branch, Cause, Effect, Finding, Flow, Reason, Rule, Statement};
-use crate::engine::board::{Board, Candidate, Cells, Digits, Grid, Puzzle};
+use super::{Branch, Cause, Effect, Finding, Flow, Reason, Rule, Search, Statement};
+use crate::engine::board::{Board, Candidate, Candidates, Cells, Digits, Grid, Puzzle};
 use crate::engine::explain::Hint;
 use crate::engine::explain::example::example;
 use crate::engine::limit::Limit;
@@ -27,7 +27,7 @@ fn searchable() -> impl Iterator<Item = Rule> {
 
 fn findings(rule: Rule, board: &Board) -> Vec<Finding> {
     let mut all = Vec::new();
-    let _ = rule.entry().search.unwrap()(board, &mut |finding| {
+    let _ = rule.entry().search.unwrap().run(board, &mut |finding| {
         all.push(finding);
         Flow::Continue(())
     });
@@ -213,6 +213,30 @@ fn assert_all_sound(positions: &[(Board, Grid)]) {
                     reason.branches().iter().for_each(|branch| assert_follows(branch, board));
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_search_of_what_has_changed_finds_what_a_whole_one_does() {
+    let positions = positions(&sample_puzzles()[200..], 6);
+    let is_local = |rule: &Rule| !matches!(rule.entry().search, Some(Search::Whole(_)));
+    for rule in searchable().filter(is_local) {
+        let (search, mut barren) = (rule.entry().search.unwrap(), Candidates::EMPTY);
+        for (board, _) in &positions {
+            let first = |barren: &mut Candidates| {
+                let mut first = None;
+                let _ = search.run_since(board, barren, &mut |finding| {
+                    first = Some(finding);
+                    Flow::Break(())
+                });
+                first
+            };
+            assert_eq!(
+                first(&mut barren),
+                first(&mut { Candidates::EMPTY }),
+                "{rule} in {board:?}"
+            );
         }
     }
 }

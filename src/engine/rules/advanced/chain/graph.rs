@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
+use crate::engine::board::bitset::Set;
 use crate::engine::board::{
     Board, Candidate, Candidates, Cells, Digit, Digits, House, HouseKind, Positions,
 };
@@ -11,8 +14,8 @@ use crate::engine::rules::shapes::{Bond, Term};
 /// Which links a chain may use.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kinds {
-    /// Those between single places of one digit.
-    OneDigit,
+    /// Those between single places of a digit, which is one of these.
+    OneDigit(Digits),
     /// Also those within a cell.
     Candidates,
     /// Also those between groups of places.
@@ -70,7 +73,7 @@ impl<'a> Graph<'a> {
             graph.add_houses();
         }
         match kinds {
-            Kinds::OneDigit => {}
+            Kinds::OneDigit(_) => {}
             Kinds::Candidates | Kinds::Groups => graph.add_cells(),
             Kinds::Sets | Kinds::All => each_als(
                 board,
@@ -144,9 +147,10 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     fn add_houses(&mut self) {
         let has_groups = matches!(self.kinds, Kinds::Groups | Kinds::All);
+        let digits = if let Kinds::OneDigit(digits) = self.kinds { digits } else { Digits::ALL };
         for house in House::all() {
             let parts = &PARTS[..if house.kind() == HouseKind::Box { 6 } else { 3 }];
-            for digit in Digit::all() {
+            for digit in digits {
                 let spots = self.board.spots(house, digit).bits();
                 if spots.count_ones() == 2 {
                     let rest = spots & (spots - 1);
@@ -243,24 +247,17 @@ impl<'a> Graph<'a> {
     /// Two terms exclude each other if all their cells see each other, or if they share their one cell.
     #[inline(always)]
     fn add_weak_links(&mut self) {
-        // The terms with each candidate as their first, as linked lists.
-        let (mut heads, mut tails) = ([0; SINGLES], Vec::with_capacity(self.len()));
-        for (id, vertex) in self.vertices.iter().enumerate() {
-            let first = vertex.term.candidates().next().map_or(0, slot);
-            tails.push((std::mem::replace(&mut heads[first], id as u32 + 1), vertex.term.cells));
+        let mut blocks: [Vec<Block>; 9] = Default::default();
+        for (id, Vertex { term, watchers, .. }) in self.vertices.iter().enumerate() {
+            Block::add(&mut blocks[term.digit.index()], id as u32, *watchers);
         }
-        let in_cells = !matches!(self.kinds, Kinds::OneDigit | Kinds::Sets);
-        self.neighbors.reserve(8 * self.len());
+        let in_cells = !matches!(self.kinds, Kinds::OneDigit(_) | Kinds::Sets);
+        self.neighbors.reserve(16 * self.len());
         for id in 0..self.len() {
-            let (Vertex { term, watchers, .. }, start) = (&self.vertices[id], self.neighbors.len());
-            for cell in *watchers {
-                let mut next = heads[slot(Candidate::new(cell, term.digit))];
-                while let Some(other) = next.checked_sub(1) {
-                    let cells;
-                    (next, cells) = tails[other as usize];
-                    if cells.is_subset(*watchers) {
-                        self.neighbors.push(other);
-                    }
+            let (term, start) = (self.vertices[id].term, self.neighbors.len());
+            for block in &blocks[term.digit.index()] {
+                for place in block.seeing(term.cells) {
+                    self.neighbors.push(block.ids[place]);
                 }
             }
             if let Some(cell) = term.cells.only().filter(|_| in_cells) {
@@ -271,6 +268,40 @@ impl<'a> Graph<'a> {
             }
             self.vertices[id].weak = start as u32..self.neighbors.len() as u32;
         }
+    }
+}
+
+/// Up to 64 terms of one digit, with a bit for each.
+struct Block {
+    ids: ArrayVec<u32, 64>,
+    /// For each cell, the terms that it is a watcher of.
+    watched: [Set<usize, u64>; 81],
+}
+
+impl Block {
+    /// Adds a term to the last of `blocks`, or to a new one.
+    #[inline(always)]
+    fn add(blocks: &mut Vec<Self>, id: u32, watchers: Cells) {
+        if blocks.last().is_none_or(|block| block.ids.is_full()) {
+            blocks.reserve_exact(1);
+            blocks.push(Self { ids: ArrayVec::new(), watched: [Set::EMPTY; 81] });
+        }
+        let last = blocks.len() - 1;
+        let Self { ids, watched } = &mut blocks[last];
+        for cell in watchers {
+            watched[cell.index()].insert(ids.len());
+        }
+        ids.push(id);
+    }
+
+    /// The terms whose cells all see all of `cells`.
+    #[inline(always)]
+    fn seeing(&self, cells: Cells) -> Set<usize, u64> {
+        let mut terms = Set::from_bits(u64::MAX);
+        for cell in cells {
+            terms &= self.watched[cell.index()];
+        }
+        terms
     }
 }
 

@@ -19,14 +19,14 @@ use multiversion::multiversion;
 use self::graph::{Graph, Kinds};
 use self::wave::Wave;
 use super::reporter::Reporter;
-use crate::engine::board::{Board, Candidate, Digit};
+use crate::engine::board::{Board, Candidate, Digit, Digits};
 use crate::engine::rules::{Flow, Sink};
 
 const ANY_LENGTH: RangeInclusive<usize> = 1..=usize::MAX;
 
 /// X-chain: the places of one digit.
-pub fn x_chain(board: &Board, sink: &mut Sink) -> Flow {
-    search(board, Kinds::OneDigit, ANY_LENGTH, sink)
+pub fn x_chain(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
+    search(board, Kinds::OneDigit(digits), ANY_LENGTH, sink)
 }
 
 /// Alternating chain: single candidates, linked in houses and in cells.
