@@ -2,8 +2,9 @@
 
 use std::io::BufWriter;
 
+use anyhow::Result;
+
 use super::console::Console;
-use crate::error::Result;
 use crate::jobs::rules::describe_rules;
 
 /// List the rules, or give one's idea, aliases and an example
@@ -25,5 +26,5 @@ Examples:
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let name = (!args.name.is_empty()).then(|| args.name.join(" "));
-    describe_rules(name.as_deref(), BufWriter::new(console.stdout()))
+    Ok(describe_rules(name.as_deref(), BufWriter::new(console.stdout()))?)
 }

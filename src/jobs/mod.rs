@@ -15,6 +15,7 @@ mod pipeline;
 pub mod query;
 pub mod rate;
 pub mod report;
+pub mod rules;
 pub mod runs;
 pub mod selection;
 mod shard;
