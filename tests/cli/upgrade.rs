@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::sandbox::{EASY, Sandbox, project_file};
-use crate::solve::support::{assert_holds, content, listing, released_content, tamper};
+use crate::solve::support::{assert_holds, content, listing, released_content};
 
 /// A sandbox whose `puzzles.db` is the fixture of a format.
 pub fn fixture(format: u8) -> Sandbox {
@@ -44,41 +44,29 @@ fn the_first_write_migrates_with_every_row_intact() {
     dir.run(&["verify"]).success();
 }
 
+/// The fixture is older than the final order of `classic`, so two of its solves would now go otherwise.
 #[test]
-fn an_upgrade_adds_the_reasons_of_a_fresh_solve_and_changes_nothing_else() {
+fn an_upgrade_adds_reasons_where_the_steps_are_the_same_and_changes_nothing_else() {
     let dir = fixture(1);
     let times = "SELECT sum(micros) FROM solves UNION ALL SELECT sum(micros) FROM rule_costs";
     let (before, times_before) = (released_content(&dir, "puzzles.db"), dir.sql(times));
-    let recorded = dir.sql("SELECT sum(recorded) FROM solves");
-    dir.run(&["upgrade"]).success().says(&format!("added reasons to {recorded} solves"));
+    let ran = dir.run(&["upgrade"]).success().says("added reasons to 22 solves; 2 solves left");
+    ran.says("run classic, puzzle 2: warning: solving it again takes other steps");
     assert_holds(&dir, "puzzles.db", &before);
     assert_eq!(dir.sql(times), times_before);
-    assert_eq!(dir.sql("SELECT count(*) FROM reasons"), dir.sql("SELECT count(*) FROM steps"));
+    let bare = "SELECT DISTINCT run, puzzle_id FROM (
+        SELECT run, puzzle_id, seq FROM steps EXCEPT SELECT run, puzzle_id, seq FROM reasons)";
+    assert_eq!(dir.sql(bare), "classic|2\nclassic|9");
     dir.run(&["verify"]).success();
-    dir.run(&["upgrade"]).success().says("added reasons to 0 solves; puzzles.db is up to date");
 
+    dir.run(&["solve", "--redo", "--where", "id IN (2, 9)"]).success();
+    dir.run(&["upgrade"]).success().says("added reasons to 0 solves; puzzles.db is up to date");
     let reasons = dir.sql(REASONS);
     for set in ["classic", "se"] {
         dir.run(&["solve", "--rules", set, "--redo"]).success();
     }
     assert_eq!(dir.sql(REASONS), reasons);
-}
-
-#[test]
-fn a_solve_that_would_take_other_steps_is_left_as_it_is() {
-    let dir = fixture(1);
-    let first = "(SELECT step_base + 1 FROM solve_rows WHERE run_id = 1 AND puzzle_id = 2)";
-    tamper(
-        &dir,
-        "puzzles.db",
-        &format!("UPDATE step_rows SET candidates = '999' WHERE id = {first}"),
-    );
-    let before = released_content(&dir, "puzzles.db");
-    let ran = dir.run(&["upgrade"]).success();
-    ran.says("puzzle 2: warning: solving it again takes other steps").says("1 solve left without");
-    assert_holds(&dir, "puzzles.db", &before);
-    let bare = "SELECT run, puzzle_id FROM steps EXCEPT SELECT run, puzzle_id FROM reasons";
-    assert_eq!(dir.sql(bare), "classic|2");
+    dir.run(&["verify"]).success();
 }
 
 #[test]
