@@ -7,7 +7,7 @@ use crate::engine::rules::Rule;
 /// Reading the clock takes longer than finding a single. So a rule is timed about once for this many
 /// nanoseconds of its searching, and its other searches count as long as its recent ones. The dear
 /// rules, whose searches differ most, are always timed.
-const NANOS_A_SAMPLE: u32 = 4000;
+const NANOS_A_SAMPLE: u32 = 16_000;
 /// The weight of a new sample in a rule's usual time is one in this many.
 const MEMORY: u32 = 8;
 
@@ -103,7 +103,7 @@ impl Pace {
             0 => bounded,
             usual => (usual * (MEMORY - 1) + bounded + MEMORY / 2) / MEMORY,
         };
-        self.untimed = NANOS_A_SAMPLE / self.usual_nanos.max(40);
+        self.untimed = NANOS_A_SAMPLE / self.usual_nanos.max(100);
         nanos
     }
 }

@@ -46,6 +46,3 @@ pub use source_list::SourceSummary;
 pub use source_writer::{Place, SourceWriter};
 pub use sources::{Part, SourceKey};
 pub use verify::VerifySummary;
-
-/// The former name of the store's errors.
-pub type StoreError = crate::Error;

@@ -20,8 +20,8 @@ use crate::error::Result;
 
 /// How long a closing writer waits for readers to leave.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(200);
-/// Holds a transaction's pages, which are then written only once, and the index of fingerprints.
-const CACHE_KIB: i64 = 48 << 10;
+/// Holds the ends of the tables, and the block of the index of fingerprints that an import adds to.
+const CACHE_KIB: i64 = 24 << 10;
 
 /// What a database is opened for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,16 +71,6 @@ impl Store {
         let is_writing = stop_at_cancellation(&mut connection, context)?;
         let (context, path) = (context.clone(), path.into());
         Ok(Self { connection, context, format, is_writing, path, lock })
-    }
-
-    /// As [`Store::open`] with [`Access::Read`], for a caller that has no context.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::open(path, Access::Read, &Context::default())
-    }
-
-    /// As [`Store::open`] with [`Access::Create`], for a caller that has no context.
-    pub fn create(path: &Path) -> Result<Self> {
-        Self::open(path, Access::Create, &Context::default())
     }
 
     /// A second connection, for another thread to read what this writer commits.

@@ -18,8 +18,6 @@ pub struct Run {
     pub rules: String,
     /// The scale that it rates on, if any.
     pub scale: Option<Scale>,
-    /// Whether it has a scale.
-    pub rated: bool,
     /// Whether it covers only the puzzles that were selected for it.
     pub(super) is_selective: bool,
     /// When it began.
@@ -69,8 +67,7 @@ impl Run {
     /// A run that is not stored yet.
     pub fn new(name: &str, rules: &RuleSet) -> Self {
         let (name, scale, started_at) = (name.into(), rules.scale(), String::new());
-        let rated = scale.is_some();
-        Self { id: 0, name, rules: rules.keys(), scale, rated, is_selective: true, started_at }
+        Self { id: 0, name, rules: rules.keys(), scale, is_selective: true, started_at }
     }
 
     /// Fails unless the run has the rules of `other`.
@@ -94,8 +91,7 @@ impl Store {
         )?;
         let runs = select.query_map([], |row| {
             let (id, name, rules, scale, is_selective, started_at) = row.try_into()?;
-            let rated = Option::is_some(&scale);
-            Ok(Run { id, name, rules, scale, rated, is_selective, started_at })
+            Ok(Run { id, name, rules, scale, is_selective, started_at })
         })?;
         Ok(runs.collect::<Result<_, _>>()?)
     }

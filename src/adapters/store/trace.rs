@@ -139,14 +139,16 @@ impl Trace {
 
     /// The span of each rule that is used, if the steps have reasons.
     pub fn spans(&self) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::with_capacity(16);
-        for (step, seq) in self.steps.iter().zip(1..).filter(|(step, _)| step.form.is_some()) {
-            match spans.iter_mut().find(|(rule, ..)| *rule == step.rule) {
-                Some((.., last)) => *last = seq,
-                None => spans.push((step.rule, seq, seq)),
-            }
+        if !self.has_reasons() {
+            return Vec::new();
         }
-        spans
+        let mut ends = [(u32::MAX, 0); Rule::COUNT];
+        for (step, seq) in self.steps.iter().zip(1..) {
+            let (first, last) = &mut ends[step.rule.index()];
+            (*first, *last) = (seq.min(*first), seq);
+        }
+        let used = Rule::all().zip(ends).filter(|&(_, (_, last))| last > 0);
+        used.map(|(rule, (first, last))| (rule, first, last)).collect()
     }
 
     /// The value of `solve_rows.digest`. The rollups already guard the rules.
