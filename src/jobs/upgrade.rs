@@ -49,13 +49,12 @@ fn add_reasons(
     summary: &mut UpgradeSummary,
     context: &Context,
 ) -> Result<()> {
-    let left = store.bare_count(run)?;
-    if left == 0 {
+    if !store.lacks_reasons(run)? {
         return Ok(());
     }
     let rules = RuleSet::from_keys(&run.rules)
         .map_err(|cause| Error::Database(format!("run {}: {cause}", run.name)))?;
-    let stage = context.stage(&run.name, Some(left));
+    let stage = context.stage(&run.name, Some(store.bare_count(run)?));
     let (reader, of_reader) = (store.reader()?, run.clone());
     let mut writer = SolveWriter::new(store, run)?;
     let ended = PIPELINE.run(

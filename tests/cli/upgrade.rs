@@ -88,3 +88,26 @@ fn formats_merge_in_either_direction_and_reasons_win() {
     }
     assert!(fs::read(dir.path("old.db")).unwrap() == old);
 }
+
+#[test]
+fn a_database_of_format_2_can_be_read_merged_and_continued() {
+    let dir = fixture(2);
+    dir.run(&["verify"]).success().says("9 puzzles, 42 solves");
+    for (view, rows) in [
+        ("reasons", "3133"),
+        ("reason_cells", "3946"),
+        ("reason_houses", "1650"),
+        ("bottlenecks", "40"),
+        ("scale_ratings", "18"),
+        ("measures", "9"),
+        ("sufficient", "26"),
+        ("members", "3"),
+    ] {
+        assert_eq!(dir.sql(&format!("SELECT count(*) FROM {view}")), rows, "{view}");
+    }
+    dir.run(&["merge", "--db", "merged.db", "puzzles.db"]).success();
+    assert_holds(&dir, "merged.db", &content(&dir, "puzzles.db"));
+    dir.run_with_input(&["import", "-"], EASY).success();
+    dir.run(&["solve"]).success().says("classic: 1 puzzle in");
+    dir.run(&["verify"]).success().says("10 puzzles, 43 solves");
+}

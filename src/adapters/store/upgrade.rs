@@ -8,10 +8,12 @@ use super::{Run, SolveRecord, Store};
 use crate::engine::board::Puzzle;
 use crate::error::{Error, Result};
 
-/// The solves of the run `?1` that lack reasons. The first test spares a newer file the search.
+/// The solves of the run `?1` that lack reasons.
 const BARE: &str = "FROM solve_rows CROSS JOIN step_rows ON id = step_base + 1
-    WHERE EXISTS (SELECT 1 FROM kind_rows WHERE id NOT IN (SELECT kind_id FROM pattern_rows))
-      AND run_id = ?1 AND kind_id NOT IN (SELECT kind_id FROM pattern_rows)";
+    WHERE run_id = ?1 AND kind_id NOT IN (SELECT kind_id FROM pattern_rows)";
+
+/// The kinds of their steps. Most files have none, which spares them the search.
+const BARE_KINDS: &str = "FROM kind_rows WHERE id NOT IN (SELECT kind_id FROM pattern_rows)";
 
 /// How many solves one query finds. Short queries let the writer's log be reused.
 const PAGE: u32 = 256;
@@ -19,7 +21,8 @@ const PAGE: u32 = 256;
 impl Store {
     /// Whether some solve of the run has stored steps without reasons.
     pub fn lacks_reasons(&self, run: &Run) -> Result<bool> {
-        Ok(self.connection.prepare_cached(&format!("SELECT 1 {BARE}"))?.exists([run.id])?)
+        let select = |rows| self.connection.prepare(&format!("SELECT 1 {rows}"));
+        Ok(select(BARE_KINDS)?.exists([])? && select(BARE)?.exists([run.id])?)
     }
 
     /// How many do.
@@ -59,7 +62,6 @@ impl Store {
 
     /// Deletes the kinds of steps that have no reasons. No stored step may be of one any more.
     pub fn drop_bare_kinds(&self) -> Result<()> {
-        let delete = "DELETE FROM kind_rows WHERE id NOT IN (SELECT kind_id FROM pattern_rows)";
-        Ok(self.connection.execute(delete, []).map(drop)?)
+        Ok(self.connection.execute(&format!("DELETE {BARE_KINDS}"), []).map(drop)?)
     }
 }
