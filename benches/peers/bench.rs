@@ -21,6 +21,8 @@ pub struct Bench {
 pub struct Usage {
     /// Wall-clock time.
     pub seconds: f64,
+    /// Processor time, the system's included.
+    pub processor: f64,
     /// Peak resident memory.
     pub mebibytes: f64,
 }
@@ -84,10 +86,18 @@ impl Bench {
             "`{command}` failed: {}",
             fs::read_to_string(self.path("errors.txt"))?
         );
-        Ok(Usage { seconds, mebibytes: ended.rusage.maxrss as f64 / f64::from(1 << 20) })
+        let processor = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
+        Ok(Usage { seconds, processor, mebibytes: ended.rusage.maxrss as f64 / f64::from(1 << 20) })
     }
 
-    /// The best time and the most memory of a command. `reset` runs before it, untimed.
+    /// The size of `puzzles.db` for each step that it holds.
+    pub fn bytes_a_step(&self) -> Result<f64> {
+        let (database, count) = (self.path("puzzles.db"), "SELECT count(*) FROM steps");
+        let steps: f64 = rusqlite::Connection::open(&database)?.query_row(count, [], |row| row.get(0))?;
+        Ok(database.metadata()?.len() as f64 / steps)
+    }
+
+    /// The best times and the most memory of a command. `reset` runs before it, untimed.
     pub fn time(&self, reset: &str, command: &str) -> Result<Usage> {
         Ok(self.race(reset, command, None)?.0)
     }
@@ -98,22 +108,28 @@ impl Bench {
         reset: &str,
         ours: &str,
         rival: Option<&str>,
-    ) -> Result<(Usage, Option<f64>)> {
-        let (mut best, mut rival_best) = (Usage { seconds: f64::INFINITY, mebibytes: 0.0 }, None);
+    ) -> Result<(Usage, Option<Usage>)> {
+        let mut best: [Option<Usage>; 2] = [None; 2];
         for _ in 0..self.runs {
-            if let Some(rival) = rival {
+            for (command, best) in [rival, Some(ours)].into_iter().zip(&mut best) {
+                let Some(command) = command else { continue };
                 self.run(reset)?;
-                let seconds = self.run(rival)?.seconds;
-                rival_best = Some(seconds.min(rival_best.unwrap_or(seconds)));
+                let usage = self.run(command)?;
+                let earlier = best.unwrap_or(usage);
+                *best = Some(Usage {
+                    seconds: earlier.seconds.min(usage.seconds),
+                    processor: earlier.processor.min(usage.processor),
+                    mebibytes: earlier.mebibytes.max(usage.mebibytes),
+                });
             }
-            self.run(reset)?;
-            let usage = self.run(ours)?;
-            best = Usage {
-                seconds: best.seconds.min(usage.seconds),
-                mebibytes: best.mebibytes.max(usage.mebibytes),
-            };
         }
-        Ok((best, rival_best))
+        Ok((best[1].context("there is at least one run")?, best[0]))
+    }
+
+    /// As [`Bench::race`], with the rival's time on the clock alone.
+    pub fn race_clock(&self, reset: &str, ours: &str, rival: Option<&str>) -> Result<(Usage, Option<f64>)> {
+        let (ours, rival) = self.race(reset, ours, rival)?;
+        Ok((ours, rival.map(|usage| usage.seconds)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! One function for each case of the benchmark.
+//! The cases for rating, storing and reporting, most of them against other programs.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -9,42 +9,29 @@ use crate::bench::Target::{AtLeast, AtMost};
 use crate::bench::{Bench, figure, speedup};
 use crate::engine::board::{Grid, canonical, solutions};
 
-const MIN17: &str = "corpora/min17.txt";
-const RANDOM: &str = "ratings/random.tsv";
-const TOP1465: &str = "corpora/top1465.txt";
-const NO_RESET: &str = "true";
-const NO_DATABASE: &str = "rm -rf puzzles.db*";
-const RATE: &str = "ninefold rate --threads 1 puzzles.txt";
+pub const MIN17: &str = "corpora/min17.txt";
+pub const RANDOM: &str = "ratings/random.tsv";
+pub const TOP1465: &str = "corpora/top1465.txt";
+pub const NO_RESET: &str = "true";
+pub const NO_DATABASE: &str = "rm -rf puzzles.db*";
+pub const RATE: &str = "ninefold rate --threads 1 puzzles.txt";
 
 pub fn store(bench: &Bench, qqwing: Option<&str>) -> Result<()> {
     bench.load(&bench.corpus(MIN17)?)?;
     let rival = qqwing.map(|qqwing| format!("{qqwing} --solve --stats --csv"));
-    let (ours, theirs) = bench.race(
+    let (ours, theirs) = bench.race_clock(
         NO_DATABASE,
         "ninefold import puzzles.txt && ninefold solve",
         rival.as_deref(),
     )?;
     speedup("import and solve min17", ours.seconds, ("qqwing", theirs), 2.5)?;
-    let database = bench.path("puzzles.db");
-    let steps: u32 = rusqlite::Connection::open(&database)?.query_row(
-        "SELECT count(*) FROM steps",
-        [],
-        |row| row.get(0),
-    )?;
-    let bytes = database.metadata()?.len() as f64;
-    figure(
-        &format!("  whole file for each of {steps} steps"),
-        bytes / f64::from(steps),
-        " B",
-        AtMost(40.0),
-    )?;
     figure("  memory", ours.mebibytes, " MiB", AtMost(300.0))
 }
 
 pub fn rate(bench: &Bench, skfr: Option<&str>) -> Result<()> {
     for (corpus, least) in [(MIN17, 5.0), (RANDOM, 5.0), (TOP1465, 3.0)] {
         bench.load(&bench.corpus(corpus)?)?;
-        let (ours, theirs) = bench.race(NO_RESET, RATE, skfr)?;
+        let (ours, theirs) = bench.race_clock(NO_RESET, RATE, skfr)?;
         speedup(&format!("rate {corpus}"), ours.seconds, ("skfr", theirs), least)?;
     }
     Ok(())
@@ -62,7 +49,7 @@ pub fn hardest(bench: &Bench, forge: Option<&str>) -> Result<()> {
             .collect::<Option<Vec<_>>>()
             .context("a rating is missing")?,
     )?;
-    let (ours, theirs) = bench.race(NO_RESET, RATE, forge)?;
+    let (ours, theirs) = bench.race_clock(NO_RESET, RATE, forge)?;
     speedup("rate ten of hardest375", ours.seconds, ("sukaku-forge", theirs), 2.0)
 }
 
@@ -70,7 +57,7 @@ pub fn threads(bench: &Bench) -> Result<()> {
     for corpus in [MIN17, RANDOM, TOP1465] {
         bench.load(&bench.corpus(corpus)?)?;
         let (two, one) =
-            bench.race(NO_RESET, "ninefold rate --threads 2 puzzles.txt", Some(RATE))?;
+            bench.race_clock(NO_RESET, "ninefold rate --threads 2 puzzles.txt", Some(RATE))?;
         speedup(&format!("rate {corpus} on two threads"), two.seconds, ("on one", one), 1.8)?;
     }
     Ok(())
@@ -81,7 +68,7 @@ pub fn patterns(bench: &Bench) -> Result<()> {
     bench.run("ninefold import --db imported.db puzzles.txt")?;
     let solve = |rules: &str| format!("ninefold solve --record none --rules {rules}");
     let (ours, classic) =
-        bench.race("cp imported.db puzzles.db", &solve("patterns"), Some(&solve("classic")))?;
+        bench.race_clock("cp imported.db puzzles.db", &solve("patterns"), Some(&solve("classic")))?;
     let classic = classic.context("classic was timed")?;
     let label =
         format!("solve min17 with patterns: {:.3} s, with classic {classic:.3} s", ours.seconds);
@@ -90,7 +77,7 @@ pub fn patterns(bench: &Bench) -> Result<()> {
 
 pub fn generate(bench: &Bench, qqwing: Option<&str>) -> Result<()> {
     let rival = qqwing.map(|qqwing| format!("{qqwing} --generate 1000 --one-line"));
-    let (ours, theirs) = bench.race(
+    let (ours, theirs) = bench.race_clock(
         NO_RESET,
         "ninefold generate --threads 1 --count 1000 --seed 1",
         rival.as_deref(),
@@ -123,7 +110,7 @@ pub fn kernels(bench: &Bench, tdoku: Option<&str>) -> Result<()> {
             "/s",
             AtLeast(50_000.0),
         )?;
-        let (with, without) = bench.race(NO_RESET, &format!("{RATE} --effort"), Some(RATE))?;
+        let (with, without) = bench.race_clock(NO_RESET, &format!("{RATE} --effort"), Some(RATE))?;
         let micros = (with.seconds - without.context("rate was timed")?) / count * 1e6;
         figure(&format!("effort of a puzzle of {corpus}"), micros, " µs", AtMost(150.0))?;
     }
@@ -143,24 +130,31 @@ pub fn report(bench: &Bench) -> Result<()> {
     bench.load(&bench.corpus(MIN17)?)?;
     let analysis = bench.run("ninefold analyze puzzles.txt")?;
     let label = format!("report on min17 (analyze took {:.2} s)", analysis.seconds);
-    figure(&label, bench.time(NO_RESET, "ninefold report")?.seconds, " s", AtMost(2.0))
+    figure(&label, bench.time(NO_RESET, "ninefold report")?.seconds, " s", AtMost(2.0))?;
+    bench.run("for n in $(seq 32); do ninefold solve --record none --name run-$n; done")?;
+    figure("  with 34 runs", bench.time(NO_RESET, "ninefold report")?.seconds, " s", AtMost(2.0))
 }
 
-pub fn size(bench: &Bench) -> Result<()> {
-    bench.run("ninefold generate --count 1000000 --seed 1 > all.txt && head -n 100000 all.txt > tenth.txt")?;
-    let tenth = bench.run("ninefold analyze --db tenth.db tenth.txt")?;
-    let all = bench.run("ninefold analyze all.txt")?;
-    let label = format!(
-        "time a puzzle: a million in {:.1} s, a tenth in {:.1} s",
-        all.seconds, tenth.seconds
-    );
-    figure(&label, all.seconds / tenth.seconds / 10.0, "x", AtMost(1.3))?;
-    figure("  memory", all.mebibytes, " MiB", AtMost(300.0))?;
+/// The time for each puzzle, and the memory, at `count` puzzles and at a tenth of that.
+pub fn size(bench: &Bench, count: u64) -> Result<()> {
+    let tenth = count / 10;
+    bench.run(&format!(
+        "ninefold generate --count {count} --seed 1 > all.txt && head -n {tenth} all.txt > tenth.txt"
+    ))?;
+    for command in ["import", "analyze --record none"] {
+        bench.run(NO_DATABASE)?;
+        let few = bench.run(&format!("ninefold {command} tenth.txt"))?.processor;
+        bench.run(NO_DATABASE)?;
+        let all = bench.run(&format!("ninefold {command} all.txt"))?;
+        let label = format!("{command}: {count} in {:.1} s, a tenth in {few:.1} s", all.processor);
+        figure(&label, all.processor / few / 10.0, "x", AtMost(1.3))?;
+        figure("  memory", all.mebibytes, " MiB", AtMost(300.0))?;
+    }
     for (label, command) in [
-        ("resume a finished run", "ninefold solve --rules se"),
+        ("resume a finished run", "ninefold solve --rules se --record none"),
         (
-            "read one puzzle's steps",
-            "ninefold query \"SELECT * FROM effects WHERE run = 'se' AND puzzle_id = 765432\"",
+            "read one puzzle's counts",
+            "ninefold query \"SELECT * FROM rule_uses WHERE run = 'se' AND puzzle_id = 7654\"",
         ),
         ("pick 500 of each tier", "ninefold pick --per-tier 500 --seed 1"),
         ("pick 50 that teach the X-wing", "ninefold pick --hardest x-wing --count 50 --seed 1"),

@@ -12,12 +12,15 @@ mod engine {
     pub mod testing;
 }
 mod cases;
+mod jobs;
+mod release;
 
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
 use self::bench::Bench;
+use self::release::Duel;
 
 /// Measure ninefold against its targets. A peer is a shell command that gets one bare puzzle a line,
 /// on standard input and in `puzzles.txt` in its working folder. A case whose peer is not given prints
@@ -44,6 +47,21 @@ struct Options {
     /// A program that counts each puzzle's solutions up to two with tdoku
     #[arg(long)]
     tdoku: Option<String>,
+    /// SHC, such as 'java -jar /path/SHC.jar'
+    #[arg(long)]
+    shc: Option<String>,
+    /// HoDoKu, such as 'java -jar /path/hodoku.jar'
+    #[arg(long)]
+    hodoku: Option<String>,
+    /// The binary of the first release, by its whole path
+    #[arg(long)]
+    release: Option<String>,
+    /// A Python that has the package ninefold
+    #[arg(long)]
+    python: Option<String>,
+    /// How many puzzles the case `size` takes
+    #[arg(long, default_value_t = 1_000_000)]
+    puzzles: u64,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -67,7 +85,25 @@ enum Case {
     Kernels,
     /// Write the report
     Report,
-    /// Analyze a million puzzles, against a tenth of them
+    /// Rate, against the first release
+    ReleaseRate,
+    /// Import, solve and export, against the first release
+    ReleaseStore,
+    /// Analyze and generate, against the first release
+    ReleaseAnalyze,
+    /// The size of stored reasons, and queries on them
+    Reasons,
+    /// Depths and braids, against SHC
+    Measures,
+    /// Rate on the scale `sukaku`, against `se`
+    Scales,
+    /// Solve with `advanced`, against HoDoKu
+    Advanced,
+    /// Symmetric puzzles, an app's bank and a book
+    Banks,
+    /// `rate_many`, against the command
+    Python,
+    /// Import and analyze many puzzles, against a tenth of them
     Size,
 }
 
@@ -82,6 +118,7 @@ fn main() -> anyhow::Result<()> {
     };
     for case in Case::value_variants().iter().filter(is_wanted) {
         let bench = Bench::new(&options.shared, options.runs)?;
+        let duel = Duel { bench: &bench, release: options.release.as_deref() };
         match case {
             Case::Store => cases::store(&bench, options.qqwing.as_deref()),
             Case::Rate => cases::rate(&bench, options.skfr.as_deref()),
@@ -91,7 +128,16 @@ fn main() -> anyhow::Result<()> {
             Case::Generate => cases::generate(&bench, options.qqwing.as_deref()),
             Case::Kernels => cases::kernels(&bench, options.tdoku.as_deref()),
             Case::Report => cases::report(&bench),
-            Case::Size => cases::size(&bench),
+            Case::ReleaseRate => duel.rate(),
+            Case::ReleaseStore => duel.store(),
+            Case::ReleaseAnalyze => duel.analyze(),
+            Case::Reasons => duel.reasons(),
+            Case::Measures => jobs::measures(&bench, options.shc.as_deref()),
+            Case::Scales => jobs::scales(&bench),
+            Case::Advanced => jobs::advanced(&bench, options.hodoku.as_deref()),
+            Case::Banks => jobs::banks(&bench),
+            Case::Python => jobs::python(&bench, options.python.as_deref()),
+            Case::Size => cases::size(&bench, options.puzzles),
         }?;
     }
     Ok(())
