@@ -1,7 +1,10 @@
 //! The cookbook's recipes, run as they are printed.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
+
+use serde_json::Value;
 
 use super::{rows, small_library};
 use crate::sandbox::{Sandbox, project_file};
@@ -35,23 +38,81 @@ fn output_of(dir: &Sandbox, program: &str, args: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-#[test]
-fn every_query_gives_rows() {
+/// The library, after the commands that the recipes ask for.
+fn prepared_library() -> Sandbox {
     let dir = small_library();
-    for sql in recipes("sql") {
-        assert_ne!(rows(&dir, &[&sql]), "", "{sql}");
+    for command in ["solve --rules extended", "measure --run classic", "measure b"] {
+        dir.run(&command.split(' ').collect::<Vec<_>>()).success();
     }
+    dir
+}
+
+fn recipe(with: &str) -> String {
+    recipes("sql").into_iter().find(|sql| sql.contains(with)).unwrap()
+}
+
+/// `cookbook.txt` has, for each recipe in order, its number of rows, the first two and the last.
+#[test]
+fn every_query_gives_its_known_rows() {
+    let dir = prepared_library();
+    let expected: Vec<_> = include_str!("cookbook.txt").trim_end().split("\n\n").collect();
+    assert_eq!(expected.len(), recipes("sql").len());
+    for (sql, expected) in recipes("sql").iter().zip(expected) {
+        let rows = rows(&dir, &[sql]);
+        let shown = rows.lines().take(2).chain(rows.lines().skip(2).last());
+        let found = format!("{} rows\n{}", rows.lines().count(), shown.collect::<Vec<_>>().join("\n"));
+        assert_eq!(found, expected, "{sql}");
+    }
+}
+
+#[test]
+fn houses_and_lengths_are_those_that_explain_draws() {
+    let dir = prepared_library();
+    let steps_of = |run: &str, rule: &str| -> Vec<Value> {
+        let lines = dir.run(&["explain", "--run", run, "--format", "jsonl"]).success().stdout;
+        let walks = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let steps = walks.flat_map(|walk| walk["steps"].as_array().unwrap().clone());
+        steps.filter(|step| step["rule"] == rule).collect()
+    };
+    let check = |with: &str, keys: Vec<String>| {
+        let counted = keys.iter().map(|key| format!("{key}|{}", keys.iter().filter(|&k| k == key).count()));
+        let found: BTreeSet<_> = rows(&dir, &[&recipe(with)]).lines().map(str::to_owned).collect();
+        assert!(found.len() > 1);
+        assert_eq!(found, counted.collect());
+    };
+    let wings = steps_of("se", "x-wing");
+    let houses = wings.iter().flat_map(|step| step["houses"].as_array().unwrap());
+    let bases = houses.filter(|house| house["role"] == "base");
+    check("x_wings", bases.map(|it| format!("{}|{}", it["kind"].as_str().unwrap(), it["number"])).collect());
+    let links = |step: &Value| step["links"].as_array().unwrap().len().to_string();
+    check("AS chains", steps_of("extended", "xy-chain").iter().map(links).collect());
+}
+
+#[test]
+fn the_split_keeps_equivalent_puzzles_together() {
+    let dir = small_library();
+    dir.run(&["export", "--disguise", "1", "--out", "disguised.txt"]).success();
+    dir.run(&["import", "disguised.txt"]).success().says("80 equivalent");
+    dir.run(&["solve"]).success();
+    let data = recipe("AS split").replace(';', "");
+    let sides = format!(
+        "SELECT sides, count(*) FROM (SELECT group_concat(DISTINCT split) AS sides
+         FROM ({data}) JOIN puzzles ON id = puzzle_id GROUP BY canonical) GROUP BY 1"
+    );
+    let sides = rows(&dir, &[&sides]);
+    let names: Vec<_> = sides.lines().filter_map(|line| line.split('|').next()).collect();
+    assert_eq!(names, ["test", "train"], "{sides}");
 }
 
 #[test]
 #[ignore = "needs sqlite3"]
 fn every_query_without_our_functions_runs_in_the_sqlite3_shell() {
-    let dir = small_library();
-    for sql in
-        recipes("sql").iter().filter(|sql| !sql.contains("median(") && !sql.contains("corr("))
-    {
+    let dir = prepared_library();
+    let is_plain = |sql: &&String| ["median(", "corr(", "hash("].iter().all(|ours| !sql.contains(ours));
+    for sql in recipes("sql").iter().filter(is_plain) {
         let theirs = output_of(&dir, "sqlite3", &["-bail", "puzzles.db", sql]);
-        assert_eq!(theirs.lines().count(), rows(&dir, &[sql]).lines().count(), "{sql}");
+        let sorted = |rows: &str| rows.lines().map(str::to_owned).collect::<BTreeSet<_>>();
+        assert_eq!(sorted(&theirs), sorted(&rows(&dir, &[sql])), "{sql}");
     }
 }
 
