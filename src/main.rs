@@ -1,10 +1,5 @@
 //! The `ninefold` command.
 
-use std::process::ExitCode;
-
-fn main() -> ExitCode {
-    match ninefold::cli::run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => ninefold::cli::report_failure(&error),
-    }
+fn main() -> std::process::ExitCode {
+    ninefold::cli::main(std::env::args_os().collect()).into()
 }

@@ -10,7 +10,7 @@ use super::Cli;
 use super::console::Console;
 use crate::jobs::query::NamedQuery;
 
-/// Print a script that lets a shell complete commands, flags and the names of queries
+/// Print a script that completes commands, flags and queries in a shell
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

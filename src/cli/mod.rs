@@ -9,6 +9,7 @@ mod explain;
 mod export;
 mod failure;
 mod generate;
+mod help;
 mod hint;
 mod import;
 mod measure;
@@ -30,25 +31,21 @@ pub(crate) mod terminal;
 mod upgrade;
 mod verify;
 
-use clap::Parser;
+use std::ffi::OsString;
 
-pub use failure::report_failure;
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+pub(crate) use options::seconds;
 
 /// Turn Sudoku collections into a database you can question
 #[derive(Parser, Debug)]
-#[command(name = "ninefold", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "ninefold", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
     threads: options::Threads,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  ninefold analyze puzzles.txt
-  ninefold query \"SELECT tier, count(*) FROM ratings GROUP BY tier\"
-  ninefold rate puzzles.txt";
 
 #[derive(clap::Subcommand, Debug)]
 enum Command {
@@ -77,9 +74,19 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn run() -> anyhow::Result<()> {
-    let cli = Cli::parse();
+/// Runs the command that the arguments name, the program's own name first, and gives the exit code.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let matches = help::grouped(Cli::command()).try_get_matches_from(arguments);
+    match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => run(cli).map_or_else(|error| failure::report(&error), |()| 0),
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() { 2 } else { 0 }
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
     let console = &console::Console::new(cli.threads.count());
     signals::cancel_on_signal(&console.context)?;
     match cli.command {

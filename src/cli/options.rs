@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::failure::Usage;
-use crate::Database;
+use crate::{Database, Error};
 use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::{RuleSet, RuleSetError};
 
@@ -67,8 +66,8 @@ pub struct RuleChoice {
 
 impl RuleChoice {
     /// The chosen rules.
-    pub fn resolve(&self) -> Result<RuleSet, Usage> {
-        let usage = |error: RuleSetError| Usage(error.to_string());
+    pub fn resolve(&self) -> Result<RuleSet, Error> {
+        let usage = |error: RuleSetError| Error::Request(error.to_string());
         let rules: RuleSet = self.rules.parse().map_err(usage)?;
         match &self.without {
             Some(list) => rules.without(list).map_err(usage),

@@ -11,7 +11,9 @@ use crate::engine::prose::printable;
 use crate::jobs::query::{Description, Object};
 use crate::table::ValueRef;
 
-/// List the tables and views, or describe some: columns, indexes, constraints, dependencies, size
+/// List the tables and views, or describe some
+///
+/// A description has the columns, indexes, constraints, dependencies and size.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

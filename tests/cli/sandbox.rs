@@ -74,15 +74,9 @@ impl Sandbox {
     /// The commands that the main help lists.
     pub fn commands(&self) -> Vec<String> {
         let help = self.run(&["--help"]).success().stdout;
-        let lines = help
-            .lines()
-            .skip_while(|&line| line != "Commands:")
-            .skip(1)
-            .take_while(|line| !line.is_empty());
-        let names = lines
-            .filter(|line| !line.starts_with("   "))
-            .filter_map(|line| line.split_whitespace().next());
-        let names: Vec<_> = names.filter(|&name| name != "help").map(str::to_owned).collect();
+        let lines = help.lines().take_while(|&line| line != "Options:");
+        let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        let names: Vec<_> = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         assert!(names.contains(&"analyze".to_owned()));
         names
     }
