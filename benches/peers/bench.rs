@@ -93,7 +93,8 @@ impl Bench {
     /// The size of `puzzles.db` for each step that it holds.
     pub fn bytes_a_step(&self) -> Result<f64> {
         let (database, count) = (self.path("puzzles.db"), "SELECT count(*) FROM steps");
-        let steps: f64 = rusqlite::Connection::open(&database)?.query_row(count, [], |row| row.get(0))?;
+        let steps: f64 =
+            rusqlite::Connection::open(&database)?.query_row(count, [], |row| row.get(0))?;
         Ok(database.metadata()?.len() as f64 / steps)
     }
 
@@ -127,7 +128,12 @@ impl Bench {
     }
 
     /// As [`Bench::race`], with the rival's time on the clock alone.
-    pub fn race_clock(&self, reset: &str, ours: &str, rival: Option<&str>) -> Result<(Usage, Option<f64>)> {
+    pub fn race_clock(
+        &self,
+        reset: &str,
+        ours: &str,
+        rival: Option<&str>,
+    ) -> Result<(Usage, Option<f64>)> {
         let (ours, rival) = self.race(reset, ours, rival)?;
         Ok((ours, rival.map(|usage| usage.seconds)))
     }

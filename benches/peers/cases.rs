@@ -67,8 +67,11 @@ pub fn patterns(bench: &Bench) -> Result<()> {
     bench.load(&bench.corpus(MIN17)?)?;
     bench.run("ninefold import --db imported.db puzzles.txt")?;
     let solve = |rules: &str| format!("ninefold solve --record none --rules {rules}");
-    let (ours, classic) =
-        bench.race_clock("cp imported.db puzzles.db", &solve("patterns"), Some(&solve("classic")))?;
+    let (ours, classic) = bench.race_clock(
+        "cp imported.db puzzles.db",
+        &solve("patterns"),
+        Some(&solve("classic")),
+    )?;
     let classic = classic.context("classic was timed")?;
     let label =
         format!("solve min17 with patterns: {:.3} s, with classic {classic:.3} s", ours.seconds);
@@ -110,7 +113,8 @@ pub fn kernels(bench: &Bench, tdoku: Option<&str>) -> Result<()> {
             "/s",
             AtLeast(50_000.0),
         )?;
-        let (with, without) = bench.race_clock(NO_RESET, &format!("{RATE} --effort"), Some(RATE))?;
+        let (with, without) =
+            bench.race_clock(NO_RESET, &format!("{RATE} --effort"), Some(RATE))?;
         let micros = (with.seconds - without.context("rate was timed")?) / count * 1e6;
         figure(&format!("effort of a puzzle of {corpus}"), micros, " µs", AtMost(150.0))?;
     }

@@ -19,7 +19,8 @@ pub fn measures(bench: &Bench, shc: Option<&str>) -> Result<()> {
     {
         bench.load(&bench.corpus(&format!("ratings/{file}.tsv"))?)?;
         bench.run("rm -f imported.db; ninefold import --db imported.db puzzles.txt")?;
-        let rival = shc.map(|shc| format!("{shc} {theirs} -input puzzles.txt -output classified.txt"));
+        let rival =
+            shc.map(|shc| format!("{shc} {theirs} -input puzzles.txt -output classified.txt"));
         let command = format!("ninefold measure --threads 1 {ours}");
         let (usage, rival) = bench.race("cp imported.db puzzles.db", &command, rival.as_deref())?;
         let rival = ("SHC", rival.map(|usage| usage.processor));
@@ -30,7 +31,12 @@ pub fn measures(bench: &Bench, shc: Option<&str>) -> Result<()> {
 
 pub fn scales(bench: &Bench) -> Result<()> {
     bench.load(&bench.corpus(RANDOM)?)?;
-    at_most(bench, "rate random.tsv on sukaku, and on se", [&format!("{RATE} --scale sukaku"), RATE], 1.5)
+    at_most(
+        bench,
+        "rate random.tsv on sukaku, and on se",
+        [&format!("{RATE} --scale sukaku"), RATE],
+        1.5,
+    )
 }
 
 pub fn advanced(bench: &Bench, hodoku: Option<&str>) -> Result<()> {
@@ -44,7 +50,8 @@ pub fn advanced(bench: &Bench, hodoku: Option<&str>) -> Result<()> {
 }
 
 pub fn banks(bench: &Bench) -> Result<()> {
-    let generate = "ninefold generate --threads 1 --count 10000 --seed 1 --symmetry rotate180 --clues 26..30";
+    let generate =
+        "ninefold generate --threads 1 --count 10000 --seed 1 --symmetry rotate180 --clues 26..30";
     let rate = 10_000.0 / bench.time(NO_RESET, generate)?.seconds;
     figure("symmetric puzzles with 26 to 30 clues", rate, "/s", AtLeast(5000.0))?;
     let plan = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/plans/app.toml");
@@ -57,6 +64,7 @@ pub fn banks(bench: &Bench) -> Result<()> {
 pub fn python(bench: &Bench, python: Option<&str>) -> Result<()> {
     let Some(python) = python else { return Ok(println!("rate_many: --python not given")) };
     bench.load(&bench.corpus(MIN17)?)?;
-    let script = format!("{python} -c 'import ninefold; ninefold.rate_many(open(\"puzzles.txt\"))'");
+    let script =
+        format!("{python} -c 'import ninefold; ninefold.rate_many(open(\"puzzles.txt\"))'");
     at_most(bench, "rate_many on min17, and rate", [&script, "ninefold rate puzzles.txt"], 1.2)
 }

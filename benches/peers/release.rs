@@ -16,7 +16,8 @@ pub struct Duel<'a> {
 impl Duel<'_> {
     /// The processor time of ours and of the release's. In `command`, `$ninefold` is the build.
     fn times(&self, reset: &str, command: &str) -> Result<(f64, Option<f64>)> {
-        let reset = format!("for side in ours theirs; do mkdir -p $side; (cd $side; {reset}); done");
+        let reset =
+            format!("for side in ours theirs; do mkdir -p $side; (cd $side; {reset}); done");
         let ours = format!("cd ours; ninefold=ninefold; {command}");
         let theirs = self.release.map(|path| format!("cd theirs; ninefold='{path}'; {command}"));
         let (ours, theirs) = self.bench.race(&reset, &ours, theirs.as_deref())?;
@@ -79,7 +80,9 @@ impl Duel<'_> {
         bench.load(&bench.corpus(MIN17)?)?;
         bench.run("ninefold import puzzles.txt && ninefold solve")?;
         figure("bytes for each step of min17", bench.bytes_a_step()?, " B", AtMost(30.0))?;
-        let count = |view| format!("ninefold query \"SELECT count(*) FROM {view} WHERE rule = 'swordfish'\"");
+        let count = |view| {
+            format!("ninefold query \"SELECT count(*) FROM {view} WHERE rule = 'swordfish'\"")
+        };
         let (ours, scan) = bench.race(NO_RESET, &count("reasons"), Some(&count("steps")))?;
         let scan = ("a scan of steps", scan.map(|usage| usage.processor));
         speedup("a rare rule's reasons", ours.processor, scan, 20.0)?;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Database, Error};
 use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::{RuleSet, RuleSetError};
+use crate::{Database, Error};
 
 /// `--db`.
 #[derive(clap::Args, Clone, Debug)]

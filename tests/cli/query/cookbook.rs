@@ -60,7 +60,8 @@ fn every_query_gives_its_known_rows() {
     for (sql, expected) in recipes("sql").iter().zip(expected) {
         let rows = rows(&dir, &[sql]);
         let shown = rows.lines().take(2).chain(rows.lines().skip(2).last());
-        let found = format!("{} rows\n{}", rows.lines().count(), shown.collect::<Vec<_>>().join("\n"));
+        let found =
+            format!("{} rows\n{}", rows.lines().count(), shown.collect::<Vec<_>>().join("\n"));
         assert_eq!(found, expected, "{sql}");
     }
 }
@@ -75,7 +76,8 @@ fn houses_and_lengths_are_those_that_explain_draws() {
         steps.filter(|step| step["rule"] == rule).collect()
     };
     let check = |with: &str, keys: Vec<String>| {
-        let counted = keys.iter().map(|key| format!("{key}|{}", keys.iter().filter(|&k| k == key).count()));
+        let counted =
+            keys.iter().map(|key| format!("{key}|{}", keys.iter().filter(|&k| k == key).count()));
         let found: BTreeSet<_> = rows(&dir, &[&recipe(with)]).lines().map(str::to_owned).collect();
         assert!(found.len() > 1);
         assert_eq!(found, counted.collect());
@@ -83,7 +85,10 @@ fn houses_and_lengths_are_those_that_explain_draws() {
     let wings = steps_of("se", "x-wing");
     let houses = wings.iter().flat_map(|step| step["houses"].as_array().unwrap());
     let bases = houses.filter(|house| house["role"] == "base");
-    check("x_wings", bases.map(|it| format!("{}|{}", it["kind"].as_str().unwrap(), it["number"])).collect());
+    check(
+        "x_wings",
+        bases.map(|it| format!("{}|{}", it["kind"].as_str().unwrap(), it["number"])).collect(),
+    );
     let links = |step: &Value| step["links"].as_array().unwrap().len().to_string();
     check("AS chains", steps_of("extended", "xy-chain").iter().map(links).collect());
 }
@@ -108,7 +113,8 @@ fn the_split_keeps_equivalent_puzzles_together() {
 #[ignore = "needs sqlite3"]
 fn every_query_without_our_functions_runs_in_the_sqlite3_shell() {
     let dir = prepared_library();
-    let is_plain = |sql: &&String| ["median(", "corr(", "hash("].iter().all(|ours| !sql.contains(ours));
+    let is_plain =
+        |sql: &&String| ["median(", "corr(", "hash("].iter().all(|ours| !sql.contains(ours));
     for sql in recipes("sql").iter().filter(is_plain) {
         let theirs = output_of(&dir, "sqlite3", &["-bail", "puzzles.db", sql]);
         let sorted = |rows: &str| rows.lines().map(str::to_owned).collect::<BTreeSet<_>>();

@@ -1,0 +1,135 @@
+import json
+import os
+import pathlib
+import re
+import signal
+import sqlite3
+import threading
+import time
+
+import ninefold
+import polars
+import pytest
+from conftest import EASY, HARD, ROOT, SAMPLE, SLOW
+
+
+def test_a_query_gives_what_sqlite_does(db):
+    sql = "SELECT puzzle_id, er, tier, NULL AS nothing_, x'00ff' AS bytes FROM ratings WHERE er > :er ORDER BY 1"
+    table = db.query(sql, {"er": 2.5})
+    expected = sqlite3.connect("puzzles.db").execute(sql, {"er": 2.5}).fetchall()
+    assert len(expected) > 5 and list(table) == expected == polars.DataFrame(table).rows()
+    assert table.columns == ["puzzle_id", "er", "tier", "nothing_", "bytes"]
+    assert sum(row[1] for row in db.query("tiers")) == 40
+
+
+def test_importing_counts_and_logs_faults(caplog):
+    pathlib.Path("a.txt").write_text(f"{EASY}\n{HARD[:80]}\n")
+    db = ninefold.Database("a.db")
+    summary = db.import_files("a.txt")
+    assert (summary["added"], summary["faults"]) == (1, 1)
+    assert caplog.messages == ["a.txt:2: expected 81 cells, found 80"]
+    summary = db.import_puzzles([HARD, None, EASY], name="mine")
+    assert (summary["added"], summary["repeats"], summary["faults"]) == (1, 1, 1)
+    assert list(db.query("SELECT ordinal FROM entries WHERE source_id = 2")) == [(1,), (3,)]
+
+
+def test_each_failure_has_its_exception(db):
+    for error, call in [
+        (ninefold.DatabaseError, lambda: ninefold.Database("none.db").query("SELECT 1")),
+        (ninefold.QueryError, lambda: db.query("SELECT nothing_ FROM puzzles")),
+        (ninefold.QueryError, lambda: db.query("DELETE FROM entries")),
+        (ninefold.NotFoundError, lambda: db.measure(run="typo")),
+        (ninefold.RequestError, lambda: db.export("a.docx")),
+        (ninefold.RequestError, lambda: db.solve(teir="easy")),
+        (FileNotFoundError, lambda: db.import_files("none.txt")),
+    ]:
+        with pytest.raises(error):
+            call()
+    assert db.verify()["solves"] == 40
+
+
+def test_every_job_is_there(db):
+    assert db.solve(tier=["easy", "medium"], name="gentle")["attempted"]["deduced"] > 0
+    assert db.measure(run="gentle")["needs"]["finished"] > 0
+    assert db.measure("te-depth,b", rating=(None, 3))["measures"]["finished"] > 0
+    assert db.generate(3, seed=1)["total"] == 43
+    assert len(db.pick(5, save="five", tier="hard")["text"].split()) == 5
+    assert db.export("five.pdf", collection="five")["pages"] > 0
+    assert db.explain("steps.jsonl", collection="five")["explained"] == 5
+    assert len(json.loads(pathlib.Path("steps.jsonl").read_text().splitlines()[0])["steps"]) > 40
+    assert len(db.positions("pointing", 2)) == 2
+    pathlib.Path("plan.toml").write_text('name = "two"\n[[level]]\nname = "Any"\ncount = 2\n')
+    assert db.bank("plan.toml")["levels"][0]["name"] == "Any"
+    db.rename_collection("five", "some")
+    db.delete_collection("two")
+    db.rename_source("python", "sample")
+    db.delete_run("gentle")
+    assert list(db.query("SELECT name FROM collections UNION ALL SELECT name FROM runs")) == [("some",), ("se",)]
+    assert db.upgrade()["upgraded"] == 0
+    assert ninefold.Database("all.db").merge("puzzles.db")["puzzles"] == 43
+    db.delete_source("sample")
+    assert db.report("site").read_text().startswith("<!DOCTYPE html>")
+
+
+def test_a_chart_draws_itself_and_can_be_saved(db):
+    chart = db.chart("SELECT er FROM ratings", "histogram", title="A <title>")
+    assert "A &lt;title&gt;" in chart._repr_svg_()
+    chart.save(pathlib.Path("er.png"))
+    assert pathlib.Path("er.png").read_bytes().startswith(b"\x89PNG")
+    assert db.chart("rating-distribution")._repr_svg_().startswith("<svg")
+
+
+def test_progress_is_shown_on_request(db, capsys):
+    heard = []
+    db.solve(progress=lambda *state: heard.append(state))
+    assert heard[-1] == ("classic", 40, 40) and capsys.readouterr().err == ""
+    ninefold.rate_many(SAMPLE[:7], progress=True)
+    assert capsys.readouterr().err.endswith("rating: 7\n")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda db: ninefold.rate_many([SLOW] * 9999),
+        lambda db: db.query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"),
+        lambda db: db.generate(10**9),
+    ],
+)
+def test_ctrl_c_stops_a_call_and_the_next_one_works(db, call):
+    # The timer's thread needs the GIL.
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        call(db)
+    assert ninefold.rate(HARD).er == 7.6 and db.verify()["solves"] == 40
+
+
+def test_stopping_one_call_leaves_another():
+    class Enough(Exception):
+        pass
+
+    stopped, rated = threading.Event(), []
+
+    def wait_for_the_other(*_):
+        stopped.wait(60)
+
+    def stop(*_):
+        time.sleep(0.2)
+        raise Enough
+
+    other = threading.Thread(target=lambda: rated.extend(ninefold.rate_many(SAMPLE, progress=wait_for_the_other)))
+    other.start()
+    with pytest.raises(Enough):
+        ninefold.rate_many([SLOW] * 9999, progress=stop)
+    stopped.set()
+    other.join()
+    assert len(rated) == len(SAMPLE) and all(row[1] for row in rated)
+
+
+def test_the_manual_runs_and_prints_what_it_says(capsys):
+    pathlib.Path("data").symlink_to(ROOT / "data")
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    names = {}
+    for block in blocks:
+        exec(block, names)  # noqa: S102
+        assert capsys.readouterr().out.splitlines() == re.findall(r"# prints (.*)", block)
+    assert len(blocks) >= 4
