@@ -3,11 +3,14 @@
 //! Some cells cannot take digits that would leave no candidate in a cell that sees them all (an
 //! excluder). A candidate that is in no remaining combination is removed.
 
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
 use super::Want;
 use super::patterns::Changes;
-use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits};
+use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits, House};
 use crate::engine::rules::shapes::Aligned;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -17,7 +20,12 @@ pub fn pair(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
     if !may_have_pair(board) {
         return Flow::Continue(());
     }
-    each_pair(board, board.cells_with(2), changes, |earlier, later, excluders| {
+    let bivalue = board.cells_with(2);
+    let partners = |later: Cell| match (bivalue & later.peers()).with(later).intersects(changes.cells) {
+        true => Cells::ALL,
+        false => changes.cells,
+    };
+    each_pair(board, bivalue, partners, |earlier, later, excluders| {
         let mut possible = Pairs::of(board, earlier, later);
         for excluder in excluders {
             possible -= Pairs::using(board.marks(excluder));
@@ -54,21 +62,36 @@ fn may_have_pair(board: &Board) -> bool {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> Flow {
     let small = board.cells_with(2) | board.cells_with(3);
-    // The third cell may be the one that changed, so no pair can be left out.
-    each_pair(board, small, Changes { cells: Cells::ALL, ..changes }, |earlier, later, common| {
+    // A new triple has a changed cell as one of its three, or as an excluder. The others of the three are
+    // within its reach: they see two of its small peers.
+    let mut reaches = ArrayVec::<_, 81>::new();
+    reaches.extend((small & changes.cells).iter().map(|cell| (cell, (small & cell.peers()).seen_by().1)));
+    let partners = |later: Cell| {
+        let is_changed = changes.cells.contains(later);
+        let mut partners = if is_changed { Cells::ALL } else { changes.cells };
+        for &(changed, reach) in if is_changed { &[][..] } else { &reaches } {
+            partners |= select_unpredictable(changed.sees(later), changed.peers() | reach, Cells::EMPTY);
+            partners |= select_unpredictable(reach.contains(later), changed.peers(), Cells::EMPTY);
+        }
+        // Two cells that share neither a band nor a stack have no peers that a third cell sees too.
+        partners & chutes(later)
+    };
+    each_pair(board, small, partners, |earlier, later, common| {
         let pair = Cells::of(earlier).with(later);
-        let mut thirds =
-            (small & (earlier.peers() | later.peers())) - pair - met_before(small, earlier, later);
+        let mut thirds = (small & (earlier.peers() | later.peers())) - pair;
         if want == Want::Best {
             thirds -= within_one_house(earlier, later);
         }
-        if !pair.intersects(changes.cells) {
+        thirds &= common.seen_by().1;
+        if !thirds.is_empty() && !pair.intersects(changes.cells) {
             thirds &= changes.cells | (common & changes.cells).seen_by().0;
+        }
+        if !thirds.is_empty() {
+            thirds -= met_before(small, earlier, later);
         }
         if thirds.is_empty() {
             return Flow::Continue(());
         }
-        thirds &= common.seen_by().1;
         let pairs = Pairs::of(board, earlier, later);
         for thirds in [thirds & earlier.peers(), thirds - earlier.peers()] {
             for third in thirds {
@@ -89,11 +112,17 @@ pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> F
 /// The third cells that, with a pair and all its excluders, lie in one house, where subsets find more.
 #[inline(always)]
 fn within_one_house(earlier: Cell, later: Cell) -> Cells {
-    let mut cells = 0;
-    for (house, _) in earlier.positions() {
-        cells ^= if later.houses().contains(house) { house.cells().bits() } else { 0 };
-    }
-    Cells::from_bits(cells)
+    let shared = |house: House, other: House| select_unpredictable(house == other, house.cells().bits(), 0);
+    let line = shared(earlier.row_house(), later.row_house()) | shared(earlier.column_house(), later.column_house());
+    Cells::from_bits(line ^ shared(earlier.block(), later.block()))
+}
+
+/// The cells of a cell's band and of its stack.
+#[inline(always)]
+fn chutes(cell: Cell) -> Cells {
+    const STACK: u128 = 0o007_007_007_007_007_007_007_007_007;
+    let block = cell.block().index();
+    Cells::from_bits(0o777_777_777 << (block / 3 * 27) | STACK << (block % 3 * 3))
 }
 
 /// The third cells with which a pair makes a triple that an earlier pair has made.
@@ -108,21 +137,18 @@ fn met_before(small: Cells, earlier: Cell, later: Cell) -> Cells {
 }
 
 /// Visits the pairs of empty cells with two or more of `small` in common, by the later cell and then
-/// the earlier, unless none of them has changed.
+/// the earlier, which must be among the later one's `partners`.
 #[inline(always)]
 fn each_pair(
     board: &Board,
     small: Cells,
-    changes: Changes,
+    partners: impl Fn(Cell) -> Cells,
     mut visit: impl FnMut(Cell, Cell, Cells) -> Flow,
 ) -> Flow {
     let mut passed = Cells::EMPTY;
     for later in board.empty() {
         let excluders = small & later.peers();
-        let mut earlier = passed;
-        if !excluders.with(later).intersects(changes.cells) {
-            earlier &= changes.cells;
-        }
+        let earlier = passed & partners(later);
         passed.insert(later);
         if !earlier.is_empty() {
             for earlier in earlier & excluders.seen_by().1 {
@@ -223,13 +249,15 @@ impl Pairs {
     /// The digits that occur for the first cell, and for the second.
     #[inline(always)]
     fn digits(self) -> (Digits, Digits) {
-        let (mut firsts, mut seconds) = (0, 0);
-        for first in 0..9 {
-            let row = (self.0 >> (9 * first)) as u16 & 0x1ff;
-            firsts |= u16::from(row != 0) << first;
-            seconds |= row;
-        }
-        (Digits::from_bits(firsts), Digits::from_bits(seconds))
+        // The last bit of each row that is not empty. Multiplying gathers those of five rows side by side.
+        const LOW: u128 = SPREAD[0x1ff] * 0xff;
+        const GATHER: u64 = 0x01_01_01_01_01;
+        let rows = ((((self.0 & LOW) + LOW) | self.0) >> 8) & SPREAD[0x1ff];
+        let gather = |rows: u128| ((rows as u64 & ((1 << 45) - 1)).wrapping_mul(GATHER) >> 32) as u16 & 0x1f;
+        let halves = (self.0 | self.0 >> 45) as u64 & ((1 << 45) - 1);
+        let thirds = halves | halves >> 27;
+        let seconds = (thirds | thirds >> 9 | thirds >> 18) as u16 & 0x1ff;
+        (Digits::from_bits(gather(rows) | gather(rows >> 45) << 5), Digits::from_bits(seconds))
     }
 }
 

@@ -10,8 +10,3 @@ pub use rater::{Rater, Unfinished, Unrated};
 pub use ratings::{Ratings, Tier};
 
 pub use super::ladder::{Rating, Scale, ScaleError};
-
-/// [`Scale::floor`] on the default scale.
-pub fn floor(rule: super::rules::Rule) -> Option<Rating> {
-    Scale::default().floor(rule)
-}

@@ -1,6 +1,6 @@
 //! ER, EP and ED without the steps.
 
-use super::bulk::place_singles;
+use super::bulk::{Placed, place_singles};
 use super::{Rating, Ratings, Scale};
 use crate::engine::board::{Board, Candidates, Puzzle, PuzzleError, Solutions, solutions_from};
 use crate::engine::ladder::rungs::Search;
@@ -10,8 +10,8 @@ use crate::engine::rules::{Effect, Flow};
 
 /// Rates one puzzle after another, reusing its buffers.
 ///
-/// It takes the steps of the `se` solver, but for one shortcut: the techniques up to the XYZ-wing lead
-/// to the same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed.
+/// It takes the steps of the solver, but for one shortcut: the first techniques of a ladder lead to the
+/// same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed.
 #[derive(Default)]
 pub struct Rater {
     scale: Scale,
@@ -51,7 +51,9 @@ fn last_confluent(scale: Scale) -> Rating {
 /// A solve under way.
 struct Climb<'a> {
     start: &'a Board,
+    /// The position, unless it is solved.
     board: Board,
+    is_solved: bool,
     /// `None` until the solutions have been counted.
     uniqueness: Option<Uniqueness>,
     er: Rating,
@@ -75,7 +77,7 @@ impl Rater {
         if board.is_solved() {
             return Err(Unrated::Improper(PuzzleError::Solved));
         }
-        let er = if climb.board.is_solved() { climb.er } else { Rating::STUCK };
+        let er = if climb.is_solved { climb.er } else { Rating::STUCK };
         Ok(Ratings { er, ep: climb.ep.unwrap_or(Rating(0)), ed: climb.ed.unwrap_or(Rating(0)) })
     }
 
@@ -91,17 +93,18 @@ impl Rater {
         let mut climb = Climb { uniqueness: Some(Uniqueness::Assured), ..Climb::new(&board) };
         match self.climb(&mut climb, ceiling, limit) {
             Err(Unrated::Unfinished(unfinished)) => Err(unfinished.stop),
-            _ => Ok((climb.er, climb.board.empty().len())),
+            _ => Ok((climb.er, if climb.is_solved { 0 } else { climb.board.empty().len() })),
         }
     }
 
     /// Takes steps until the board is full or broken, or no step is left that rates up to `ceiling`.
     fn climb(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<(), Unrated> {
         loop {
-            if climb.ep.is_some() {
-                place_singles(&mut climb.board, climb.er);
+            climb.is_solved = climb.board.is_solved();
+            if climb.ep.is_some() && !climb.is_solved && !climb.board.is_broken() {
+                Placed { er: climb.er, is_solved: climb.is_solved } = place_singles(&mut climb.board, climb.er, ceiling);
             }
-            let is_over = climb.board.is_broken() || climb.board.is_solved() || climb.er > ceiling;
+            let is_over = climb.board.is_broken() || climb.is_solved || climb.er > ceiling;
             if is_over || !self.step(climb, ceiling, limit)? {
                 return Ok(());
             }
@@ -113,6 +116,7 @@ impl Rater {
         // Until EP is fixed every step counts, however low it rates.
         let free =
             if climb.ep.is_some() { climb.er.min(last_confluent(self.scale)) } else { Rating(0) };
+        let (mut rating, mut placement, mut removals) = (None, None, Candidates::EMPTY);
         for (place, rung) in self.scale.ladder().take_while(|(_, rung)| rung.floor <= ceiling) {
             if rung.redundant_from <= free {
                 continue;
@@ -123,7 +127,6 @@ impl Rater {
                     continue;
                 }
             }
-            let (mut rating, mut placement, mut removals) = (None, None, Candidates::EMPTY);
             let searched = self.procedure.search(
                 place,
                 &climb.board,
@@ -164,7 +167,7 @@ impl Rater {
 
 impl<'a> Climb<'a> {
     fn new(start: &'a Board) -> Self {
-        Self { start, board: start.clone(), uniqueness: None, er: Rating(0), ep: None, ed: None }
+        Self { start, board: start.clone(), is_solved: false, uniqueness: None, er: Rating(0), ep: None, ed: None }
     }
 
     fn take(&mut self, effect: Effect, rating: Rating) {

@@ -14,14 +14,8 @@ pub use trace::{Outcome, Solve, Step};
 
 use self::finder::uniqueness;
 use crate::engine::board::Board;
-use crate::engine::ladder::{Detail, Rating, Uniqueness};
+use crate::engine::ladder::Detail;
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rules::Inference;
-
-/// Whether the set has rules that assume one solution, and they are sound on this position.
-pub fn allows_uniqueness(board: &Board, rules: &RuleSet) -> bool {
-    uniqueness(board, rules) == Uniqueness::Assured
-}
 
 /// The next inference of any set, with its links if it is a chain. A position that is full or shows a
 /// contradiction has none.
@@ -45,14 +39,4 @@ pub fn find_all(board: &Board, rules: &RuleSet, limit: Limit) -> Result<Vec<Foun
 /// [`find_next`] with no limit.
 pub fn next_rated(board: &Board, rules: &RuleSet) -> Option<Found> {
     find_next(board, rules, Limit::default()).expect("there is no limit to reach")
-}
-
-/// Every instance of each rule of `se`, with its rating.
-pub fn all_se(board: &Board) -> Vec<(Inference, Rating)> {
-    let found = find_all(board, &crate::Scale::Se.into(), Limit::default());
-    found
-        .into_iter()
-        .flatten()
-        .filter_map(|(inference, rating)| Some((inference, rating?)))
-        .collect()
 }

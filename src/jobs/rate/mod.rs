@@ -1,5 +1,6 @@
 //! Rating without a database: one result for each item of the input, in order.
 
+mod batch;
 mod task;
 
 use std::io::Write;
@@ -8,9 +9,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::batch::Batcher;
 use self::task::Task;
-use super::{Feeder, Order, Pipeline, Shard};
-use crate::adapters::input::{self, Item, Place, ReadOptions, Sink};
+use super::{Feeder, Order, Pipeline, Shard, input_sources};
+use crate::adapters::input::{Item, Place, ReadOptions, Sink};
 use crate::adapters::output::{Rated, RatedField, RatedLayout, RatedWriter, Verdict};
 use crate::engine::limit::Limit;
 use crate::engine::measure::Measure;
@@ -18,8 +20,8 @@ use crate::engine::rating::{Rater, Scale};
 use crate::error::Result;
 use crate::{Context, Error, Event};
 
-/// How far the workers may run ahead of a slow puzzle.
-const WINDOW: usize = 1 << 15;
+/// How many batches the workers may run ahead of a slow puzzle.
+const WINDOW: usize = 1 << 11;
 
 /// What is to be found out about each puzzle.
 #[derive(Clone, Debug, Default)]
@@ -91,15 +93,15 @@ pub fn rate_files(
     let request =
         &RateRequest { effort: request.effort || layout.format.has_effort(), ..request.clone() };
     request.check()?;
-    let (sources, files) = (input::sources(&files.paths)?, files.clone());
+    let (sources, files) = (input_sources(&files.paths, None, context)?, files.clone());
     let effort = request.effort.then_some(("effort", RatedField::Effort));
     let measures =
         request.measures.iter().map(|&measure| (measure.column(), RatedField::Measure(measure)));
     let extra: Vec<_> = effort.into_iter().chain(measures).collect();
     let mut writer = RatedWriter::new(layout, &extra, out)?;
     let (keeps_fields, observer) = (layout.keeps_fields, context.clone());
-    let feed = move |feeder: &mut Feeder<Task>| {
-        let mut ordinal = 0;
+    let feed = move |feeder: &mut Feeder<_>| {
+        let (mut ordinal, batcher) = (0, &mut Batcher::new(feeder));
         let _ = sources.iter().enumerate().try_for_each(|(index, source)| {
             let (name, shard) =
                 (source.name().into(), files.shard.unwrap_or(Shard::WHOLE).of_input(index));
@@ -108,16 +110,17 @@ pub fn rate_files(
                 shard,
                 keeps_fields,
                 ordinal: &mut ordinal,
-                feeder,
+                batcher,
                 context: &observer,
             };
-            source.read(&files.options, &mut sink)
+            source.read(&files.options, &mut sink)?;
+            sink.idle()
         });
         Ok(())
     };
     let work = |rater: &mut Rater, task: Task, limit: Limit| task.rate(rater, request, limit);
-    let ended = run(request, context, feed, work, |batch| {
-        batch.iter().try_for_each(|rated| writer.write(rated))?;
+    let ended = run(request, context, feed, work, |batches| {
+        batches.iter().flatten().try_for_each(|rated| writer.write(rated))?;
         writer.flush()
     });
     if matches!(ended, Ok(_) | Err(Error::Interrupted(_))) {
@@ -136,14 +139,19 @@ pub fn rate_texts(
 ) -> Result<RateSummary> {
     request.check()?;
     let feed = move |feeder: &mut Feeder<_>| {
-        let _ = (1..).zip(texts).try_for_each(|numbered| feeder.feed(numbered));
+        let mut batcher = Batcher::new(feeder);
+        let _ = (1..).zip(texts).try_for_each(|(ordinal, text): (u64, Option<String>)| {
+            let bytes = text.as_ref().map_or(0, String::len);
+            batcher.push((ordinal, text), bytes)
+        });
+        let _ = batcher.flush();
         Ok(())
     };
     let work = |rater: &mut Rater, (ordinal, text): (u64, Option<String>), limit: Limit| {
         Task::of_text(ordinal, text.as_deref()).rate(rater, request, limit)
     };
-    run(request, context, feed, work, |batch| {
-        batch.into_iter().for_each(&mut take);
+    run(request, context, feed, work, |batches| {
+        batches.into_iter().flatten().for_each(&mut take);
         Ok(())
     })
 }
@@ -152,19 +160,26 @@ pub fn rate_texts(
 fn run<T: Send + 'static>(
     request: &RateRequest,
     context: &Context,
-    feed: impl FnOnce(&mut Feeder<T>) -> Result<()> + Send + 'static,
+    feed: impl FnOnce(&mut Feeder<Vec<T>>) -> Result<()> + Send + 'static,
     work: impl Fn(&mut Rater, T, Limit) -> Option<Rated> + Sync,
-    mut take: impl FnMut(Vec<Rated>) -> Result<()>,
+    mut take: impl FnMut(Vec<Vec<Rated>>) -> Result<()>,
 ) -> Result<RateSummary> {
     let (stage, mut summary) = (context.stage("rating", None), RateSummary::default());
-    let consume = |batch: Vec<Option<Rated>>| {
-        let count = batch.len();
-        let finished: Vec<_> = batch.into_iter().map_while(|rated| rated).collect();
-        finished.iter().for_each(|rated| summary.count(rated, context));
-        stage.advance(finished.len() as u64);
-        let is_cut_short = finished.len() < count;
+    let work = |rater: &mut Rater, items: Vec<T>, limit: Limit| {
+        let mut results = Vec::with_capacity(items.len());
+        let count = items.len();
+        results.extend(items.into_iter().map_while(|item| work(rater, item, limit)));
+        (results, count)
+    };
+    let consume = |batches: Vec<(Vec<Rated>, usize)>| {
+        // What comes after an item that was cut short would leave a gap.
+        let cut = batches.iter().position(|(results, count)| results.len() < *count);
+        let whole = batches.into_iter().take(cut.map_or(usize::MAX, |cut| cut + 1));
+        let finished: Vec<_> = whole.map(|(results, _)| results).collect();
+        finished.iter().flatten().for_each(|rated| summary.count(rated, context));
+        stage.advance(finished.iter().map(Vec::len).sum::<usize>() as u64);
         take(finished)?;
-        Ok(if is_cut_short { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if cut.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
     let pipeline = Pipeline { order: Order::Input, window: WINDOW };
     pipeline.run(context, feed, || Rater::new(request.scale), work, consume)?;
@@ -172,17 +187,17 @@ fn run<T: Send + 'static>(
 }
 
 /// Hands the workers one source's items of the shard.
-struct Intake<'a> {
+struct Intake<'a, 'f> {
     name: Arc<str>,
     shard: Shard,
     keeps_fields: bool,
     /// Counts the items of all the sources.
     ordinal: &'a mut u64,
-    feeder: &'a mut Feeder<Task>,
+    batcher: &'a mut Batcher<'f, Task>,
     context: &'a Context,
 }
 
-impl Sink for Intake<'_> {
+impl Sink for Intake<'_, '_> {
     fn item(&mut self, mut item: Item) -> ControlFlow<()> {
         *self.ordinal += 1;
         if !self.shard.takes(item.place.ordinal) {
@@ -191,7 +206,7 @@ impl Sink for Intake<'_> {
         let fields = item.content.as_mut().ok().and_then(|entry| entry.fields.take());
         let fields = fields.filter(|_| self.keeps_fields);
         let bytes = fields.as_ref().map_or(0, String::len);
-        self.feeder.feed_bulky(Task::of_item(*self.ordinal, &self.name, item, fields), bytes)
+        self.batcher.push(Task::of_item(*self.ordinal, &self.name, item, fields), bytes)
     }
 
     fn skipped(&mut self, place: Place, message: String) -> ControlFlow<()> {
@@ -202,7 +217,7 @@ impl Sink for Intake<'_> {
     }
 
     fn idle(&mut self) -> ControlFlow<()> {
-        if self.context.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.context.is_cancelled() { ControlFlow::Break(()) } else { self.batcher.flush() }
     }
 }
 

@@ -21,7 +21,7 @@ impl<const W: usize> Net<W> {
     /// The statement that the net makes about a candidate.
     #[inline(always)]
     pub fn derived(&self, id: usize) -> Derived {
-        (if self.on.has(id) { Literal::on(id) } else { Literal::off(id) }, self.nodes[id])
+        (if self.on.has(id) { Literal::on(id) } else { Literal::off(id) }, self.node(id))
     }
 
     /// The pattern or inner chain that gave a statement.

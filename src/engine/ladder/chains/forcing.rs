@@ -8,12 +8,15 @@ use super::extension::Extension;
 use super::graph::{CELL, GROUPS, Graph, Group, Links, Literal};
 use super::lanes::Lanes;
 use super::net::{Motion, Net, Spreader};
-use super::picker::{Contender, Picker, Shape};
+use super::picker::{Contender, Picker, Shape, Want};
 use super::priority::{Priority, Rank, UNBOUNDED};
 use super::technique::{Level, Technique};
 use crate::engine::ladder::Rating;
 use crate::engine::limit::Stop;
-use crate::engine::rules::Rule;
+use crate::engine::rules::{Rule, Statement};
+
+/// How much more complex than the best a contradiction may be, and still be tried first in the next step.
+const NEAR: usize = 4;
 
 /// The nets of one search, and its buffers.
 #[derive(Default)]
@@ -24,6 +27,8 @@ pub struct Forcing<const W: usize> {
     promising: Vec<(usize, Group)>,
     ancestry: Vec<Derived>,
     counted: Vec<u64>,
+    /// The assumptions whose contradictions were at or near the best so far, in the last plain search.
+    runners_up: Vec<Statement>,
 }
 
 /// Offers the Nishio contenders: one digit, assumed true or false in one cell, leads to a clash.
@@ -108,6 +113,16 @@ pub fn dynamic<const W: usize>(
 ) -> Result<(), Stop> {
     let technique = Technique::Dynamic(extension.level);
     forcing.prepare(graph, Links::All);
+    let is_bounded = extension.level == Level::Plain && picker.want() == Want::Best;
+    if is_bounded {
+        // Most of these still lead to a clash, which bounds the other nets from the start.
+        while let Some(statement) = forcing.runners_up.pop() {
+            if let Some(assumption) = graph.literal(statement) {
+                follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
+                forcing.offer_contradiction(graph, technique, assumption, picker);
+            }
+        }
+    }
     for id in 0..graph.len() {
         for assumption in [Literal::on(id), Literal::off(id)] {
             if extension.level != Level::Plain {
@@ -117,7 +132,10 @@ pub fn dynamic<const W: usize>(
             } else {
                 continue;
             }
-            forcing.offer_contradiction(graph, technique, assumption, picker);
+            let complexity = forcing.offer_contradiction(graph, technique, assumption, picker);
+            if is_bounded && complexity <= picker.bar().complexity() + NEAR {
+                forcing.runners_up.push(graph.statement(assumption));
+            }
             if !assumption.is_on() && graph.cell_size(id) >= 3 {
                 forcing.offer_double(graph, technique, id, picker);
             }
@@ -182,6 +200,7 @@ impl<const W: usize> Forcing<W> {
         Ok(())
     }
 
+    /// Offers the contradiction of a net. Gives its nodes, or more than any bound if there is none.
     #[inline(always)]
     fn offer_contradiction(
         &mut self,
@@ -189,18 +208,13 @@ impl<const W: usize> Forcing<W> {
         technique: Technique,
         assumption: Literal,
         picker: &mut Picker,
-    ) {
+    ) -> usize {
         let net = &self.nets[assumption.index()];
-        if let Some((literal, node)) = net.clash {
-            let nodes = usize::from(node.size + net.nodes[literal.id()].size);
-            let claim = Claim {
-                technique,
-                rank: Rank::Contradiction,
-                shape: Shape::Contradiction,
-                origin: assumption.index(),
-            };
-            self.offer(graph, &claim, assumption.opposite(), nodes, 0, picker);
-        }
+        let Some((literal, node)) = net.clash else { return usize::MAX };
+        let nodes = usize::from(node.size + net.node(literal.id()).size);
+        let claim = Claim { technique, rank: Rank::Contradiction, shape: Shape::Contradiction, origin: assumption.index() };
+        self.offer(graph, &claim, assumption.opposite(), nodes, 0, picker);
+        nodes
     }
 
     #[inline(always)]
@@ -249,10 +263,10 @@ impl<const W: usize> Forcing<W> {
             let conclusion = if on.has(id) { Literal::on(id) } else { Literal::off(id) };
             let sizes = assumptions
                 .clone()
-                .map(|assumption| usize::from(self.nets[assumption.index()].nodes[id].size));
+                .map(|assumption| usize::from(self.nets[assumption.index()].node(id).size));
             let nodes = sizes.sum();
             if nodes <= picker.bar_for(conclusion).complexity() {
-                let order = usize::from(self.nets[first.index()].nodes[id].order);
+                let order = usize::from(self.nets[first.index()].node(id).order);
                 self.offer(
                     graph,
                     claim,

@@ -259,6 +259,13 @@ impl<const W: usize> Graph<W> {
         self.ids[candidate.cell.index()][candidate.digit.index()].into()
     }
 
+    /// A statement as a literal, if its candidate is in the graph.
+    #[inline(always)]
+    pub fn literal(&self, Statement { candidate, holds }: Statement) -> Option<Literal> {
+        let id = self.id(candidate);
+        (self.candidates.get(id) == Some(&candidate)).then(|| if holds { Literal::on(id) } else { Literal::off(id) })
+    }
+
     /// A literal in terms that hold outside this graph.
     #[inline(always)]
     pub fn statement(&self, literal: Literal) -> Statement {

@@ -56,18 +56,22 @@ impl<const W: usize> Lanes<W> {
         (self.links, self.rounds, self.closed) = (links, 0, false);
         (self.refuted, self.doomed) = (Bits::EMPTY, Bits::EMPTY);
         self.tallies.resize(GROUPS, Tally::default());
-        for (group, tally) in self.tallies.iter_mut().enumerate() {
-            *tally = Tally { once: graph.set(Group::at(group)), twice: Bits::EMPTY };
-        }
         self.on.resize(graph.len(), Bits::EMPTY);
-        self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
+        let fresh = |group: Group| Tally { once: graph.set(group), twice: Bits::EMPTY };
+        self.rows.clear();
+        if links == Links::All {
+            self.tallies.iter_mut().enumerate().for_each(|(group, tally)| *tally = fresh(Group::at(group)));
+            self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
+        } else {
+            for id in active.iter() {
+                graph.groups(id).into_iter().for_each(|group| self.tallies[group.index()] = fresh(group));
+                self.on[id] = Bits::of(id);
+                self.rows.push(id as u16);
+            }
+        }
         self.linked = graph.linked(links) & active;
         self.linked_ids.clear();
         self.linked_ids.extend(self.linked.iter().map(|id| id as u16));
-        self.rows.clear();
-        if links != Links::All {
-            self.rows.extend(active.iter().map(|id| id as u16));
-        }
     }
 
     /// Takes one more round, unless nothing more can follow. Says whether it did.
@@ -95,7 +99,9 @@ impl<const W: usize> Lanes<W> {
         let off = &mut self.off[self.rounds * rows..][..rows];
         let on_now = &mut self.on_by_round[self.rounds * rows..][..rows];
         let (on, tallies) = (&mut self.on[..graph.len()], &mut self.tallies[..GROUPS]);
-        if links == Links::All {
+        if links == Links::All && self.rounds == 0 {
+            (0..graph.len()).for_each(|id| off[id] = graph.weak(id));
+        } else if links == Links::All {
             for id in 0..graph.len() {
                 off[id] = falsified(tallies, &graph.groups(id)[links.weak()], on[id]);
             }

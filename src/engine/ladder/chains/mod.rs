@@ -1,9 +1,56 @@
-//! The chain techniques of Sudoku Explainer.
+//! The chain techniques of Sudoku Explainer: section 6 of `docs/se-rating.md`.
 //!
-//! A rating depends on the length of the proof that the reference happens to find, so proofs are
-//! built in its order ([`tree`], [`net`]). What makes that fast is building few of them: [`lanes`]
-//! follow every assumption at once to show where a contender can be, the best contender so far bounds the other
-//! searches ([`picker`]), and nested levels meet the same working copies again and again ([`cache`]).
+//! A rating depends on the length of the proof that the reference happens to find, so proofs are built
+//! in its order. What makes that fast is building few of them.
+//!
+//! # Glossary
+//!
+//! | Word | Means | In |
+//! |---|---|---|
+//! | Graph | A position's candidates, numbered from 0, with their groups | [`graph`] |
+//! | Group | A cell, or a digit in a house: candidates of which exactly one is true | [`graph`] |
+//! | Weak link | Two candidates of a group. If one is true, the other is false | [`graph`] |
+//! | Strong link | The only two of a group, which are *partners*. If one is false, the other is true | [`graph`] |
+//! | Literal | A statement that a numbered candidate is true (*on*) or false (*off*) | [`graph`] |
+//! | Round | A weak link and then a strong one: from a true candidate to the next | [`lanes`] |
+//! | Lane | One bit of a set, which follows one assumption. Lanes give distances, but no paths | [`lanes`] |
+//! | Refuted | Of a candidate: assumed true, it makes itself false | [`lanes`] |
+//! | Pass | The search for chains and cycles with the links of one digit (X), of two-candidate cells (Y), or all | [`loops`] |
+//! | Tree | The reference's breadth-first search from one assumption, which gives a path | [`tree`] |
+//! | Net | All that follows from one assumption, each statement with its first derivation | [`net`] |
+//! | Static, dynamic | Whether a net's false candidates stay, or leave and so make new strong links | [`net`] |
+//! | Clash | A statement whose opposite the net already has. It ends the net | [`net`] |
+//! | Size, lineage | How many statements one rests on, itself included; and their candidates | [`net`] |
+//! | Working copy | The board less a net's false candidates, where patterns and inner chains are sought | [`extension`] |
+//! | Support | One use of a pattern or an inner chain by a net | [`net`] |
+//! | Lemma | An inner chain, reduced to what the net around it needs, and kept for when its working copy recurs | [`lemma`], [`cache`] |
+//! | Contender | A chain, a cycle or some nets that prove something, and compete to be the step | [`picker`] |
+//! | Complexity | How many statements a contender has. It sets the rating's length bonus | [`priority`] |
+//! | Bar | The priority of the best contender so far. It bounds every later search | [`picker`] |
+//!
+//! # One chain, worked
+//!
+//! Take a position in which r3c1 holds only {1,7}, row 6 has 1 only in r6c1 and r6c2, and box 7 has 7
+//! only in r7c1 and r9c2. Those are three strong links, and r6c2 may be 7.
+//!
+//! | Round | The lane of r6c2=7 makes false | through | and so true | through |
+//! |---|---|---|---|---|
+//! | 1 | r6c2≠1 | its cell | r6c1=1 | row 6 |
+//! | 2 | r3c1≠1 | column 1 | r3c1=7 | its cell |
+//! | 3 | r7c1≠7 | column 1 | r9c2=7 | box 7 |
+//! | 4 | r6c2≠7 | column 2 | | |
+//!
+//! 1. [`workspace`] builds the graph. [`suspects`] rules out the X pass and the Y pass, say.
+//! 2. [`lanes`] assume every candidate at once. Round 4 is the first to refute any, so the shortest chain
+//!    has eight statements, and starts at a refuted candidate or at its partner.
+//! 3. [`tree`] searches from r6c2=7, following only candidates from which the lanes show a way back in
+//!    the rounds that are left. It finds the path above.
+//! 4. [`priority`] rates that contender 7.0, and 0.1 for its complexity of 8. It sets the bar: a later
+//!    start or a cycle is now tried only if it could be shorter.
+//! 5. [`proof`] turns the winner into an inference that removes 7 from r6c2.
+//!
+//! Where the lanes refute nothing, [`forcing`] makes a net from each assumption instead. A contender is
+//! then a net with a clash, or a statement that the nets from all the members of a group share.
 
 mod ancestry;
 mod bits;

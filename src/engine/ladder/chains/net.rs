@@ -22,6 +22,15 @@ pub struct Derivation {
     pub group: Group,
 }
 
+impl Derivation {
+    /// As one word, which takes one store where the fields would take four.
+    #[inline(always)]
+    fn packed(self) -> u64 {
+        let fields = [self.order, self.group.index() as u16, self.parent, self.size];
+        fields.into_iter().fold(0, |word, field| word << 16 | u64::from(field))
+    }
+}
+
 /// A use of a pattern or an inner chain within a net.
 pub struct Support<const W: usize> {
     /// The candidates that had to be gone for it to apply.
@@ -32,19 +41,29 @@ pub struct Support<const W: usize> {
     pub inference: Option<Box<Inference>>,
 }
 
-/// The results of a net.
+/// The results of a net. The fields that every use reads come first, and so share a cache line or two.
 #[derive(Default)]
+#[repr(C)]
 pub struct Net<const W: usize> {
     /// The candidates found true.
     pub on: Bits<W>,
     /// The candidates found false.
     pub off: Bits<W>,
-    /// By candidate; valid for those in `on` or `off`. The last takes writes that are not wanted.
-    pub nodes: Table<Derivation, W>,
     /// The statement that ended the net because its opposite was there. It is not in `on` or `off`.
     pub clash: Option<(Literal, Derivation)>,
     /// The patterns and inner chains used.
     pub supports: Vec<Support<W>>,
+    /// By candidate; valid for those in `on` or `off`. The last takes writes that are not wanted.
+    nodes: Table<u64, W>,
+}
+
+impl<const W: usize> Net<W> {
+    /// How the statement about a candidate in `on` or `off` was derived.
+    #[inline(always)]
+    pub fn node(&self, id: usize) -> Derivation {
+        let field = |place: u32| (self.nodes[id] >> (16 * place)) as u16;
+        Derivation { size: field(0), parent: field(1), group: Group::at(field(2).into()), order: field(3) }
+    }
 }
 
 /// Whether false candidates leave the grid, so that groups shrink and give new strong links.
@@ -97,6 +116,8 @@ pub struct Spreader<const W: usize> {
     tallies: Tallies,
     /// For each possible [`Derivation::parent`] of a false statement, the candidates that it rests on.
     lineages: Vec<Bits<W>>,
+    /// The parent of each false candidate. The net has them too, but is seldom in the nearest cache.
+    parents: Table<u16, W>,
     /// The false candidates in order. Those from `head` on are waiting.
     queue: Table<u16, W>,
     head: usize,
@@ -216,16 +237,11 @@ impl<const W: usize> Spreader<W> {
                 continue;
             }
             let mut lineage = graph.set(group) - Bits::of(id);
+            self.parents[id] = graph.len() as u16;
             // Repeating a member is quicker than a loop whose length varies.
-            for first in (0..graph.size(group)).step_by(4) {
-                for place in first..first + 4 {
-                    let other = graph.member(group, place);
-                    let parent = select_unpredictable(
-                        other == id,
-                        graph.len(),
-                        net.nodes[other].parent.into(),
-                    );
-                    lineage |= self.lineages[parent];
+            for first in (0..graph.size(group)).step_by(3) {
+                for place in first..first + 3 {
+                    lineage |= self.lineages[usize::from(self.parents[graph.member(group, place)])];
                 }
             }
             let node = Derivation {
@@ -259,7 +275,7 @@ impl<const W: usize> Spreader<W> {
         lineage: Bits<W>,
     ) {
         net.on |= Bits::of(id);
-        net.nodes[id] = node;
+        net.nodes[id] = node.packed();
         self.lineages[id] = lineage | Bits::of(id);
         self.trues += 1;
         graph.groups(id).iter().for_each(|group| self.tallies.0[group.index()] = SETTLED);
@@ -268,7 +284,8 @@ impl<const W: usize> Spreader<W> {
     #[inline(always)]
     fn add_false(&mut self, net: &mut Net<W>, id: usize, node: Derivation) {
         net.off |= Bits::of(id);
-        net.nodes[id] = Derivation { order: self.tail as u16, ..node };
+        net.nodes[id] = Derivation { order: self.tail as u16, ..node }.packed();
+        self.parents[id] = node.parent;
         self.queue[self.tail] = id as u16;
         self.tail += 1;
         self.useful = self.tail;
@@ -278,7 +295,7 @@ impl<const W: usize> Spreader<W> {
     #[inline(always)]
     fn spread(&mut self, graph: &Graph<W>, net: &mut Net<W>, id: usize) {
         let node =
-            Derivation { size: net.nodes[id].size + 1, parent: id as u16, ..Derivation::default() };
+            Derivation { size: net.node(id).size + 1, parent: id as u16, ..Derivation::default() };
         if !self.listed.has(id) {
             self.list_rivals(graph, id);
         }
@@ -292,7 +309,8 @@ impl<const W: usize> Spreader<W> {
             // Written without a branch, as it is a toss-up whether a candidate is already false.
             let is_new = !net.off.has(other.into());
             let slot = select_unpredictable(is_new, other.into(), graph.len());
-            net.nodes[slot] = Derivation { order: tail as u16, ..node };
+            net.nodes[slot] = Derivation { order: tail as u16, ..node }.packed();
+            self.parents[slot] = node.parent;
             self.queue[tail] = other;
             tail += usize::from(is_new);
         }
@@ -325,7 +343,7 @@ impl<const W: usize> Spreader<W> {
     ) {
         let parent = graph.len() + 1 + net.supports.len();
         let inherited =
-            support.parents.iter().map(|id| self.lineages[usize::from(net.nodes[id].parent)]);
+            support.parents.iter().map(|id| self.lineages[usize::from(self.parents[id])]);
         let lineage = inherited.fold(support.parents, |all, lineage| all | lineage);
         let node = Derivation {
             size: lineage.len() as u16 + 1,

@@ -9,7 +9,7 @@ use crate::engine::board::{Board, Puzzle};
 use crate::engine::limit::Limit;
 use crate::engine::rating::Rater;
 use crate::engine::rules::{Flow, Inference, Rule};
-use crate::engine::solver::{Solver, Step};
+use crate::engine::solver::{Solver, Step, find_next};
 use crate::engine::testing::{puzzles_in, sample_puzzles};
 
 /// Each step of a puzzle's solve, with the board before it.
@@ -75,11 +75,42 @@ fn the_cases_of_the_specification_get_their_ratings() {
 
 #[test]
 fn the_raters_shortcuts_keep_the_ratings_of_the_steps() {
-    let (mut solver, mut rater) = (solver(), Rater::default());
-    for puzzle @ Puzzle { grid, .. } in sample_puzzles() {
+    for scale in [Scale::Se, Scale::Sukaku] {
+        let (mut solver, mut rater) = (Solver::new(scale.into()), Rater::new(scale));
+        for puzzle @ Puzzle { grid, .. } in sample_puzzles() {
+            let board = Board::new(&grid);
+            let solve = solver.solve_puzzle(&puzzle, Limit::default()).unwrap();
+            assert_eq!(rater.rate(&board, Limit::default()).ok(), solve.ratings(), "{grid}");
+        }
+    }
+}
+
+#[test]
+fn singles_in_bulk_never_rate_a_puzzle_that_has_no_solution() {
+    let mut rater = Rater::default();
+    for Puzzle { grid, solution } in sample_puzzles().into_iter().step_by(8) {
         let board = Board::new(&grid);
-        let solve = solver.solve_puzzle(&puzzle, Limit::default()).unwrap();
-        assert_eq!(rater.rate(&board, Limit::default()).ok(), solve.ratings(), "{grid}");
+        for wrong in board.all_candidates().iter().filter(|c| solution.get(c.cell) != Some(c.digit)) {
+            let mut spoilt = board.clone();
+            spoilt.place(wrong);
+            assert!(rater.rate(&spoilt, Limit::default()).is_err(), "{grid} with {wrong:?}");
+        }
+    }
+}
+
+#[test]
+fn no_strong_links_or_large_wing_removes_a_digit_of_the_solution() {
+    let boards = positions_needing(54, 300);
+    for rule in Scale::Sukaku.rules().into_iter().filter(|&rule| Scale::Se.floor(rule).is_none()) {
+        let mut count = 0;
+        for board in &boards {
+            let solution = Puzzle::new(*board.grid()).unwrap().solution;
+            for (hint, _) in hints(rule.key(), board, Want::Each) {
+                assert!(hint.removals().all(|c| board.has(c) && solution.get(c.cell) != Some(c.digit)), "{hint:?}");
+                count += 1;
+            }
+        }
+        assert!(count > 0, "{rule}");
     }
 }
 
@@ -90,7 +121,7 @@ fn what_a_solver_remembers_changes_no_step() {
         for (board, step) in
             walk(&mut solver, &puzzle).into_iter().filter(|(_, step)| step.rating.unwrap().0 > 15)
         {
-            let (fresh, rating) = crate::engine::solver::next_rated(&board, &se).unwrap();
+            let (fresh, rating) = find_next(&board, &se, Limit::default()).unwrap().unwrap();
             assert_eq!(
                 (fresh.rule, fresh.effect, rating),
                 (step.inference.rule, step.inference.effect, step.rating)

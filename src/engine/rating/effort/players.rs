@@ -43,8 +43,9 @@ struct Players {
     empty: [u8x16; SLOTS],
     /// Scratch space: for each cell, from whom a rival hides each of its four singles.
     hidden: [[u8x16; 4]; SLOTS],
-    /// For each house, how many cells each player has yet to fill.
-    gaps: [u8x16; 27],
+    /// For each row and each column, how many cells each player has yet to fill. The last cell of a box is a
+    /// hidden single there anyway.
+    gaps: [u8x16; 18],
     /// For each cell, who can fill it as one of [`Offer`]'s `boxes`, `lines` and `naked`.
     singles: [[u8x16; 3]; 81],
 }
@@ -54,7 +55,7 @@ struct Players {
 pub fn simulate(puzzle: &Puzzle, mut report: impl FnMut(Offer)) {
     let mut players = Players::new(puzzle);
     for empty in (1..=players.open.len() as u8).rev() {
-        if empty % 6 == 0 {
+        if empty % 4 == 0 {
             players.forget_settled();
         }
         let counts = players.find_singles();
@@ -96,6 +97,12 @@ pub fn dice(step: u8) -> [u8; PLAYERS] {
     DICE[usize::from(step)]
 }
 
+/// The places of a cell's row and column in [`Players::gaps`].
+#[inline(always)]
+fn lines(cell: Cell) -> [usize; 2] {
+    [usize::from(cell.row()) - 1, usize::from(cell.column()) + 8]
+}
+
 /// The players who still have a rival as a candidate.
 #[inline(always)]
 fn who_holds(rival: &Rival, empty: &[u8x16; SLOTS]) -> u8x16 {
@@ -115,26 +122,27 @@ fn keep<T: Copy>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
 }
 
 impl Players {
+    #[inline(always)]
     fn new(puzzle: &Puzzle) -> Self {
         let open: Vec<_> = puzzle.grid.blanks().iter().collect();
-        let (mut empty, mut gaps) = ([NOBODY; SLOTS], [u8x16::ZERO; 27]);
+        let (mut empty, mut gaps) = ([NOBODY; SLOTS], [u8x16::ZERO; 18]);
         for cell in &open {
             empty[cell.index()] = EVERYBODY;
-            for (house, _) in cell.positions() {
-                gaps[house.index()] += u8x16::ONE;
-            }
+            lines(*cell).into_iter().for_each(|line| gaps[line] += u8x16::ONE);
         }
         let (hidden, singles) = ([[NOBODY; 4]; SLOTS], [[NOBODY; 3]; 81]);
         Self { open, rivals: rivals(puzzle), empty, hidden, gaps, singles }
     }
 
     /// Drops the cells and rivals that are settled for everybody.
+    #[inline(always)]
     fn forget_settled(&mut self) {
         keep(&mut self.open, |cell| self.empty[cell.index()].any());
         keep(&mut self.rivals, |rival| who_holds(rival, &self.empty).any());
     }
 
     /// Fills in `singles`, and counts each kind for each player.
+    #[inline(always)]
     fn find_singles(&mut self) -> [u8x16; 3] {
         for rival in &self.rivals {
             let stands = who_holds(rival, &self.empty);
@@ -146,8 +154,8 @@ impl Players {
         for cell in &self.open {
             let [as_naked, in_box, in_row, in_column] =
                 std::mem::replace(&mut self.hidden[cell.index()], [NOBODY; 4]);
-            let [(a, _), (b, _), (c, _)] = cell.positions();
-            let gaps = self.gaps[a.index()].min(self.gaps[b.index()]).min(self.gaps[c.index()]);
+            let [row, column] = lines(*cell);
+            let gaps = self.gaps[row].min(self.gaps[column]);
             let mut left = self.empty[cell.index()];
             let kinds = [gaps.simd_eq(u8x16::ONE) | !in_box, !(in_row & in_column), !as_naked];
             for (kind, gives) in kinds.into_iter().enumerate() {
@@ -160,6 +168,7 @@ impl Players {
     }
 
     /// Has each player fill one cell of the easiest kind that they have.
+    #[inline(always)]
     fn fill_singles(&mut self, [boxes, lines, naked]: [u8x16; 3], dice: [u8; PLAYERS]) {
         let needs_lines = boxes.simd_eq(NOBODY);
         let needs_naked = (boxes | lines).simd_eq(NOBODY);
@@ -180,8 +189,6 @@ impl Players {
     #[inline(always)]
     fn fill(&mut self, cell: Cell, who: u8x16) {
         self.empty[cell.index()] &= !who;
-        for (house, _) in cell.positions() {
-            self.gaps[house.index()] += who;
-        }
+        lines(cell).into_iter().for_each(|line| self.gaps[line] += who);
     }
 }

@@ -53,14 +53,14 @@ pub const ENTRIES: &[Entry] = &[
              that links them, so it leaves every other cell that sees both.",
     ),
     rule("cycle", "Cycle", "chains")
-        .also_called(&["bidirectional cycle", "continuous nice loop"])
+        .also_called(&["bidirectional cycle", "continuous nice loop", "nice loop"])
         .idea(
             "A closed chain through cells and houses, whose candidates are true and false by \
              turns in either direction. A digit leaves every other cell that sees a candidate of \
              each kind.",
         ),
     rule("forcing-chain", "Forcing chain", "chains")
-        .also_called(&["alternating inference chain", "AIC", "discontinuous nice loop"])
+        .also_called(&["alternating inference chain", "AIC", "discontinuous nice loop", "nice loop"])
         .idea("A chain through cells and houses that leads from an assumption to its opposite."),
     rule("nishio", "Nishio", "forcing nets").idea(
         "An assumption is followed on one digit only, each step building on all earlier ones, \
