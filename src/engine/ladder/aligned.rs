@@ -21,10 +21,11 @@ pub fn pair(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
         return Flow::Continue(());
     }
     let bivalue = board.cells_with(2);
-    let partners = |later: Cell| match (bivalue & later.peers()).with(later).intersects(changes.cells) {
-        true => Cells::ALL,
-        false => changes.cells,
-    };
+    let partners =
+        |later: Cell| match (bivalue & later.peers()).with(later).intersects(changes.cells) {
+            true => Cells::ALL,
+            false => changes.cells,
+        };
     each_pair(board, bivalue, partners, |earlier, later, excluders| {
         let mut possible = Pairs::of(board, earlier, later);
         for excluder in excluders {
@@ -65,12 +66,15 @@ pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> F
     // A new triple has a changed cell as one of its three, or as an excluder. The others of the three are
     // within its reach: they see two of its small peers.
     let mut reaches = ArrayVec::<_, 81>::new();
-    reaches.extend((small & changes.cells).iter().map(|cell| (cell, (small & cell.peers()).seen_by().1)));
+    reaches.extend(
+        (small & changes.cells).iter().map(|cell| (cell, (small & cell.peers()).seen_by().1)),
+    );
     let partners = |later: Cell| {
         let is_changed = changes.cells.contains(later);
         let mut partners = if is_changed { Cells::ALL } else { changes.cells };
         for &(changed, reach) in if is_changed { &[][..] } else { &reaches } {
-            partners |= select_unpredictable(changed.sees(later), changed.peers() | reach, Cells::EMPTY);
+            partners |=
+                select_unpredictable(changed.sees(later), changed.peers() | reach, Cells::EMPTY);
             partners |= select_unpredictable(reach.contains(later), changed.peers(), Cells::EMPTY);
         }
         // Two cells that share neither a band nor a stack have no peers that a third cell sees too.
@@ -112,8 +116,10 @@ pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> F
 /// The third cells that, with a pair and all its excluders, lie in one house, where subsets find more.
 #[inline(always)]
 fn within_one_house(earlier: Cell, later: Cell) -> Cells {
-    let shared = |house: House, other: House| select_unpredictable(house == other, house.cells().bits(), 0);
-    let line = shared(earlier.row_house(), later.row_house()) | shared(earlier.column_house(), later.column_house());
+    let shared =
+        |house: House, other: House| select_unpredictable(house == other, house.cells().bits(), 0);
+    let line = shared(earlier.row_house(), later.row_house())
+        | shared(earlier.column_house(), later.column_house());
     Cells::from_bits(line ^ shared(earlier.block(), later.block()))
 }
 
@@ -253,7 +259,8 @@ impl Pairs {
         const LOW: u128 = SPREAD[0x1ff] * 0xff;
         const GATHER: u64 = 0x01_01_01_01_01;
         let rows = ((((self.0 & LOW) + LOW) | self.0) >> 8) & SPREAD[0x1ff];
-        let gather = |rows: u128| ((rows as u64 & ((1 << 45) - 1)).wrapping_mul(GATHER) >> 32) as u16 & 0x1f;
+        let gather =
+            |rows: u128| ((rows as u64 & ((1 << 45) - 1)).wrapping_mul(GATHER) >> 32) as u16 & 0x1f;
         let halves = (self.0 | self.0 >> 45) as u64 & ((1 << 45) - 1);
         let thirds = halves | halves >> 27;
         let seconds = (thirds | thirds >> 9 | thirds >> 18) as u16 & 0x1ff;

@@ -62,14 +62,16 @@ impl Sheet {
         let not_naked = if level >= NAKED_SINGLE { in_cell.twice } else { ALL };
         // The last empty cell of a line rates below all else.
         let [_, row, column] = Count::by_house(before);
-        let not_in_lines = if level >= LINE_SINGLE { u32x4::ZERO } else { row.twice & column.twice };
+        let not_in_lines =
+            if level >= LINE_SINGLE { u32x4::ZERO } else { row.twice & column.twice };
         for (open, placed) in self.open.iter_mut().zip(&mut self.placed) {
             *open &= self.empty;
             if *open == u32x4::ZERO {
                 continue;
             }
             let [block, row, column] = Count::by_house(*open);
-            let singles = *open & !(block.twice & ((row.twice & column.twice) | not_in_lines) & not_naked);
+            let singles =
+                *open & !(block.twice & ((row.twice & column.twice) | not_in_lines) & not_naked);
             let [block, row, column] = Count::by_house(singles);
             *open &= !(block.once | row.once | column.once);
             *placed |= singles;

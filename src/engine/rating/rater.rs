@@ -102,7 +102,8 @@ impl Rater {
         loop {
             climb.is_solved = climb.board.is_solved();
             if climb.ep.is_some() && !climb.is_solved && !climb.board.is_broken() {
-                Placed { er: climb.er, is_solved: climb.is_solved } = place_singles(&mut climb.board, climb.er, ceiling);
+                Placed { er: climb.er, is_solved: climb.is_solved } =
+                    place_singles(&mut climb.board, climb.er, ceiling);
             }
             let is_over = climb.board.is_broken() || climb.is_solved || climb.er > ceiling;
             if is_over || !self.step(climb, ceiling, limit)? {
@@ -167,7 +168,15 @@ impl Rater {
 
 impl<'a> Climb<'a> {
     fn new(start: &'a Board) -> Self {
-        Self { start, board: start.clone(), is_solved: false, uniqueness: None, er: Rating(0), ep: None, ed: None }
+        Self {
+            start,
+            board: start.clone(),
+            is_solved: false,
+            uniqueness: None,
+            er: Rating(0),
+            ep: None,
+            ed: None,
+        }
     }
 
     fn take(&mut self, effect: Effect, rating: Rating) {

@@ -30,7 +30,11 @@ impl<'a, T> Batcher<'a, T> {
         self.waiting.reserve_exact(size - self.waiting.len());
         self.waiting.push(item);
         (self.bytes, self.count) = (self.bytes + bytes, self.count + 1);
-        if self.waiting.len() < size && self.bytes < BATCH_BYTES { ControlFlow::Continue(()) } else { self.flush() }
+        if self.waiting.len() < size && self.bytes < BATCH_BYTES {
+            ControlFlow::Continue(())
+        } else {
+            self.flush()
+        }
     }
 
     /// Hands over what is waiting.

@@ -212,7 +212,12 @@ impl<const W: usize> Forcing<W> {
         let net = &self.nets[assumption.index()];
         let Some((literal, node)) = net.clash else { return usize::MAX };
         let nodes = usize::from(node.size + net.node(literal.id()).size);
-        let claim = Claim { technique, rank: Rank::Contradiction, shape: Shape::Contradiction, origin: assumption.index() };
+        let claim = Claim {
+            technique,
+            rank: Rank::Contradiction,
+            shape: Shape::Contradiction,
+            origin: assumption.index(),
+        };
         self.offer(graph, &claim, assumption.opposite(), nodes, 0, picker);
         nodes
     }

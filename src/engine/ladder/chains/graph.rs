@@ -263,7 +263,8 @@ impl<const W: usize> Graph<W> {
     #[inline(always)]
     pub fn literal(&self, Statement { candidate, holds }: Statement) -> Option<Literal> {
         let id = self.id(candidate);
-        (self.candidates.get(id) == Some(&candidate)).then(|| if holds { Literal::on(id) } else { Literal::off(id) })
+        (self.candidates.get(id) == Some(&candidate))
+            .then(|| if holds { Literal::on(id) } else { Literal::off(id) })
     }
 
     /// A literal in terms that hold outside this graph.

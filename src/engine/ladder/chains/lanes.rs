@@ -60,11 +60,17 @@ impl<const W: usize> Lanes<W> {
         let fresh = |group: Group| Tally { once: graph.set(group), twice: Bits::EMPTY };
         self.rows.clear();
         if links == Links::All {
-            self.tallies.iter_mut().enumerate().for_each(|(group, tally)| *tally = fresh(Group::at(group)));
+            self.tallies
+                .iter_mut()
+                .enumerate()
+                .for_each(|(group, tally)| *tally = fresh(Group::at(group)));
             self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
         } else {
             for id in active.iter() {
-                graph.groups(id).into_iter().for_each(|group| self.tallies[group.index()] = fresh(group));
+                graph
+                    .groups(id)
+                    .into_iter()
+                    .for_each(|group| self.tallies[group.index()] = fresh(group));
                 self.on[id] = Bits::of(id);
                 self.rows.push(id as u16);
             }

@@ -152,7 +152,9 @@ impl<const W: usize> Search<'_, W> {
         }
         for start in self.lanes.linked().iter() {
             // Among cycles of one length the earliest start wins, so later ones have to be shorter.
-            let own = |rounds: usize| Priority::new(base, 2 * rounds, self.pass.rank, discovery(start, 0));
+            let own = |rounds: usize| {
+                Priority::new(base, 2 * rounds, self.pass.rank, discovery(start, 0))
+            };
             let most = rounds - usize::from(rounds > 0 && own(rounds) >= self.picker.bar());
             if most >= 2 && 2 * most + 2 >= self.shortest && self.may_cycle(start, anchors, most) {
                 self.cycles(start, most);

@@ -62,7 +62,12 @@ impl<const W: usize> Net<W> {
     #[inline(always)]
     pub fn node(&self, id: usize) -> Derivation {
         let field = |place: u32| (self.nodes[id] >> (16 * place)) as u16;
-        Derivation { size: field(0), parent: field(1), group: Group::at(field(2).into()), order: field(3) }
+        Derivation {
+            size: field(0),
+            parent: field(1),
+            group: Group::at(field(2).into()),
+            order: field(3),
+        }
     }
 }
 

@@ -90,7 +90,8 @@ fn singles_in_bulk_never_rate_a_puzzle_that_has_no_solution() {
     let mut rater = Rater::default();
     for Puzzle { grid, solution } in sample_puzzles().into_iter().step_by(8) {
         let board = Board::new(&grid);
-        for wrong in board.all_candidates().iter().filter(|c| solution.get(c.cell) != Some(c.digit)) {
+        for wrong in board.all_candidates().iter().filter(|c| solution.get(c.cell) != Some(c.digit))
+        {
             let mut spoilt = board.clone();
             spoilt.place(wrong);
             assert!(rater.rate(&spoilt, Limit::default()).is_err(), "{grid} with {wrong:?}");
@@ -106,7 +107,10 @@ fn no_strong_links_or_large_wing_removes_a_digit_of_the_solution() {
         for board in &boards {
             let solution = Puzzle::new(*board.grid()).unwrap().solution;
             for (hint, _) in hints(rule.key(), board, Want::Each) {
-                assert!(hint.removals().all(|c| board.has(c) && solution.get(c.cell) != Some(c.digit)), "{hint:?}");
+                assert!(
+                    hint.removals().all(|c| board.has(c) && solution.get(c.cell) != Some(c.digit)),
+                    "{hint:?}"
+                );
                 count += 1;
             }
         }
