@@ -62,7 +62,7 @@ fn wrong_digits_come_instead_of_a_hint_whether_or_not_they_clash() {
     assert_eq!(mistakes(&played(&[(11, "+5"), (14, "+8"), (99, "+6")]), &[]), expected);
     Sandbox::new().run(&["hint", &position, "--givens", HARD]).success().prints(
         "Mistake: The 5 in r1c1 is wrong, though it clashes with no digit yet: take it out.\n\
-         Mistake: The 6 in r9c9 is wrong, and box 9 has another in r9c8: take it out.\n",
+         Mistake: The 6 in r9c9 is wrong, and column 9 has another in r5c9: take it out.\n",
     );
 }
 
@@ -144,4 +144,17 @@ fn standard_input_may_be_utf_16() {
         format!("\u{feff}{HARD}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let dir = Sandbox::new();
     dir.run_with_input(&["hint", "-"], bytes).success().prints(&dir.run(&["hint", HARD]).stdout);
+}
+
+#[test]
+fn an_avoidable_rectangle_is_found_only_when_the_givens_are_known() {
+    let played = "+92+3+46+1+8+57+1+6+8+7...+3.745+23+8+6+91..98.....4+5.+9.+376+88..5+4.+9.3\
+                  .8.1.2.495..3.4.8+6..+4+6+8..+7.";
+    let givens =
+        ".2..6...7.........745.3...1..98.....4.....76.8..5....3.8.1.2.495..3.4.8..........";
+    let (digits, rule) = (played.replace('+', ""), "--rules=avoidable-rectangle");
+    assert!(hints(&digits, &[rule]).is_empty());
+    for found in [hints(played, &[rule]), hints(&digits, &[rule, "--givens", givens])] {
+        assert_eq!(found[0]["remove"], json!([{"row": 2, "col": 6, "digit": 9}]));
+    }
 }
