@@ -10,8 +10,6 @@ use super::runs::print_aligned;
 use super::terminal::say;
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::bank::{BankRequest, LevelSummary};
-use crate::jobs::export::{ExportOptions, ExportRequest};
-use crate::jobs::selection::Selection;
 
 /// Fill a collection from a plan, generating what the database lacks
 #[derive(clap::Args, Debug)]
@@ -58,13 +56,9 @@ const HEADINGS: [&str; 6] = ["level", "puzzles", "kept", "stored", "generated", 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let Args { plan, db, dry_run, timeout, out } = args;
-    let (database, context) = (db.database(), &console.context);
-    let export = out.is_some().then(|| ExportOptions { out, ..ExportOptions::default() });
-    export.iter().try_for_each(|options| options.check(&[plan.clone(), db.path.clone()]))?;
-    let summary = database.bank(&BankRequest { plan, dry_run, timeout }, context)?;
-    if export.as_ref().is_none_or(|options| options.file().is_some()) {
-        print_aligned(HEADINGS, &summary.levels.iter().map(row).collect::<Vec<_>>(), console)?;
-    }
+    let request = BankRequest { plan, dry_run, timeout, out };
+    let summary = db.database().bank(&request, &console.context)?;
+    print_aligned(HEADINGS, &summary.levels.iter().map(row).collect::<Vec<_>>(), console)?;
     let added: u64 = summary.levels.iter().map(|level| level.stored + level.generated).sum();
     let (name, total) = (printable(&summary.collection), grouped(summary.held + added));
     let added = counted(added, "puzzle");
@@ -72,11 +66,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         true => format!("would add {added}, and `{name}` would hold {total}; nothing was changed"),
         false => format!("added {added}; `{name}` holds {total}"),
     });
-    if let Some(options) = export {
-        let selection = Selection { collection: Some(summary.collection), ..Selection::default() };
-        let request = ExportRequest { selection, options, ..ExportRequest::default() };
-        tell("exported", &database.export(&request, console.stdout(), context)?);
-    }
+    summary.written.iter().for_each(|written| tell("exported", written));
     Ok(())
 }
 

@@ -56,7 +56,7 @@ pub struct Args {
     /// Only puzzles that the rules deduce with this one, and not without it. May be repeated
     #[arg(long, value_name = "RULE", value_parser = rules, group = "rule")]
     needs: Vec<Rules>,
-    /// The rules for --hardest and --needs [default: the first set that has them]
+    /// The rules for --hardest and --needs [default: the first set that has the rule, or for --needs classic with it]
     #[arg(long, value_name = "SET", requires = "rule")]
     rules: Option<RuleSet>,
     /// Give up when no new puzzle has come for this many seconds [default: 30, or less if none comes near]

@@ -67,6 +67,7 @@ fn a_plan_only_appends() {
     assert_eq!(dir.sql("SELECT level, count(*) FROM members WHERE position > 10"), "Gentle|5");
     assert_eq!(falls(&dir, "position > 10"), "0");
     assert_eq!(dir.sql("SELECT count(*), min(complete) FROM sources"), "2|1");
+    bank(&dir, &PLAN.replace("Tough", "Hard"), &["--dry-run"]).says("has no level \"Tough\"");
 }
 
 #[test]
@@ -91,6 +92,8 @@ fn stored_puzzles_come_first_and_no_solution_grid_comes_twice() {
     let plan = plan.replace("'a'", "'b'\nexclude = 'old.txt'");
     bank(&dir, &plan, &[]).success();
     assert_eq!(dir.sql(&format!("{stored} WHERE collection = 'b'")), "0|0|3");
+    bank(&dir, &plan, &["--out", "old.txt"]).exits(1);
+    assert_eq!(dir.read("old.txt"), EASY);
 }
 
 #[test]

@@ -102,6 +102,8 @@ fn the_hardest_rule_is_met_in_the_first_set_that_has_it() {
         ("xy-wing", "extended"),
         ("skyscraper", "patterns"),
         ("unique-loop", "se"),
+        ("als-xy-wing", "advanced"),
+        ("wxyz-wing", "classic,wxyz-wing"),
     ] {
         let flags = format!("-n 2 --hardest {rule}");
         assert_eq!(distinct_after_solving(&flags, set, "hardest_rule"), rule);
@@ -251,7 +253,8 @@ fn a_needed_rule_cannot_be_left_out() {
     for (flags, set, rule) in [
         ("--needs x-wing", "classic", "x-wing"),
         ("--needs pointing --clues 34..36 --symmetry flip", "classic", "pointing"),
-        ("--needs xy-wing --rules classic,xy-wing", "classic,xy-wing", "xy-wing"),
+        ("--needs xy-wing", "classic,xy-wing", "xy-wing"),
+        ("--needs pointing --rules singles,pointing", "singles,pointing", "pointing"),
     ] {
         let dir = Sandbox::new();
         generate(&dir, &format!("-n 3 --seed 1 --db puzzles.db {flags}")).success();
@@ -286,6 +289,7 @@ fn a_shape_that_no_puzzle_has_is_refused_with_the_cause() {
         ("--needs x-wing --rating 7..".into(), "rates at most 5.4"),
         ("--needs swordfish --hardest x-wing".into(), "swordfish is harder than x-wing"),
         ("--needs nishio".into(), "nishio cannot be left out"),
+        ("--hardest wxyz-wing --rules advanced".into(), "als-xz comes first"),
         ("--needs guess".into(), "guess cannot be left out"),
     ] {
         generate(&dir, &flags).exits(2).prints("").says(cause);
@@ -294,8 +298,9 @@ fn a_shape_that_no_puzzle_has_is_refused_with_the_cause() {
 
 #[test]
 fn a_target_that_is_far_out_of_reach_ends_early_with_the_nearest_miss() {
-    let ran = generate(&Sandbox::new(), "--clues 70..75 --effort 12.. --seed 1").exits(1);
-    ran.says("100 searches came nowhere near. The nearest puzzle had ");
+    let ran =
+        generate(&Sandbox::new(), "--clues 70..75 --tier medium --effort ..2 --seed 1").exits(1);
+    ran.says("50 searches came nowhere near. The nearest puzzle ");
 }
 
 /// Starts a long run into the database, and waits until it has stored something.

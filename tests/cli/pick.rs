@@ -194,10 +194,10 @@ fn a_saved_choice_keeps_its_order_and_is_not_picked_again() {
 #[test]
 fn needs_and_scales_select_once_they_are_known() {
     let dir = bank();
-    pick(&dir, "--needs x-wing").exits(1).says("`ninefold measure --run \"classic\"`");
+    pick(&dir, "--needs pointing").exits(1).says("`ninefold measure --run \"classic\"`");
     dir.run(&["measure", "--run", "classic"]).success();
-    let needed = "puzzle_id IN (SELECT puzzle_id FROM needs WHERE rule = 'x-wing')";
-    pick(&dir, "--needs x-wing").success().prints(&graded(&dir, needed));
+    let needed = "puzzle_id IN (SELECT puzzle_id FROM needs WHERE rule = 'pointing')";
+    pick(&dir, "--needs pointing").success().prints(&graded(&dir, needed));
 
     pick(&dir, "--scale sukaku --tier hard").exits(1).says("`ninefold solve --rules sukaku`");
     dir.run(&["solve", "--rules", "sukaku", "--rating", "..7"]).success();

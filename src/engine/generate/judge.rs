@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::bounds::HIGHEST;
+use super::demand::{Demand, Part};
 use super::miss::{BYPASSED, Miss, RULE_WRONG};
 use super::shape::{Shape, has_symmetry};
-use super::target::{Demand, Part, Target};
+use super::target::Target;
 use crate::engine::board::{Board, Cells, Puzzle};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rating::{Rater, Rating, effort};

@@ -61,7 +61,9 @@ impl Miss {
     pub fn cause(self) -> String {
         let (clues, (effort, effort_gap)) = (self.clues, self.effort);
         match self.hardness {
-            0 if effort_gap == 0 => format!("The nearest puzzle had {clues} clues"),
+            0 if effort_gap == 0 => {
+                format!("The nearest puzzle that met the rest had {clues} clues")
+            }
             0 => format!("The nearest puzzle had {clues} clues and the effort {effort:.2}"),
             u32::MAX => "No puzzle of that shape had exactly one solution".into(),
             BYPASSED..RULE_WRONG => {

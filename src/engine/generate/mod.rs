@@ -1,6 +1,7 @@
 //! Making new puzzles, and telling whether a puzzle is as wished.
 
 mod bounds;
+mod demand;
 mod judge;
 mod mask;
 mod miss;

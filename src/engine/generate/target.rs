@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::Mask;
-use super::bounds::{HIGHEST, highest_within, lowest_beyond, rating_range, with_hardest};
+use super::bounds::rating_range;
+use super::demand::{Demand, Part, WXYZ_WING, among, fixed_procedure};
 use super::shape::Shape;
 use crate::engine::board::symmetry::Symmetry;
 use crate::engine::prose::list;
@@ -34,7 +35,7 @@ pub struct Wishes {
     pub uses: Vec<Vec<Rule>>,
     /// Groups of rules without which the other rules cannot deduce it.
     pub needs: Vec<Vec<Rule>>,
-    /// The set that those three speak of. By default it is `solvable`, or else the first that has them.
+    /// The set that those three speak of. By default it is `solvable`, or else [`Wishes::rule_set`] chooses.
     pub rules: Option<RuleSet>,
     /// A set that deduces it with no guess.
     pub solvable: Option<RuleSet>,
@@ -50,26 +51,6 @@ pub struct Target {
     pub(super) rating: Option<RangeInclusive<Rating>>,
     pub(super) effort: Option<RangeInclusive<f64>>,
     pub(super) demands: Vec<Demand>,
-}
-
-/// What some rules of a set have to do in a puzzle.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Demand {
-    pub part: Part,
-    pub set: RuleSet,
-    pub rules: Vec<Rule>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
-    /// One of them is the hardest.
-    Hardest,
-    /// One of them is used.
-    Used,
-    /// The set deduces the puzzle, and without them it does not.
-    Needed,
-    /// They deduce the puzzle.
-    Enough,
 }
 
 /// Why no puzzle can meet some wishes.
@@ -95,6 +76,10 @@ impl Wishes {
         if let Some(set) = self.rules.as_ref().or(self.solvable.as_ref()) {
             return Ok(set.clone());
         }
+        // In a larger set, wider rules would nearly always stand in for a needed one.
+        if !self.needs.is_empty() || self.groups().any(|(_, group)| group[..] == [WXYZ_WING]) {
+            return self.classic_with_own();
+        }
         let mut sets: Vec<_> =
             RuleSet::named_sets().filter(|set| set.name() != "singles").collect();
         // A rule that `se` shares with `advanced` has always meant that of `se`.
@@ -104,19 +89,30 @@ impl Wishes {
             None if set.name() != "advanced" => 1,
             _ => 2,
         });
-        sets.retain(|set| self.needs.is_empty() || set.scale().is_none());
         let has_all = |set: &RuleSet| self.groups().all(|(_, group)| !among(set, group).is_empty());
         sets.into_iter().find(has_all).ok_or_else(|| {
             let rules: Vec<_> = self.groups().map(|(_, group)| group[0]).collect();
-            match rules.iter().find(|rule| rule.entry().search.is_none()) {
-                Some(rule) if !self.needs.is_empty() => fixed_procedure(*rule),
-                _ => Impossible(format!(
-                    "no named set has {}; list it in --rules, as in `--rules classic,{}`",
-                    list(&rules, "and"),
-                    rules[0]
-                )),
-            }
+            let (all, first) = (list(&rules, "and"), rules[0]);
+            Impossible(format!(
+                "no named set has {all}; list it in --rules, as in `--rules classic,{first}`"
+            ))
         })
+    }
+
+    /// `classic`, and then those of the wished rules that it lacks.
+    fn classic_with_own(&self) -> Result<RuleSet, Impossible> {
+        let is_listable = |rule: &Rule| rule.entry().search.is_some();
+        let is_unlistable =
+            |group: &[Rule]| !group.iter().any(is_listable) && group != [Rule::GUESS];
+        if let Some((_, group)) = self.groups().find(|(_, group)| is_unlistable(group)) {
+            return Err(fixed_procedure(group[0]));
+        }
+        let classic = RuleSet::default();
+        let is_wished = |rule: &Rule| self.groups().any(|(_, group)| group.contains(rule));
+        let own = Rule::all().filter(is_wished).filter(is_listable);
+        let keys = own.filter(|rule| !classic.rules().contains(rule)).map(Rule::key);
+        let words: Vec<_> = ["classic"].into_iter().chain(keys).collect();
+        Ok(words.join(",").parse().expect("rules that search for themselves can be listed"))
     }
 
     fn groups(&self) -> impl Iterator<Item = (Part, &Vec<Rule>)> {
@@ -134,17 +130,6 @@ impl Wishes {
             (None, None, None) => Ok(Shape::Minimal),
         }
     }
-}
-
-/// Those of some rules that a set has.
-fn among(set: &RuleSet, rules: &[Rule]) -> Vec<Rule> {
-    let may_guess = set.scale().is_none();
-    let has = |&rule: &Rule| set.rules().contains(&rule) || (rule == Rule::GUESS && may_guess);
-    rules.iter().copied().filter(has).collect()
-}
-
-fn fixed_procedure(rule: Rule) -> Impossible {
-    Impossible(format!("{rule} cannot be left out of its set, so ask for it as the hardest rule"))
 }
 
 impl Target {
@@ -193,79 +178,5 @@ impl Target {
             |demand: &Demand| demand.part != Part::Enough && demand.rules.iter().all(is_hard);
         self.demands.iter().any(wants_hard_rule)
             || self.rating.as_ref().is_some_and(|rating| *rating.start() > Rating(15))
-    }
-}
-
-impl Demand {
-    fn new(part: Part, set: RuleSet, group: &[Rule]) -> Result<Self, Impossible> {
-        let rules = among(&set, group);
-        match rules[..] {
-            [] => Err(Impossible(format!("`{}` does not have {}", set.name(), group[0]))),
-            [first, ..]
-                if part == Part::Needed && (set.scale().is_some() || first == Rule::GUESS) =>
-            {
-                Err(fixed_procedure(first))
-            }
-            _ => Ok(Self { part, set, rules }),
-        }
-    }
-
-    /// The set's rules without these.
-    pub fn others(&self) -> Vec<Rule> {
-        self.set.rules().iter().copied().filter(|rule| !self.rules.contains(rule)).collect()
-    }
-
-    /// Fails if no puzzle that meets the demand has a rating in `wanted`.
-    fn check_rating(
-        &self,
-        wanted: &RangeInclusive<Rating>,
-        scale: Scale,
-    ) -> Result<(), Impossible> {
-        let (set, name) = (&self.set, self.set.name());
-        let bounds = |rule: Rule| match self.part {
-            Part::Hardest => with_hardest(rule, set, scale),
-            Part::Used => *with_hardest(rule, set, scale).start()..=HIGHEST,
-            Part::Needed => {
-                lowest_beyond(&self.others(), scale)..=highest_within(set.rules(), scale)
-            }
-            Part::Enough => Rating(0)..=highest_within(set.rules(), scale),
-        };
-        let overlaps = |&rule: &Rule| {
-            let possible = bounds(rule);
-            possible.start() <= wanted.end() && wanted.start() <= possible.end()
-        };
-        let Some(&rule) = self.rules.first().filter(|_| !self.rules.iter().any(overlaps)) else {
-            return Ok(());
-        };
-        let kind = match self.part {
-            Part::Hardest => format!("whose hardest rule is {rule}"),
-            Part::Used => format!("in which `{name}` uses {rule}"),
-            Part::Needed => format!("in which `{name}` needs {rule}"),
-            Part::Enough => format!("that `{name}` deduces"),
-        };
-        let bound = match bounds(rule).into_inner() {
-            (lowest, _) if lowest > *wanted.end() => format!("at least {lowest}"),
-            (_, highest) => format!("at most {highest}"),
-        };
-        Err(Impossible(format!("a puzzle {kind} rates {bound}")))
-    }
-
-    /// Fails if this demands a hardest rule, and `other` a rule that would be harder.
-    fn check_order(&self, other: &Self) -> Result<(), Impossible> {
-        let rules = self.set.rules();
-        let place = |rule: &Rule| rules.iter().position(|own| own == rule).unwrap_or(rules.len());
-        let is_later = other.rules.iter().map(place).min() > self.rules.iter().map(place).max();
-        let why = match (self.part, other.part) {
-            (Part::Hardest, Part::Used | Part::Needed)
-                if is_later && self.set.scale().is_none() =>
-            {
-                format!("{} is harder than {}", other.rules[0], self.rules[0])
-            }
-            (_, Part::Needed | Part::Enough) if self.rules == [Rule::GUESS] => {
-                format!("a puzzle that `{}` deduces has no guess", other.set.name())
-            }
-            _ => return Ok(()),
-        };
-        Err(Impossible(why))
     }
 }

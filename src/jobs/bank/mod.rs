@@ -4,14 +4,18 @@ mod calendar;
 mod document;
 mod plan;
 mod supply;
+mod warnings;
 
 use std::collections::HashSet;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use self::calendar::Date;
 use self::plan::{Level, Plan, Share};
 use self::supply::{Stock, Supply};
+use self::warnings::{warn, warn_unless_harder};
+use super::export::{ExportOptions, ExportRequest, ExportSummary};
 use super::selection::Selection;
 use super::solve::SolveRequest;
 use crate::adapters::output::key;
@@ -21,7 +25,7 @@ use crate::engine::board::Puzzle;
 use crate::engine::generate::solution_class;
 use crate::engine::rating::{Scale, effort};
 use crate::error::Result;
-use crate::{Context, Database, Event};
+use crate::{Context, Database, Error, Event};
 
 /// Which plan to carry out.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +36,8 @@ pub struct BankRequest {
     pub dry_run: bool,
     /// How long to wait for a level's next puzzle. The default is that of generating.
     pub timeout: Option<Duration>,
+    /// A file that then gets the whole collection, in the format of its ending.
+    pub out: Option<PathBuf>,
 }
 
 /// What a plan's collection holds, or after a dry run would hold.
@@ -43,6 +49,8 @@ pub struct BankSummary {
     pub held: u64,
     /// The levels, as the plan lists them.
     pub levels: Vec<LevelSummary>,
+    /// What the file got, if one was named.
+    pub written: Option<ExportSummary>,
 }
 
 /// Where a level's puzzles came from.
@@ -72,6 +80,12 @@ impl Database {
     /// generated on the way stays in the database in any case.
     pub(crate) fn bank(&self, request: &BankRequest, context: &Context) -> Result<BankSummary> {
         let plan = Plan::read(&request.plan, context)?;
+        let options = ExportOptions { out: request.out.clone(), ..ExportOptions::default() };
+        if options.out.is_some() && options.file().is_none() {
+            let why = "--out names a file here; `export` writes a collection to standard output";
+            return Err(Error::Request(why.into()));
+        }
+        options.check(&[&plan.inputs[..], &[self.path().to_owned()]].concat())?;
         let reader = self.open_if_there(context)?;
         let mut used = HashSet::new();
         self.each_excluded(&plan.exclude, &plan.folder, reader.as_ref(), context, |puzzle| {
@@ -93,15 +107,18 @@ impl Database {
             self.rate_members(plan, context).map(|()| summary)
         };
         let kept = "The puzzles so far are kept: run the command again to go on";
-        carry_out().map_err(|error| error.having_kept(kept))
+        let summary = carry_out().map_err(|error| error.having_kept(kept))?;
+        let export =
+            ExportRequest { selection: members_of(plan), options, ..ExportRequest::default() };
+        let written = request.out.as_ref().map(|_| self.export(&export, io::sink(), context));
+        Ok(BankSummary { written: written.transpose()?, ..summary })
     }
 
     /// Rates on `se`, which exports use by default, and on any other scale that a level names.
     fn rate_members(&self, plan: &Plan, context: &Context) -> Result<()> {
         let is_named = |scale: &Scale| plan.levels.iter().any(|level| level.wishes.scale == *scale);
         for scale in Scale::ALL.into_iter().filter(|scale| *scale == Scale::Se || is_named(scale)) {
-            let selection =
-                Selection { collection: Some(plan.name.clone()), ..Selection::default() };
+            let selection = members_of(plan);
             let request =
                 SolveRequest { rules: scale.into(), selection, ..SolveRequest::default() };
             self.solve(&request, context)?;
@@ -110,11 +127,22 @@ impl Database {
     }
 }
 
+fn members_of(plan: &Plan) -> Selection {
+    Selection { collection: Some(plan.name.clone()), ..Selection::default() }
+}
+
 fn fill(mut supply: Supply) -> Result<BankSummary> {
     let Supply { plan, stock, context, .. } = supply;
     let members = stock.store().map_or(Ok(Vec::new()), |store| store.members(&plan.name))?;
     supply.used.extend(members.iter().map(|(_, puzzle)| solution_class(&puzzle.solution)));
     let labels: HashSet<_> = members.iter().map(|(member, _)| member.label.as_str()).collect();
+    let is_gone = |name: &&String| plan.levels.iter().all(|level| level.name != **name);
+    if let Some(gone) = members.iter().filter_map(|(member, _)| member.level.as_ref()).find(is_gone)
+    {
+        let message =
+            format!("the plan has no level \"{gone}\", whose members stay in the collection");
+        context.tell(Event::Warning { place: &plan.levels[0].place, message: &message });
+    }
     let (mut levels, mut newcomers) = (Vec::<LevelSummary>::new(), Vec::new());
     for level in &plan.levels {
         let own = members.iter().filter(|(member, _)| member.level.as_ref() == Some(&level.name));
@@ -143,7 +171,12 @@ fn fill(mut supply: Supply) -> Result<BankSummary> {
         newcomers.sort_by_key(|newcomer| newcomer.date);
         append(store, &plan.name, &newcomers, context)?;
     }
-    Ok(BankSummary { collection: plan.name.clone(), held: members.len() as u64, levels })
+    Ok(BankSummary {
+        collection: plan.name.clone(),
+        held: members.len() as u64,
+        levels,
+        written: None,
+    })
 }
 
 /// The places of a level that no member has, each with its date if it has one.
@@ -169,40 +202,6 @@ fn free_places(
             vec![None; count.saturating_sub(held)]
         }
     }
-}
-
-/// A level is harder if most of its puzzles are harder than three quarters of the one before. In a
-/// calendar, where each week has one of both, all of them have to be harder than all.
-fn warn_unless_harder(level: &Level, efforts: &[f64], before: &LevelSummary, context: &Context) {
-    let quarters = |efforts: &[f64]| {
-        let last = efforts.len().checked_sub(1)?;
-        Some([0, 2, 3, 4].map(|quarter| efforts[(last * quarter).div_ceil(4)]))
-    };
-    let (Some([least, median, ..]), Some([_, old_median, old_upper, old_most])) =
-        (quarters(efforts), quarters(&before.efforts))
-    else {
-        return;
-    };
-    let name = &before.name;
-    let fault = if median <= old_upper {
-        format!(
-            "is little or no harder than \"{name}\" before it: its median effort is {median:.2}, \
-             against {old_median:.2}"
-        )
-    } else if least < old_most && matches!(level.share, Share::Dates(_)) {
-        format!(
-            "is no harder than \"{name}\" in some weeks: its effort starts at {least:.2}, \
-             below {old_most:.2}"
-        )
-    } else {
-        return;
-    };
-    warn(level, format!("{fault}. Give the levels bands of effort that rise"), context);
-}
-
-fn warn(level: &Level, fault: String, context: &Context) {
-    let message = format!("the level \"{}\" {fault}", level.name);
-    context.tell(Event::Warning { place: &level.place, message: &message });
 }
 
 fn append(store: &Store, name: &str, newcomers: &[Newcomer], context: &Context) -> Result<()> {

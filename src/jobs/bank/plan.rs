@@ -34,6 +34,8 @@ pub struct Plan {
     pub exclude: Vec<String>,
     /// Where the names of files start from.
     pub folder: PathBuf,
+    /// The plan itself, and the files that it may name.
+    pub inputs: Vec<PathBuf>,
     /// At least one.
     pub levels: Vec<Level>,
 }
@@ -74,8 +76,10 @@ impl Plan {
             seed: top.get("seed").map_or(Ok(0), |entry| entry.parse(whole_number))?,
             exclude: exclude.map(|item| item.parse(checked_name)).collect::<Result<_>>()?,
             folder: path.parent().unwrap_or(Path::new("")).to_owned(),
+            inputs: vec![path.to_owned()],
             levels: Vec::new(),
         };
+        plan.inputs.extend(plan.exclude.iter().map(|name| plan.folder.join(name)));
         for mut section in sections {
             let name = section.require("name", "a level")?.parse(checked_name)?;
             if plan.levels.iter().any(|level| level.name == name) {
@@ -84,6 +88,8 @@ impl Plan {
             section.inherit(&top);
             let share = share(&section, calendar.as_mut())?;
             let wishes = wishes(&section, &plan.folder, context)?;
+            let mask = section.get("mask").map(|entry| entry.parse(str::parse::<PathBuf>));
+            plan.inputs.extend(mask.transpose()?.map(|name| plan.folder.join(name)));
             let target = Target::new(&wishes)
                 .map_err(|why| section.fault(format_args!("the level \"{name}\": {why}")))?;
             plan.levels.push(Level { name, place: section.place(), wishes, target, share });

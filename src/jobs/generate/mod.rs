@@ -51,8 +51,12 @@ impl Default for GenerateRequest {
 }
 
 impl GenerateRequest {
-    fn search(&self) -> Result<Search> {
+    fn search(&self, context: &Context) -> Result<Search> {
         let target = Target::new(&self.wishes).map_err(|why| Error::Request(why.to_string()))?;
+        let chosen = self.wishes.rule_set().ok().filter(|_| self.wishes.rules.is_none());
+        if let Some(set) = chosen.filter(|set| set.name().contains(',')) {
+            context.notice(format!("taking --rules {}", set.name()));
+        }
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         Ok(Search { target, seed, timeout: self.timeout })
     }
@@ -71,8 +75,11 @@ pub fn generate(
     stdout: impl Write + Send + 'static,
     context: &Context,
 ) -> Result<GenerateSummary> {
-    let search = request.search()?;
-    let mut printer = Printer { made: Made::new(&search.target)?, output: Output::stream(stdout) };
+    let search = request.search(context)?;
+    let mut printer = Printer {
+        made: Made::new(&search.target)?,
+        output: Output::open(None, stdout, &[], context)?,
+    };
     let ended = search.run(request.count, 0, &mut printer, "generating", context);
     let (made, seed) = (printer.made.count, search.seed);
     let kept = format!("Wrote {} of --seed {seed}", counted(made, "puzzle"));
@@ -88,7 +95,7 @@ impl Database {
         request: &GenerateRequest,
         context: &Context,
     ) -> Result<GenerateSummary> {
-        let mut search = request.search()?;
+        let mut search = request.search(context)?;
         let store = Store::open(self.path(), Access::Create, context)?;
         let (wishes, count) = (describe(&search.target), request.count);
         if request.seed.is_none() {

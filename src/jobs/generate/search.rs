@@ -22,7 +22,7 @@ const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
 /// How long to wait for the next puzzle, unless the request says.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// A search is hopeless once it has found nothing, and this many attempts ended far from the target.
-const FAR_MISSES: u32 = 100;
+const FAR_MISSES: u32 = 50;
 
 /// An endless series of puzzles.
 pub struct Search {
