@@ -49,7 +49,7 @@ for row in duckdb.sql(sys.argv[1]).fetchall():
 fn every_data_format_imports_again_to_the_same_puzzles() {
     let dir = analysed();
     let grids = "SELECT grid FROM puzzles ORDER BY id";
-    for format in ["lines", "sdm", "csv", "jsonl", "json", "exchange", "opensudoku"] {
+    for format in "lines sdm csv jsonl parquet json sqlite exchange opensudoku html".split(' ') {
         let mut args =
             vec!["export", "--format", format, "--out", format, "--title", "<A & \u{1}B>"];
         args.extend((format == "jsonl").then_some("--with-path"));

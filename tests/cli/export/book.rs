@@ -92,14 +92,14 @@ fn what_cannot_be_printed_is_refused_with_its_cause() {
         (&["--paper=a5", "--solutions-per-page=40"], 2, "room for 12 grids"),
         (&["--per-page=0"], 2, "from 1 to 60"),
         (&["--paper=6x9"], 2, "6x9in"),
-        (&["--paper=nanx9in"], 2, "from 75 to 1000 mm"),
+        (&["--paper=nanx9in"], 2, "from 90 to 1000 mm"),
         (&["--paper=a4", "--format=csv"], 2, "--paper needs --format pdf"),
         (&[&endless], 2, "--title is too long"),
     ] {
         print(&dir, args).exits(code).says(cause);
     }
     assert_eq!(listing(&dir), before);
-    print(&dir, &["--paper=75x75mm"]).success();
+    print(&dir, &["--paper=90x90mm"]).success();
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub const GUTTERS: [(usize, f32); 5] = [
     (700, 0.75 * INCH),
     (usize::MAX, 0.875 * INCH),
 ];
-const SIDES: RangeInclusive<f32> = 75.0 * MILLIMETRE..=1000.0 * MILLIMETRE;
+const SIDES: RangeInclusive<f32> = 90.0 * MILLIMETRE..=1000.0 * MILLIMETRE;
 
 /// The size of a trimmed page, in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +83,6 @@ impl FromStr for Paper {
         let paper = [("mm", MILLIMETRE), ("in", INCH)].into_iter().find_map(read);
         let paper = paper.ok_or("expected a4, a5, letter, or a size such as 6x9in or 170x240mm")?;
         let is_sound = SIDES.contains(&paper.width) && SIDES.contains(&paper.height);
-        is_sound.then_some(paper).ok_or_else(|| "each side must be from 75 to 1000 mm".into())
+        is_sound.then_some(paper).ok_or_else(|| "each side must be from 90 to 1000 mm".into())
     }
 }
