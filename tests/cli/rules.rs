@@ -103,3 +103,41 @@ fn every_rule_has_an_example_and_its_row_in_the_manual() {
     });
     assert_eq!(rows.join("\n"), expected.collect::<Vec<_>>().join("\n"));
 }
+
+/// The step that `rules KEY` shows, as JSON.
+fn example(key: &str) -> Value {
+    let examples = std::fs::read_to_string(project_file("data/examples.txt")).unwrap();
+    let mut lines = examples.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let line = lines.find(|line| line[0] == key).unwrap();
+    let walk = Sandbox::new().run(&["explain", line[1], "--rules", line[2], "--format=json"]);
+    let walk: Value = serde_json::from_str(&walk.success().stdout).unwrap();
+    let mut step = walk["steps"].as_array().unwrap().iter().find(|s| s["rule"] == key).unwrap().clone();
+    step["puzzle"] = line[1].into();
+    step
+}
+
+#[test]
+fn chains_are_written_in_eureka_notation() {
+    for (key, written) in [
+        ("alternating-chain", "(3)r8c4 = (3-2)r8c8 = (2)r7c8 - (2=9)r7c6 => r8c4<>9"),
+        ("als-xy-wing", "(6=59)r1c56 - (9=8)r7c5 - (8=146)r279c8 => r1c8<>6"),
+        ("grouped-chain", "(7)r3c3 = (7)r3c6 - (7)r12c5 = (7)r9c5 => r9c3<>7"),
+        ("forcing-chain", "(1)r6c2 = (1)r6c1 - (1=7)r3c1 - (7)r7c1 = (7)r9c2 => r6c2<>7"),
+        ("x-cycle", "(6)r1c8 = (6)r9c8 - (6)r9c3 = (6)r3c3 - (6)r2c2 = (6)r2c9 - loop => r3c12<>6"),
+    ] {
+        assert_eq!(example(key)["eureka"], written);
+    }
+    let mixed = example("als-aic");
+    assert_eq!([&mixed["groups"][0]["kind"], &mixed["groups"][1]["kind"]], ["als", "group"]);
+}
+
+#[test]
+fn an_avoidable_rectangle_needs_the_givens() {
+    let step = example("avoidable-rectangle");
+    let hints = |flags: &[&str]| -> Value {
+        let args = ["hint", step["candidates"].as_str().unwrap(), "--rules=AR", "--format=json"];
+        serde_json::from_str(&Sandbox::new().run(&[&args, flags].concat()).success().stdout).unwrap()
+    };
+    assert_eq!(hints(&[]), serde_json::json!([]));
+    assert_eq!(hints(&["--givens", step["puzzle"].as_str().unwrap()])[0]["remove"], step["remove"]);
+}

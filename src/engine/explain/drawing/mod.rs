@@ -6,6 +6,6 @@ mod links;
 mod marks;
 pub mod notation;
 
-pub use groups::{Group, GroupKind, groups};
+pub use groups::{GroupKind, groups};
 pub use links::{Link, links};
 pub use marks::{Role, marks};
