@@ -111,7 +111,8 @@ fn example(key: &str) -> Value {
     let line = lines.find(|line| line[0] == key).unwrap();
     let walk = Sandbox::new().run(&["explain", line[1], "--rules", line[2], "--format=json"]);
     let walk: Value = serde_json::from_str(&walk.success().stdout).unwrap();
-    let mut step = walk["steps"].as_array().unwrap().iter().find(|s| s["rule"] == key).unwrap().clone();
+    let mut step =
+        walk["steps"].as_array().unwrap().iter().find(|s| s["rule"] == key).unwrap().clone();
     step["puzzle"] = line[1].into();
     step
 }
@@ -136,7 +137,8 @@ fn an_avoidable_rectangle_needs_the_givens() {
     let step = example("avoidable-rectangle");
     let hints = |flags: &[&str]| -> Value {
         let args = ["hint", step["candidates"].as_str().unwrap(), "--rules=AR", "--format=json"];
-        serde_json::from_str(&Sandbox::new().run(&[&args, flags].concat()).success().stdout).unwrap()
+        serde_json::from_str(&Sandbox::new().run(&[&args, flags].concat()).success().stdout)
+            .unwrap()
     };
     assert_eq!(hints(&[]), serde_json::json!([]));
     assert_eq!(hints(&["--givens", step["puzzle"].as_str().unwrap()])[0]["remove"], step["remove"]);

@@ -3,9 +3,7 @@
 use multiversion::multiversion;
 
 use super::links::strong_links;
-use crate::engine::board::{
-    Board, Candidates, Cell, Cells, Digits, House, HouseKind, Houses,
-};
+use crate::engine::board::{Board, Candidates, Cell, Cells, Digits, House, HouseKind, Houses};
 use crate::engine::rules::shapes::EmptyRectangle;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 

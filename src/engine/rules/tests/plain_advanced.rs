@@ -5,7 +5,9 @@ use super::plain::{
     sized,
 };
 use super::plain_patterns::rectangles;
-use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, House, Houses};
+use crate::engine::board::{
+    Board, Candidate, Cell, Cells, Digit, Digits, House, Houses, Solutions, solutions,
+};
 
 pub fn diagonal_rectangle(board: &Board) -> Found {
     let mut found = Found::new();
@@ -29,7 +31,11 @@ pub fn diagonal_rectangle(board: &Board) -> Found {
 }
 
 pub fn avoidable_rectangle(board: &Board) -> Found {
-    let mut found = Found::new();
+    let (mut found, mut puzzle) = (Found::new(), *board.grid());
+    (Cells::ALL - board.givens()).iter().for_each(|cell| puzzle.set(cell, None));
+    if solutions(&puzzle) == Solutions::Several {
+        return found;
+    }
     for (one, across) in Cell::all().flat_map(|one| Cell::all().map(move |across| (one, across))) {
         let at = |row: Cell, column: Cell| Cell::new(row.row(), column.column()).unwrap();
         for [beside, last] in
