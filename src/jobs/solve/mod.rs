@@ -8,7 +8,7 @@ mod worker;
 use std::time::Duration;
 
 pub use task::{SolveSummary, Task, work_through};
-pub use worker::{MOST_STEPS, solver};
+pub use worker::solver;
 
 use super::Database;
 use super::selection::Selection;
