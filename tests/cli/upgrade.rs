@@ -107,7 +107,7 @@ fn a_database_of_format_2_can_be_read_merged_and_continued() {
     }
     dir.run(&["merge", "--db", "merged.db", "puzzles.db"]).success();
     assert_holds(&dir, "merged.db", &content(&dir, "puzzles.db"));
-    dir.run_with_input(&["import", "-"], EASY).success();
+    dir.run_with_input(&["import", "-"], EASY.chars().rev().collect::<String>()).success();
     dir.run(&["solve"]).success().says("classic: 1 puzzle in");
     dir.run(&["verify"]).success().says("10 puzzles, 43 solves");
 }
