@@ -22,15 +22,16 @@ Row = tuple[str | float | None, ...]
 def rate(command: list[str], partition: Iterable[tuple[str, int]]) -> Iterator[Row]:
     """Give a row for each line of the partition, rated or with its error."""
     lines = list(partition)
-    texts = "".join(f"{text}\n" for text, _ in lines).encode()
+    if not lines:
+        return
+    # The byte-order mark settles the encoding, whatever the first line holds.
+    texts = "".join(f"{text}\n" for text, _ in lines).encode("utf-8-sig")
     done = subprocess.run(command, input=texts, stdout=subprocess.PIPE, check=False)
     # 1 stands for faulty lines and timeouts, which have their rows.
-    if done.returncode not in (0, 1) or not done.stdout:
+    answers = [json.loads(answer) for answer in done.stdout.splitlines()]
+    if done.returncode not in (0, 1) or len(answers) != len(lines):
         raise subprocess.CalledProcessError(done.returncode, command)
-    answers = {row["line"]: row for row in map(json.loads, done.stdout.splitlines())}
-    for number, (text, index) in enumerate(lines, start=1):
-        # `rate` passes over a title, which any partition may seem to start with.
-        answer = answers.get(number, {"error": "no puzzle on this line"})
+    for (text, index), answer in zip(lines, answers):
         if "error" in answer:
             answer = {"puzzle": answer.get("puzzle"), "error": answer["error"]}
         yield (index + 1, text, *map(answer.get, RATED), answer.get("error"))
@@ -51,11 +52,14 @@ def main() -> None:
     parser.add_argument("--timeout", help="seconds for one puzzle")
     args = parser.parse_args()
 
-    command = [args.ninefold, "rate", "--threads=1", "--format=jsonl", "--effort"]
+    command = [args.ninefold, "rate", "--each-line", "--threads=1", "--format=jsonl", "--effort"]
     if args.timeout:
         command.append(f"--timeout={args.timeout}")
     spark = SparkSession.builder.appName("ninefold rate").getOrCreate()
     lines = spark.sparkContext.textFile(args.input, args.partitions).zipWithIndex()
+    # A compressed file cannot be split as it is read.
+    if lines.getNumPartitions() < args.partitions:
+        lines = lines.repartition(args.partitions)
     rows = lines.filter(is_content).mapPartitions(partial(rate, command))
     spark.createDataFrame(rows, SCHEMA).write.parquet(args.output)
     spark.stop()

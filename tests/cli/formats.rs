@@ -238,3 +238,115 @@ fn a_file_of_another_kind_is_named() {
         .says("save it as CSV")
         .says("a PDF document");
 }
+
+#[test]
+fn every_harder_sample_has_its_outcome() {
+    let causes = [
+        ("framed-conflict.txt", ":2: 7 twice in row 2"),
+        ("glued.txt", ":2: warning: a grid beside the puzzle is not read: 84 cells"),
+        ("puzzle2.json", ":1: warning: a grid beside the puzzle is not read"),
+        ("samurai.csv", "a 21x21 grid; only 9x9 is read"),
+        ("second-column.csv", ":2: warning: a grid beside the puzzle is not read"),
+        (
+            "short-solution.txt",
+            "warning: the stated solution does not fit the puzzle: it leaves r5c9",
+        ),
+        ("sixteen.csv", "a 16x16 grid; only 9x9 is read"),
+        ("sukaku-one-solution.txt", "with its pencil marks it has one, and `rate --marks`"),
+        ("typo-keyed.json", ":1: 44 in the cell r5c3"),
+        ("typo-numbered.txt", ":2: 80 cells"),
+        ("typo-rowcols.csv", ":2: unexpected 'l'"),
+        ("typo.xml", ":4: 80 cells"),
+    ];
+    let dir = Sandbox::new();
+    let ran = dir.run(&["import", &sample("harder")]);
+    for row in fs::read_to_string(sample("harder.tsv")).unwrap().lines().skip(1) {
+        let [name, puzzles, reported] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let puzzles: Vec<_> = puzzles.split(',').filter(|&puzzle| puzzle != "-").collect();
+        let read = dir.sql(&format!(
+            "SELECT grid FROM entries JOIN puzzles AS p ON p.id = puzzle_id
+             JOIN sources AS s ON s.id = source_id WHERE path LIKE '%_{name}' ORDER BY ordinal"
+        ));
+        let read: Vec<_> = read.lines().collect();
+        let is_said =
+            |line: &&str| line.contains(&format!("{name}:")) && !line.ends_with("imported");
+        let said: Vec<_> = ran.stderr.lines().filter(is_said).collect();
+        let unread = if reported.starts_with("or:") { said.len() } else { 0 };
+        assert_eq!(read, puzzles[..puzzles.len() - unread], "{name}");
+        match causes.iter().find(|(known, _)| *known == name) {
+            Some((_, cause)) => assert!(
+                !said.is_empty() && said.iter().all(|line| line.contains(cause)),
+                "{said:?}"
+            ),
+            None => assert!(
+                said.is_empty() && (reported == "-" || reported.starts_with("or:")),
+                "{said:?}"
+            ),
+        }
+    }
+}
+
+#[test]
+fn tables_in_a_form_of_their_own_read_alike_from_a_pipe_and_an_archive() {
+    let dir = Sandbox::new();
+    for name in ["app-bank.db", "grids.npy", "hf.parquet", "sheet.xlsx", "same-name.zip"] {
+        let path = sample(&format!("harder/{name}"));
+        let grids = dir.run(&["rate", "--format=%g", &path]).success().stdout;
+        let bytes = fs::read(path).unwrap();
+        dir.run_with_input(&["rate", "--format=%g"], gzip(&bytes)).success().prints(&grids);
+        dir.run_with_input(&["rate"], &bytes[..bytes.len() / 2 + 9]).exits(1).says("-:");
+    }
+}
+
+#[test]
+fn our_own_exports_are_read_back() {
+    let dir = Sandbox::new();
+    dir.write("in.txt", expected());
+    dir.run(&["import", "in.txt"]).success();
+    dir.run(&["solve", "--rules", "se"]).success();
+    for format in ["csv", "jsonl", "json", "html", "parquet", "sqlite"] {
+        dir.run(&["export", "--format", format, "--out", format]).success();
+        let database = format!("{format}.db");
+        let ran = dir.run(&["import", "--strict", "--db", &database, format]).success();
+        assert_eq!(ran.stderr.lines().count(), 1, "{format}: {}", ran.stderr);
+        assert_eq!(dir.sql_on(&database, GRIDS), expected().trim(), "{format}");
+    }
+}
+
+#[test]
+fn packed_data_that_fails_its_checksum_gives_no_puzzle() {
+    let dir = Sandbox::new();
+    let lines = format!("{EASY}\n{EASY}\n");
+    let mut packed = zip(&[("a.txt", lines.as_bytes()), ("b.txt", HARD.as_bytes())]);
+    let directory = packed.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    packed[directory + 16] ^= 1;
+    dir.write("a.zip", packed);
+    let mut packed = gzip(lines.as_bytes());
+    *packed.iter_mut().nth_back(5).unwrap() ^= 1;
+    dir.write("b.gz", packed);
+    dir.run(&["import", "a.zip", "b.gz"])
+        .says("a.zip:a.txt: the compressed data is damaged")
+        .says("b.gz: the compressed data is damaged");
+    assert_eq!(dir.sql(GRIDS), HARD);
+}
+
+#[test]
+fn padding_after_a_gzip_is_no_fault() {
+    let padded =
+        [gzip(format!("{EASY}\n").as_bytes()), vec![0; 700], gzip(HARD.as_bytes()), vec![0; 9]];
+    let ran = Sandbox::new().run_with_input(&["rate", "--format=%g"], padded.concat());
+    ran.success().prints(&format!("{EASY}\n{HARD}\n"));
+}
+
+#[test]
+fn a_legacy_or_declared_encoding_keeps_its_letters() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", [b"Name;Puzzle\nGr\xf6\xdfe von M\xfcller;", EASY.as_bytes()].concat());
+    let head = b"<?xml version='1.0' encoding='ISO-8859-7'?><a><Name>\xe1\xe2</Name><p>";
+    dir.write("b.xml", [head, HARD.as_bytes(), b"</p></a>"].concat());
+    dir.run(&["import", "--strict", "a.csv", "b.xml"]).success();
+    let fields = dir.sql("SELECT fields FROM entries ORDER BY source_id");
+    assert_eq!(fields, "{\"Name\":\"Größe von Müller\"}\n{\"name\":\"αβ\"}");
+}

@@ -131,3 +131,96 @@ fn no_database_name_is_special() {
         dir.run(&["verify", "--db", name]).success().says("1 puzzle");
     }
 }
+
+#[test]
+fn our_own_files_are_never_input() {
+    let dir = Sandbox::new();
+    dir.write("in.txt", EASY);
+    dir.run(&["import", "--db", "other.db", "in.txt"]).success();
+    dir.write("puzzles.db-lock", "");
+    dir.write(".ninefold-abc.part", HARD);
+    for _ in 0..2 {
+        dir.run(&["analyze", "."]).success();
+        assert_eq!(dir.sql("SELECT path FROM sources"), "./in.txt");
+    }
+    dir.run(&["import", "puzzles.db", "other.db"])
+        .exits(1)
+        .says("other.db: not text, but a database");
+    assert_eq!(dir.sql("SELECT count(*) FROM sources"), "1");
+}
+
+#[test]
+fn a_changed_file_is_stored_under_the_hash_of_what_was_read() {
+    use std::io::{BufRead, BufReader};
+    let dir = imported(HARD);
+    dir.write("a.txt", "not yet written");
+    let lock = std::fs::File::create(dir.path("puzzles.db-lock")).unwrap();
+    lock.lock().unwrap();
+    let mut child = dir.command(&["import", "a.txt"]).spawn().unwrap();
+    // It has hashed the file by the time that it says it waits.
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(said.next().unwrap().unwrap().contains("waiting"));
+    dir.write("a.txt", EASY);
+    drop(lock);
+    assert!(child.wait().unwrap().success());
+    dir.run_with_input(&["import", "-"], EASY).success().says("already imported");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::Write;
+    use std::os::unix::fs::symlink;
+    use std::process::Command;
+
+    use super::*;
+    use crate::sandbox::{Ran, project_file};
+
+    #[test]
+    fn what_cannot_be_read_in_a_folder_is_a_fault() {
+        let dir = Sandbox::new();
+        std::fs::create_dir(dir.path("in")).unwrap();
+        dir.write("in/a.txt", EASY);
+        symlink("nowhere", dir.path("in/\x1b[31mlink")).unwrap();
+        assert!(Command::new("mkfifo").arg(dir.path("in/pipe")).status().unwrap().success());
+        let ran = dir.run(&["import", "--strict", "in"]).exits(1).says("in/pipe: not a file");
+        assert!(!ran.says("[31mlink: a link that leads nowhere").stderr.contains('\x1b'));
+        dir.run(&["import", "in"]).exits(1).says("imported 1 puzzle");
+    }
+
+    #[test]
+    fn folders_that_link_to_each_other_are_each_read_once() {
+        let dir = Sandbox::new();
+        for from in 0..15 {
+            std::fs::create_dir_all(dir.path(format!("in/{from}"))).unwrap();
+            (0..15).for_each(|to| {
+                symlink(format!("../{to}"), dir.path(format!("in/{from}/{to}"))).unwrap()
+            });
+        }
+        dir.write("in/7/a.txt", EASY);
+        dir.run(&["rate", "--format=%g", "in"]).success().prints(&format!("{EASY}\n"));
+    }
+
+    #[test]
+    fn a_failure_of_the_system_completes_no_source() {
+        let dir = Sandbox::new();
+        // Members of one name are read from a temporary copy.
+        let import = ["import", &project_file("tests/formats/harder/same-name.zip")];
+        let failed: Ran = dir.command(&import).env("TMPDIR", "/absent").output().unwrap().into();
+        failed.exits(1).says("cannot copy it to /absent");
+        assert_eq!(dir.sql("SELECT count(*) FROM sources"), "0");
+        dir.run(&import).success().says("imported 3 puzzles");
+    }
+
+    #[test]
+    fn an_interrupt_ends_the_wait_for_standard_input() {
+        let dir = Sandbox::new();
+        let mut child = dir.command(&["import", "-"]).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        // This is more than a pipe holds, so the command is reading when it has been written.
+        stdin.write_all("# comment\n".repeat(20_000).as_bytes()).unwrap();
+        let kill = format!("kill -TERM {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        Ran::from(child.wait_with_output().unwrap()).says("Nothing was stored");
+        assert!(listing(&dir).is_empty());
+    }
+}

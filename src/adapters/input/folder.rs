@@ -24,11 +24,6 @@ pub struct OwnFiles<'a> {
     pub of_report: fn(&Path) -> Vec<PathBuf>,
 }
 
-/// As [`OwnFiles::sources`], for a caller that knows of no report.
-pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
-    OwnFiles { database: None, of_report: |_| Vec::new() }.sources(paths, &Context::default())
-}
-
 impl OwnFiles<'_> {
     /// The sources that `paths` name, in order. `-` is standard input. A folder stands for every file
     /// below it in name order, except the hidden ones and ours. A missing path or an empty folder is

@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use super::cells::{self, CellError, Cells, Reading, SHORTEST_TRIMMED, Sign, is_blank, is_cell};
 
-/// With fewer cells than this, a failed attempt may as well be a number or a code.
+/// With fewer cells than this, a series of short words may as well be any numbers.
 pub const FEWEST_CELLS: usize = 60;
+
+/// With fewer than this, one word may be a number or a code. A slip may cut a puzzle in half.
+const FEWEST_IN_A_WORD: usize = 30;
 
 /// With fewer different digits or symbols than this, text is a ruler, a mask or a template.
 const LEAST_VARIETY: usize = 4;
@@ -21,7 +24,7 @@ pub struct Span {
 pub fn is_plain(reading: &Reading) -> bool {
     match reading {
         Ok(cells) => cells.variety() >= LEAST_VARIETY || cells.marks.is_some(),
-        Err(CellError::Length(cells)) => *cells >= FEWEST_CELLS,
+        Err(CellError::Length(cells)) => *cells >= FEWEST_IN_A_WORD,
         Err(CellError::Size(side)) => *side > 4,
         Err(error) => *error != CellError::Number,
     }

@@ -95,7 +95,7 @@ pub fn starts_item(text: &str) -> bool {
 /// Whether some text is only a key, as in `- puzzle: "` or `grid = '`.
 pub fn is_key(text: &str) -> bool {
     let key = text.trim_end().trim_end_matches(QUOTES).trim_end();
-    key.ends_with([':', '=']) && member(&format!("{key} _")).is_some()
+    key.ends_with([':', '=']) && member(&format!("{key} _")).is_some_and(|(_, value)| value == "_")
 }
 
 /// The name and the value of a member in YAML, TOML or source code, as in `level = "easy",`.
@@ -130,7 +130,8 @@ pub fn is_time(line: &str) -> bool {
     let is_fraction =
         line.contains('0') && line.contains('.') && line.trim().parse::<f64>().is_ok();
     is_fraction
-        || line.matches('.').count() <= line.matches(' ').count() + 1
+        || line.contains('s')
+            && line.matches('.').count() <= line.matches(' ').count() + 1
             && TIME_UNITS.iter().any(has_unit)
 }
 

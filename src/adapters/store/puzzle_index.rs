@@ -133,15 +133,34 @@ impl<'c> PuzzleIndex<'c> {
 const EQUIVALENTS: &str = "SELECT class_id, id FROM puzzle_rows INDEXED BY puzzles_by_fingerprint
      WHERE id >> 17 = ? AND fingerprint BETWEEN ? AND ? AND canonical = ?";
 
-/// Single searches, which ask every block.
-impl PuzzleRow {
-    /// As [`PuzzleIndex::find`].
-    pub(super) fn find(&self, connection: &Connection) -> Result<Option<i64>> {
-        PuzzleIndex::new(connection)?.find(self)
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::testing::sample_puzzles;
 
-    /// As [`PuzzleIndex::find_class`].
-    pub(super) fn find_class(&self, connection: &Connection) -> Result<Option<i64>> {
-        PuzzleIndex::new(connection)?.find_class(self)
+    #[test]
+    fn puzzles_are_found_in_any_block_with_and_without_the_filter() {
+        let connection = Connection::open_in_memory().unwrap();
+        super::super::format::migrate(&connection).unwrap();
+        let rows: Vec<_> = sample_puzzles()[..140].iter().copied().map(PuzzleRow::new).collect();
+        let (stored, absent) = rows.split_at(130);
+        // The last id of each block, past the 64 that have a bit each.
+        let id = |at: usize| ((at as i64 + 1) << BLOCK_BITS) - 1;
+        for (at, row) in stored.iter().enumerate() {
+            let insert = "INSERT INTO puzzle_rows VALUES (?1, 0, 0, ?1, ?2, ?3, ?3, ?4)";
+            connection
+                .execute(insert, (id(at), row.fingerprint, row.puzzle.grid, row.canonical))
+                .unwrap();
+        }
+        let mut index = PuzzleIndex::new(&connection).unwrap();
+        for searches in [0, WORTH_A_FILTER] {
+            index.searches = searches;
+            for (at, row) in stored.iter().enumerate() {
+                assert_eq!(index.find(row).unwrap(), Some(id(at)));
+                assert_eq!(index.equivalents(row).unwrap(), [id(at)]);
+            }
+            assert!(absent.iter().all(|row| index.find_class(row).unwrap().is_none()));
+            assert_eq!(index.filter.is_empty(), searches == 0);
+        }
     }
 }

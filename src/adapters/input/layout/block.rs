@@ -3,18 +3,10 @@
 //! Gaps cut the rows into runs. A grid is one or more whole runs that add up to nine rows, so it
 //! may have a gap between its bands, and one that lacks a row borrows none from the next.
 
-use super::row::{Blank, Gap, Row, WIDE};
+use super::row::{Blank, Gap, Line, Row, WIDE};
+use super::wide::Wide;
 use crate::adapters::input::cells::{self, CellError, Cells, Reading, Sign};
 use crate::engine::board::Puzzle;
-
-/// A row and where it was read.
-pub struct Line {
-    pub number: u64,
-    pub text: String,
-    pub row: Row,
-    /// Whether the row stood among source code, where a lone one means nothing.
-    pub is_wrapped: bool,
-}
 
 /// What rows turn out to be.
 pub enum Piece {
@@ -40,14 +32,13 @@ pub struct Block {
     lead: Vec<Gap>,
     /// Whether there has been a grid, so that one gap is needed as a separator.
     has_finished: bool,
-    /// The rows of a grid that is too large.
-    wide: Vec<Line>,
+    wide: Wide,
     pieces: Vec<Piece>,
 }
 
 impl Block {
     pub fn is_empty(&self) -> bool {
-        self.earlier.is_empty() && self.run.is_empty() && self.wide.is_empty()
+        self.earlier.is_empty() && self.run.is_empty() && self.wide.rows.is_empty()
     }
 
     /// Whether the rows make a grid. The first rows of the next may not make up for missing ones.
@@ -75,20 +66,21 @@ impl Block {
     }
 
     pub fn row(&mut self, line: Line) {
-        let width = |line: &Line| line.row.len() + line.row.padding;
-        let goes_on =
-            self.wide.first().is_some_and(|first| width(first).abs_diff(width(&line)) <= 1);
+        let goes_on = self.wide.is_continued_by(&line);
         if goes_on || line.row.len() >= WIDE + usize::from(!self.is_empty()) {
             if !goes_on {
                 self.close();
             }
-            let side = width(&line);
-            self.wide.push(line);
+            self.wide.rows.push(line);
             self.gaps.clear();
-            if self.wide.len() >= side {
+            if self.wide.is_complete() {
                 self.close_wide();
             }
             return;
+        }
+        // An empty corner and the columns' names: the header of a data frame.
+        if line.row.len() == 10 && line.row.is_ruler() {
+            return self.close();
         }
         self.close_wide();
         self.blank = line.row.blank.or(self.blank);
@@ -213,19 +205,14 @@ impl Block {
         self.has_finished = true;
     }
 
-    /// Ends the rows that are too long. If they are few, or each a small grid, they are only lines.
     fn close_wide(&mut self) {
-        let rows = std::mem::take(&mut self.wide);
-        let is_large = |line: &Line| line.row.text().contains(|c| c > '4' && c != '_');
-        if rows.len() < 4 || !rows.iter().any(is_large) {
-            return self.pieces.extend(rows.into_iter().map(Piece::Stray));
+        let wide = std::mem::take(&mut self.wide);
+        match wide.reading() {
+            Some(reading) => {
+                self.pieces.push(Piece::Grid(wide.rows[0].number, reading, text_of(&wide.rows)))
+            }
+            None => self.pieces.extend(wide.rows.into_iter().map(Piece::Stray)),
         }
-        let columns = rows[0].row.len() + rows[0].row.padding;
-        let error = match rows.len() {
-            side if side == columns => CellError::Size(side),
-            rows => CellError::Shape { rows, columns },
-        };
-        self.pieces.push(Piece::Grid(rows[0].number, Err(error), text_of(&rows)));
     }
 
     /// The grid whose first or last row is empty, and so looked like a separator. Which of the two

@@ -26,8 +26,11 @@ pub fn read(number: u64, line: &str, spans: Vec<Span>, resolver: &mut Resolver) 
     }
     let is_listed =
         before.ends_with(QUOTES) && after.starts_with(QUOTES) && after[1..].starts_with(',');
-    let kind =
-        if is_code || is_listed || before.starts_with("    ") { Kind::Quoted } else { Kind::Line };
+    let kind = if is_code || is_listed || prose::is_key(before) || before.starts_with("    ") {
+        Kind::Quoted
+    } else {
+        Kind::Line
+    };
     // `--column` counts the line's words.
     let mut names = Vec::new();
     if spans.len() > 1 {

@@ -3,16 +3,18 @@
 //! Each line is judged as it comes, so a file may mix layouts and a pipe is answered at once.
 
 mod block;
+mod drawn;
 mod json;
 mod json_grid;
 mod json_walk;
 mod line;
 mod row;
 mod table;
+mod wide;
 mod xml;
 
-use block::{Block, Line, Piece};
-use row::{Drawn, Gap, Row, WIDE};
+use block::Block;
+use row::Drawn;
 use table::Table;
 
 use super::cells::{self, misfit};
@@ -21,19 +23,21 @@ use super::likeness::{self, Span, has_puzzle};
 use super::limits::{LINE, LONG_LINE};
 use super::options::ReadOptions;
 use super::prose;
-use super::record::{Kind, Record};
 use super::resolver::{Form, Resolver};
 use super::text::Text;
-use crate::engine::board::{Grid, Puzzle};
+use crate::engine::board::Grid;
 
 /// How far past damaged bytes a puzzle is looked for, before the file is judged not to be text.
 const DAMAGE_REACH: usize = 1 << 16;
 
-/// How far a list of pairs or a Markdown table is looked into.
+/// How far a list of pairs is looked into.
 const REACH: usize = 4096;
 
 /// After this many lines the sink may stop the reader, though they gave it nothing.
 const TICK_LINES: u64 = 1 << 12;
+
+/// What NumPy's `savetxt` writes after a digit.
+const NUMPY_ZEROS: &str = ".000000000000000000e+00";
 
 /// Finds the puzzles of one file.
 pub fn read(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow {
@@ -151,6 +155,9 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
     }
 
     fn line(&mut self, number: u64, line: &mut String) -> Flow {
+        if line.contains(NUMPY_ZEROS) {
+            *line = line.replace(NUMPY_ZEROS, "");
+        }
         if prose::is_fence(line) || self.heads_markdown_grid(line) {
             self.resolver.in_document();
             return self.close_block();
@@ -176,38 +183,6 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
         }
     }
 
-    /// Gives the block a line that is a row or lies between rows. False if it is neither.
-    fn drawn(&mut self, number: u64, line: &str) -> Flow<bool> {
-        let drawn = row::classify(line);
-        let is_wrapped = matches!(drawn, Some(Drawn::Wrapped(_)));
-        let rows = match drawn {
-            Some(Drawn::Gap(gap)) => {
-                self.resolver.mark_item(line);
-                self.block.gap(number, gap);
-                return Ok(true);
-            }
-            Some(Drawn::Row(row)) => vec![row],
-            Some(Drawn::Wrapped(rows)) => rows,
-            None => self
-                .block
-                .wants_symbols()
-                .then(|| row::among_symbols(line))
-                .flatten()
-                .into_iter()
-                .collect(),
-        };
-        if !rows.first().is_some_and(|row| self.belongs_to_grid(row, line)) {
-            return Ok(false);
-        }
-        if is_wrapped && ["[[", "{{", "((", "[ [", "{ {"].iter().any(|start| line.contains(start)) {
-            self.block.close();
-        }
-        for row in rows {
-            self.block.row(Line { number, text: line.to_owned(), row, is_wrapped });
-        }
-        self.pass_pieces().map(|()| true)
-    }
-
     fn plain_line(&mut self, number: u64, line: &str) -> Flow {
         let mut spans = likeness::spans(line);
         if is_binary(line) && !spans.iter().any(|span| span.reading.is_ok()) {
@@ -223,65 +198,6 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
             _ => {}
         }
         line::read(number, line, spans, self.resolver)
-    }
-
-    /// Whether a line that could be a row is one, and not a puzzle or what is left of one.
-    fn belongs_to_grid(&self, row: &Row, line: &str) -> bool {
-        let is_puzzle =
-            || likeness::spaced(line).is_some_and(|cells| Puzzle::new(cells.grid).is_ok());
-        let may_start = match self.resolver.form() {
-            _ if self.table.as_ref().is_some_and(|table| !table.is_framed) => false,
-            Form::Lines => row.len() == 9 || row.len() >= WIDE && line.trim().contains([' ', ',']),
-            _ => true,
-        };
-        (may_start || !self.block.is_empty()) && !is_puzzle()
-    }
-
-    /// Whether `line` is the header of a Markdown table with a row for each of a grid's.
-    fn heads_markdown_grid(&mut self, line: &str) -> bool {
-        let is_in_table =
-            |line: &str| line.trim_start().starts_with('|') && line.matches('|').count() >= 10;
-        if !is_in_table(line) || !self.block.is_empty() && !self.block.is_complete() {
-            return false;
-        }
-        let mut are_rules = Vec::new();
-        self.text.look_ahead(REACH, |next| {
-            let is_rule = matches!(row::classify(next), Some(Drawn::Gap(Gap::Rule)));
-            are_rules.extend(is_in_table(next).then_some(is_rule));
-            (!is_in_table(next) || is_rule != (are_rules.len() == 1)).then_some(())
-        });
-        // With only eight below it, the header is the first row, unless it numbers the columns.
-        let is_ruler = || matches!(row::classify(line), Some(Drawn::Row(row)) if row.is_ruler());
-        matches!(&are_rules[..], [true, rows @ ..] if !rows.contains(&true) && (rows.len() >= 9 || rows.len() > 3 && is_ruler()))
-            && !has_puzzle(line)
-    }
-
-    fn close_block(&mut self) -> Flow {
-        self.block.close();
-        self.pass_pieces()
-    }
-
-    fn pass_pieces(&mut self) -> Flow {
-        self.block.take_pieces().into_iter().try_for_each(|piece| match piece {
-            Piece::Grid(line, reading, text) => {
-                self.resolver.record(Record::of(Kind::Drawn, line, &text, reading)).map(drop)
-            }
-            Piece::Stray(Line { number, text, row, is_wrapped }) => {
-                let is_ruler =
-                    row.is_ruler() && text.trim().len() > 9 && self.resolver.form() != Form::Lines;
-                match row.len() {
-                    _ if is_ruler => Ok(()),
-                    cells
-                        if cells > WIDE
-                            || is_wrapped
-                            || row.has_symbols() && cells == 9 && row.blank.is_some() =>
-                    {
-                        self.plain_line(number, &text)
-                    }
-                    cells => self.resolver.stray(number, &text, cells),
-                }
-            }
-        })
     }
 
     /// Tells the resolver if `grid` solves the only puzzle so far, and statistics or another such pair follow.

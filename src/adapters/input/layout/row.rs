@@ -47,11 +47,23 @@ pub struct Row {
     pub padding: usize,
 }
 
+/// A row and where it was read.
+pub struct Line {
+    pub number: u64,
+    pub text: String,
+    pub row: Row,
+    /// Whether the row stood among source code, where a lone one means nothing.
+    pub is_wrapped: bool,
+}
+
 /// From this many cells on, a row belongs to a grid of another size.
 pub const WIDE: usize = 12;
 
 /// The most cells that a line may have and still be taken for a row.
-const LONGEST: usize = 30;
+const LONGEST: usize = 45;
+
+/// The most cells that it may have with nothing between them.
+const LONGEST_WORD: usize = 29;
 
 impl Gap {
     /// Whether this could be an empty row among rows that write their blanks as `blank`.
@@ -108,11 +120,17 @@ pub fn classify(line: &str) -> Option<Drawn> {
         let has_fields = line.matches('\t').count() >= 8;
         return Some(Drawn::Gap(Gap::Void(if has_fields { Blank::Field } else { Blank::Space })));
     }
+    if line.len() == 9
+        && line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && !is_time(line)
+    {
+        return Some(Drawn::Row(Row::new(cells::signs(line), None)));
+    }
     if let Some(gap) = gap(line) {
         return Some(Drawn::Gap(gap));
     }
     // Most lines of a list or a table end here.
-    let is_long = |word: &[u8]| word.len() > LONGEST + 10;
+    let is_long = |word: &[u8]| word.len() > LONGEST_WORD;
     if line.len() > 400 || line.as_bytes().split(|byte| !is_cell(char::from(*byte))).any(is_long) {
         return None;
     }
@@ -121,6 +139,8 @@ pub fn classify(line: &str) -> Option<Drawn> {
         return Some(Drawn::Row(row));
     }
     let line = line.split_once(" #").map_or(line, |(row, _)| row);
+    // A matrix may end each row with a semicolon.
+    let line = line.trim_end().strip_suffix(';').filter(|row| !row.contains(';')).unwrap_or(line);
     if line.matches('"').count() % 2 == 1 {
         return None;
     }
@@ -180,9 +200,12 @@ fn wrapped(line: &str) -> Option<Vec<Row>> {
             || row.len() >= 7 && row.text().matches(is_blank).count() >= 2 && !row.has_symbols()
     };
     let rows = |edges: &[char]| {
-        let pieces = line.split(edges).collect::<Vec<_>>();
-        let rows =
-            pieces.get(1..pieces.len() - 1)?.iter().filter_map(|piece| row(piece)).filter(is_row);
+        line.contains(edges).then_some(())?;
+        let pieces = line.split(edges).map(|piece| piece.trim_end_matches([' ', ';']));
+        // The last comma of a line may end a list's item, or stand before an empty field.
+        let bare =
+            |piece| if edges.contains(&'[') { str::trim_end_matches(piece, ',') } else { piece };
+        let rows = pieces.map(bare).filter_map(row).filter(is_row);
         Some(rows.collect::<Vec<_>>()).filter(|rows| (1..9).contains(&rows.len()))
     };
     let item = || {
@@ -192,7 +215,9 @@ fn wrapped(line: &str) -> Option<Vec<Row>> {
     };
     let rows =
         rows(&['[', ']', '{', '}', '(', ')']).or_else(|| rows(&['"', '\''])).or_else(item)?;
-    (!is_comment(line) && !likeness::has_puzzle(line)).then_some(rows)
+    let is_short = rows.iter().map(Row::len).sum::<usize>() < 81;
+    (is_short && !is_comment(line) && (line.len() < 81 || !likeness::has_puzzle(line)))
+        .then_some(rows)
 }
 
 /// A cell in each field, as a spreadsheet or a program's array has them.
@@ -218,10 +243,20 @@ fn delimited(line: &str) -> Option<Row> {
     Some(Row { padding: width.saturating_sub(row.len()), ..row })
 }
 
-/// Cells between spaces, of which some take more than a character, such as `-1`.
+/// Cells between spaces, of which some take more than a character, such as `-1` or a marked `7*`.
 fn separate(line: &str) -> Option<Row> {
     let words: Vec<_> = line.split(is_spacing).filter(|word| !word.is_empty()).collect();
-    words.iter().any(|word| word.chars().count() > 1).then(|| of_fields(&words, Blank::Field))?
+    let is_many = words.len() > WIDE && line.chars().all(|c| is_cell(c) || is_spacing(c));
+    (is_many || words.iter().any(|word| word.chars().count() > 1)).then_some(())?;
+    let unmarked = |word: &str| {
+        let digit = Sign::of_marks(word).filter(|_| word.contains(['*', '#', '(', '@', '^', '\'']));
+        Sign::of(word)
+            .filter(|sign| !sign.is_number())
+            .or(digit.map(Sign::char).filter(|&c| c != '.').map(Sign::Char))
+    };
+    let marked = || words.iter().map(|word| unmarked(word)).collect::<Option<Vec<_>>>();
+    let marked = || Some(Row::new(marked().filter(|cells| cells.len() == 9)?, None));
+    of_fields(&words, Blank::Field).or_else(marked)
 }
 
 /// A row of a Markdown table.
@@ -236,13 +271,16 @@ fn tabulated(line: &str) -> Option<Row> {
 
 /// The row with a cell in each field. An empty field is a blank of the kind `empty`.
 fn of_fields(fields: &[&str], empty: Blank) -> Option<Row> {
-    (7..=LONGEST).contains(&fields.len()).then_some(())?;
+    (4..=LONGEST).contains(&fields.len()).then_some(())?;
     let cells = fields.iter().map(|field| Sign::of(field)).collect::<Option<Vec<_>>>()?;
     let numbers = cells.iter().filter(|sign| sign.is_number()).count();
     let row = Row::new(cells, fields.contains(&"").then_some(empty));
     // `A,B,C,D,E,F,G,H,I` is a header.
     let is_cells = row.blank.is_some() || !row.has_symbols();
-    (is_cells && (numbers <= 1 || row.len() >= 10)).then_some(row)
+    // The row of a small grid has only digits.
+    let is_enough =
+        row.len() >= 7 || fields.iter().all(|field| field.len() == 1 && field.chars().all(is_cell));
+    (is_cells && is_enough && (numbers <= 1 || row.len() >= 10)).then_some(row)
 }
 
 /// Pencil marks: the candidates of each cell, some of them perhaps with a marker.
@@ -309,7 +347,7 @@ fn packed(line: &str) -> Option<Row> {
     let (blanks, is_about_nine) = (text.matches(is_blank).count(), (8..=10).contains(&length));
     let is_row = if is_comment(line) && odd > 0 && !row.has_symbols() {
         false
-    } else if matches!(length, 12 | 16 | 25) && blanks * 4 >= length {
+    } else if matches!(length, 12 | 16 | 25 | 27) && blanks * 4 >= length {
         text.chars().all(|c| is_blank(c) || c.is_ascii_alphanumeric())
     } else if let Some(mark) = cells::unusual_blank(text.chars()).filter(|_| odd > 2) {
         row.blank = Some(Blank::Mark(mark));

@@ -52,7 +52,8 @@ impl Table {
     fn split_by(delimiter: char, row: &str, above: &[Note], below: &mut Text) -> Option<Self> {
         let mut splitter = Splitter::new(delimiter);
         let fields = splitter.split(row).clone();
-        let cells: Vec<_> = fields.iter().filter_map(Sign::of).collect();
+        let cells: Vec<_> =
+            fields.iter().filter_map(Sign::of).filter(|sign| !sign.is_number()).collect();
         let is_spread =
             cells.len() >= 72 && cells.iter().filter(|&&cell| cell != Sign::BLANK).count() >= 8;
         let grid_at = fields.iter().position(|field| !likeness::in_value(field).is_empty());

@@ -1,18 +1,23 @@
 //! What is kept beside a puzzle.
 
+use super::loose::Item;
 use crate::adapters::input::item::Entry;
 use crate::adapters::input::prose;
-use crate::adapters::input::record::{Kind, Record};
+use crate::adapters::input::record::Record;
 
 /// Adds to the entry of a record's `chosen` value the rest of the record, and what lies around it.
 /// Its own names and inner ones hide the same names further out.
-pub fn add(entry: &mut Entry, record: &Record, chosen: usize) {
+pub fn add(entry: &mut Entry, record: &Record, chosen: usize, item: &Item) {
     if record.is_line() {
         let range = &record.values[chosen].range;
         let (before, after) = (&record.text[..range.start], &record.text[range.end..]);
-        // In `puzzle = "..."` the text before the puzzle is no name for it.
-        let is_key = record.kind == Kind::Quoted && prose::is_key(before);
-        add_text(entry, if is_key { "" } else { trimmed(before) }, trimmed(after));
+        // A key such as `puzzle = "` names its puzzle only where it has no other members.
+        let name = match prose::is_key(before) {
+            true if matches!(item, Item::BeforePuzzle(_)) => "",
+            true => before.trim_matches(|c: char| !c.is_alphanumeric()),
+            false => trimmed(before),
+        };
+        add_text(entry, name, trimmed(after));
     }
     let others = record.values.iter().enumerate().filter(|&(at, _)| at != chosen);
     for (name, field) in others.filter_map(|(_, value)| Some((value.name, value.field?))) {

@@ -36,12 +36,12 @@ pub struct Loose {
     announced: Option<Note>,
     /// The first and the latest of some lines that look like rows, and how many they are.
     rows: (u64, u64, usize),
-    item: Item,
+    pub item: Item,
 }
 
 /// Where the reader is in an item of YAML, TOML or source code, which has a member on each line.
 #[derive(Default)]
-enum Item {
+pub enum Item {
     #[default]
     Outside,
     BeforePuzzle(Vec<(String, String)>),

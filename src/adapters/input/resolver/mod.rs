@@ -157,7 +157,7 @@ impl<'r, 's> Resolver<'r, 's> {
         if kind == Kind::Quoted {
             self.mark_item(before);
         }
-        fields::add(&mut entry, &record, chosen);
+        fields::add(&mut entry, &record, chosen, &self.loose.item);
         entry.stated = self.check_beside(record.values, Some(&cells.grid))?.map(Box::new);
         self.grid(kind, name, Held { line, cells, entry })?;
         Ok(is_puzzle.then_some(chosen))

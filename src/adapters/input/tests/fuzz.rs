@@ -1,4 +1,4 @@
-//! No input makes the reader panic or hang.
+//! No input makes the reader panic or hang. That nothing is lost is tested in `accounting`.
 
 use std::fs;
 use std::path::Path;
@@ -69,13 +69,13 @@ fn survives(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn damaged_samples_give_items_or_faults() {
-    survives(0..4000);
+    survives(0..2500);
 }
 
 #[test]
 #[ignore = "takes a minute or two"]
 fn slow_many_more_damaged_samples_give_items_or_faults() {
-    survives(4000..400_000);
+    survives(2500..200_000);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use super::{Trickle, items, items_from};
+use super::{Trickle, apart, items, items_from, rows};
 use crate::adapters::input::{Item, ReadOptions};
 use crate::engine::board::Grid;
 use crate::engine::testing::sample_puzzles;
@@ -16,14 +16,6 @@ fn awkward_puzzles() -> Vec<String> {
         picks.map(|(at, row)| with_empty(row).cycle().nth(at).unwrap().clone()).collect();
     chosen.splice(3..3, all[..5].iter().cloned());
     chosen
-}
-
-fn rows(grid: &str) -> Vec<&str> {
-    (0..9).map(|row| &grid[9 * row..9 * row + 9]).collect()
-}
-
-fn apart(cells: &str, between: &str) -> String {
-    cells.chars().map(String::from).collect::<Vec<_>>().join(between)
 }
 
 fn boxes(row: &str, within: &str, between: &str) -> String {

@@ -1,5 +1,7 @@
 //! The reader on text made in memory. The sample files are tested through the binary.
 
+mod accounting;
+mod documents;
 mod faults;
 mod fuzz;
 mod layouts;
@@ -9,7 +11,7 @@ use std::ops::ControlFlow;
 
 use super::bytes::{Opened, Watch};
 use super::emit::Emitter;
-use super::{Item, ReadOptions, container};
+use super::{Item, Place, ReadOptions, Sink, container};
 
 const A: &str = ".178.69..2.3..7.6..4..2..1..8....1.7....3.....247.......9.......6...48...7.2.....";
 const B: &str = "8.....6..2...7..8...7.........3..56....896..1.....73..7....2..5..8..32..1.69.87.3";
@@ -18,15 +20,43 @@ const A_SOLVED: &str =
 const B_SOLVED: &str =
     "819234657235679184467185932974321568352896471681547329793462815548713296126958743";
 
-fn items_from(bytes: impl Read + Send + 'static, options: &ReadOptions) -> Vec<Item> {
-    let mut items = Vec::new();
-    let mut sink = |item| {
-        items.push(item);
+fn rows(grid: &str) -> Vec<&str> {
+    (0..9).map(|row| &grid[9 * row..9 * row + 9]).collect()
+}
+
+fn apart(cells: &str, between: &str) -> String {
+    cells.chars().map(String::from).collect::<Vec<_>>().join(between)
+}
+
+/// All that the reader says of some bytes.
+#[derive(Default)]
+struct Heard {
+    items: Vec<Item>,
+    skips: Vec<(Place, String)>,
+}
+
+impl Sink for Heard {
+    fn item(&mut self, item: Item) -> ControlFlow<()> {
+        self.items.push(item);
         ControlFlow::Continue(())
-    };
-    let (opened, watch) = (Opened::Stream(Box::new(bytes)), Watch::default());
-    let _ = Emitter::source(&mut sink, &watch, |out| container::read(opened, options, &watch, out));
-    items
+    }
+
+    fn skipped(&mut self, place: Place, message: String) -> ControlFlow<()> {
+        self.skips.push((place, message));
+        ControlFlow::Continue(())
+    }
+}
+
+fn heard(bytes: impl Read + Send + 'static, options: &ReadOptions) -> Heard {
+    let (mut heard, watch) = (Heard::default(), Watch::default());
+    let opened = Opened::Stream(Box::new(bytes));
+    let _ =
+        Emitter::source(&mut heard, &watch, |out| container::read(opened, options, &watch, out));
+    heard
+}
+
+fn items_from(bytes: impl Read + Send + 'static, options: &ReadOptions) -> Vec<Item> {
+    heard(bytes, options).items
 }
 
 fn items(bytes: impl AsRef<[u8]>) -> Vec<Item> {
