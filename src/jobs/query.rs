@@ -83,7 +83,7 @@ impl Query {
                 narrowing = workbench.keep_sources(&narrowing, ids)?;
             }
         }
-        Ok((workbench.narrowed(named, &narrowing)?, values))
+        Ok((workbench.narrowed(named.sql, &narrowing)?, values))
     }
 
     /// The values of the parameter `source`, which may be given several times.

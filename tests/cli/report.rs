@@ -328,7 +328,7 @@ fn a_chart_appears_with_its_data_and_until_then_a_line_names_the_command() {
     let dir = two_puzzles();
     dir.run(&["solve", "--rules", "se"]).success();
     let charts = [
-        ("rule-needs", "ninefold measure --run classic", "Puzzles that need it"),
+        ("rule-needs", "ninefold measure --run classic", "Measured puzzles"),
         ("rating-by-measure", "ninefold measure", "Depth of trial and error"),
         ("scale-differences", "ninefold solve --rules sukaku", "Tier on sukaku"),
     ];

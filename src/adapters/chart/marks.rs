@@ -12,7 +12,7 @@ use super::lettering::{Face, Lettering};
 use super::model::{Mark, Panel, Place, Point};
 use super::palette::GREY;
 
-/// More dots than this are drawn small, and let those under them show.
+/// If a series has more dots than this, all are drawn small, and let those under them show.
 const CROWD: usize = 200;
 
 /// The width that a panel's tiles need for their numbers, if they have any.
@@ -31,6 +31,8 @@ pub fn draw(
 ) -> Drawn {
     // In a crowd, marks that fall on the same pixels are drawn once.
     let mut seen = HashSet::new();
+    let dots = |mark: &Mark| if let Mark::Dots(points, _) = mark { points.len() } else { 0 };
+    let is_crowded = panel.marks.iter().any(|mark| dots(mark) > CROWD);
     for mark in &panel.marks {
         match mark {
             Mark::Block(corners, colour) => {
@@ -47,7 +49,7 @@ pub fn draw(
                 area.draw(&PathElement::new(path, colour.stroke_width(width)))?;
             }
             Mark::Dots(points, colour) => {
-                let (radius, opacity) = if points.len() > CROWD { (2, 0.6) } else { (4, 1.0) };
+                let (radius, opacity) = if is_crowded { (2, 0.6) } else { (4, 1.0) };
                 for (x, y) in points.iter().copied().map(pixel) {
                     if seen.insert(([(x, y); 2], *colour)) {
                         area.draw(&Circle::new((x, y), radius, colour.mix(opacity).filled()))?;

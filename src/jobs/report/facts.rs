@@ -43,7 +43,7 @@ pub struct Evidence {
     pub query: NamedQuery,
     /// The narrowed SQL. If the result is split, it gives the first table.
     pub sql: String,
-    /// One for each part of the study, or one for the whole. None if the database is too old for it.
+    /// One for each part of the study, or one for the whole. None if the database lacks its data.
     pub tables: Vec<Table>,
 }
 
@@ -74,7 +74,7 @@ impl Facts {
         })?;
         let query = named("source-summary");
         let sql = database
-            .with_workbench(context, |workbench| workbench.narrowed(query, &study.whole.own))?;
+            .with_workbench(context, |workbench| workbench.narrowed(query.sql, &study.whole.own))?;
         let sources = Evidence { query, sql, tables: vec![study.source_summary.clone()] };
         let mut facts = Self { study, sources, examples: Vec::new(), evidence: Vec::new() };
         for answer in answers {
@@ -99,7 +99,7 @@ impl Facts {
         }
         let whole = &self.study.whole.own;
         let tables = workbench.answer(&[*query], whole)?.tables;
-        Ok(Evidence { query: *query, sql: workbench.narrowed(*query, whole)?, tables })
+        Ok(Evidence { query: *query, sql: workbench.narrowed(query.sql, whole)?, tables })
     }
 
     /// A result as one table. If it is split, the column `source` comes first.
@@ -146,10 +146,11 @@ fn ask(
     let (mut evidence, mut examples) = (Vec::new(), Vec::new());
     for &query in &queries {
         let first = seen(&parts[0]);
-        let sql = first.with_parameters(&workbench.narrowed(query, &first)?);
+        let sql = workbench.narrowed(&first.with_parameters(query.sql), &first)?;
         evidence.push(Evidence { query, sql, tables: Vec::new() });
     }
-    for part in parts.iter().filter(|_| workbench.can_answer(queries[0])) {
+    let is_vain = names == ["scale-differences"] && study.scales.len() < 2;
+    for part in parts.iter().filter(|_| !is_vain && workbench.can_answer(queries[0])) {
         let answers = workbench.answer(&queries, &seen(part))?;
         evidence
             .iter_mut()

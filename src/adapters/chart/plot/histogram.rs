@@ -15,6 +15,9 @@ use crate::error::{Error, Result};
 
 /// Enough for a bin at each tenth of the ratings.
 const MOST_BINS: f64 = 120.0;
+/// More bars than this would be too thin, so each series is drawn as its outline.
+const MOST_BARS: usize = 240;
+const MOST_SERIES: usize = 1000;
 
 pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
     let (named, others) = data.split_by(style.series.as_deref())?;
@@ -46,6 +49,11 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
             counts.resize(bins.count(), 0.0);
             counts[bins.index(value)] += 1.0;
         }
+        if series.entries.len() > MOST_SERIES {
+            let texts = data.names(&splitting);
+            let cause = format!("a histogram takes at most {MOST_SERIES} series, and {texts} makes more");
+            return Err(Error::Query(cause));
+        }
     }
 
     chart.series = series.entries.len();
@@ -53,13 +61,13 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
     let mut notes = Vec::new();
     let (y, marks) = if let [(_, counts)] = &series.entries[..] {
         notes.push(format!("{}.", n_of(total(counts) as u64)));
-        (Axis::counts("Count", counts.iter().copied()), bars(counts, &bins))
+        (Axis::counts("Count", counts.iter().copied()), bars(counts, &bins, 0, 1))
     } else {
         let names = series.entries.iter();
         chart.legend = palette::legend(
             names.map(|(name, counts)| format!("{name} ({})", n_of(total(counts) as u64))),
         );
-        outlines(&series, &bins)
+        shares(&series.entries, &bins)
     };
     notes.extend(bins.note(&name));
     let left_out = (all.count() - values.clone().count()) as u64;
@@ -72,24 +80,35 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
     Ok(chart)
 }
 
-fn bars(counts: &[f64], bins: &Bins) -> Vec<Mark> {
-    let filled = counts.iter().enumerate().filter(|&(_, &count)| count > 0.0);
-    let corners = filled.map(|(bin, &count)| [(bins.edge(bin), 0.0), (bins.edge(bin + 1), count)]);
-    corners.map(|corners| Mark::Block(corners, palette::BLUE)).collect()
+/// The bars of the series at `index` among `series`, which divide each bin between them.
+fn bars(heights: &[f64], bins: &Bins, index: usize, series: usize) -> Vec<Mark> {
+    let bar = |(bin, &height): (usize, &f64)| {
+        let edge = |part: usize| {
+            bins.edge(bin) + (bins.edge(bin + 1) - bins.edge(bin)) * part as f64 / series as f64
+        };
+        Mark::Block([(edge(index), 0.0), (edge(index + 1), height)], palette::series(index))
+    };
+    heights.iter().enumerate().filter(|&(_, &height)| height > 0.0).map(bar).collect()
 }
 
-fn outlines(series: &ByName<Vec<f64>>, bins: &Bins) -> (Axis, Vec<Mark>) {
-    let (mut marks, mut highest) = (Vec::new(), 0.0_f64);
+fn outline(heights: &[f64], bins: &Bins, index: usize) -> Mark {
+    let tops = heights.iter().enumerate().flat_map(|(bin, &y)| [(bins.edge(bin), y), (bins.edge(bin + 1), y)]);
+    let points = [(bins.edge(0), 0.0)].into_iter().chain(tops).chain([(bins.edge(bins.count()), 0.0)]);
+    Mark::Line(points.collect(), palette::series(index))
+}
+
+fn shares(series: &[(String, Vec<f64>)], bins: &Bins) -> (Axis, Vec<Mark>) {
+    let (mut marks, mut highest) = (Vec::new(), 0.0);
     // In reverse, so that the coloured series lie over the grey ones.
-    for (index, (_, counts)) in series.entries.iter().enumerate().rev() {
+    for (index, (_, counts)) in series.iter().enumerate().rev() {
         let total: f64 = counts.iter().sum();
-        let mut points = vec![(bins.edge(0), 0.0)];
-        for (bin, share) in counts.iter().map(|count| 100.0 * count / total).enumerate() {
-            points.extend([(bins.edge(bin), share), (bins.edge(bin + 1), share)]);
-            highest = highest.max(share);
+        let shares: Vec<_> = counts.iter().map(|count| 100.0 * count / total).collect();
+        highest = shares.iter().copied().fold(highest, f64::max);
+        if series.len() * bins.count() <= MOST_BARS {
+            marks.extend(bars(&shares, bins, index, series.len()));
+        } else {
+            marks.push(outline(&shares, bins, index));
         }
-        points.push((bins.edge(bins.count()), 0.0));
-        marks.push(Mark::Line(points, palette::series(index)));
     }
     (Axis::percentages("Share of the series", 0.0..highest * 1.05), marks)
 }

@@ -186,11 +186,11 @@ impl Workbench {
         read.all(|(view, _)| self.store.require_view(view).is_ok())
     }
 
-    /// A query as SQL that any SQLite runs, made to see only what `narrowing` has.
-    pub fn narrowed(&self, query: NamedQuery, narrowing: &Narrowing) -> Result<String> {
+    /// The SQL of a named query, made to see only what `narrowing` has. Any SQLite runs it.
+    pub fn narrowed(&self, sql: &str, narrowing: &Narrowing) -> Result<String> {
         // The plus keeps SQLite from walking the whole list for each row of a join.
         let chosen = |column: &str| format!("+{} IN chosen", column.trim_start_matches('+'));
-        let sql = self.shadowed(query.sql, narrowing, &chosen)?;
+        let sql = self.shadowed(sql, narrowing, &chosen)?;
         if narrowing.choices.is_empty() {
             return Ok(sql);
         }

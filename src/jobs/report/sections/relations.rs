@@ -6,6 +6,7 @@ use super::section::{Section, chart, median, rating_label};
 use crate::adapters::chart::numbers::n_of;
 use crate::adapters::chart::palette::{Colour, SERIES, Shading};
 use crate::adapters::chart::{Axis, Mark, Panel, extent};
+use crate::engine::prose::list;
 use crate::engine::statistics::spearman;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::Group;
@@ -33,18 +34,35 @@ pub fn clues_and_effort(facts: &Facts) -> Section {
         facts,
         "Rating against clues, and against effort",
         maps(facts, "rating-by-clues-and-effort"),
+        None,
     )
 }
 
 pub fn measures(facts: &Facts) -> Section {
     match maps(facts, "rating-by-measure") {
-        maps if !maps.is_empty() => section(facts, "Rating against the measures", maps),
+        maps if !maps.is_empty() => varying(facts, maps),
         _ if facts.study.rated == 0 => Section::Absent(
             "No puzzle is rated yet: run `ninefold solve --rules se`, then `ninefold measure`."
                 .into(),
         ),
         _ => Section::Absent("No puzzle is measured yet: run `ninefold measure`.".into()),
     }
+}
+
+/// A measure that is the same for every puzzle gets a sentence and no panel, unless all are.
+fn varying(facts: &Facts, mut maps: Vec<Map<'_>>) -> Section {
+    let alike = maps.chunk_by(|a, b| a.against == b.against);
+    let lone_value = |alike: &[Map<'_>]| {
+        let span = extent(alike.iter().flat_map(|map| map.group.numbers("value")))?;
+        (span.start == span.end).then_some((alike[0].against, span.start))
+    };
+    let constants: Vec<_> = alike.clone().filter_map(lone_value).collect();
+    if constants.len() < alike.count() {
+        maps.retain(|map| constants.iter().all(|&(name, _)| name != map.against));
+    }
+    let values = list(constants.iter().map(|(name, value)| format!("{name} {value}")), "and");
+    let sentence = (!constants.is_empty()).then(|| format!("Every measured puzzle has {values}."));
+    section(facts, "Rating against the measures", maps, sentence)
 }
 
 /// A map for each subject, and within it for each source.
@@ -58,7 +76,7 @@ fn maps<'a>(facts: &'a Facts, query: &str) -> Vec<Map<'a>> {
     SUBJECTS.into_iter().flat_map(of_subject).collect()
 }
 
-fn section(facts: &Facts, title: &str, maps: Vec<Map<'_>>) -> Section {
+fn section(facts: &Facts, title: &str, maps: Vec<Map<'_>>, remark: Option<String>) -> Section {
     let most = maps.iter().flat_map(|map| map.tiles.values()).copied().fold(0.0, f64::max);
     let shading = Shading::of_counts(most);
     let highest = maps.iter().flat_map(|map| map.group.numbers("er")).fold(4.0, f64::max);
@@ -84,15 +102,15 @@ fn section(facts: &Facts, title: &str, maps: Vec<Map<'_>>) -> Section {
         let (name, rho) = (map.in_words, map.correlation()?);
         Some(map.group.says(format!("The rank correlation of the rating with {name} is {rho}.")))
     };
-    Section::of_ratings(facts, chart, maps.iter().filter_map(finding).collect())
+    Section::of_ratings(facts, chart, maps.iter().filter_map(finding).chain(remark).collect())
 }
 
 /// The axis that some maps of one subject share.
 fn across(maps: &[Map<'_>]) -> Axis {
     let Map { step, label, .. } = maps[0];
     let span = extent(maps.iter().flat_map(|map| map.group.numbers("value"))).unwrap_or(0.0..0.0);
-    // At least eight steps wide, so that a lone column does not fill the panel.
-    let margin = (4.0 * step - (span.end - span.start) / 2.0).max(step);
+    // At least five steps wide, so that a lone column does not fill the panel.
+    let margin = (2.5 * step - (span.end - span.start) / 2.0).max(step);
     let start = (span.start - margin).max(-0.6);
     let x = Axis::linear(label, start..span.end + margin);
     if step == 1.0 { x.whole() } else { x }

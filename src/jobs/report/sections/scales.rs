@@ -83,7 +83,7 @@ fn tiers(pair: &Group<'_>) -> Panel {
         }
     }
     Panel {
-        title: pair.titled("Tiers", pair.total("puzzles")),
+        title: pair.titled("By tier", pair.total("puzzles")),
         x: Axis::categories(&format!("Tier on {other}"), tiers),
         y: Axis::categories(&format!("Tier on {one}"), tiers),
         marks,
