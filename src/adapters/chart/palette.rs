@@ -141,7 +141,8 @@ impl Shading {
                 (from, to) if from == to => format!("{}{unit}", grouped(from)),
                 (from, to) => format!("{}–{}{unit}", grouped(from), grouped(to)),
             });
-        let lowest = if first == 2 && unit.is_empty() { "1".into() } else { format!("under {first}{unit}") };
+        let lowest =
+            if first == 2 && unit.is_empty() { "1".into() } else { format!("under {first}{unit}") };
         let highest = format!("{}{unit} or more", grouped(last));
         [lowest].into_iter().chain(between).chain([highest]).zip(SHADES).collect()
     }

@@ -167,8 +167,8 @@ fn section(number: usize, Part { topic, findings, drawing }: &Part, facts: &Fact
                 figure {
                     // The canvas has escaped the text in these.
                     div.wide.tall[!sheets.is_empty()] role="img" aria-label=(title) { (PreEscaped(wide)) }
-                    div.narrow role="img" aria-label=(title) style={ "--screens:" (screens) } { (PreEscaped(narrow)) }
                     @if *screens > 1.0 { p.note.swipe { "This chart is wider than the screen: move it sideways." } }
+                    div.narrow role="img" aria-label=(title) style={ "--screens:" (screens) } { (PreEscaped(narrow)) }
                     @for sheet in sheets { div.sheet { (PreEscaped(sheet)) } }
                     figcaption {
                         "Beside this page: "

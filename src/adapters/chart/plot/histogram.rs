@@ -51,7 +51,8 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
         }
         if series.entries.len() > MOST_SERIES {
             let texts = data.names(&splitting);
-            let cause = format!("a histogram takes at most {MOST_SERIES} series, and {texts} makes more");
+            let cause =
+                format!("a histogram takes at most {MOST_SERIES} series, and {texts} makes more");
             return Err(Error::Query(cause));
         }
     }
@@ -92,8 +93,12 @@ fn bars(heights: &[f64], bins: &Bins, index: usize, series: usize) -> Vec<Mark> 
 }
 
 fn outline(heights: &[f64], bins: &Bins, index: usize) -> Mark {
-    let tops = heights.iter().enumerate().flat_map(|(bin, &y)| [(bins.edge(bin), y), (bins.edge(bin + 1), y)]);
-    let points = [(bins.edge(0), 0.0)].into_iter().chain(tops).chain([(bins.edge(bins.count()), 0.0)]);
+    let tops = heights
+        .iter()
+        .enumerate()
+        .flat_map(|(bin, &y)| [(bins.edge(bin), y), (bins.edge(bin + 1), y)]);
+    let points =
+        [(bins.edge(0), 0.0)].into_iter().chain(tops).chain([(bins.edge(bins.count()), 0.0)]);
     Mark::Line(points.collect(), palette::series(index))
 }
 

@@ -48,7 +48,11 @@ fn panel(group: &Group<'_>, what: &str) -> Panel {
             (length("needed"), if column == "rule" { length("in_minimal_set") } else { 0.0 });
         let bars = [(in_set, GREY), (needed, BLUE)].into_iter().filter(|&(length, _)| length > 0.0);
         marks.extend(bars.map(|(length, colour)| Mark::bar(y, 0.7, length, colour)));
-        marks.push(Mark::Label((needed.max(in_set), y), format!("{} need it", share(row)), Place::Beside));
+        marks.push(Mark::Label(
+            (needed.max(in_set), y),
+            format!("{} need it", share(row)),
+            Place::Beside,
+        ));
     }
     Panel {
         title: format!("By {column}: {} ({})", group.name(), n_of(measured)),
