@@ -3,7 +3,7 @@
 WITH wanted AS (
   SELECT key FROM rules
   WHERE iif(coalesce(:rule, '') = '',
-    key NOT IN ('full-house', 'naked-single', 'hidden-single', 'guess', 'backtrack'), key = :rule)
+    family <> 'singles' AND key NOT IN ('guess', 'backtrack'), key = :rule)
 ),
 counted (run, rule, digit, steps) AS (
   SELECT run, rule, digit.value, sum(steps)

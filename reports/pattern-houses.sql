@@ -4,7 +4,7 @@
 WITH wanted AS (
   SELECT key FROM rules
   WHERE iif(coalesce(:rule, '') = '',
-    key NOT IN ('full-house', 'naked-single', 'hidden-single', 'guess', 'backtrack'), key = :rule)
+    family <> 'singles' AND key NOT IN ('guess', 'backtrack'), key = :rule)
 ),
 counted (run, rule, role, kind, number, steps) AS (
   SELECT run, rule, role, kind, number, count(*)

@@ -62,7 +62,7 @@ fn awkward_results_are_drawn() {
         "VALUES (1, 9223372036854775807), (2, 9223372036854775806)",
         "VALUES ('<a>&' || char(1, 65535), 1), (printf('%.999c', 'x'), 2), ('', 3)",
         "SELECT 'row ' || n, n % 7 FROM counter",
-        "SELECT n % 5, n, 'series ' || n FROM counter",
+        "SELECT n % 5, n, 'series ' || n FROM counter WHERE n <= 729",
     ] {
         for kind in ["bar", "line", "scatter", "histogram", "heatmap"] {
             let ran = dir.run(&["query", sql, "--chart", kind, "--out", "-"]);

@@ -106,9 +106,10 @@ fn the_answers_agree_with_plain_sql() {
     check(
         "timing",
         &[],
-        "SELECT median, p90, p99 FROM answer WHERE run = 'se'",
+        "SELECT 1.0 * median, p90, p99 FROM answer WHERE run = 'se'",
         "WITH t AS (SELECT micros, row_number() OVER (ORDER BY micros) AS n FROM solves WHERE run = 'se')
-         SELECT a.micros, b.micros, c.micros FROM t a, t b, t c WHERE a.n = 40 AND b.n = 72 AND c.n = 80",
+         SELECT (SELECT avg(micros) FROM t WHERE n IN (40, 41)), b.micros, c.micros
+         FROM t b, t c WHERE b.n = 72 AND c.n = 80",
     );
     check(
         "uses-without",
