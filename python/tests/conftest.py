@@ -1,7 +1,8 @@
 import pathlib
 
-import ninefold
 import pytest
+
+import ninefold
 
 ROOT = pathlib.Path(__file__).parents[2]
 SAMPLE = [line[:81] for line in (ROOT / "data/sample.txt").read_text().splitlines() if not line.startswith("#")]

@@ -7,10 +7,11 @@ import sqlite3
 import threading
 import time
 
-import ninefold
 import polars
 import pytest
 from conftest import EASY, HARD, ROOT, SAMPLE, SLOW
+
+import ninefold
 
 
 def test_a_query_gives_what_sqlite_does(db):

@@ -3,13 +3,14 @@ import sys
 import xml.etree.ElementTree as xml
 
 import duckdb
-import ninefold
 import numpy
 import pandas
 import polars
 import pyarrow
 import pytest
 from conftest import EASY, HARD, SAMPLE, SLOW
+
+import ninefold
 
 
 def command(*arguments, text=""):
