@@ -3,7 +3,7 @@
 use std::fs::{read_dir, read_to_string};
 use std::path::PathBuf;
 
-use crate::sandbox::{Sandbox, project_file};
+use crate::sandbox::{Ran, Sandbox, project_file};
 
 /// The README and every page under `docs/`, with its text.
 fn pages() -> Vec<(PathBuf, String)> {
@@ -82,5 +82,34 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
                 "{name}: {target}"
             );
         }
+    }
+}
+
+/// Each `$` line of the page's console blocks, with what follows it.
+fn sessions(page: &str) -> Vec<(String, String)> {
+    let text = read_to_string(project_file(page)).unwrap();
+    let blocks = text.split("```").filter_map(|block| block.strip_prefix("console"));
+    let commands = blocks.flat_map(|block| block.trim_end().split("\n$ ").skip(1));
+    let parts = commands.map(|command| command.split_once('\n').unwrap_or((command, "")));
+    parts.map(|(command, output)| (command.into(), output.into())).collect()
+}
+
+#[test]
+#[cfg(unix)]
+fn the_readme_and_the_tutorial_print_what_they_show() {
+    let dir = Sandbox::new();
+    std::os::unix::fs::symlink(project_file("data"), dir.path("data")).unwrap();
+    let all = [sessions("docs/tutorial.md"), sessions("README.md")];
+    assert!(all[0].len() > 10 && all[1].len() > 1);
+    // The tutorial adds puzzles and runs at its end, so the README goes first.
+    for (command, shown) in all.iter().rev().flatten() {
+        let script =
+            format!("ninefold() {{ '{}' \"$@\"; }}; {command}", env!("CARGO_BIN_EXE_ninefold"));
+        let mut shell = std::process::Command::new("sh");
+        let output = shell.args(["-c", &script]).current_dir(dir.path(".")).output().unwrap();
+        assert_eq!(Ran::from(output).success().stdout.trim_end(), shown, "{command}");
+    }
+    for made in ["puzzles-report/index.html", "effort.svg", "solve.html", "book.pdf"] {
+        assert!(dir.path(made).exists(), "{made}");
     }
 }
