@@ -2,9 +2,9 @@
 
 use crate::engine::board::{Board, PuzzleError};
 use crate::engine::limit::Limit;
-use crate::engine::rating::{Rater, Ratings, Unrated};
+use crate::engine::rating::{Rater, Ratings, Scale, Unrated};
 use crate::engine::rules::Inference;
-use crate::engine::solver::{RuleSet, Solve, Solver, next_rated};
+use crate::engine::solver::{RuleSet, Solve, Solver, find_next};
 
 /// The first inference of the first rule that has one. It changes nothing and never guesses.
 ///
@@ -22,7 +22,8 @@ use crate::engine::solver::{RuleSet, Solve, Solver, next_rated};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn find_next_step(board: &Board, rules: &RuleSet) -> Option<Inference> {
-    next_rated(board, rules).map(|(inference, _)| inference)
+    let found = find_next(board, rules, Limit::default()).expect("there is no limit to reach");
+    found.map(|(inference, _)| inference)
 }
 
 /// Makes the change that an inference describes. Placing a digit removes it from the cell's peers.
@@ -98,7 +99,24 @@ pub fn solve(board: &Board, rules: &RuleSet) -> Solve {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn rate(board: &Board) -> Result<Ratings, PuzzleError> {
-    Rater::default().rate(board, Limit::default()).map_err(|unrated| match unrated {
+    rate_on(board, Scale::Se)
+}
+
+/// As [`rate`], on any scale.
+///
+/// # Errors
+///
+/// If the board is full, or does not have exactly one solution.
+///
+/// ```
+/// use ninefold::{Scale, rate_on};
+///
+/// let puzzle = "....7.......258.46.9.6....27..9....1...4.172..3...64..3.....6.5..4.........1.....";
+/// assert!(rate_on(&puzzle.parse()?, Scale::Sukaku)?.er.tenths() <= 23);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn rate_on(board: &Board, scale: Scale) -> Result<Ratings, PuzzleError> {
+    Rater::new(scale).rate(board, Limit::default()).map_err(|unrated| match unrated {
         Unrated::Improper(error) => error,
         Unrated::Unfinished(_) => unreachable!("there is no limit to reach"),
     })

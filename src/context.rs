@@ -40,7 +40,18 @@ pub struct Context {
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
 
-/// What a job tells its observer, from any of its threads. See [`Context`] for an example.
+/// What a job tells its observer, from any of its threads.
+///
+/// ```
+/// use ninefold::Event;
+///
+/// let context = ninefold::Context::default().with_observer(|event| match event {
+///     Event::Started { stage, .. } => println!("{stage}"),
+///     Event::Notice(message) => println!("{message}"),
+///     _ => {}
+/// });
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {

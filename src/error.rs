@@ -74,13 +74,3 @@ impl From<io::Error> for Error {
         error.downcast().unwrap_or_else(Self::Io)
     }
 }
-
-impl From<anyhow::Error> for Error {
-    fn from(error: anyhow::Error) -> Self {
-        let message = format!("{error:#}");
-        match error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()) {
-            Some(cause) => Self::Io(io::Error::new(cause.kind(), message)),
-            None => error.downcast().unwrap_or(Self::Input(message)),
-        }
-    }
-}

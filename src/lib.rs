@@ -1,7 +1,7 @@
 //! Solve Sudoku by human logic, one inference at a time, and rate it as Sudoku Explainer does.
 //!
 //! Parse a [`Board`] and a [`RuleSet`], then [`solve`] or [`rate`] it, or go a [`step`] at a time.
-//! The database, the report and the banks belong to the `ninefold` command.
+//! With the default feature `jobs`, `Database` imports, solves, queries and exports whole collections.
 //!
 //! ```
 //! let board = "4...1.......3.9.4..7...5..9....6..21..4.7.6..19..5....9..4...7..3.6.8.......3...6".parse()?;
@@ -30,11 +30,13 @@ mod engine;
 #[cfg(feature = "jobs")]
 mod error;
 #[cfg(feature = "jobs")]
+mod example;
+#[cfg(feature = "jobs")]
 mod jobs;
 #[cfg(feature = "jobs")]
 mod table;
 
-pub use api::{apply, find_next_step, rate, solve, step};
+pub use api::{apply, find_next_step, rate, rate_on, solve, step};
 pub use engine::board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
 pub use engine::rating::{Rating, Ratings, Scale, ScaleError};
 pub use engine::rules::{Inference, Rule};
@@ -42,11 +44,22 @@ pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]
 pub use {
     context::{Context, Event},
+    engine::measure::Measure,
     error::Error,
-    jobs::Database,
+    jobs::bank::{BankRequest, BankSummary},
+    jobs::export::{ExportRequest, ExportSummary},
+    jobs::generate::{GenerateRequest, GenerateSummary},
+    jobs::measure::{MeasureRequest, MeasureSummary, Measuring},
+    jobs::pick::{PickRequest, PickSummary},
+    jobs::report::{ReportRequest, ReportSummary},
+    jobs::selection::Selection,
+    jobs::solve::{SolveRequest, SolveSummary},
+    jobs::upgrade::UpgradeSummary,
+    jobs::verify::VerifySummary,
+    jobs::{Database, ImportRequest, ImportSummary, MergeSummary, Progress, Record},
     table::{Table, Value},
 };
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "jobs"))]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

@@ -36,7 +36,13 @@ pub enum ValueRef<'a> {
     Blob(&'a [u8]),
 }
 
-/// The columns and rows of a result. See [`crate::Database::query`] for an example.
+/// The columns and rows of a result.
+///
+#[doc = crate::example::with_database!()]
+/// let table = database.query("SELECT id, clues FROM puzzles", &[], &context)?;
+/// assert_eq!((table.columns().len(), table.iter().len()), (2, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     /// The names of the columns. There is at least one.

@@ -149,7 +149,7 @@ fn positions(database: &Database, options: Options, context: &Context) -> Result
 fn bank(database: &Database, options: Options, context: &Context) -> Result<Json> {
     let request = options.make(|options| {
         let (plan, dry_run) = (options.required("plan")?, options.flag("dry_run")?);
-        Ok(BankRequest { plan, dry_run, timeout: options.timeout()? })
+        Ok(BankRequest { plan, dry_run, timeout: options.timeout()?, out: None })
     })?;
     let summary = database.bank(&request, context)?;
     let levels = summary.levels.iter().map(|level| {

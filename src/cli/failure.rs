@@ -4,7 +4,6 @@ use std::io::{self, ErrorKind};
 
 use super::terminal::say;
 use crate::Error;
-pub use crate::Error::Request as Usage;
 use crate::engine::prose::printable;
 
 /// The command has already said what went wrong. The exit code is 1.

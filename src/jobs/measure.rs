@@ -18,7 +18,14 @@ use crate::error::{Error, Result};
 const PIPELINE: Pipeline = Pipeline { order: Order::Finished, window: 4096 };
 
 /// What to measure.
+///
+/// ```
+/// let mut request = ninefold::MeasureRequest::default();
+/// request.measures = vec![ninefold::Measure::B];
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct MeasureRequest {
     /// The measures. With none, and no run, the cheap ones.
     pub measures: Vec<Measure>,
@@ -29,7 +36,15 @@ pub struct MeasureRequest {
 }
 
 /// What a job measured.
+///
+/// ```
+/// fn needs_found(summary: &ninefold::MeasureSummary) -> u64 {
+///     summary.needs.map_or(0, |needs| needs.finished)
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct MeasureSummary {
     /// How the measures went, if any were asked for.
     pub measures: Option<Measuring>,
@@ -38,7 +53,15 @@ pub struct MeasureSummary {
 }
 
 /// The puzzles that one part of a job worked on. Those measured earlier do not count.
+///
+/// ```
+/// fn is_complete(summary: &ninefold::Measuring) -> bool {
+///     summary.timeouts == 0
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Measuring {
     /// How many now have all that was asked for.
     pub finished: u64,
@@ -59,11 +82,13 @@ impl MeasureRequest {
 
 impl Database {
     /// Computes and stores what the selected puzzles lack. After a cancellation, what is finished is kept.
-    pub(crate) fn measure(
-        &self,
-        request: &MeasureRequest,
-        context: &Context,
-    ) -> Result<MeasureSummary> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let summary = database.measure(&ninefold::MeasureRequest::default(), &context)?;
+    /// assert_eq!(summary.measures.unwrap().finished, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn measure(&self, request: &MeasureRequest, context: &Context) -> Result<MeasureSummary> {
         let store = Store::open(self.path(), Access::Write, context)?;
         let run = request.selection.run.as_deref().map(|name| store.run(name)).transpose()?;
         let listed = run.map(|run| Ok::<_, Error>((listed_rules(&run)?, run))).transpose()?;

@@ -10,7 +10,13 @@ use crate::error::Result;
 impl Database {
     /// Adds all that `others` hold, and makes this database if there is none. They are only read, and
     /// may have any format. Merging twice adds nothing.
-    pub(crate) fn merge(&self, others: &[PathBuf], context: &Context) -> Result<MergeSummary> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let all = ninefold::Database::at(folder.path().join("all.db"));
+    /// assert_eq!(all.merge(&[database.path().into()], &context)?.puzzles, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn merge(&self, others: &[PathBuf], context: &Context) -> Result<MergeSummary> {
         let merge = || {
             let others = others.iter().filter(|other| !is_same_file(other, self.path()));
             let others = others.map(|path| Store::open(path, Access::Read, context));

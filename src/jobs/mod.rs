@@ -37,6 +37,12 @@ use crate::error::{Error, Result};
 const KEPT: &str = "What was finished is kept: run the command again to go on";
 
 /// A database file. It holds nothing open: each job opens the file, and closes it when done.
+///
+#[doc = crate::example::with_database!()]
+/// assert_eq!(database.query("SELECT * FROM puzzles", &[], &context)?.iter().len(), 2);
+/// assert!(database.path().ends_with("puzzles.db"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Database {
     path: PathBuf,

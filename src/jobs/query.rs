@@ -68,6 +68,7 @@ impl Query {
     /// The statement to run, and the values to bind. Those of a named query must stand for
     /// something in the database, and its parameter `source` narrows the statement itself.
     pub fn bound(&self, workbench: &Workbench) -> Result<(String, Vec<Parameter>)> {
+        workbench.warn_of_gaps(&self.sql)?;
         let Some(named) = self.named() else {
             return Ok((self.sql.clone(), self.parameters.clone()));
         };
@@ -103,15 +104,11 @@ impl RowOutput {
 impl Database {
     /// The whole result of one read-only statement, or of the named query that `sql` names.
     ///
-    /// ```
-    /// # use ninefold::{Context, Database, Value};
-    /// # let folder = tempfile::tempdir()?;
-    /// # let (database, context) = (Database::at(folder.path().join("a.db")), Context::default());
-    /// # database.import(&ninefold::ImportRequest::new(["data/sample.txt"]), &context)?;
+    #[doc = crate::example::with_database!()]
     /// let sql = "SELECT count(*) AS puzzles FROM puzzles WHERE clues >= :least";
     /// let table = database.query(sql, &[("least", 17.into())], &context)?;
     /// assert_eq!(table.columns(), ["puzzles"]);
-    /// assert_eq!(table.iter().next(), Some(&[Value::Integer(320)][..]));
+    /// assert_eq!(table.iter().next(), Some(&[ninefold::Value::Integer(2)][..]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn query(

@@ -14,6 +14,13 @@ use crate::{Context, Event};
 const PIPELINE: Pipeline = Pipeline { order: Order::Finished, window: 2048 };
 
 /// What an upgrade did.
+///
+/// ```
+/// fn is_complete(summary: &ninefold::UpgradeSummary) -> bool {
+///     summary.differing == 0
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UpgradeSummary {
@@ -29,7 +36,12 @@ type Upgraded = Result<SolveRecord, String>;
 impl Database {
     /// Migrates the file, and adds reasons to the stored steps that lack them. It solves their puzzles
     /// again, and takes the reasons only where the steps are the same. No other stored value changes.
-    pub(crate) fn upgrade(&self, context: &Context) -> Result<UpgradeSummary> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// assert_eq!(database.upgrade(&context)?.upgraded, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn upgrade(&self, context: &Context) -> Result<UpgradeSummary> {
         let store = Store::open(self.path(), Access::Write, context)?;
         let mut summary = UpgradeSummary::default();
         let mut upgrade = || {

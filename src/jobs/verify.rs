@@ -14,6 +14,11 @@ impl Database {
     /// Checks the file, each puzzle and each rollup, and proves each stored step from its reason.
     ///
     /// The first 20 problems go to the observer as notices, and any problem is an [`Error::Database`].
+    ///
+    #[doc = crate::example::with_database!()]
+    /// assert_eq!(database.verify(&context)?.puzzles, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn verify(&self, context: &Context) -> Result<VerifySummary> {
         let mut problems = 0;
         let mut tell = |problem: String| {

@@ -11,6 +11,7 @@ mod formats;
 mod generate;
 mod hint;
 mod import;
+mod library;
 mod manual;
 mod measure;
 mod merge;

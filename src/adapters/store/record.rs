@@ -13,7 +13,14 @@ use crate::engine::solver::{Solve, Step};
 const VERSION: Cow<str> = Cow::Borrowed(env!("CARGO_PKG_VERSION"));
 
 /// What a run keeps of each solve.
+///
+/// ```
+/// let mut request = ninefold::SolveRequest::default();
+/// request.record = ninefold::Record::None;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Record {
     /// Every step.
     #[default]

@@ -25,6 +25,13 @@ pub struct Run {
 }
 
 /// Counts of solves.
+///
+/// ```
+/// fn finished(summary: &ninefold::Progress) -> u64 {
+///     summary.deduced + summary.guessed
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -42,12 +49,12 @@ pub struct Progress {
 
 impl Progress {
     /// The solves that filled their grid.
-    pub fn finished(&self) -> u64 {
+    pub(crate) fn finished(&self) -> u64 {
         self.deduced + self.guessed
     }
 
     /// All the solves.
-    pub fn attempts(&self) -> u64 {
+    pub(crate) fn attempts(&self) -> u64 {
         self.finished() + self.timeouts + self.errors
     }
 

@@ -25,7 +25,19 @@ impl Store {
         Ok(select(BARE_KINDS)?.exists([])? && select(BARE)?.exists([run.id])?)
     }
 
-    /// How many do.
+    /// Says which runs have such solves, to one who reads the reasons and would miss theirs.
+    pub fn tell_of_missing_reasons(&self) -> Result<()> {
+        for run in self.runs()? {
+            if self.lacks_reasons(&run)? {
+                let advice = "`ninefold upgrade` adds them";
+                self.context
+                    .notice(format!("older solves of `{}` have no reasons; {advice}", run.name));
+            }
+        }
+        Ok(())
+    }
+
+    /// How many solves of the run lack their reasons.
     pub fn bare_count(&self, run: &Run) -> Result<u64> {
         let select = format!("SELECT count(*) {BARE}");
         Ok(self.connection.query_row(&select, [run.id], |row| count(row, 0))?)

@@ -6,6 +6,14 @@ use std::ops::{Index, IndexMut};
 use super::{Cell, Cells, Digit, Digits};
 
 /// A digit in a cell.
+///
+/// ```
+/// use ninefold::{Candidate, Cell, Digit};
+///
+/// let candidate = Candidate::new(Cell::new(1, 9).unwrap(), Digit::new(4).unwrap());
+/// assert_eq!(format!("{} in {}", candidate.digit, candidate.cell), "4 in r1c9");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Candidate {
     /// Where.

@@ -6,6 +6,12 @@ use super::bitset::{Member, Set};
 use super::{House, Houses};
 
 /// One of the 81 cells. It prints as `r3c5`.
+///
+/// ```
+/// let cell = ninefold::Cell::new(2, 7).unwrap();
+/// assert_eq!((cell.row(), cell.column(), cell.to_string()), (2, 7, "r2c7".into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(u8);
 

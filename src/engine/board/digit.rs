@@ -5,6 +5,12 @@ use std::fmt;
 use super::bitset::{Member, Set};
 
 /// A digit from 1 to 9.
+///
+/// ```
+/// assert_eq!(ninefold::Digit::new(9).map(ninefold::Digit::get), Some(9));
+/// assert_eq!(ninefold::Digit::new(0), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Digit(u8);
 

@@ -6,10 +6,26 @@ use super::bitset::{Member, Set};
 use super::{Cell, Cells};
 
 /// A box, a column or a row. It prints as `box 5`, `column 1` or `row 9`.
+///
+/// ```
+/// let board: ninefold::Board = format!("12345678{:73}", "").parse()?;
+/// let single = ninefold::find_next_step(&board, &"se".parse()?).unwrap();
+/// let house = single.houses().next().unwrap();
+/// assert_eq!((house.number(), house.to_string()), (1, "row 1".into()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct House(u8);
 
 /// Which of the three a [`House`] is.
+///
+/// ```
+/// let board: ninefold::Board = format!("12345678{:73}", "").parse()?;
+/// let single = ninefold::find_next_step(&board, &"se".parse()?).unwrap();
+/// let house = single.houses().next().unwrap();
+/// assert_eq!(house.kind(), ninefold::HouseKind::Row);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HouseKind {
     /// Three rows by three columns. Boxes are numbered in reading order.

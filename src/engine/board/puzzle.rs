@@ -12,6 +12,12 @@ pub struct Puzzle {
 }
 
 /// Why a grid is not a proper puzzle.
+///
+/// ```
+/// let blank = ".".repeat(81).parse()?;
+/// assert_eq!(ninefold::rate(&blank), Err(ninefold::PuzzleError::MultipleSolutions));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PuzzleError {

@@ -6,6 +6,12 @@ use std::str::FromStr;
 use super::{Board, Cell, Digit, Digits, Grid};
 
 /// Why a text is not a board.
+///
+/// ```
+/// let error = "123".parse::<ninefold::Board>().unwrap_err();
+/// assert!(error.to_string().ends_with("found 3"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseError {

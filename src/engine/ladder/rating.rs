@@ -3,6 +3,13 @@
 use std::fmt;
 
 /// A value on a [`Scale`](super::Scale). It prints with one decimal, as `7.2`.
+///
+/// ```
+/// let puzzle = ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+/// let er = ninefold::rate(&puzzle.parse()?)?.er;
+/// assert_eq!((er.tenths(), f64::from(er)), (76, 7.6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rating(pub(crate) u8);
 

@@ -28,6 +28,12 @@ pub enum Scale {
 }
 
 /// Why a text is not a [`Scale`].
+///
+/// ```
+/// let error = "hodoku".parse::<ninefold::Scale>().unwrap_err();
+/// assert!(error.to_string().contains("sukaku"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown scale `{0}`; there are {known}", known = list(Scale::ALL, "and"))]
 pub struct ScaleError(String);

@@ -19,7 +19,13 @@ use crate::engine::limit::{Limit, Stop};
 use crate::engine::prose::{list, near_matches};
 
 /// A property of a puzzle. It parses from its name, with hyphens or underscores, and prints with hyphens.
+///
+/// ```
+/// assert_eq!("te-depth".parse(), Ok(ninefold::Measure::TeDepth));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Measure {
     /// How deeply trials must nest to solve it.
     TeDepth,
@@ -54,7 +60,7 @@ pub enum Measured {
 
 impl Measure {
     /// Every measure, in the order of the columns of `measures`.
-    pub const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::TeDepth,
         Self::B,
         Self::Bxb,
@@ -67,7 +73,7 @@ impl Measure {
     ];
 
     /// Its name in SQL, CSV and JSON.
-    pub fn column(self) -> &'static str {
+    pub(crate) fn column(self) -> &'static str {
         match self {
             Self::TeDepth => "te_depth",
             Self::B => "b",
@@ -82,12 +88,12 @@ impl Measure {
     }
 
     /// Whether it is computed without being named.
-    pub fn is_cheap(self) -> bool {
+    pub(crate) fn is_cheap(self) -> bool {
         !matches!(self, Self::B | Self::Bxb | Self::Backdoor)
     }
 
     /// Its value for a puzzle.
-    pub fn of(self, puzzle: &Puzzle, limit: Limit) -> Result<Measured, Stop> {
+    pub(crate) fn of(self, puzzle: &Puzzle, limit: Limit) -> Result<Measured, Stop> {
         let number = |value: Option<u32>| value.map_or(Measured::Undefined, Measured::Number);
         let expanded = || Position::expanded(&puzzle.grid).grid();
         Ok(match self {

@@ -6,6 +6,13 @@ use crate::engine::ladder::Rating;
 use crate::engine::solver::Solve;
 
 /// The three Sudoku Explainer ratings of a puzzle. They print as `ER/EP/ED`.
+///
+/// ```
+/// let puzzle = ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+/// let ratings = ninefold::rate(&puzzle.parse()?)?;
+/// assert!(ratings.ed <= ratings.ep && ratings.ep < ratings.er);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Ratings {

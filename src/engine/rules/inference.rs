@@ -9,6 +9,14 @@ use super::shapes::{
 use crate::engine::board::{Board, Candidate, Candidates, House, Houses};
 
 /// One use of a rule: what it changes and why. Finding it changes nothing; [`crate::apply`] does.
+///
+/// ```
+/// let board: ninefold::Board = format!("12345678{:73}", "").parse()?;
+/// let inference = ninefold::find_next_step(&board, &"singles".parse()?).unwrap();
+/// assert_eq!(inference.placement().unwrap().digit.get(), 9);
+/// assert_eq!((inference.cells().count(), inference.removals().count()), (1, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inference {
     pub(crate) rule: Rule,

@@ -35,8 +35,3 @@ pub fn find_all(board: &Board, rules: &RuleSet, limit: Limit) -> Result<Vec<Foun
     }
     Finder::new(Detail::Proofs).all(rules, board, uniqueness(board, rules), limit)
 }
-
-/// [`find_next`] with no limit.
-pub fn next_rated(board: &Board, rules: &RuleSet) -> Option<Found> {
-    find_next(board, rules, Limit::default()).expect("there is no limit to reach")
-}

@@ -27,6 +27,12 @@ pub struct RuleSet {
 }
 
 /// Why a text is not a [`RuleSet`].
+///
+/// ```
+/// let error = "x-wnig".parse::<ninefold::RuleSet>().unwrap_err();
+/// assert!(error.to_string().contains("x-wing"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct RuleSetError(String);
@@ -162,11 +168,6 @@ impl RuleSet {
     /// The scale that rates its steps, unless it is a plain list.
     pub(crate) fn scale(&self) -> Option<Scale> {
         self.scale
-    }
-
-    /// Whether it is a scale.
-    pub(crate) fn is_se(&self) -> bool {
-        self.scale.is_some()
     }
 
     /// The set less a comma-separated list of rules. Each word must name a rule that it has.

@@ -5,6 +5,13 @@ use crate::engine::ladder::Rating;
 use crate::engine::rules::{Inference, Rule};
 
 /// How a solve ended.
+///
+/// ```
+/// let puzzle = ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+/// let solve = ninefold::solve(&puzzle.parse()?, &"classic".parse()?);
+/// assert_eq!(solve.outcome, ninefold::Outcome::Guessed);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -17,6 +24,14 @@ pub enum Outcome {
 }
 
 /// An inference as a solve applied it.
+///
+/// ```
+/// let puzzle = ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+/// let solve = ninefold::solve(&puzzle.parse()?, &"classic".parse()?);
+/// let guess = solve.steps.iter().find(|step| step.depth > 0).unwrap();
+/// assert_eq!(guess.inference.rule().key(), "guess");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
@@ -31,6 +46,13 @@ pub struct Step {
 }
 
 /// The record of a solve.
+///
+/// ```
+/// let puzzle = ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+/// let solve = ninefold::solve(&puzzle.parse()?, &"classic".parse()?);
+/// assert!(solve.board.is_solved() && solve.steps.len() > 50);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solve {

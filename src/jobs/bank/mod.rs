@@ -28,7 +28,14 @@ use crate::error::Result;
 use crate::{Context, Database, Error, Event};
 
 /// Which plan to carry out.
+///
+/// ```
+/// let mut request = ninefold::BankRequest::default();
+/// request.plan = "paperback.toml".into();
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct BankRequest {
     /// The plan's file.
     pub plan: PathBuf,
@@ -37,20 +44,28 @@ pub struct BankRequest {
     /// How long to wait for a level's next puzzle. The default is that of generating.
     pub timeout: Option<Duration>,
     /// A file that then gets the whole collection, in the format of its ending.
-    pub out: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
 }
 
 /// What a plan's collection holds, or after a dry run would hold.
+///
+/// ```
+/// fn name(summary: &ninefold::BankSummary) -> &str {
+///     &summary.collection
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct BankSummary {
     /// The collection.
     pub collection: String,
     /// How many members it had before.
     pub held: u64,
     /// The levels, as the plan lists them.
-    pub levels: Vec<LevelSummary>,
+    pub(crate) levels: Vec<LevelSummary>,
     /// What the file got, if one was named.
-    pub written: Option<ExportSummary>,
+    pub(crate) written: Option<ExportSummary>,
 }
 
 /// Where a level's puzzles came from.
@@ -78,7 +93,15 @@ struct Newcomer<'p> {
 impl Database {
     /// Appends to a plan's collection what it lacks, all or nothing, and rates its members. What is
     /// generated on the way stays in the database in any case.
-    pub(crate) fn bank(&self, request: &BankRequest, context: &Context) -> Result<BankSummary> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let mut request = ninefold::BankRequest::default();
+    /// request.plan = folder.path().join("plan.toml");
+    /// std::fs::write(&request.plan, "name = 'five'\n[[level]]\nname = 'Easy'\ncount = 5\ntier = 'easy'")?;
+    /// assert_eq!(database.bank(&request, &context)?.collection, "five");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn bank(&self, request: &BankRequest, context: &Context) -> Result<BankSummary> {
         let plan = Plan::read(&request.plan, context)?;
         let options = ExportOptions { out: request.out.clone(), ..ExportOptions::default() };
         if options.out.is_some() && options.file().is_none() {

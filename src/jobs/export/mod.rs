@@ -25,7 +25,14 @@ use crate::table::ValueRef;
 use crate::{Context, Database};
 
 /// What to export. The default is every puzzle, a line each.
+///
+/// ```
+/// let mut request = ninefold::ExportRequest::to("book.pdf");
+/// request.selection.collection = Some("volume-1".into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ExportRequest {
     /// A table or view to write whole as Parquet, instead of puzzles.
     pub table: Option<String>,
@@ -34,11 +41,27 @@ pub struct ExportRequest {
     /// Of a collection, only the members after this position.
     pub after: Option<u32>,
     /// Where to, and how.
-    pub options: ExportOptions,
+    pub(crate) options: ExportOptions,
+}
+
+impl ExportRequest {
+    /// Writes to a file, in the format that its ending names.
+    pub fn to(path: impl Into<std::path::PathBuf>) -> Self {
+        let options = ExportOptions { out: Some(path.into()), ..ExportOptions::default() };
+        Self { options, ..Self::default() }
+    }
 }
 
 /// What was exported.
+///
+/// ```
+/// fn sheets_of_paper(summary: &ninefold::ExportSummary) -> u64 {
+///     summary.pages.map_or(0, |pages| pages / 2)
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ExportSummary {
     /// How many puzzles, or rows of a table.
     pub written: u64,
@@ -48,7 +71,13 @@ pub struct ExportSummary {
 
 impl Database {
     /// Writes puzzles or a table to the request's file, or else to `stdout`.
-    pub(crate) fn export(
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let request = ninefold::ExportRequest::to(folder.path().join("all.csv"));
+    /// assert_eq!(database.export(&request, std::io::sink(), &context)?.written, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn export(
         &self,
         request: &ExportRequest,
         stdout: impl Write + Send + 'static,

@@ -16,11 +16,8 @@ const TOLD_ROWS: u64 = 1 << 10;
 
 /// Writes all the rows of `name`, which is spelled as in the schema, and counts them.
 pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -> Result<u64> {
-    for run in store.runs()?.iter().filter(|_| name.starts_with("reason")) {
-        if store.lacks_reasons(run)? {
-            let advice = "`ninefold upgrade` adds them";
-            context.notice(format!("older solves of `{}` have no reasons; {advice}", run.name));
-        }
+    if name.starts_with("reason") {
+        store.tell_of_missing_reasons()?;
     }
     let declared = store.declared_columns(name)?;
     let columns: Vec<_> = (declared.iter())

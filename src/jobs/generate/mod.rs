@@ -23,20 +23,35 @@ use crate::{Context, Database, Error};
 const PATH_START: &str = "generated-";
 
 /// Which puzzles to make.
+///
+/// ```
+/// let mut request = ninefold::GenerateRequest::default();
+/// (request.count, request.seed) = (100, Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct GenerateRequest {
     /// How many. The default is 1.
     pub count: u64,
     /// The same seed gives the same puzzles, on any number of threads. The default is a random one.
     pub seed: Option<u64>,
     /// What they are like.
-    pub wishes: Wishes,
+    pub(crate) wishes: Wishes,
     /// How long to wait for the next puzzle. The default is 30 seconds, or less if there is no hope.
     pub timeout: Option<Duration>,
 }
 
 /// What was made.
+///
+/// ```
+/// fn new_puzzles(summary: &ninefold::GenerateSummary) -> u64 {
+///     summary.stored.added
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct GenerateSummary {
     /// The seed.
     pub seed: u64,
@@ -90,7 +105,14 @@ pub fn generate(
 impl Database {
     /// Stores new puzzles as they are found, as the source `generated-SEED`. The same request goes on
     /// where an earlier one stopped, and one for more puzzles adds to its source.
-    pub(crate) fn generate(
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let mut request = ninefold::GenerateRequest::default();
+    /// request.count = 10;
+    /// assert_eq!(database.generate(&request, &context)?.stored.added, 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn generate(
         &self,
         request: &GenerateRequest,
         context: &Context,

@@ -21,7 +21,15 @@ const PARCEL_BYTES: usize = 1 << 16;
 const KEPT: &str = "What was finished is kept: run the command again to go on";
 
 /// What an import did.
+///
+/// ```
+/// fn read(summary: &ninefold::ImportSummary) -> u64 {
+///     summary.added + summary.repeats + summary.faults
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ImportSummary {
     /// Puzzles that were not stored before.
     pub added: u64,
@@ -34,7 +42,7 @@ pub struct ImportSummary {
     /// Grids that were passed over with a warning, such as those in comments.
     pub skipped: u64,
     /// The sources that were passed over because their content is stored.
-    pub known: Vec<String>,
+    pub(crate) known: Vec<String>,
     /// The sources that gave no puzzle.
     pub fruitless: Vec<String>,
     /// The puzzles that the database now holds.

@@ -15,22 +15,42 @@ use crate::adapters::store::{Access, Part, SourceKey, Store};
 use crate::error::{Error, Result};
 
 /// What to import, and how.
+///
+/// ```
+/// let mut request = ninefold::ImportRequest::new(["easy.txt", "more/"]);
+/// request.strict = true;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ImportRequest {
     /// Files, archives or folders of puzzles. `-` is standard input.
     pub paths: Vec<PathBuf>,
     /// The column or JSON key that holds the puzzle: its name, or its number from 1.
     pub column: Option<String>,
     /// The share of the records to take, if not all.
-    pub shard: Option<Shard>,
+    pub(crate) shard: Option<Shard>,
     /// Whether to store nothing, and fail, if any line is faulty.
     pub strict: bool,
+}
+
+impl ImportRequest {
+    /// Imports these files, archives and folders.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
 }
 
 impl Database {
     /// Stores the puzzles of some files, and makes the database if there is none. Faulty lines go to
     /// the observer and to `rejects`. Content that is stored already adds nothing, and an interrupted
     /// import goes on where it stopped.
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let request = ninefold::ImportRequest::new(["data/sample.txt"]);
+    /// assert!(database.import(&request, &context)?.added > 300);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn import(&self, request: &ImportRequest, context: &Context) -> Result<ImportSummary> {
         let import = Import::prepare(request, self.path(), context)?;
         import.run(&Store::open(self.path(), Access::Create, context)?, context)
@@ -38,6 +58,12 @@ impl Database {
 
     /// Stores puzzles as one source called `name`. Each text is one puzzle, in any layout, or one
     /// fault; its place among the texts, from 1, is its `line`.
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let summary = database.import_puzzles("typed", ["123"], &context)?;
+    /// assert_eq!((summary.added, summary.faults), (0, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn import_puzzles(
         &self,
         name: &str,

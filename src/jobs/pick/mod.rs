@@ -35,30 +35,59 @@ pub struct Draw {
 }
 
 /// Which puzzles to choose, and what to do with them.
+///
+/// ```
+/// let mut request = ninefold::PickRequest::new(ninefold::Selection::default(), 50, 1);
+/// request.save = Some("fifty".into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PickRequest {
     /// What to choose from.
-    pub draw: Draw,
+    pub(crate) draw: Draw,
     /// How many.
-    pub quota: Quota,
+    pub(crate) quota: Quota,
     /// The name of a new collection that keeps the choice.
     pub save: Option<String>,
     /// Where they are written, and how.
-    pub options: ExportOptions,
+    pub(crate) options: ExportOptions,
+}
+
+impl PickRequest {
+    /// Chooses `count` of the selected puzzles. The same seed makes the same choice.
+    pub fn new(selection: Selection, count: usize, seed: u64) -> Self {
+        let draw = Draw { selection, seed, ..Draw::default() };
+        Self { draw, quota: Quota::Overall(count), ..Self::default() }
+    }
 }
 
 /// What was chosen.
+///
+/// ```
+/// fn chosen(summary: &ninefold::PickSummary) -> u64 {
+///     summary.written.written
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct PickSummary {
     /// What was written.
     pub written: ExportSummary,
     /// Where too few puzzles matched.
-    pub shortfalls: Vec<TierShortfall>,
+    pub(crate) shortfalls: Vec<TierShortfall>,
 }
 
 impl Database {
     /// Writes a choice of puzzles from the least effort to the most. It fails if there is none.
-    pub(crate) fn pick(
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let request = ninefold::PickRequest::new(ninefold::Selection::default(), 1, 7);
+    /// assert_eq!(database.pick(&request, std::io::stdout(), &context)?.written.written, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn pick(
         &self,
         request: &PickRequest,
         stdout: impl Write + Send + 'static,

@@ -36,7 +36,14 @@ use study::Study;
 const PAGE_QUERIES: [&str; 3] = ["source-comparison", "hardest", "hardest-puzzles"];
 
 /// What to report on, and where.
+///
+/// ```
+/// let mut request = ninefold::ReportRequest::default();
+/// request.out = Some("site".into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ReportRequest {
     /// The folder. By default it is `puzzles-report`, beside `puzzles.db`.
     pub out: Option<PathBuf>,
@@ -45,11 +52,19 @@ pub struct ReportRequest {
     /// The puzzles.
     pub selection: Selection,
     /// What every chart and finding compares, beside the runs.
-    pub by: Option<Split>,
+    pub(crate) by: Option<Split>,
 }
 
 /// What a report wrote.
+///
+/// ```
+/// fn folder(summary: &ninefold::ReportSummary) -> Option<&std::path::Path> {
+///     summary.page.parent()
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ReportSummary {
     /// The page.
     pub page: PathBuf,
@@ -79,11 +94,13 @@ pub fn has_chart(query: &str) -> bool {
 
 impl Database {
     /// Writes a page of findings and charts. It replaces an earlier report, and no other file.
-    pub(crate) fn report(
-        &self,
-        request: &ReportRequest,
-        context: &Context,
-    ) -> Result<ReportSummary> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let summary = database.report(&ninefold::ReportRequest::default(), &context)?;
+    /// assert!(summary.page.ends_with("puzzles-report/index.html"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn report(&self, request: &ReportRequest, context: &Context) -> Result<ReportSummary> {
         let folder = request.out.clone().unwrap_or_else(|| default_folder(self.path()));
         let files = self.report_files(request, &folder, context).map_err(|error| match error {
             Error::Interrupted(_) => Error::interrupted().having_kept("No report was written"),

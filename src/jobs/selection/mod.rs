@@ -20,10 +20,18 @@ pub use sift::sift;
 /// Conditions on stored puzzles, all of which must hold. The default is met by every puzzle.
 ///
 /// A list of tiers, symmetries or sources is met by any member, and so is a group of rules.
+///
+/// ```
+/// let mut hard = ninefold::Selection::default();
+/// hard.rating = Some(2.5..=4.9);
+/// hard.condition = Some("clues < 25".into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Selection {
     /// The tiers.
-    pub tiers: Vec<Tier>,
+    pub(crate) tiers: Vec<Tier>,
     /// The range of ER.
     pub rating: Option<RangeInclusive<f64>>,
     /// The scale of the tiers and the rating.
@@ -33,17 +41,17 @@ pub struct Selection {
     /// The range of the number of givens.
     pub clues: Option<RangeInclusive<f64>>,
     /// The symmetries of the givens.
-    pub symmetries: Vec<Symmetry>,
+    pub(crate) symmetries: Vec<Symmetry>,
     /// The sources, each by its path, the end of its path or its id.
     pub sources: Vec<String>,
     /// The collection, which also gives the order.
     pub collection: Option<String>,
     /// The group of rules that has the hardest one, unless it is empty.
-    pub hardest: Vec<Rule>,
+    pub(crate) hardest: Vec<Rule>,
     /// Groups of rules that the solve uses outside failed branches.
-    pub uses: Vec<Vec<Rule>>,
+    pub(crate) uses: Vec<Vec<Rule>>,
     /// Groups of rules without which the run's other rules cannot deduce the puzzle.
-    pub needs: Vec<Vec<Rule>>,
+    pub(crate) needs: Vec<Vec<Rule>>,
     /// A run that has solved the puzzle. Without one, rules are looked up in the first that has them.
     pub run: Option<String>,
     /// A SQL condition on the columns of `puzzles` and `ratings`.
@@ -52,7 +60,7 @@ pub struct Selection {
 
 impl Selection {
     /// Whether it asks for nothing, so that every puzzle meets it.
-    pub fn is_everything(&self) -> bool {
+    pub(crate) fn is_everything(&self) -> bool {
         *self == Self { scale: self.scale, ..Self::default() }
     }
 

@@ -19,7 +19,14 @@ use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
 
 /// Which puzzles to solve, and how. The default solves all with `classic`, and stores every step.
+///
+/// ```
+/// let mut request = ninefold::SolveRequest::default();
+/// request.rules = "classic,xy-wing".parse()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct SolveRequest {
     /// The rules.
     pub rules: RuleSet,
@@ -51,7 +58,13 @@ impl Default for SolveRequest {
 impl Database {
     /// Solves the puzzles that the run has not solved yet, so an interrupted run goes on where it
     /// stopped. A puzzle on which the solver fails is told to the observer, and the rest goes on.
-    pub(crate) fn solve(&self, request: &SolveRequest, context: &Context) -> Result<SolveSummary> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let summary = database.solve(&ninefold::SolveRequest::default(), &context)?;
+    /// assert_eq!((summary.total.deduced, summary.total.guessed), (1, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(&self, request: &SolveRequest, context: &Context) -> Result<SolveSummary> {
         let (scale, rules) = (request.selection.scale, &request.rules);
         if request.selection.is_everything()
             && scale != Scale::default()

@@ -16,6 +16,13 @@ use crate::context::Stage;
 use crate::error::{Error, Result};
 
 /// What a merge added.
+///
+/// ```
+/// fn is_whole(summary: &ninefold::MergeSummary) -> bool {
+///     summary.incomplete_sources == 0
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MergeSummary {

@@ -52,6 +52,13 @@ const QUESTIONS: &[&str] = &[
 ];
 
 /// How much was checked.
+///
+/// ```
+/// fn proved(summary: &ninefold::VerifySummary) -> u64 {
+///     summary.steps - summary.steps_without_reasons
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct VerifySummary {

@@ -14,7 +14,7 @@ use crate::engine::board::{Board, Candidate, Cell, Digit, Grid};
 use crate::engine::explain::{Symbols, Walk};
 use crate::engine::rules::{Effect, Rule};
 use crate::engine::solver::RuleSet;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// A query goes through one solve after another, or through a few side by side.
 const SOLVES_KEPT: usize = 8;

@@ -6,7 +6,7 @@ use super::bits::Bits;
 use super::graph::{Graph, Group, Links, Literal, Scope};
 use super::lanes::Lanes;
 use super::picker::{Contender, PathNode, Picker, Shape, Want};
-use super::priority::{Priority, Rank, UNBOUNDED, X_CHAIN};
+use super::priority::{Priority, Rank, X_CHAIN};
 use super::suspects::{has_x_chain, y_cycle_cells};
 use super::tree::Tree;
 use crate::engine::board::{Candidates, Cells, Digit, Digits};
