@@ -62,7 +62,10 @@ pub fn banks(bench: &Bench) -> Result<()> {
 }
 
 pub fn python(bench: &Bench, python: Option<&str>) -> Result<()> {
-    let Some(python) = python else { return Ok(println!("rate_many: --python not given")) };
+    let Some(python) = python else {
+        println!("rate_many: --python not given");
+        return Ok(());
+    };
     bench.load(&bench.corpus(MIN17)?)?;
     let script =
         format!("{python} -c 'import ninefold; ninefold.rate_many(open(\"puzzles.txt\"))'");

@@ -56,7 +56,7 @@ impl<'a> Text<'a> {
     }
 
     /// The text with its first line numbered `line`.
-    pub fn from_line(self, line: u64) -> Self {
+    pub fn starting_at(self, line: u64) -> Self {
         Self { line, ..self }
     }
 

@@ -75,7 +75,7 @@ impl Search {
         let (mut taken, mut next_attempt, mut drought) = (0, first_attempt, Drought::new());
         let mut shortfall = None;
         let apply = |(): &mut (), number, limit: Limit| self.attempt(number, limit);
-        let consume = |batch: Vec<Result<Result<(Puzzle, PuzzleRow), Miss>, Stop>>| {
+        let consume = |batch: Vec<Result<_, Stop>>| {
             let (before, mut is_over) = (taken, false);
             for result in batch {
                 // An attempt that was cut short has to be made again, so none after it counts.

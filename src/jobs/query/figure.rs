@@ -70,8 +70,11 @@ impl Figure {
     }
 }
 
-/// What makes the bytes of a file of this name. Standard output gets SVG.
-fn encoder(path: &Path) -> Result<fn(&Chart, Room) -> Result<Vec<u8>>> {
+/// Makes the bytes of one format.
+type Encoder = fn(&Chart, Room) -> Result<Vec<u8>>;
+
+/// The encoder for a file of this name. Standard output gets SVG.
+fn encoder(path: &Path) -> Result<Encoder> {
     if has_ending(path, "png") {
         Ok(Chart::png)
     } else if has_ending(path, "pdf") {

@@ -64,7 +64,7 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
     // Counts that span several powers of ten would all but one get the palest of even shades.
     let are_counts = amounts.clone().all(|amount| amount >= 1.0 && amount.fract() == 0.0);
     let shading;
-    if are_counts && range.end > 100.0 * range.start || are_counts && range.end < 8.0 {
+    if are_counts && (range.end > 100.0 * range.start || range.end < 8.0) {
         shading = Shading::of_counts(range.end);
         chart.legend = shading.legend("");
     } else {

@@ -36,7 +36,11 @@ impl Tables<'_> {
             watch: self.watch,
         };
         let read = if self.options.each_line { single::each_line } else { layout::read };
-        read(&mut Text::new(Box::new(lines), Pace::Steady).from_line(first_line), self.options, out)
+        read(
+            &mut Text::new(Box::new(lines), Pace::Steady).starting_at(first_line),
+            self.options,
+            out,
+        )
     }
 }
 

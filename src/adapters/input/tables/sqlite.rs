@@ -57,9 +57,8 @@ pub fn read(path: &Path, tables: Tables, out: &mut Emitter) -> Flow {
 fn table(connection: &Connection, name: &str, tables: Tables, out: &mut Emitter) -> Flow {
     let sql = format!("SELECT * FROM \"{}\"", name.replace('"', "\"\""));
     let mut select = attempt(KIND, || connection.prepare(&sql))?;
-    let header: Row = attempt(KIND, || {
-        Ok::<_, String>(select.column_names().into_iter().map(str::to_owned).collect())
-    })?;
+    let header: Row =
+        attempt(KIND, || Ok::<_, String>(select.column_names().map(str::to_owned).collect()))?;
     let width = header.len();
     let values = |row: &rusqlite::Row| (0..width).map(|at| row.get_ref(at).map(text)).collect();
     let mut has_grid = false;

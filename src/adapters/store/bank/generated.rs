@@ -131,13 +131,13 @@ impl<'s> GeneratedWriter<'s> {
         self.held.add(&row.puzzle);
         let line = self.held.puzzles;
         let place = Place { ordinal: line, member: None, line: Some(line) };
-        Ok(self.sources.add_entry(id, &place, row, None)?)
+        self.sources.add_entry(id, &place, row, None)
     }
 
     fn open(&mut self) -> Result<i64> {
         let key = self.recipe.unfinished();
         let Some(id) = self.held.id else {
-            return Ok(self.sources.open_source(&self.recipe.path, &key)?);
+            return self.sources.open_source(&self.recipe.path, &key);
         };
         let connection = &self.store.connection;
         connection.execute("UPDATE source_rows SET complete = 0 WHERE id = ?", [id])?;
@@ -157,12 +157,12 @@ impl<'s> GeneratedWriter<'s> {
             self.sources
                 .advance(id, Part { shard: (1, 1), read_to: next_attempt, finished: false })?;
         }
-        Ok(self.sources.save_if_due()?)
+        self.sources.save_if_due()
     }
 
     /// Commits, and leaves the source to be taken up again.
     pub fn suspend(self) -> Result<()> {
-        Ok(self.sources.commit()?)
+        self.sources.commit()
     }
 
     /// Commits, and marks the source complete. If the same puzzles are a source already, as an

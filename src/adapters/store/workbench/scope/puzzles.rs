@@ -55,7 +55,7 @@ impl Workbench {
 
     /// How many puzzles a narrowing has.
     pub fn count_puzzles(&self, narrowing: &Narrowing) -> Result<u64> {
-        narrowing.ids.as_ref().map_or_else(|| Ok(self.store.puzzle_count()?), |ids| Ok(ids.count()))
+        narrowing.ids.as_ref().map_or_else(|| self.store.puzzle_count(), |ids| Ok(ids.count()))
     }
 
     /// How many of them a run has tried.
