@@ -34,6 +34,12 @@ def test_importing_counts_and_logs_faults(caplog):
     assert list(db.query("SELECT ordinal FROM entries WHERE source_id = 2")) == [(1,), (3,)]
 
 
+@pytest.mark.parametrize("compression", ["zstd", "gzip", "snappy"])
+def test_a_data_frames_parquet_file_is_read(compression):
+    polars.DataFrame({"id": [1, 2], "puzzle": [EASY, HARD]}).write_parquet("a.parquet", compression=compression)
+    assert ninefold.Database().import_files("a.parquet")["added"] == 2
+
+
 def test_each_failure_has_its_exception(db):
     for error, call in [
         (ninefold.DatabaseError, lambda: ninefold.Database("none.db").query("SELECT 1")),

@@ -20,13 +20,18 @@ pub fn read(file: File, tables: Tables, out: &mut Emitter) -> Flow {
         .iter()
         .flat_map(|group| group.columns())
         .map(|column| column.compression());
-    if let Some(codec) = codecs
-        .into_iter()
-        .find(|codec| !matches!(codec, Compression::SNAPPY | Compression::UNCOMPRESSED))
-    {
+    if let Some(codec) = codecs.into_iter().find(|codec| {
+        !matches!(
+            codec,
+            Compression::SNAPPY
+                | Compression::ZSTD(_)
+                | Compression::GZIP(_)
+                | Compression::UNCOMPRESSED
+        )
+    }) {
         let name: String = codec.to_string().chars().take_while(|&c| c != '(').collect();
         return refusal(format!(
-            "a Parquet file packed with {name}; write it with Snappy or no compression"
+            "a Parquet file packed with {name}; write it with Snappy, Zstandard, gzip or no compression"
         ));
     }
     let names =
