@@ -28,7 +28,7 @@ def test_importing_counts_and_logs_faults(caplog):
     db = ninefold.Database("a.db")
     summary = db.import_files("a.txt")
     assert (summary["added"], summary["faults"]) == (1, 1)
-    assert caplog.messages == ["a.txt:2: expected 81 cells, found 80"]
+    assert caplog.messages == ["a.txt:2: 80 cells, 81 needed"]
     summary = db.import_puzzles([HARD, None, EASY], name="mine")
     assert (summary["added"], summary["repeats"], summary["faults"]) == (1, 1, 1)
     assert list(db.query("SELECT ordinal FROM entries WHERE source_id = 2")) == [(1,), (3,)]

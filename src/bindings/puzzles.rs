@@ -120,7 +120,7 @@ impl Steps {
         })?;
         // To the job, that is standard input.
         if request.position == "-" || request.givens.as_deref() == Some("-") {
-            return Err(Error::Input("expected 81 cells, found 1".into()));
+            return Err(Error::Input("`-` is no puzzle".into()));
         }
         Ok(Self(Origin::Advice(hint(&request, context)?)))
     }

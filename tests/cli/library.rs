@@ -47,7 +47,11 @@ fn names_on(page: &str, html: &str) -> Vec<String> {
     let members = ids.filter(|(kind, _)| {
         ["method", "structfield", "variant", "associatedconstant"].contains(kind)
     });
-    members.map(|(_, name)| format!("{item}::{name}")).chain([item.into()]).collect()
+    members
+        .filter(|(_, name)| !name.ends_with(".fields"))
+        .map(|(_, name)| format!("{item}::{name}"))
+        .chain([item.into()])
+        .collect()
 }
 
 #[test]

@@ -30,7 +30,8 @@ fn with_no_name_the_cheap_measures_are_filled_and_the_rest_when_named() {
     );
 
     dir.run(&["measure", "b,bxb,Backdoor"]).success().says("b, bxb and backdoor: measured 2");
-    assert_eq!(dir.sql(numbers), "0|0||0|1|1\n1|5||1|1|1");
+    // The engine's tests confirm these two by brute force.
+    assert_eq!(dir.sql(numbers), "0|0||0|1|1\n1|4||2|1|1");
     // A measure that is null for good is not computed again.
     dir.run(&["measure", "bxb,te_depth"]).success().says("nothing left to measure");
     dir.run(&["measure", "te-dept"]).exits(2).says("did you mean te-depth?");

@@ -68,7 +68,9 @@ fn one_altered_row_is_caught() {
         ("UPDATE kind_rows SET depth = 1 WHERE id = 1".into(), "its depth is wrong"),
         ("UPDATE kind_rows SET on_path = 0 WHERE id = 1".into(), "on_path is wrong"),
         (
-            "UPDATE kind_rows SET rating = 1.1 WHERE rule = 'full-house'".into(),
+            "UPDATE kind_rows SET rating = 1.1
+             WHERE id = (SELECT min(id) FROM kind_rows WHERE rule = 'full-house')"
+                .into(),
             "do not match their checksum",
         ),
         (format!("UPDATE solve_rows SET guesses = guesses + 1 WHERE {first}"), "puzzle 2"),

@@ -7,6 +7,10 @@ use crate::engine::board::{Board, Candidate, Cell, Grid, House, Puzzle, Solution
 use crate::engine::limit::Limit;
 use crate::engine::testing::{puzzles_in, sample_puzzles, shared_text};
 
+/// The puzzle that the command's tests measure.
+const HARD: &str =
+    ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+
 fn value(measure: Measure, puzzle: &Puzzle) -> Measured {
     measure.of(puzzle, Limit::default()).unwrap()
 }
@@ -116,7 +120,7 @@ fn depth_and_expansion_are_those_of_the_plain_definitions() {
 #[test]
 fn b_is_the_least_length_that_solves() {
     let mut seen = HashSet::new();
-    for puzzle in sample_puzzles().iter().take(260).step_by(9) {
+    for puzzle in sample_puzzles().iter().take(260).step_by(9).chain(&puzzles_in(HARD)) {
         let solves = |length: u32| {
             let refutes =
                 |board: &Board| length > 0 && breaks_within(board, length - 1, &mut HashSet::new());
@@ -131,7 +135,7 @@ fn b_is_the_least_length_that_solves() {
 
 #[test]
 fn backdoor_and_minimal_agree_with_brute_force() {
-    for puzzle in sample_puzzles().iter().step_by(12) {
+    for puzzle in sample_puzzles().iter().step_by(12).chain(&puzzles_in(HARD)) {
         let opens = |&size: &u32| has_backdoor(&Board::new(&puzzle.grid), &puzzle.solution, size);
         assert_eq!(Some(number(Measure::Backdoor, puzzle)), (0..).find(opens));
         let is_needed = |cell: Cell| {

@@ -69,6 +69,10 @@ fn awkward_results_are_drawn() {
             if kind == "heatmap" && ran.stderr.contains("a heat map needs two columns") {
                 continue;
             }
+            if kind == "histogram" && sql.contains("'series '") {
+                ran.exits(1).says("at most 1000 series");
+                continue;
+            }
             let svg = ran.success().stdout;
             assert!(!texts(&svg).is_empty() && !svg.contains("NaN"), "{kind}: {sql}");
         }

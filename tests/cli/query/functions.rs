@@ -73,8 +73,8 @@ fn a_named_querys_parameters_are_resolved_or_refused() {
             &["uses-without", "--param", &format!("uses={rule}"), "--param", "never=jellyfish"],
         )
     };
-    assert_eq!(using("Hidden Single").lines().count(), 2);
-    assert_eq!(using("Hidden Single"), using("hidden-single"));
+    assert_eq!(using("Naked Single").lines().count(), 2);
+    assert_eq!(using("Naked Single"), using("naked-single"));
 
     dir.run(&["solve", "--name", "2024"]).success();
     assert_eq!(rows(&dir, &["solve-path", "--param", "run=2024"]), rows(&dir, &["solve-path"]));
