@@ -2,7 +2,7 @@
 
 use crate::adapters::input::cells::{self, Sign, is_blank, is_cell};
 use crate::adapters::input::likeness::{self, is_spreadsheet_number};
-use crate::adapters::input::prose::{is_comment, is_time};
+use crate::adapters::input::prose::{has_81_fields, is_comment, is_time};
 
 /// What a line can be within a drawn grid.
 pub enum Drawn {
@@ -132,6 +132,9 @@ pub fn classify(line: &str) -> Option<Drawn> {
     // Most lines of a list or a table end here.
     let is_long = |word: &[u8]| word.len() > LONGEST_WORD;
     if line.len() > 400 || line.as_bytes().split(|byte| !is_cell(char::from(*byte))).any(is_long) {
+        return None;
+    }
+    if has_81_fields(line) {
         return None;
     }
     // A `#` before digits may mark a cell, not a comment.

@@ -97,7 +97,9 @@ fn a_line_may_have_its_cells_in_groups() {
         check("", |grid| apart(&grid.replace('.', "0"), between), "\n", "");
     }
     check("", |grid| format!("[{}],", apart(&grid.replace('.', "0"), ", ")), "\n", "");
-    check("", |grid| apart(grid, ",").replace('.', ""), "\n", "\n");
+    for between in [",", ";", "\t", "|"] {
+        check("", |grid| apart(grid, between).replace('.', ""), "\n", "\n");
+    }
     let header: Vec<_> = (0..81).map(|cell| format!("c{cell}")).collect();
     let header = format!("id;{};level\n", header.join(";"));
     check(&header, |grid| format!("7;{};3", apart(grid, ";").replace('.', "")), "\n", "");
