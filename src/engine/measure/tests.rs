@@ -180,15 +180,27 @@ fn equivalent_puzzles_get_equal_values() {
     }
 }
 
+/// Checks the puzzles of a file whose published value is at most `most`.
+fn check_published(name: &str, measure: Measure, most: u32) {
+    let text = shared_text(&format!("ratings/{name}.tsv"));
+    let published = text.lines().filter_map(|line| line.split('\t').nth(1)?.parse().ok());
+    let cases: Vec<(_, u32)> = puzzles_in(&text).into_iter().zip(published).collect();
+    assert!(cases.len() > 50 && cases.len() + 1 == text.lines().count());
+    for (puzzle, published) in cases.iter().filter(|&&(_, published)| published <= most) {
+        assert_eq!(number(measure, puzzle), *published, "{}", puzzle.grid);
+    }
+}
+
 #[test]
 #[ignore = "reads ../shared"]
 fn the_published_values_are_matched() {
-    let files = [("depths", Measure::TeDepth), ("braids", Measure::B), ("bxb", Measure::Bxb)];
-    for (name, measure) in files {
-        let text = shared_text(&format!("ratings/{name}.tsv"));
-        let published: Vec<u32> =
-            text.lines().filter_map(|line| line.split('\t').nth(1)?.parse().ok()).collect();
-        let ours: Vec<_> = puzzles_in(&text).iter().map(|puzzle| number(measure, puzzle)).collect();
-        assert!(published.len() > 50 && ours == published, "{name}");
-    }
+    check_published("depths", Measure::TeDepth, u32::MAX);
+    check_published("braids", Measure::B, u32::MAX);
+    check_published("bxb", Measure::Bxb, 3);
+}
+
+#[test]
+#[ignore = "reads ../shared, and takes a minute"]
+fn slow_so_are_the_highest() {
+    check_published("bxb", Measure::Bxb, u32::MAX);
 }
