@@ -15,7 +15,7 @@ const LONGEST_BAR: u64 = 30;
 /// A longer value is cut short.
 const LONGEST_SHOWN: usize = 100;
 
-/// Summarise a column: nulls, uniqueness, extremes, the most frequent values and counts by value
+/// Summarise a column: its nulls, extremes and most frequent values
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
