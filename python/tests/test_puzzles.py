@@ -42,7 +42,7 @@ def test_every_input_gets_one_row():
     assert table.columns == ["puzzle", "er", "ep", "ed", "tier", "error"]
     assert [row[1] is None for row in table] == [False] + [True] * 9 + [False]
     assert [row[-1] is None for row in table] == [True] + [False] * 9 + [True]
-    assert table[7][-1] == "more than one solution" and table[-1][0] == EASY
+    assert table[7][-1] == "no givens, so more than one solution" and table[-1][0] == EASY
 
 
 @pytest.mark.parametrize("inputs", [[], [None], [HARD, "x"]])
