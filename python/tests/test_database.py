@@ -104,6 +104,8 @@ def test_progress_is_shown_on_request(db, capsys):
 )
 def test_ctrl_c_stops_a_call_and_the_next_one_works(db, call):
     # The timer's thread needs the GIL.
+    # Python leaves Ctrl-C alone where it starts out ignored, as in the background.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         call(db)

@@ -21,6 +21,20 @@ pub fn shared_file(name: &str) -> String {
     project_file(&format!("../shared/{name}"))
 }
 
+/// Tests that run in the background or under `nohup` ignore some signals, and so would the binary.
+/// A signal with a handler is back to its default in a child.
+#[cfg(unix)]
+fn heed_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGHUP, SIGINT, SIGTERM] {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal, always).unwrap();
+        }
+    });
+}
+
 /// A fresh folder, deleted on drop.
 pub struct Sandbox(tempfile::TempDir);
 
@@ -34,6 +48,8 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        heed_signals();
         Self(tempfile::tempdir().unwrap())
     }
 
