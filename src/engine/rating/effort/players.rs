@@ -1,23 +1,27 @@
 //! Simulated players, who fill a random cell of the easiest kind on offer.
 //!
-//! They play side by side, one to each byte of a vector, with 255 for yes and 0 for no. Singles lead
-//! to the same position in any order, so when one player is stuck all are, and in the same position.
+//! They play side by side, one to each lane of a vector. All that is kept of a player's grid is which
+//! digits each house lacks. Singles lead to the same position in any order, so when one player is stuck
+//! all are, and in the same position.
 
 use std::sync::LazyLock;
 
-use wide::u8x16;
-
 use super::refute::soonest_cell;
 use super::rivals::{Rival, rivals};
-use crate::engine::board::{Cell, Puzzle};
+use crate::engine::board::{Cell, Digits, Puzzle};
 
 /// How many players there are.
 pub const PLAYERS: usize = 16;
 
-/// Tables by cell have a slot for every byte, which spares the inner loop its bounds checks.
-const SLOTS: usize = 256;
-const NOBODY: u8x16 = u8x16::ZERO;
-const EVERYBODY: u8x16 = u8x16::MAX;
+/// A number for each player. The compiler makes one instruction of each step of a loop over them.
+type Lanes = [u16; PLAYERS];
+
+/// Some [`Lanes`], none of which straddles two lines of the processor's cache.
+#[repr(align(32))]
+struct Table<const N: usize>([Lanes; N]);
+
+/// Tables by house have this many slots, which spares the inner loops their bounds checks.
+const HOUSES: usize = 32;
 
 /// What a player faces at one step. A cell counts under the first kind that gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,42 +38,44 @@ pub struct Offer {
     pub rounds: u8,
 }
 
+/// A cell that some player has yet to fill.
+#[derive(Clone, Copy)]
+struct Blank {
+    cell: Cell,
+    /// The numbers of its box, row and column.
+    houses: [u8; 3],
+    /// The bit of its digit in the solution.
+    digit: u16,
+}
+
 struct Players {
-    /// The cells that some player has yet to fill.
-    open: Vec<Cell>,
-    /// The rivals that some player has yet to rule out.
-    rivals: Vec<Rival>,
-    /// For each cell, who has yet to fill it.
-    empty: [u8x16; SLOTS],
-    /// Scratch space: for each cell, from whom a rival hides each of its four singles.
-    hidden: [[u8x16; 4]; SLOTS],
-    /// For each row and each column, how many cells each player has yet to fill. The last cell of a box is a
-    /// hidden single there anyway.
-    gaps: [u8x16; 18],
-    /// For each cell, who can fill it as one of [`Offer`]'s `boxes`, `lines` and `naked`.
-    singles: [[u8x16; 3]; 81],
+    blanks: Vec<Blank>,
+    /// For each house, the bits of the digits that each player has yet to place there.
+    missing: Table<HOUSES>,
+    /// For each blank, how easily each player can fill it: 3, 2 or 1 as one of [`Offer`]'s `boxes`,
+    /// `lines` or `naked`, and 0 if not at all.
+    ease: Table<81>,
+    /// The wrong candidates when the players were last stuck.
+    rivals: Option<Vec<Rival>>,
 }
 
 /// Plays a puzzle through, and reports each step of each player.
 #[inline(always)]
 pub fn simulate(puzzle: &Puzzle, mut report: impl FnMut(Offer)) {
     let mut players = Players::new(puzzle);
-    for empty in (1..=players.open.len() as u8).rev() {
+    for empty in (1..=players.blanks.len() as u8).rev() {
         if empty % 4 == 0 {
-            players.forget_settled();
+            players.forget_filled();
         }
         let counts = players.find_singles();
         let mut rounds = 0;
-        if counts == [NOBODY; 3] {
-            players.forget_settled();
-            let cell;
-            (cell, rounds) = soonest_cell(&players.open, &players.rivals);
-            players.fill(cell, EVERYBODY);
+        if counts.iter().all(|count| count[0] == 0) {
+            rounds = players.fill_by_refuting(puzzle);
         } else {
             players.fill_singles(counts, dice(empty));
         }
         for player in 0..PLAYERS {
-            let count = |kind: usize| counts[kind].as_array()[player];
+            let count = |kind: usize| counts[kind][player] as u8;
             let (boxes, lines, naked) = (count(0), count(1), count(2));
             report(Offer { empty, boxes, lines, naked, rounds });
         }
@@ -97,16 +103,10 @@ pub fn dice(step: u8) -> [u8; PLAYERS] {
     DICE[usize::from(step)]
 }
 
-/// The places of a cell's row and column in [`Players::gaps`].
+/// Every bit if `is_set`, or else none.
 #[inline(always)]
-fn lines(cell: Cell) -> [usize; 2] {
-    [usize::from(cell.row()) - 1, usize::from(cell.column()) + 8]
-}
-
-/// The players who still have a rival as a candidate.
-#[inline(always)]
-fn who_holds(rival: &Rival, empty: &[u8x16; SLOTS]) -> u8x16 {
-    rival.iter().fold(EVERYBODY, |all, &cell| all & empty[usize::from(cell)])
+fn mask(is_set: bool) -> u16 {
+    u16::from(is_set).wrapping_neg()
 }
 
 /// [`Vec::retain`] without a branch to mispredict.
@@ -121,74 +121,131 @@ fn keep<T: Copy>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
     items.truncate(kept);
 }
 
+impl Blank {
+    #[inline(always)]
+    fn houses(self) -> [usize; 3] {
+        let slot = |kind: usize| usize::from(self.houses[kind]) % HOUSES;
+        [slot(0), slot(1), slot(2)]
+    }
+
+    /// The entries of its box, row and column in a table.
+    #[inline(always)]
+    fn of(self, Table(table): &Table<HOUSES>) -> [Lanes; 3] {
+        let [block, row, column] = self.houses();
+        [table[block], table[row], table[column]]
+    }
+}
+
 impl Players {
     #[inline(always)]
     fn new(puzzle: &Puzzle) -> Self {
-        let open: Vec<_> = puzzle.grid.blanks().iter().collect();
-        let (mut empty, mut gaps) = ([NOBODY; SLOTS], [u8x16::ZERO; 18]);
-        for cell in &open {
-            empty[cell.index()] = EVERYBODY;
-            lines(*cell).into_iter().for_each(|line| gaps[line] += u8x16::ONE);
+        let (mut blanks, mut missing) = (Vec::with_capacity(81), [0; HOUSES]);
+        for cell in puzzle.grid.blanks() {
+            let houses = cell.positions().map(|(house, _)| house.index() as u8);
+            let digit = puzzle.solution.get(cell).map_or(Digits::EMPTY, Digits::of).bits();
+            let blank = Blank { cell, houses, digit };
+            blank.houses().into_iter().for_each(|house| missing[house] |= digit);
+            blanks.push(blank);
         }
-        let (hidden, singles) = ([[NOBODY; 4]; SLOTS], [[NOBODY; 3]; 81]);
-        Self { open, rivals: rivals(puzzle), empty, hidden, gaps, singles }
+        let missing = Table(missing.map(|digits| [digits; PLAYERS]));
+        Self { blanks, missing, ease: Table([[0; PLAYERS]; 81]), rivals: None }
     }
 
-    /// Drops the cells and rivals that are settled for everybody.
+    /// Drops the cells that everybody has filled.
     #[inline(always)]
-    fn forget_settled(&mut self) {
-        keep(&mut self.open, |cell| self.empty[cell.index()].any());
-        keep(&mut self.rivals, |rival| who_holds(rival, &self.empty).any());
+    fn forget_filled(&mut self) {
+        keep(&mut self.blanks, |blank| {
+            let in_box = self.missing.0[blank.houses()[0]];
+            in_box.iter().fold(0, |any, digits| any | digits) & blank.digit != 0
+        });
     }
 
-    /// Fills in `singles`, and counts each kind for each player.
+    /// Fills in `ease`, and counts each kind of single for each player.
     #[inline(always)]
-    fn find_singles(&mut self) -> [u8x16; 3] {
-        for rival in &self.rivals {
-            let stands = who_holds(rival, &self.empty);
-            for (kind, &cell) in rival.iter().enumerate() {
-                self.hidden[usize::from(cell)][kind] |= stands;
+    fn find_singles(&mut self) -> [Lanes; 3] {
+        // For each house, the digits that are a candidate in a wrong cell, and so no hidden single.
+        let mut hidden = Table([[0; PLAYERS]; HOUSES]);
+        for &blank in &self.blanks {
+            let ([block, row, column], mut wrong) = (blank.of(&self.missing), [0; PLAYERS]);
+            for player in 0..PLAYERS {
+                let marks = block[player] & row[player] & column[player];
+                wrong[player] = (marks ^ blank.digit) & mask(marks & blank.digit != 0);
+            }
+            for house in blank.houses() {
+                for player in 0..PLAYERS {
+                    hidden.0[house][player] |= wrong[player];
+                }
             }
         }
-        let mut counts = [u8x16::ZERO; 3];
-        for cell in &self.open {
-            let [as_naked, in_box, in_row, in_column] =
-                std::mem::replace(&mut self.hidden[cell.index()], [NOBODY; 4]);
-            let [row, column] = lines(*cell);
-            let gaps = self.gaps[row].min(self.gaps[column]);
-            let mut left = self.empty[cell.index()];
-            let kinds = [gaps.simd_eq(u8x16::ONE) | !in_box, !(in_row & in_column), !as_naked];
-            for (kind, gives) in kinds.into_iter().enumerate() {
-                self.singles[cell.index()][kind] = left & gives;
-                counts[kind] -= left & gives;
-                left &= !gives;
+        let mut at_least = [[0_u16; PLAYERS]; 3];
+        for (&blank, ease) in self.blanks.iter().zip(&mut self.ease.0) {
+            let ([block, row, column], own) = (blank.of(&self.missing), blank.digit);
+            let [hidden_in_box, hidden_in_row, hidden_in_column] = blank.of(&hidden);
+            for player in 0..PLAYERS {
+                let is_empty = mask(block[player] & own != 0);
+                // The last cell of a box is a hidden single there anyway.
+                let is_last = mask(row[player] == own) | mask(column[player] == own);
+                let in_box = is_empty & (is_last | mask(hidden_in_box[player] & own == 0));
+                let hidden_in_lines = hidden_in_row[player] & hidden_in_column[player];
+                let in_house = in_box | is_empty & mask(hidden_in_lines & own == 0);
+                let in_any = in_house | mask(block[player] & row[player] & column[player] == own);
+                ease[player] = 0;
+                for (count, is_single) in at_least.iter_mut().zip([in_box, in_house, in_any]) {
+                    count[player] = count[player].wrapping_sub(is_single);
+                    ease[player] = ease[player].wrapping_sub(is_single);
+                }
             }
         }
-        counts
+        for player in 0..PLAYERS {
+            at_least[2][player] -= at_least[1][player];
+            at_least[1][player] -= at_least[0][player];
+        }
+        at_least
     }
 
     /// Has each player fill one cell of the easiest kind that they have.
     #[inline(always)]
-    fn fill_singles(&mut self, [boxes, lines, naked]: [u8x16; 3], dice: [u8; PLAYERS]) {
-        let needs_lines = boxes.simd_eq(NOBODY);
-        let needs_naked = (boxes | lines).simd_eq(NOBODY);
-        let mut skips = (boxes | (lines & needs_lines) | (naked & needs_naked)).to_array();
-        for (skips, die) in skips.iter_mut().zip(dice) {
-            *skips = ((u16::from(*skips) * u16::from(die)) >> 8) as u8;
+    fn fill_singles(&mut self, [boxes, lines, naked]: [Lanes; 3], dice: [u8; PLAYERS]) {
+        let (mut easiest, mut skips) = ([0; PLAYERS], [0; PLAYERS]);
+        for player in 0..PLAYERS {
+            let kinds = [(3, boxes[player]), (2, lines[player]), (1, naked[player])];
+            let easier = |best, next: (u16, u16)| if next.1 > 0 { next } else { best };
+            let (ease, count) = kinds.into_iter().rfold((0, 0), easier);
+            easiest[player] = ease;
+            skips[player] = ((count * u16::from(dice[player])) >> 8) as i16;
         }
-        let mut skips = u8x16::new(skips);
-        for index in 0..self.open.len() {
-            let cell = self.open[index];
-            let [boxes, lines, naked] = self.singles[cell.index()];
-            let offered = boxes | (lines & needs_lines) | (naked & needs_naked);
-            self.fill(cell, offered & skips.simd_eq(u8x16::ZERO));
-            skips += offered;
+        // A player passes over blanks until more are on offer than are to be skipped.
+        let mut passed = [0_u16; PLAYERS];
+        for ease in &self.ease.0[..self.blanks.len()] {
+            for player in 0..PLAYERS {
+                skips[player] -= i16::from(ease[player] == easiest[player]);
+                passed[player] += u16::from(skips[player] >= 0);
+            }
+        }
+        for (player, chosen) in passed.into_iter().enumerate() {
+            self.fill(self.blanks[usize::from(chosen)], player);
         }
     }
 
+    /// Has everybody fill the cell that refutations give soonest. Gives the rounds that they take.
     #[inline(always)]
-    fn fill(&mut self, cell: Cell, who: u8x16) {
-        self.empty[cell.index()] &= !who;
-        lines(cell).into_iter().for_each(|line| self.gaps[line] += who);
+    fn fill_by_refuting(&mut self, puzzle: &Puzzle) -> u8 {
+        self.forget_filled();
+        let open: Vec<_> = self.blanks.iter().map(|blank| blank.cell).collect();
+        let mut is_open = [false; 256];
+        open.iter().for_each(|cell| is_open[cell.index()] = true);
+        let rivals = self.rivals.get_or_insert_with(|| rivals(puzzle));
+        keep(rivals, |rival| {
+            rival.iter().fold(true, |all, &cell| all & is_open[usize::from(cell)])
+        });
+        let (cell, rounds) = soonest_cell(&open, rivals);
+        let blank = self.blanks[open.partition_point(|&other| other < cell)];
+        (0..PLAYERS).for_each(|player| self.fill(blank, player));
+        rounds
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, blank: Blank, player: usize) {
+        blank.houses().into_iter().for_each(|house| self.missing.0[house][player] &= !blank.digit);
     }
 }

@@ -19,6 +19,7 @@ const ALL: Trials = [u64::MAX; 4];
 
 /// For each cell, and for each of the four ways in which a [`Rival`] names it, the trials in which
 /// at least one and at least two candidates are in some set.
+#[repr(align(64))]
 struct Tally([[[Trials; 2]; 4]; 81]);
 
 /// The first cell that refutations make a single, and the rounds that they take. Past
