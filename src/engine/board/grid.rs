@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, Cells, Digit, Digits, House, ParseError};
+use super::{Cell, Cells, Digit, Digits, House, ParseError, lanes};
 
 /// 81 cells in reading order, each 0 for a blank or a digit. It prints with `.` for a blank.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,8 +47,7 @@ impl Grid {
     /// The cells that are not filled.
     #[inline(always)]
     pub fn blanks(&self) -> Cells {
-        let bits = Cell::all().map(|cell| u128::from(self.get(cell).is_none()) << cell.index());
-        Cells::from_bits(bits.sum())
+        lanes::to_cells(lanes::of_grid(self)[0])
     }
 
     /// The printed form as ASCII.
@@ -78,20 +77,19 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut values = [0; 81];
-        let mut count = 0;
-        for found in text.chars() {
-            let value = match found {
-                '1'..='9' => found as u8 - b'0',
-                '.' | '0' | ' ' => 0,
-                _ => return Err(ParseError::Character { column: count + 1, found }),
-            };
-            if let Some(slot) = values.get_mut(count) {
-                *slot = value;
-            }
-            count += 1;
+        let is_cell = |byte: u8| byte.is_ascii_digit() | (byte == b'.') | (byte == b' ');
+        if let Ok(bytes) = <[u8; 81]>::try_from(text.as_bytes())
+            && bytes.iter().fold(true, |all, &byte| all & is_cell(byte))
+        {
+            // Both other blanks come before '0'.
+            return Ok(Self(bytes.map(|byte| byte.saturating_sub(b'0'))));
         }
-        if count == 81 { Ok(Self(values)) } else { Err(ParseError::Length { found: count }) }
+        let stray =
+            text.chars().zip(1..).find(|&(found, _)| !u8::try_from(found).is_ok_and(is_cell));
+        Err(match stray {
+            Some((found, column)) => ParseError::Character { column, found },
+            None => ParseError::Length { found: text.len() },
+        })
     }
 }
 

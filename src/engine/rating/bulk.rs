@@ -64,18 +64,19 @@ impl Sheet {
         let [_, row, column] = Count::by_house(before);
         let not_in_lines =
             if level >= LINE_SINGLE { u32x4::ZERO } else { row.twice & column.twice };
-        for (open, placed) in self.open.iter_mut().zip(&mut self.placed) {
-            *open &= self.empty;
-            if *open == u32x4::ZERO {
-                continue;
+        // Digits go three at a time, so that the processor need not wait for one to start on the next.
+        for (open, placed) in self.open.chunks_mut(3).zip(self.placed.chunks_mut(3)) {
+            let empty = self.empty;
+            for (open, placed) in open.iter_mut().zip(placed) {
+                *open &= empty;
+                let [block, row, column] = Count::by_house(*open);
+                let not_hidden = block.twice & ((row.twice & column.twice) | not_in_lines);
+                let singles = *open & !(not_hidden & not_naked) & self.empty;
+                let [block, row, column] = Count::by_house(singles);
+                *open &= !(block.once | row.once | column.once);
+                *placed |= singles;
+                self.empty &= !singles;
             }
-            let [block, row, column] = Count::by_house(*open);
-            let singles =
-                *open & !(block.twice & ((row.twice & column.twice) | not_in_lines) & not_naked);
-            let [block, row, column] = Count::by_house(singles);
-            *open &= !(block.once | row.once | column.once);
-            *placed |= singles;
-            self.empty &= !singles;
         }
         self.empty != before
     }

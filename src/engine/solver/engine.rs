@@ -1,5 +1,6 @@
 //! The find-then-apply loop, with guessing as the last resort.
 
+use std::iter::once_with;
 use std::time::Duration;
 
 use multiversion::multiversion;
@@ -87,8 +88,10 @@ impl Solver {
                 limit.check()?;
             }
             let steps = &mut self.solve.steps;
-            let take =
-                |inference, rating| steps.push(Step { inference, depth, on_path: true, rating });
+            // Unlike `push`, this finds the room first, and so need not copy the step.
+            let take = |inference, rating| {
+                steps.extend(once_with(|| Step { inference, depth, on_path: true, rating }));
+            };
             if self.finder.next(&self.rules, &board, uniqueness, limit, take)? {
                 apply(&steps[steps.len() - 1].inference.effect, &mut board);
                 continue;
