@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     db: Db,
     /// The report's folder [default: the database's name plus -report]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The scale to rate on, whose run takes the place of `se`
     #[arg(long, ignore_case = true, default_value_t)]

@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_enum)]
     format: Option<ExplainFormat>,
     /// Write to this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
     /// When the text draws the pencil marks
     #[arg(long, value_enum, value_name = "WHEN", default_value = "never")]

@@ -58,7 +58,7 @@ pub struct Args {
     #[arg(long)]
     timer: bool,
     /// Write to this file, whole or not at all. For a chart, it ends in .svg, .png or .pdf
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
     figure: FigureFlags,

@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     db: Db,
     /// The folder to write to [default: puzzles-report for puzzles.db]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Show only this run; repeat it for several
     #[arg(long = "run", value_name = "RUN")]
