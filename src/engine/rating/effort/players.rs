@@ -4,6 +4,8 @@
 //! digits each house lacks. Singles lead to the same position in any order, so when one player is stuck
 //! all are, and in the same position.
 
+#![expect(clippy::needless_range_loop, reason = "one player indexes several tables at once")]
+
 use std::sync::LazyLock;
 
 use super::refute::soonest_cell;
