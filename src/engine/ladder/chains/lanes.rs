@@ -176,6 +176,12 @@ impl<const W: usize> Lanes<W> {
         }
     }
 
+    /// The links that are followed.
+    #[inline(always)]
+    pub fn links(&self) -> Links {
+        self.links
+    }
+
     /// The candidates with a strong link.
     #[inline(always)]
     pub fn linked(&self) -> Bits<W> {

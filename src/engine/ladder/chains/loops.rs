@@ -52,7 +52,7 @@ pub struct Loops<const W: usize> {
     lanes: Lanes<W>,
     /// For each digit, its places when it was last seen to have no chain.
     x_barren: Candidates,
-    tree: Tree,
+    tree: Tree<W>,
     path: Vec<PathNode>,
 }
 
@@ -119,7 +119,7 @@ struct Search<'a, const W: usize> {
     /// How many nodes the shortest has.
     shortest: usize,
     lanes: &'a mut Lanes<W>,
-    tree: &'a mut Tree,
+    tree: &'a mut Tree<W>,
     path: &'a mut Vec<PathNode>,
     picker: &'a mut Picker,
 }
@@ -136,7 +136,6 @@ impl<const W: usize> Search<'_, W> {
     #[inline(always)]
     fn run(mut self) {
         while self.picker.want() == Want::Each && self.lanes.advance(self.graph) {}
-        self.tree.prepare(self.graph, self.pass.links, self.lanes.linked().iter());
         if let Some((rule, base)) = self.pass.chain {
             for assumption in self.chain_starts() {
                 self.chain(assumption, rule, base);

@@ -1,12 +1,14 @@
 //! The ordered breadth-first search behind forcing chains and cycles.
 
+use super::bits::Bits;
 use super::graph::{Graph, Group, Links, Literal};
 use super::lanes::Lanes;
 use super::picker::PathNode;
+use super::table::Table;
 use crate::engine::rules::Flow;
 
 /// A true candidate, reached from an earlier one by a weak link and then a strong link.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Fork {
     id: u16,
     /// The false candidate between the two, and the groups that link it to each.
@@ -18,12 +20,6 @@ struct Fork {
 }
 
 const ROOT: u16 = u16::MAX;
-
-/// Flags on a candidate: it is in the tree; its partners have yet to be added; the caller is told
-/// whenever it is made false.
-const REACHED: u8 = 1;
-const UNEXPANDED: u8 = 2;
-const WATCHED: u8 = 4;
 
 /// A watched candidate was made false.
 #[derive(Clone, Copy)]
@@ -38,37 +34,22 @@ pub struct Sighting {
 
 /// The first derivation of each true candidate from one assumption.
 #[derive(Default)]
-pub struct Tree {
-    links: Links,
+pub struct Tree<const W: usize> {
     assumption: Literal,
-    forks: Vec<Fork>,
-    initial_flags: Vec<u8>,
-    flags: Vec<u8>,
+    forks: Table<Fork, W>,
+    len: usize,
+    /// The candidates in the tree.
+    reached: Bits<W>,
 }
 
-impl Tree {
-    /// Gets ready for searches on one graph. `linked` are the candidates that have a strong link.
-    #[inline(always)]
-    pub fn prepare<const W: usize>(
-        &mut self,
-        graph: &Graph<W>,
-        links: Links,
-        linked: impl Iterator<Item = usize>,
-    ) {
-        self.links = links;
-        self.initial_flags.clear();
-        self.initial_flags.resize(graph.len(), 0);
-        self.initial_flags.push(REACHED);
-        linked.for_each(|id| self.initial_flags[id] = UNEXPANDED);
-    }
-
+impl<const W: usize> Tree<W> {
     /// Searches from `assumption` towards `goal` for up to `rounds` rounds, and reports each time that
     /// the goal is reached, if it is false, or else that one of its partners is made false.
     ///
-    /// Candidates from which the lanes show no way to the goal in time are not followed. They are no
+    /// Candidates from which the lanes show no way to the goal in time are left out. They are no
     /// ancestors of those that have a way, so the paths are those of the full search.
     #[inline(always)]
-    pub fn grow<const W: usize>(
+    pub fn grow(
         &mut self,
         graph: &Graph<W>,
         lanes: &Lanes<W>,
@@ -76,77 +57,70 @@ impl Tree {
         rounds: usize,
         mut report: impl FnMut(&Self, Sighting) -> Flow,
     ) -> Flow {
-        self.assumption = assumption;
-        self.forks.clear();
-        self.flags.clone_from(&self.initial_flags);
+        let (links, start) = (lanes.links(), assumption.id());
+        (self.assumption, self.len, self.reached) = (assumption, 0, Bits::of(graph.len()));
         let watched = if goal.is_on() { graph.partners(goal.id()) } else { [goal.id(); 4] };
-        watched[self.links.strong()].iter().for_each(|&id| self.flags[id] |= WATCHED);
-        let start = assumption.id();
+        let watched =
+            watched[links.strong()].iter().fold(Bits::EMPTY, |all, &id| all | Bits::of(id));
+        // The false candidates whose partners have yet to be added.
+        let mut unexpanded = lanes.linked();
+        let seed = Fork { id: start as u16, parent: ROOT, ..Fork::default() };
         if assumption.is_on() {
-            self.flags[start] |= REACHED;
-            let unused = Group::default();
-            self.forks.push(Fork {
-                id: start as u16,
-                between: 0,
-                weak: unused,
-                strong: unused,
-                parent: ROOT,
-            });
+            self.add(seed, true);
         } else {
-            self.expand(graph, start, ROOT, Group::default());
+            let in_time = *lanes.implying(rounds, goal);
+            self.expand(graph, links, Fork { between: start as u16, ..seed }, in_time);
+            unexpanded = unexpanded - Bits::of(start);
         }
         let mut next = 0;
         for round in 1..=rounds {
-            let newest = next..self.forks.len();
+            let newest = next..self.len;
             if newest.is_empty() {
                 break;
             }
             next = newest.end;
-            let in_time = lanes.implying(rounds + 1 - round, goal);
+            let mut in_time = Bits::EMPTY;
+            if round < rounds {
+                in_time = *lanes.implying(rounds - round, goal);
+            } else {
+                unexpanded = Bits::EMPTY;
+            }
             for from in newest {
-                let source = usize::from(self.forks[from].id);
-                if !in_time.has(source) {
-                    continue;
-                }
-                for &weak in &graph.groups(source)[self.links.weak()] {
-                    for id in graph.members(weak) {
-                        let flags = if id == source { 0 } else { self.flags[id] };
-                        if flags & WATCHED != 0 {
-                            report(self, Sighting { round, id, from: from as u16, weak })?;
-                        }
-                        if flags & UNEXPANDED != 0 {
-                            self.expand(graph, id, from as u16, weak);
-                        }
+                let (source, from) = (usize::from(self.forks[from].id), from as u16);
+                for &weak in &graph.groups(source)[links.weak()] {
+                    let falsified = graph.set(weak) - Bits::of(source);
+                    for id in (falsified & watched).iter() {
+                        report(self, Sighting { round, id, from, weak })?;
                     }
+                    for between in (falsified & unexpanded).iter() {
+                        let stem = Fork { between: between as u16, weak, parent: from, ..seed };
+                        self.expand(graph, links, stem, in_time);
+                    }
+                    unexpanded = unexpanded - falsified;
                 }
             }
         }
         Flow::Continue(())
     }
 
+    /// Adds a fork like `stem` for each new partner of its false candidate that is `in_time`.
     #[inline(always)]
-    fn expand<const W: usize>(
-        &mut self,
-        graph: &Graph<W>,
-        between: usize,
-        parent: u16,
-        weak: Group,
-    ) {
-        self.flags[between] &= !UNEXPANDED;
+    fn expand(&mut self, graph: &Graph<W>, links: Links, stem: Fork, in_time: Bits<W>) {
+        let between = stem.between.into();
         let (partners, groups) = (graph.partners(between), graph.groups(between));
-        for kind in self.links.strong() {
+        for kind in links.strong() {
             let id = partners[kind];
-            if self.flags[id] & REACHED == 0 {
-                self.flags[id] |= REACHED;
-                self.forks.push(Fork {
-                    id: id as u16,
-                    between: between as u16,
-                    weak,
-                    strong: groups[kind],
-                    parent,
-                });
-            }
+            let is_new = in_time.has(id) & !self.reached.has(id);
+            self.add(Fork { id: id as u16, strong: groups[kind], ..stem }, is_new);
         }
+    }
+
+    /// Written without a branch, as it is a toss-up whether a fork is new.
+    #[inline(always)]
+    fn add(&mut self, fork: Fork, is_new: bool) {
+        self.forks[self.len] = fork;
+        self.len += usize::from(is_new);
+        self.reached.insert(fork.id.into());
     }
 
     /// Whether the sighted candidate is already false on the path that leads to it.
