@@ -3,7 +3,6 @@
 //! Feeding SQLite from a virtual table is no faster than these long lists of `VALUES`.
 
 use std::cell::OnceCell;
-use std::ffi::CStr;
 use std::ops::Range;
 
 use rusqlite::types::Null;
@@ -22,7 +21,6 @@ enum Value {
     Integer(i64),
     Real(f64),
     Text(Range<u32>),
-    Lasting(&'static CStr),
     Blob(Range<u32>),
 }
 
@@ -92,12 +90,6 @@ impl Rows {
         let start = self.buffer.texts.len() as u32;
         self.buffer.texts.push_str(text);
         self.push(Value::Text(start..self.buffer.texts.len() as u32))
-    }
-
-    /// Adds a text that outlives the statement, which spares SQLite allocating a copy.
-    #[inline]
-    pub fn lasting_text(&mut self, text: &'static CStr) -> &mut Self {
-        self.push(Value::Lasting(text))
     }
 
     /// Adds a text made of characters.
@@ -177,7 +169,6 @@ impl Buffer {
             Value::Integer(number) => insert.raw_bind_parameter(place, number),
             Value::Real(number) => insert.raw_bind_parameter(place, number),
             Value::Text(range) => insert.raw_bind_parameter(place, &self.texts[span(range)]),
-            Value::Lasting(text) => insert.raw_bind_parameter(place, text),
             Value::Blob(range) => insert.raw_bind_parameter(place, &self.blobs[span(range)]),
         })
     }

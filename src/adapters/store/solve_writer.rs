@@ -8,7 +8,7 @@ use super::kinds::KindIds;
 use super::record::Worth;
 use super::removal::{forget_needs, remove_solve};
 use super::rule_ids::RuleIds;
-use super::trace::{Trace, lone_candidate};
+use super::trace::Trace;
 use super::transaction::Transaction;
 use super::{Ending, Rated, Run, SolveRecord, Store, reasons};
 use crate::engine::rating::Scale;
@@ -168,11 +168,7 @@ impl<'s> SolveWriter<'s> {
     fn add_steps(&mut self, puzzle_id: i64, trace: &Trace) -> rusqlite::Result<i64> {
         let (connection, step_base) = (self.transaction.connection, self.last_step);
         for (step, candidates) in trace.iter() {
-            let row = self.steps.integer(self.kinds.id(step, connection)?);
-            match lone_candidate(candidates) {
-                Some(text) => row.lasting_text(text),
-                None => row.text(candidates),
-            };
+            self.steps.integer(self.kinds.id(step, connection)?).text(candidates);
         }
         for (seq, pattern) in &trace.patterns {
             let rule_id = self.ids.id(trace.steps[*seq as usize - 1].rule);

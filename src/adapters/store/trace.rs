@@ -1,7 +1,5 @@
 //! A solve's steps as they are stored.
 
-use std::ffi::CStr;
-
 use super::reasons::Form;
 use crate::engine::board::{Candidate, Cell, Digit, Digits};
 use crate::engine::rating::Rating;
@@ -48,23 +46,6 @@ pub struct StoredStep {
 
 /// A row of `span_rows`: the `seq` of the first and the last step that use a rule.
 pub type Span = (Rule, u32, u32);
-
-/// The text of a step's candidates as a constant, if there is just one, as in most steps.
-#[inline]
-pub fn lone_candidate(candidates: &str) -> Option<&'static CStr> {
-    static TEXTS: [[u8; 4]; 1000] = {
-        let (mut texts, mut number) = ([[0; 4]; 1000], 0);
-        while number < 1000 {
-            let [row, column, digit] = [number / 100, number / 10 % 10, number % 10];
-            texts[number] = [b'0' + row as u8, b'0' + column as u8, b'0' + digit as u8, 0];
-            number += 1;
-        }
-        texts
-    };
-    let mark: [u8; 3] = candidates.as_bytes().try_into().ok()?;
-    let number = mark.iter().fold(0, |number, digit| 10 * number + usize::from(digit % 16));
-    CStr::from_bytes_until_nul(TEXTS.get(number).filter(|text| text[..3] == mark)?).ok()
-}
 
 impl Trace {
     /// The stored form of the solver's steps.
