@@ -19,7 +19,7 @@ mod strong_links;
 mod tests;
 mod unique_loop;
 
-pub use chains::{Detail, Want};
+pub use chains::{Detail, MIXED_CHAIN, Technique, Want};
 pub use procedure::{Procedure, Uniqueness, suits};
 pub use rating::Rating;
 pub use scale::{Scale, ScaleError};

@@ -92,6 +92,11 @@ impl Procedure {
         Ok(found)
     }
 
+    /// The candidates that a forcing chain rated at most `ceiling` refutes.
+    pub fn refuted(&mut self, board: &Board, ceiling: Rating) -> Candidates {
+        self.chains.refuted(board, ceiling)
+    }
+
     /// Reports the hints of the technique at `place` in [`RUNGS`], until told to stop.
     #[inline(always)]
     pub fn search(

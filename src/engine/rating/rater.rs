@@ -1,17 +1,20 @@
 //! ER, EP and ED without the steps.
 
+use std::mem::take;
+
 use super::bulk::{Placed, place_singles};
 use super::{Rating, Ratings, Scale};
 use crate::engine::board::{Board, Candidates, Puzzle, PuzzleError, Solutions, solutions_from};
-use crate::engine::ladder::rungs::Search;
-use crate::engine::ladder::{Procedure, Uniqueness, Want, suits};
+use crate::engine::ladder::rungs::{Rung, Search};
+use crate::engine::ladder::{MIXED_CHAIN, Procedure, Technique, Uniqueness, Want, suits};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Effect, Flow};
 
 /// Rates one puzzle after another, reusing its buffers.
 ///
-/// It takes the steps of the solver, but for one shortcut: the first techniques of a ladder lead to the
-/// same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed.
+/// It takes the steps of the solver, but for two shortcuts. The first techniques of a ladder lead to the
+/// same grid in any order, so those that cannot raise ER are applied in bulk once EP is fixed. And it stops
+/// as soon as it knows that no later step can raise ER.
 #[derive(Default)]
 pub struct Rater {
     scale: Scale,
@@ -99,21 +102,57 @@ impl Rater {
 
     /// Takes steps until the board is full or broken, or no step is left that rates up to `ceiling`.
     fn climb(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<(), Unrated> {
+        // Trying to finish with chains pays only while chains apply, and after a failure only with new means.
+        let (mut took_chain, mut has_new_means) = (false, false);
         loop {
             climb.is_solved = climb.board.is_solved();
             if climb.ep.is_some() && !climb.is_solved && !climb.board.is_broken() {
                 Placed { er: climb.er, is_solved: climb.is_solved } =
                     place_singles(&mut climb.board, climb.er, ceiling);
             }
-            let is_over = climb.board.is_broken() || climb.is_solved || climb.er > ceiling;
-            if is_over || !self.step(climb, ceiling, limit)? {
+            let er = climb.er;
+            if climb.board.is_broken() || climb.is_solved || er > ceiling {
                 return Ok(());
+            }
+            if took_chain
+                && er >= MIXED_CHAIN
+                && take(&mut has_new_means)
+                && self.chains_finish(climb)
+            {
+                (climb.is_solved, climb.ep) = (true, climb.ep.or(Some(er)));
+                return Ok(());
+            }
+            let Some(rung) = self.step(climb, ceiling, limit)? else { return Ok(()) };
+            took_chain = matches!(rung.search, Search::Chains(Technique::Loops));
+            has_new_means |= climb.er > er || rung.floor > MIXED_CHAIN;
+        }
+    }
+
+    /// Whether singles and the forcing chains that rate at most ER solve the position, all at once.
+    ///
+    /// If so, ER is final. A chain stands until its work is done or a single appears, so every later
+    /// position has one of these steps, and the techniques before the chains all rate lower.
+    fn chains_finish(&mut self, climb: &Climb) -> bool {
+        let mut board = climb.board.clone();
+        loop {
+            let refuted = self.procedure.refuted(&board, climb.er);
+            if refuted.is_empty() {
+                return false;
+            }
+            board.remove_all(&refuted);
+            if place_singles(&mut board, climb.er, climb.er).is_solved {
+                return true;
             }
         }
     }
 
-    /// Takes the next step, or all of a technique's if none can matter. Says whether there was one.
-    fn step(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<bool, Unrated> {
+    /// Takes the next step, or all of a technique's if none can matter. Gives the technique, if any.
+    fn step(
+        &mut self,
+        climb: &mut Climb,
+        ceiling: Rating,
+        limit: Limit,
+    ) -> Result<Option<&'static Rung>, Unrated> {
         // Until EP is fixed every step counts, however low it rates.
         let free =
             if climb.ep.is_some() { climb.er.min(last_confluent(self.scale)) } else { Rating(0) };
@@ -159,10 +198,10 @@ impl Rater {
             })?;
             if let Some(rating) = rating {
                 climb.take(placement.map_or(Effect::Remove(removals), Effect::Place), rating);
-                return Ok(true);
+                return Ok(Some(rung));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 }
 

@@ -6,7 +6,7 @@ use super::bits::Bits;
 use super::graph::{Graph, Group, Links, Literal, Scope};
 use super::lanes::Lanes;
 use super::picker::{Contender, PathNode, Picker, Shape, Want};
-use super::priority::{Priority, Rank, X_CHAIN};
+use super::priority::{MIXED_CHAIN, Priority, Rank, X_CHAIN};
 use super::suspects::{has_x_chain, y_cycle_cells};
 use super::tree::Tree;
 use crate::engine::board::{Candidates, Cells, Digit, Digits};
@@ -41,8 +41,8 @@ const Y: Pass = Pass {
 const MIXED: Pass = Pass {
     links: Links::All,
     rank: Rank::Mixed,
-    cycle: (Rule::keyed("cycle"), Rating(70)),
-    chain: Some((Rule::keyed("forcing-chain"), Rating(70))),
+    cycle: (Rule::keyed("cycle"), MIXED_CHAIN),
+    chain: Some((Rule::keyed("forcing-chain"), MIXED_CHAIN)),
 };
 
 /// The buffers of the three passes.

@@ -74,13 +74,15 @@ mod workspace;
 use std::sync::Arc;
 
 pub use picker::Want;
+pub use priority::MIXED_CHAIN;
 pub use technique::{Level, Technique};
 
 use self::cache::{Cache, Key};
 use self::graph::Scope;
 use self::lemma::Lemmas;
+use self::priority::longest_with_bonus;
 use self::workspace::Workspace;
-use crate::engine::board::{Board, Digits};
+use crate::engine::board::{Board, Candidates, Digits};
 use crate::engine::ladder::Rating;
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::Inference;
@@ -155,6 +157,18 @@ impl Chains {
             outermost(narrow.get_or_insert_default(), &mut self.cache, scope, quest, report)
         } else {
             outermost(wide.get_or_insert_default(), &mut self.cache, scope, quest, report)
+        }
+    }
+
+    /// The candidates that a forcing chain rated at most `ceiling` refutes. No proof is built.
+    pub fn refuted(&mut self, board: &Board, ceiling: Rating) -> Candidates {
+        let Some(bonus) = ceiling.0.checked_sub(MIXED_CHAIN.0) else { return Candidates::EMPTY };
+        let scope = Scope { board, cells: board.empty(), digits: Digits::ALL };
+        let (Depth { narrow, wide }, nodes) = (&mut self.outermost, longest_with_bonus(bonus));
+        if scope.fits(NARROW) {
+            narrow.get_or_insert_default().refuted(scope, nodes)
+        } else {
+            wide.get_or_insert_default().refuted(scope, nodes)
         }
     }
 }

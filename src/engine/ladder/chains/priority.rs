@@ -24,6 +24,9 @@ pub enum Rank {
 /// The base rating of a one-digit forcing chain.
 pub const X_CHAIN: Rating = Rating(66);
 
+/// The base rating of a forcing chain or a cycle with any links.
+pub const MIXED_CHAIN: Rating = Rating(70);
+
 /// Above every real complexity.
 pub const UNBOUNDED: usize = (1 << 20) - 1;
 
@@ -91,7 +94,8 @@ fn length_bonus(complexity: usize) -> u8 {
     (2 * top + (reached >> (top - 1) & 1) as u32 - 3) as u8
 }
 
-fn longest_with_bonus(bonus: u8) -> usize {
+/// The highest complexity that adds no more than so many tenths to a base rating.
+pub fn longest_with_bonus(bonus: u8) -> usize {
     ((4 + 2 * usize::from(bonus % 2)) << (bonus / 2)) + 2
 }
 

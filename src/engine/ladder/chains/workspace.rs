@@ -43,7 +43,22 @@ fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
     lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
 }
 
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn refute<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, nodes: usize) -> Candidates {
+    // The round that closes a chain need not be taken.
+    while lanes.rounds() + 1 < nodes / 2 && lanes.advance(graph) {}
+    lanes.doomed().iter().map(|id| graph.candidate(id)).collect()
+}
+
 impl<const W: usize> Workspace<W> {
+    /// The candidates that a forcing chain of at most so many nodes refutes.
+    pub fn refuted(&mut self, scope: Scope, nodes: usize) -> Candidates {
+        self.look_at(scope);
+        start(&mut self.lanes, &self.graph);
+        self.has_lanes = true;
+        refute(&mut self.lanes, &self.graph, nodes)
+    }
+
     /// Finds the contenders of a technique.
     pub fn search(
         &mut self,

@@ -86,6 +86,25 @@ fn the_raters_shortcuts_keep_the_ratings_of_the_steps() {
 }
 
 #[test]
+fn chains_in_bulk_begin_to_refute_at_the_rating_of_the_best_chain() {
+    let (mut procedure, mut chains) = (Procedure::default(), 0);
+    for board in positions_needing(65, 300) {
+        let best = hints("forcing-chain", &board, Want::Best).pop();
+        let solution = Puzzle::new(*board.grid()).unwrap().solution;
+        let is_chain = best.as_ref().is_some_and(|(hint, _)| hint.rule.key() == "forcing-chain");
+        chains += usize::from(is_chain);
+        for ceiling in (69..=80).map(Rating) {
+            let refuted = procedure.refuted(&board, ceiling);
+            let has_step = best.as_ref().is_some_and(|&(_, rating)| rating <= ceiling);
+            assert!(has_step || refuted.is_empty(), "{board:?}");
+            assert!(!(has_step && is_chain && refuted.is_empty()), "{board:?}");
+            assert!(refuted.iter().all(|c| solution.get(c.cell) != Some(c.digit)), "{board:?}");
+        }
+    }
+    assert!(chains >= 50, "{chains}");
+}
+
+#[test]
 fn singles_in_bulk_never_rate_a_puzzle_that_has_no_solution() {
     let mut rater = Rater::default();
     for Puzzle { grid, solution } in sample_puzzles().into_iter().step_by(8) {
