@@ -30,6 +30,8 @@ struct End {
     within: Houses,
     /// The digit's other places that see all its cells.
     seen_by: Cells,
+    /// The ends that share a joint with it.
+    onward: Ends,
 }
 
 type Ends = Set<usize, u128>;
@@ -39,8 +41,6 @@ struct Links {
     digit: Digit,
     places: Cells,
     ends: ArrayVec<End, MOST_ENDS>,
-    /// For each house, the ends that lie in it and belong to links of other houses.
-    entries: [Ends; 27],
 }
 
 /// Reports the chains and rings of `N` links, the one to apply first.
@@ -48,12 +48,7 @@ struct Links {
 pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedSink) -> Flow {
     let mut found = Vec::new();
     for digit in changes.digits.iter().filter(|&digit| board.places(digit).len() > 2 * N) {
-        let mut links = Links {
-            digit,
-            places: board.places(digit),
-            ends: ArrayVec::new(),
-            entries: [Ends::EMPTY; 27],
-        };
+        let mut links = Links { digit, places: board.places(digit), ends: ArrayVec::new() };
         links.list(board);
         for (tip, end) in links.ends.iter().enumerate() {
             let (targets, used) =
@@ -63,7 +58,7 @@ pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedS
             }
         }
     }
-    // Each is met from both tips, and a ring from each joint.
+    // A ring is met from each joint.
     found.sort_by_key(|(order, _)| *order);
     found.dedup_by_key(|(order, _)| *order);
     found.into_iter().try_for_each(|(order, finding)| sink(finding, order.rating))
@@ -72,6 +67,8 @@ pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedS
 impl Links {
     #[inline(always)]
     fn list(&mut self, board: &Board) {
+        // For each house, the ends that lie in it and belong to links of other houses.
+        let mut entries = [Ends::EMPTY; 27];
         for house in (0..27).map(|index| House::at([0, 18, 9][index / 9] + index % 9)) {
             let spots = board.spots(house, self.digit);
             for first in splits::first_ends(house, spots) {
@@ -81,6 +78,7 @@ impl Links {
                         cells: Cells::EMPTY,
                         within: Houses::ALL,
                         seen_by: self.places,
+                        onward: Ends::EMPTY,
                     };
                     for cell in positions.iter().map(|position| house.members()[position]) {
                         end.cells.insert(cell);
@@ -88,11 +86,15 @@ impl Links {
                         end.seen_by &= cell.peers();
                     }
                     for joint in end.within.without(house) {
-                        self.entries[joint.index()].insert(self.ends.len());
+                        entries[joint.index()].insert(self.ends.len());
                     }
                     self.ends.push(end);
                 }
             }
+        }
+        for end in &mut self.ends {
+            let joints = end.within.without(end.house).iter();
+            end.onward = joints.fold(Ends::EMPTY, |all, joint| all | entries[joint.index()]);
         }
     }
 }
@@ -107,12 +109,12 @@ fn extend<const N: usize>(
     (targets, used): (Cells, Cells),
     found: &mut Vec<(Order, Finding)>,
 ) {
-    let exit = &links.ends[chain[length - 1] ^ 1];
-    let joints = exit.within.without(exit.house).iter();
-    for entry in joints.fold(Ends::EMPTY, |all, joint| all | links.entries[joint.index()]) {
+    let is_last = length + 1 == N;
+    // A chain reads the same from either tip, so it is taken from the earlier.
+    let allowed = Ends::from_bits(u128::MAX << if is_last { chain[0] } else { 0 });
+    for entry in links.ends[chain[length - 1] ^ 1].onward & allowed {
         let far = &links.ends[entry ^ 1];
         let (own, targets) = (far.house.cells(), targets - far.house.cells());
-        let is_last = length + 1 == N;
         if used.intersects(own)
             || (if is_last { targets & far.seen_by } else { targets }).is_empty()
         {
