@@ -14,7 +14,9 @@ pub fn close(graph: &Graph, links: Vec<Strong>) -> Chain {
     let closure = if links.len() > 1 && end.cells.is_subset(excluded[end.digit]) {
         Closure::Ring
     } else {
-        let shared = spare_digits(first) & spare_digits(last);
+        // The argument runs from one end set to the other, so it needs two links.
+        let shared =
+            if links.len() > 1 { spare_digits(first) & spare_digits(last) } else { Digits::EMPTY };
         let is_useful = |&digit: &_| {
             let [one, other] = [first, last].map(|link| in_set(graph, link, digit));
             !(graph.excluded_by(one) & graph.excluded_by(other)).is_empty()
