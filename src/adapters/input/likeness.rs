@@ -218,10 +218,10 @@ fn grouped(text: &str) -> Vec<Span> {
         Group { range, text, sign, width, is_apart }
     };
     let groups: Vec<_> = words(text, is_in_word).map(group).collect();
-    // A group may have one slip.
+    // A group may have one slip, and a long one a few.
     let is_cells = |group: &Group| {
-        group.sign.is_some()
-            || group.width <= 28 && group.text.matches(|c| !is_cell(c) && c != '+').count() <= 1
+        let slips = || group.text.matches(|c| !is_cell(c) && c != '+').count();
+        group.sign.is_some() || group.width <= 28 && slips() <= (group.width / 4).max(1)
     };
     let whole = |groups: &[Group]| -> Vec<Span> {
         groups
@@ -230,7 +230,11 @@ fn grouped(text: &str) -> Vec<Span> {
             .collect()
     };
     let mut found = whole(&groups);
-    for run in groups.chunk_by(|a, b| is_cells(a) && is_cells(b) && !b.is_apart) {
+    let is_joined = |a: &Group, b: &Group| is_cells(a) && is_cells(b);
+    // One `=` or `:` may be a slip, which leaves two halves that are each too short to notice.
+    let has_slip = |run: &&[Group]| run[1..].iter().filter(|group| group.is_apart).count() == 1;
+    let runs = groups.chunk_by(|a, b| is_joined(a, b) && !b.is_apart);
+    for run in runs.chain(groups.chunk_by(is_joined).filter(has_slip)) {
         let is_free = |other: &Span| {
             !found.iter().any(|span| {
                 span.range.start < other.range.end && other.range.start < span.range.end

@@ -1,5 +1,7 @@
 //! The text between puzzles: titles, comments, tags and statistics.
 
+use super::cells::is_blank;
+
 /// The tags of an `.sdk` file, such as `#LHard`.
 const SDK_TAGS: [(&str, &str); 7] = [
     ("#A", "author"),
@@ -46,8 +48,10 @@ impl Note {
     /// False if it is as long as a puzzle and has no words, as no title is.
     pub fn may_be_title(&self) -> bool {
         let is_long = |word: &str| word.len() >= 70 && !word.contains([',', ';', '/']);
-        let is_wordless = self.text.matches(char::is_alphabetic).count() < 20
-            && !self.text.contains([',', ';', '\t']);
+        // A header may number its columns, but has few blanks.
+        let is_header =
+            self.text.contains([',', ';', '\t']) && self.text.matches(is_blank).count() < 20;
+        let is_wordless = self.text.matches(char::is_alphabetic).count() < 20 && !is_header;
         !(self.text.split_whitespace().any(is_long) || self.text.len() >= 70 && is_wordless)
     }
 

@@ -91,6 +91,11 @@ impl<'a> Text<'a> {
         self.line
     }
 
+    /// Whether what comes next is the rest of a line, which a parser has left.
+    pub fn is_within_line(&self) -> bool {
+        self.buffer[..self.start].last().is_some_and(|&byte| byte != b'\n')
+    }
+
     /// Whether getting the next line may mean waiting.
     pub fn may_wait(&self) -> bool {
         self.pace == Pace::Live && memchr::memchr(b'\n', self.unread()).is_none()

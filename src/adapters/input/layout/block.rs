@@ -47,6 +47,22 @@ impl Block {
         self.run.len() == 9 || self.earlier.len() + self.run.len() == 9 && has_ended
     }
 
+    /// Whether the rows may be taken as a grid before the next line has come. Nine that make no puzzle
+    /// may have a header among them, or be what is left of one grid and the start of the next.
+    pub fn is_settled(&self) -> bool {
+        let rows: Vec<_> = self.earlier.iter().chain(&self.run).collect();
+        let Some(rows) = rows.last_chunk::<9>().filter(|_| self.is_complete()) else {
+            return false;
+        };
+        let gap_above = |at: usize| rows[at].number.abs_diff(rows[at - 1].number);
+        let is_even = self.run.len() == 9 || gap_above(3) == gap_above(6);
+        let is_puzzle = || {
+            let cells: Vec<_> = rows.iter().flat_map(|line| line.row.cells.clone()).collect();
+            cells::read(&cells).is_ok_and(|cells| Puzzle::new(cells.grid).is_ok())
+        };
+        is_even && !rows[0].row.is_ruler() || is_puzzle()
+    }
+
     /// Whether the rows so far are written in symbols, and need more.
     pub fn wants_symbols(&self) -> bool {
         !self.is_complete() && self.earlier.iter().chain(&self.run).any(|l| l.row.has_symbols())

@@ -12,17 +12,9 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// Yields a line that has the grids `spans`, of which there is at least one.
 pub fn read(number: u64, line: &str, spans: Vec<Span>, resolver: &mut Resolver) -> Flow {
     let (before, after) = (&line[..spans[0].range.start], &line[spans[0].range.end..]);
-    let is_meant = |span: &&Span| is_puzzle(&span.reading) || span.reading.is_err();
     let is_code = is_code(before);
-    // Source code may have a whole list on a line.
-    if is_code
-        && resolver.column().is_none()
-        && spans.iter().filter(is_meant).count() > 1
-        && !after.contains(['#'])
-    {
-        return spans.into_iter().try_for_each(|Span { range, reading }| {
-            resolver.record(Record::of(Kind::Quoted, number, &line[range], reading)).map(drop)
-        });
+    if is_code && read_list(number, line, &spans, resolver)? {
+        return Ok(());
     }
     let is_listed =
         before.ends_with(QUOTES) && after.starts_with(QUOTES) && after[1..].starts_with(',');
@@ -53,6 +45,32 @@ pub fn read(number: u64, line: &str, spans: Vec<Span>, resolver: &mut Resolver) 
     };
     let values = spans.into_iter().enumerate().map(value).collect();
     resolver.record(Record { values, ..Record::new(kind, number, line) }).map(drop)
+}
+
+/// Yields each grid on a line of source code or markup, which may hold a whole list. False, with
+/// nothing done, if the line has no second puzzle.
+pub fn read_list(number: u64, line: &str, spans: &[Span], resolver: &mut Resolver) -> Flow<bool> {
+    let [first, _, ..] = spans else { return Ok(false) };
+    let comment = comment_start(line, first.range.end);
+    let listed = &spans[..spans.partition_point(|span| span.range.start < comment)];
+    let is_meant = |span: &&Span| is_puzzle(&span.reading) || span.reading.is_err();
+    if resolver.column().is_some() || listed.iter().filter(is_meant).count() < 2 {
+        return Ok(false);
+    }
+    for Span { range, reading } in listed {
+        resolver.record(Record::of(Kind::Quoted, number, &line[range.clone()], reading.clone()))?;
+    }
+    resolver.aside(number, &line[comment..]).map(|()| true)
+}
+
+/// Where a comment starts, at `from` or later, or else where the line ends. `No #1` has none.
+fn comment_start(line: &str, from: usize) -> usize {
+    let starts_comment = |&at: &usize| {
+        [" #", " //"].iter().any(|mark| line[at..].starts_with(mark))
+            && !line[..at].ends_with(char::is_alphabetic)
+    };
+    let mut spaces = line[from..].match_indices(' ').map(|(at, _)| from + at);
+    spaces.find(starts_comment).unwrap_or(line.len())
 }
 
 /// Whether the text `before` a grid shows source code or markup, and not a list or a table.

@@ -64,6 +64,8 @@ struct Reader<'t, 'a, 'r, 's> {
     block: Block,
     table: Option<Table>,
     json: json::Shape,
+    /// Whether the line being read is what JSON or XML left of one.
+    is_rest: bool,
 }
 
 impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
@@ -75,6 +77,7 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
             block: Block::default(),
             table: None,
             json: json::Shape::default(),
+            is_rest: false,
         }
     }
 
@@ -91,7 +94,7 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
     /// Reads the next line into `line` and deals with it. False at the end of the text.
     fn next(&mut self, line: &mut String) -> Flow<bool> {
         if self.text.may_wait() {
-            if self.block.is_complete() {
+            if self.block.is_settled() {
                 self.block.end_grid();
                 self.pass_pieces()?;
             }
@@ -120,6 +123,7 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
             if length > LINE {
                 self.overlong(number, line)?;
             } else {
+                self.is_rest = self.text.is_within_line();
                 self.text.take_line(length);
                 self.line(number, line)?;
             }
@@ -195,6 +199,9 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
         match &spans[..] {
             [] => return self.resolver.loose(number, line),
             [Span { reading: Ok(cells), .. }] => self.look_for_pairs(&cells.grid),
+            _ if self.is_rest && line::read_list(number, line, &spans, self.resolver)? => {
+                return Ok(());
+            }
             _ => {}
         }
         line::read(number, line, spans, self.resolver)

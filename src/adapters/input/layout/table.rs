@@ -139,7 +139,7 @@ impl Table {
         }
         let is_odd = self.header_line.is_none() || fields.len() != self.width.max(2);
         let has_puzzle_in_place = match record.settled {
-            Some(at) => record.values[at].reading.as_ref().is_some_and(Result::is_ok),
+            Some(at) => record.values[at].is_puzzle(),
             None => record.values.iter().any(Value::is_puzzle),
         };
         if !has_puzzle_in_place && is_odd && resolver.column().is_none() && has_puzzle(row) {

@@ -182,6 +182,14 @@ impl Walker<'_, '_, '_> {
             let value = value.unwrap_or_else(|_| attribute.value.clone()).into_owned();
             attributes.push((attribute.key.as_ref().to_owned(), value));
         }
+        // As a tag, all from a stray `<` to the next `>` would vanish, and any grid with it.
+        let is_name = |name: &str| name.len() < FEWEST_CELLS && !name.contains('<');
+        let is_tag = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && is_name(&name)
+            && attributes.iter().all(|(key, _)| is_name(key));
+        if !is_tag {
+            return self.text(line, &format!("<{}>", &**tag));
+        }
         let cell =
             attributes.iter().find(|(key, value)| key == "value" && Sign::of(value).is_some());
         let text = cell.map(|(_, value)| value.clone()).unwrap_or_default();

@@ -52,6 +52,11 @@ fn source_code_may_hold_puzzles_as_strings() {
         "CREATE TABLE p (id, g);\nINSERT INTO p VALUES (1, '$A');\nINSERT INTO p VALUES (2, '$B');\nCOMMIT;",
     );
     check("[\n  \"$A\", # first\n  '$B',\n]\n");
+    check("BANK = ['$A', '$B'] # easy\n");
+    check("BANK = [('No #1', '$A'), ('No #2', '$B')]\n");
+    check("<html><script>for (i=0; i<n; i++) add(['$A','$B']);</script></html>");
+    let Heard { items, skips } = hear("BANK = ['$A', '$A'] # not '$B'\n");
+    assert_eq!((items.len(), skips.len()), (2, 1));
 }
 
 #[test]
