@@ -55,7 +55,8 @@ impl Block {
             return false;
         };
         let gap_above = |at: usize| rows[at].number.abs_diff(rows[at - 1].number);
-        let is_even = self.run.len() == 9 || gap_above(3) == gap_above(6);
+        let has_like_bands = (1..6).all(|at| gap_above(at) == gap_above(at + 3));
+        let is_even = self.run.len() == 9 || has_like_bands;
         let is_puzzle = || {
             let cells: Vec<_> = rows.iter().flat_map(|line| line.row.cells.clone()).collect();
             cells::read(&cells).is_ok_and(|cells| Puzzle::new(cells.grid).is_ok())

@@ -141,6 +141,11 @@ pub fn classify(line: &str) -> Option<Drawn> {
     if let Some(row) = candidates(line).filter(|row| row.len() == 9 && line.contains(" #")) {
         return Some(Drawn::Row(row));
     }
+    // A stray bracket or quote in a cell of its own is one cell too many, not spacing.
+    let is_overfull = |row: &Row| row.len() > 9 && !row.cells.iter().any(|sign| sign.is_number());
+    if let Some(row) = tabulated(line).filter(is_overfull) {
+        return Some(Drawn::Row(row));
+    }
     let line = line.split_once(" #").map_or(line, |(row, _)| row);
     // A matrix may end each row with a semicolon.
     let line = line.trim_end().strip_suffix(';').filter(|row| !row.contains(';')).unwrap_or(line);
