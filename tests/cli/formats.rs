@@ -301,6 +301,28 @@ fn tables_in_a_form_of_their_own_read_alike_from_a_pipe_and_an_archive() {
 }
 
 #[test]
+fn a_numpy_header_that_would_take_all_time_or_memory_is_refused() {
+    let dir = Sandbox::new();
+    let cases = [
+        ("'|i1'", "{".repeat(80), "header is damaged"),
+        ("'|i1'", format!("(3, 81){}", " ".repeat(10_000)), "header is damaged"),
+        ("[('a', '|i1', (81,))]", "(3,)".to_owned(), "array of records"),
+        ("'|S99999999999999'", "(3,)".to_owned(), "of type |S99999999999999"),
+        ("'|S0'", "(99999999999999, 81)".to_owned(), "of type |S0"),
+    ];
+    for (kind, shape, cause) in cases {
+        let header = format!("{{'descr': {kind}, 'fortran_order': False, 'shape': {shape}, }}\n");
+        let length = header.len() as u32;
+        let first = [&b"\x93NUMPY\x01\0"[..], &length.to_le_bytes()[..2]].concat();
+        let second = [&b"\x93NUMPY\x02\0"[..], &length.to_le_bytes()].concat();
+        for start in [first, second] {
+            dir.write("a.npy", [&start, header.as_bytes()].concat());
+            dir.run(&["rate", "a.npy"]).exits(1).says(cause);
+        }
+    }
+}
+
+#[test]
 fn our_own_exports_are_read_back() {
     let dir = Sandbox::new();
     dir.write("in.txt", expected());

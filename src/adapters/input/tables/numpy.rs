@@ -2,13 +2,19 @@
 
 use std::io::{self, BufReader, Read};
 
-use npyz::{DType, Deserialize, NpyFile, Order, TypeChar};
+use npyz::{DType, Deserialize, NpyFile, Order, TypeChar, TypeStr};
 
 use super::rows::{Row, Tables, attempt, number, refusal, text_of};
 use crate::adapters::input::cells::{CellError, Sign};
 use crate::adapters::input::emit::{Emitter, Flow};
+use crate::adapters::input::limits;
 
 const KIND: &str = "NumPy array";
+const RECORDS: &str = "a NumPy array of records; save one field";
+const ENDS_EARLY: &str = "the NumPy array ends early";
+
+/// NumPy itself loads no longer header.
+const LONGEST_HEADER: usize = 10_000;
 
 /// An array in Fortran's order has to be held whole, and may have this many values.
 const MOST_TURNED: u64 = 81 << 22;
@@ -17,11 +23,16 @@ type Values<'a> = Box<dyn Iterator<Item = io::Result<String>> + 'a>;
 
 /// Reads an array. Each index of its first axis is a line, unless the array is one grid.
 pub fn read(bytes: &mut dyn Read, tables: Tables, out: &mut Emitter) -> Flow {
-    let file = attempt(KIND, || NpyFile::new(BufReader::new(bytes)))?;
+    let mut start = Vec::new();
+    bytes.take(12 + LONGEST_HEADER as u64).read_to_end(&mut start)?;
+    check_header(&start)?;
+    let file = attempt(KIND, || NpyFile::new(BufReader::new(start.chain(bytes))))?;
     let (shape, order, dtype) = (file.shape().to_vec(), file.order(), file.dtype());
-    let DType::Plain(element) = &dtype else {
-        return refusal("a NumPy array of records; save one field");
-    };
+    let DType::Plain(element) = &dtype else { return refusal(RECORDS) };
+    // The library makes room for a value before it reads one, and empty values never run out.
+    if !(1..=limits::LINE as u64).contains(&element.size_field()) {
+        return unreadable_type(element);
+    }
     let is_text = matches!(element.type_char(), TypeChar::ByteStr | TypeChar::UnicodeStr)
         && element.size_field() > 9;
     // The cells of a value, and the values of a line.
@@ -53,11 +64,7 @@ pub fn read(bytes: &mut dyn Read, tables: Tables, out: &mut Emitter) -> Flow {
         (TypeChar::Float, 8) => values(file, number),
         (TypeChar::ByteStr, _) => values(file, |value: Vec<u8>| text_of(&value)),
         (TypeChar::UnicodeStr, _) => values(file, |value: String| value),
-        _ => {
-            return refusal(format!(
-                "a NumPy array of type {element}; save it as integers or strings"
-            ));
-        }
+        _ => return unreadable_type(element),
     }?;
     if order == Order::Fortran && shape.len() > 1 {
         if is_text
@@ -78,12 +85,33 @@ pub fn read(bytes: &mut dyn Read, tables: Tables, out: &mut Emitter) -> Flow {
     tables.read(None, &mut rows, out)
 }
 
+/// Refuses a header with more than a plain array's two brackets. Each can double the library's time.
+fn check_header(start: &[u8]) -> Flow {
+    let (length, rest) = match start.get(6..).unwrap_or_default() {
+        &[1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        &[_, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return refusal(ENDS_EARLY),
+    };
+    let header = String::from_utf8_lossy(&rest[..rest.len().min(length as usize)]);
+    if header.contains("'descr': [") {
+        refusal(RECORDS)
+    } else if length as usize > LONGEST_HEADER || header.matches(['(', '[', '{']).count() > 2 {
+        refusal("the NumPy array's header is damaged")
+    } else {
+        Ok(())
+    }
+}
+
+fn unreadable_type(element: &TypeStr) -> Flow {
+    refusal(format!("a NumPy array of type {element}; save it as integers or strings"))
+}
+
 fn values<'a, T: Deserialize + 'a>(
     file: NpyFile<impl Read + 'a>,
     text: fn(T) -> String,
 ) -> io::Result<Values<'a>> {
     let cut = |error: io::Error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => io::Error::other("the NumPy array ends early"),
+        io::ErrorKind::UnexpectedEof => io::Error::other(ENDS_EARLY),
         _ => error,
     };
     Ok(Box::new(attempt(KIND, || file.data::<T>())?.map(move |value| value.map(text).map_err(cut))))
