@@ -24,3 +24,13 @@ pub fn report(error: &anyhow::Error) -> u8 {
     }
     if matches!(own, Some(Error::Request(_))) { 2 } else { 1 }
 }
+
+/// A library may panic on a damaged file. The reader reports that as a fault, which says all there is to say.
+pub fn hide_expected_panics() {
+    let show = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::adapters::input::expects_panic() {
+            show(panic);
+        }
+    }));
+}

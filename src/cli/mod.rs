@@ -89,6 +89,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 fn run(cli: Cli) -> anyhow::Result<()> {
     let console = &console::Console::new(cli.threads.count());
     signals::cancel_on_signal(&console.context)?;
+    failure::hide_expected_panics();
     match cli.command {
         Command::Analyze(args) => analyze::run(args, console),
         Command::Import(args) => import::run(args, console),

@@ -323,6 +323,20 @@ fn a_numpy_header_that_would_take_all_time_or_memory_is_refused() {
 }
 
 #[test]
+fn a_file_that_makes_its_library_panic_is_one_fault() {
+    let dir = Sandbox::new();
+    let bank = rusqlite::Connection::open(dir.path("bank.db")).unwrap();
+    bank.execute_batch("CREATE TABLE bank (marker)").unwrap();
+    drop(bank);
+    let mut bytes = fs::read(dir.path("bank.db")).unwrap();
+    let name = bytes.windows(6).position(|bytes| bytes == b"marker").unwrap();
+    bytes[name + 1] = 0xe4;
+    dir.write("bank.db", bytes);
+    let ran = dir.run(&["rate", "bank.db"]).exits(1);
+    assert_eq!(ran.stderr, "bank.db:bank: cannot read the database: it is damaged\n");
+}
+
+#[test]
 fn our_own_exports_are_read_back() {
     let dir = Sandbox::new();
     dir.write("in.txt", expected());

@@ -41,3 +41,4 @@ pub use item::{Entry, Fault, Item, Place, Sink};
 pub use options::ReadOptions;
 pub use single::{Position, entry, read_position};
 pub use source::Source;
+pub use tables::expects_panic;

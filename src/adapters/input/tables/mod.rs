@@ -8,4 +8,4 @@ mod rows;
 pub mod sqlite;
 pub mod workbook;
 
-pub use rows::Tables;
+pub use rows::{Tables, expects_panic};

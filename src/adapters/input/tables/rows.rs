@@ -1,5 +1,6 @@
 //! Rows of values as the text of a table.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -44,9 +45,21 @@ impl Tables<'_> {
     }
 }
 
+thread_local! {
+    static IS_ATTEMPTING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a panic on this thread would become the fault of a damaged file.
+pub fn expects_panic() -> bool {
+    IS_ATTEMPTING.get()
+}
+
 /// Calls a library on a file that may be damaged, where it may fail or even panic.
 pub fn attempt<T, E: Display>(kind: &str, call: impl FnOnce() -> Result<T, E>) -> io::Result<T> {
-    match catch_unwind(AssertUnwindSafe(call)) {
+    let was_attempting = IS_ATTEMPTING.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(call));
+    IS_ATTEMPTING.set(was_attempting);
+    match outcome {
         Ok(result) => {
             result.map_err(|error| io::Error::other(format!("cannot read the {kind}: {error}")))
         }
