@@ -14,6 +14,7 @@ mod position;
 mod puzzle;
 pub mod symmetry;
 mod text;
+pub mod words;
 
 pub use candidate::{Candidate, Candidates};
 pub use canonical::canonical;

@@ -5,6 +5,7 @@ use wide::{u16x16, u32x4};
 
 use super::Board;
 use crate::engine::board::lanes::{ALL, Count, to_cells};
+use crate::engine::board::words::Words;
 use crate::engine::board::{Candidates, Cells, Digit, Digits, Grid, House, lanes};
 
 /// The board with these digits, and those of the `allowed` candidates that they leave open.
@@ -60,27 +61,26 @@ fn by_cell(places: &Candidates) -> [Digits; 81] {
 /// Each house's positions, with a lane for each digit.
 #[inline(always)]
 fn by_house(places: &Candidates) -> [u16; 256] {
-    let mut rows = [[0; 16]; 9];
+    let mut rows = [Words::ZERO; 9];
     for digit in Digit::all() {
         for (row, lanes) in rows.iter_mut().enumerate() {
-            lanes[digit.index()] = (places[digit].bits() >> (9 * row)) as u16 & 0o777;
+            lanes.0[digit.index()] = (places[digit].bits() >> (9 * row)) as u16 & 0o777;
         }
     }
-    let rows: [u16x16; 9] = bytemuck::cast(rows);
     // Houses go in ascending order, so that each overwrites the spare lanes of the one before.
     let mut spots = [0; 256];
     for block in 0..9 {
-        let mut lanes = u16x16::ZERO;
+        let mut lanes = Words::ZERO;
         for row in 0..3 {
-            let triad = rows[block / 3 * 3 + row] >> (block as u32 % 3 * 3) & u16x16::splat(7);
-            lanes |= triad << (3 * row as u32);
+            let triad = rows[block / 3 * 3 + row] >> (block % 3 * 3) & Words::each(7);
+            lanes |= triad << (3 * row);
         }
         store(&mut spots, House::block(block), lanes);
     }
     for column in 0..9 {
-        let mut lanes = u16x16::ZERO;
+        let mut lanes = Words::ZERO;
         for &row in rows.iter().rev() {
-            lanes = lanes << 1 | (row >> column as u32 & u16x16::splat(1));
+            lanes = lanes << 1 | (row >> column & Words::each(1));
         }
         store(&mut spots, House::column(column), lanes);
     }
@@ -91,6 +91,6 @@ fn by_house(places: &Candidates) -> [u16; 256] {
 }
 
 #[inline(always)]
-fn store(spots: &mut [u16; 256], house: House, lanes: u16x16) {
-    spots[9 * house.index()..][..16].copy_from_slice(lanes.as_array());
+fn store(spots: &mut [u16; 256], house: House, lanes: Words) {
+    spots[9 * house.index()..][..16].copy_from_slice(&lanes.0);
 }
