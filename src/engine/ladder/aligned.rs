@@ -59,7 +59,7 @@ fn may_have_pair(board: &Board) -> bool {
 }
 
 /// Aligned triple exclusion. Excluders have two or three candidates. For [`Want::Best`], the board must
-/// have no subset left.
+/// have no subset, XY-wing or XYZ-wing left.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> Flow {
     let small = board.cells_with(2) | board.cells_with(3);
@@ -80,13 +80,17 @@ pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> F
         // Two cells that share neither a band nor a stack have no peers that a third cell sees too.
         partners & chutes(later)
     };
+    let holders = Holders::of(board);
     each_pair(board, small, partners, |earlier, later, common| {
         let pair = Cells::of(earlier).with(later);
         let mut thirds = (small & (earlier.peers() | later.peers())) - pair;
         if want == Want::Best {
             thirds -= within_one_house(earlier, later);
+            // What one excluder does alone, a subset or a wing does too.
+            thirds &= holders.using_up_two(board, [earlier, later], common);
+        } else {
+            thirds &= common.seen_by().1;
         }
-        thirds &= common.seen_by().1;
         if !thirds.is_empty() && !pair.intersects(changes.cells) {
             thirds &= changes.cells | (common & changes.cells).seen_by().0;
         }
@@ -111,6 +115,34 @@ pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> F
         }
         Flow::Continue(())
     })
+}
+
+/// The cells that can supply what a pair lacks of an excluder: each digit, then nothing, then several digits.
+struct Holders([Cells; 11]);
+
+impl Holders {
+    #[inline(always)]
+    fn of(board: &Board) -> Self {
+        let mut holders = [Cells::EMPTY; 11];
+        Digit::all().for_each(|digit| holders[digit.index()] = board.places(digit));
+        holders[9] = Cells::ALL;
+        Self(holders)
+    }
+
+    /// The third cells that see two `excluders` whose digits they and the pair have between them.
+    #[inline(always)]
+    fn using_up_two(&self, board: &Board, [earlier, later]: [Cell; 2], excluders: Cells) -> Cells {
+        let digits = board.marks(earlier) | board.marks(later);
+        let (mut once, mut twice) = (Cells::EMPTY, Cells::EMPTY);
+        for excluder in excluders {
+            let lacking = board.marks(excluder) - digits;
+            let lowest = (lacking.bits() | 1 << 9).trailing_zeros() as usize;
+            let thirds =
+                excluder.peers() & self.0[select_unpredictable(lacking.has_several(), 10, lowest)];
+            (once, twice) = (once | thirds, twice | (once & thirds));
+        }
+        twice
+    }
 }
 
 /// The third cells that, with a pair and all its excluders, lie in one house, where subsets find more.
