@@ -15,6 +15,9 @@ use crate::engine::rules::{Cause, Statement};
 /// How many groups there are: 81 cells, and nine digits in each of 27 houses.
 pub const GROUPS: usize = 324;
 
+/// The length of a table by group. As a power of two, it spares the inner loops their bounds checks.
+pub const SLOTS: usize = GROUPS.next_power_of_two();
+
 /// A candidate's groups are numbered cell, box, row, column. Implications follow that order.
 pub const CELL: usize = 0;
 
@@ -38,7 +41,7 @@ impl Group {
     /// The number, below [`GROUPS`].
     #[inline(always)]
     pub fn index(self) -> usize {
-        self.0.into()
+        usize::from(self.0) % SLOTS
     }
 
     /// The house, unless the group is a cell.
@@ -153,14 +156,14 @@ pub struct Graph<const W: usize> {
     /// For each group of a candidate, its only other member, or else `len()`.
     partners: Table<[u16; 4], W>,
     /// For each candidate, the others of its groups. Nothing for "none".
-    weak: Vec<Bits<W>>,
+    weak: Table<Bits<W>, W>,
     by_digit: [Bits<W>; 9],
     /// The candidates with a strong link in their cell, and those with one in a house.
     linked: [Bits<W>; 2],
     ids: [[u16; 9]; 81],
-    sizes: [u8; GROUPS],
-    members: [[u16; 9]; GROUPS],
-    sets: [Bits<W>; GROUPS],
+    sizes: [u8; SLOTS],
+    members: [[u16; 9]; SLOTS],
+    sets: [Bits<W>; SLOTS],
 }
 
 impl<const W: usize> Default for Graph<W> {
@@ -169,13 +172,13 @@ impl<const W: usize> Default for Graph<W> {
             candidates: Vec::new(),
             groups: Table::default(),
             partners: Table::default(),
-            weak: vec![Bits::EMPTY; 64 * W],
+            weak: Table::default(),
             by_digit: [Bits::EMPTY; 9],
             linked: [Bits::EMPTY; 2],
             ids: [[0; 9]; 81],
-            sizes: [0; GROUPS],
-            members: [[0; 9]; GROUPS],
-            sets: [Bits::EMPTY; GROUPS],
+            sizes: [0; SLOTS],
+            members: [[0; 9]; SLOTS],
+            sets: [Bits::EMPTY; SLOTS],
         }
     }
 }
@@ -211,7 +214,7 @@ impl<const W: usize> Graph<W> {
     #[inline(always)]
     fn number(&mut self, Scope { board, cells, digits }: Scope) {
         self.candidates.clear();
-        self.sizes.fill(0);
+        self.sizes[..GROUPS].fill(0);
         self.sets[..81].fill(Bits::EMPTY);
         let (mut by_digit, mut by_house) = ([Bits::EMPTY; 9], [Bits::EMPTY; 27]);
         for cell in cells & board.select(digits, cells).cells() {

@@ -5,7 +5,7 @@
 //! they tell the ordered searches where to look.
 
 use super::bits::Bits;
-use super::graph::{GROUPS, Graph, Group, Links, Literal};
+use super::graph::{GROUPS, Graph, Group, Links, Literal, SLOTS};
 
 /// In which lanes a group has a true member.
 #[derive(Clone, Copy, Default)]
@@ -55,12 +55,12 @@ impl<const W: usize> Lanes<W> {
     pub fn start(&mut self, graph: &Graph<W>, links: Links, active: Bits<W>) {
         (self.links, self.rounds, self.closed) = (links, 0, false);
         (self.refuted, self.doomed) = (Bits::EMPTY, Bits::EMPTY);
-        self.tallies.resize(GROUPS, Tally::default());
+        self.tallies.resize(SLOTS, Tally::default());
         self.on.resize(graph.len(), Bits::EMPTY);
         let fresh = |group: Group| Tally { once: graph.set(group), twice: Bits::EMPTY };
         self.rows.clear();
         if links == Links::All {
-            self.tallies
+            self.tallies[..GROUPS]
                 .iter_mut()
                 .enumerate()
                 .for_each(|(group, tally)| *tally = fresh(Group::at(group)));
@@ -104,7 +104,7 @@ impl<const W: usize> Lanes<W> {
         }
         let off = &mut self.off[self.rounds * rows..][..rows];
         let on_now = &mut self.on_by_round[self.rounds * rows..][..rows];
-        let (on, tallies) = (&mut self.on[..graph.len()], &mut self.tallies[..GROUPS]);
+        let (on, tallies) = (&mut self.on[..graph.len()], &mut self.tallies[..SLOTS]);
         if links == Links::All && self.rounds == 0 {
             (0..graph.len()).for_each(|id| off[id] = graph.weak(id));
         } else if links == Links::All {

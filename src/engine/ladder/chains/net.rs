@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::bits::Bits;
-use super::graph::{GROUPS, Graph, Group, Links, Literal};
+use super::graph::{GROUPS, Graph, Group, Links, Literal, SLOTS};
 use super::table::Table;
 use crate::engine::rules::Inference;
 
@@ -93,12 +93,11 @@ fn share(id: usize) -> Tally {
 }
 
 /// The tallies of all groups.
-#[derive(Clone)]
-struct Tallies([Tally; GROUPS]);
+struct Tallies([Tally; SLOTS]);
 
 impl Default for Tallies {
     fn default() -> Self {
-        Self([SETTLED; GROUPS])
+        Self([SETTLED; SLOTS])
     }
 }
 
@@ -115,7 +114,7 @@ pub struct Spreader<const W: usize> {
     /// The links that it is ready for on the current graph.
     links: Option<Links>,
     /// Each candidate's weak links, once it has been true in some net.
-    rivals: Vec<Rivals>,
+    rivals: Table<Rivals, W>,
     listed: Bits<W>,
     initial: Tallies,
     tallies: Tallies,
@@ -146,19 +145,17 @@ impl<const W: usize> Spreader<W> {
             return;
         }
         let count = graph.len();
-        self.initial.0.fill(-2 * share(0));
+        self.initial.0[..GROUPS].fill(-2 * share(0));
         for id in 0..count {
             graph.groups(id).iter().for_each(|group| self.initial.0[group.index()] += share(id));
         }
-        self.initial
-            .0
+        self.initial.0[..GROUPS]
             .iter_mut()
             .for_each(|tally| *tally = if *tally < 0 { SETTLED } else { *tally });
         if links == Links::Houses {
             self.initial.0[..81].fill(SETTLED);
         }
         self.listed = Bits::EMPTY;
-        self.rivals.resize(64 * W, Rivals::default());
         self.lineages.resize(128 * W, Bits::EMPTY);
         self.lineages[count] = Bits::EMPTY;
     }
@@ -198,7 +195,7 @@ impl<const W: usize> Spreader<W> {
     ) {
         (net.on, net.off, net.clash) = (Bits::EMPTY, Bits::EMPTY, None);
         net.supports.clear();
-        self.tallies.clone_from(&self.initial);
+        self.tallies.0[..GROUPS].copy_from_slice(&self.initial.0[..GROUPS]);
         (self.head, self.tail, self.useful, self.trues, self.largest) = (0, 0, 0, 0, largest);
         let id = assumption.id();
         let node = Derivation { size: 1, parent: graph.len() as u16, ..Derivation::default() };
@@ -309,12 +306,13 @@ impl<const W: usize> Spreader<W> {
             return self.spread_to_clash(net, self.rivals[id], node);
         }
         let Rivals { count, ids } = &self.rivals[id];
-        let mut tail = self.tail;
+        let (mut tail, unordered) = (self.tail, node.packed());
         for &other in &ids[..usize::from(*count)] {
             // Written without a branch, as it is a toss-up whether a candidate is already false.
             let is_new = !net.off.has(other.into());
             let slot = select_unpredictable(is_new, other.into(), graph.len());
-            net.nodes[slot] = Derivation { order: tail as u16, ..node }.packed();
+            net.nodes[slot] =
+                unordered | Derivation { order: tail as u16, ..Derivation::default() }.packed();
             self.parents[slot] = node.parent;
             self.queue[tail] = other;
             tail += usize::from(is_new);
@@ -370,6 +368,6 @@ impl<const W: usize> Spreader<W> {
     /// The candidates found false so far, in order.
     #[inline(always)]
     pub fn falsified(&self) -> &[u16] {
-        &self.queue[..self.tail]
+        self.queue.first(self.tail)
     }
 }
