@@ -92,6 +92,17 @@ impl Rows {
         self.push(Value::Text(start..self.buffer.texts.len() as u32))
     }
 
+    /// Adds a text of the digits 1 to 9, for a `TEXT` column. A short one goes as a number, which the
+    /// column turns back into text, since SQLite allocates for each text that it is given.
+    #[inline]
+    pub fn digits(&mut self, digits: &str) -> &mut Self {
+        let is_short = (1..=18).contains(&digits.len());
+        if !is_short || !digits.bytes().all(|byte| matches!(byte, b'1'..=b'9')) {
+            return self.text(digits);
+        }
+        self.integer(digits.bytes().fold(0, |number, byte| 10 * number + i64::from(byte - b'0')))
+    }
+
     /// Adds a text made of characters.
     pub fn chars(&mut self, text: impl Iterator<Item = char>) -> &mut Self {
         let start = self.buffer.texts.len() as u32;

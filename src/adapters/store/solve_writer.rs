@@ -168,7 +168,7 @@ impl<'s> SolveWriter<'s> {
     fn add_steps(&mut self, puzzle_id: i64, trace: &Trace) -> rusqlite::Result<i64> {
         let (connection, step_base) = (self.transaction.connection, self.last_step);
         for (step, candidates) in trace.iter() {
-            self.steps.integer(self.kinds.id(step, connection)?).text(candidates);
+            self.steps.integer(self.kinds.id(step, connection)?).digits(candidates);
         }
         for (seq, pattern) in &trace.patterns {
             let rule_id = self.ids.id(trace.steps[*seq as usize - 1].rule);
