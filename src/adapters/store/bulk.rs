@@ -184,3 +184,22 @@ impl Buffer {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_of_any_length_are_stored_as_the_same_text() {
+        let connection = Connection::open_in_memory().unwrap();
+        connection.execute_batch("CREATE TABLE texts (text TEXT)").unwrap();
+        let nines = (0..=21).map(|length| "9".repeat(length));
+        let texts: Vec<_> = nines.chain(["012", "1x3"].map(String::from)).collect();
+        let mut rows = Rows::new("FAIL", "texts", "text");
+        texts.iter().for_each(|text| _ = rows.digits(text));
+        rows.flush(&connection).unwrap();
+        let mut select = connection.prepare("SELECT text FROM texts ORDER BY rowid").unwrap();
+        let stored: Result<Vec<String>> = select.query_map([], |row| row.get(0)).unwrap().collect();
+        assert_eq!(stored.unwrap(), texts);
+    }
+}

@@ -212,3 +212,37 @@ fn by_digit(rows: &Rows) -> [u32x4; 9] {
     }
     digits
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::board::{Candidate, HouseKind};
+    use crate::engine::testing::sample_puzzles;
+
+    fn is_single(board: &Board, Candidate { cell, digit }: Candidate, level: Rating) -> bool {
+        let is_hidden = |house: House| {
+            let is_last = (board.empty() & house.cells()).len() == 1;
+            let is_allowed = is_last || house.kind() == HouseKind::Box || level >= LINE_SINGLE;
+            is_allowed && board.spots(house, digit).len() == 1
+        };
+        cell.houses().iter().any(is_hidden) || level >= NAKED_SINGLE && board.marks(cell).len() == 1
+    }
+
+    #[test]
+    fn it_ends_where_placing_one_single_at_a_time_does() {
+        for puzzle in sample_puzzles() {
+            for level in [BOX_SINGLE, LINE_SINGLE, NAKED_SINGLE] {
+                let [mut plain, mut bulk] = [(); 2].map(|()| Board::new(&puzzle.grid));
+                let next = |board: &Board| {
+                    board.all_candidates().iter().find(|&single| is_single(board, single, level))
+                };
+                while let Some(single) = next(&plain) {
+                    plain.place(single);
+                }
+                let is_solved = place_singles(&mut bulk, level, level).is_solved;
+                assert_eq!(is_solved, plain.is_solved(), "{}", puzzle.grid);
+                assert!(is_solved || bulk == plain, "{}", puzzle.grid);
+            }
+        }
+    }
+}
