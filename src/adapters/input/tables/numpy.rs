@@ -87,9 +87,9 @@ pub fn read(bytes: &mut dyn Read, tables: Tables, out: &mut Emitter) -> Flow {
 
 /// Refuses a header with more than a plain array's two brackets. Each can double the library's time.
 fn check_header(start: &[u8]) -> Flow {
-    let (length, rest) = match start.get(6..).unwrap_or_default() {
-        &[1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
-        &[_, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+    let (length, rest) = match *start.get(6..).unwrap_or_default() {
+        [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        [_, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
         _ => return refusal(ENDS_EARLY),
     };
     let header = String::from_utf8_lossy(&rest[..rest.len().min(length as usize)]);
