@@ -88,20 +88,18 @@ fn try_pins(
     pins: Cells,
     found: &mut Vec<(Order, Finding)>,
 ) {
-    if pins.is_empty() {
-        return;
-    }
-    // The candidates that see every place of their digit in the body.
-    let mut seeing = Candidates::EMPTY;
-    for digit in digits {
-        seeing[digit] = board.places(digit) & (board.places(digit) & body).common_peers();
-    }
-    for pin in pins & seeing.cells() {
-        let held = board.marks(pin);
-        let tied: Digits = held.iter().filter(|&digit| seeing[digit].contains(pin)).collect();
+    for pin in pins {
+        let (held, unseen) = (board.marks(pin), body - pin.peers());
+        let tied: Digits =
+            held.iter().filter(|&digit| !board.places(digit).intersects(unseen)).collect();
+        if tied.is_empty() {
+            continue;
+        }
         let losing = if tied == held { digits } else { held - tied };
-        let targets =
-            |digit| if held.contains(digit) { seeing[digit] & pin.peers() } else { seeing[digit] };
+        let targets = |digit| {
+            let places = board.places(digit);
+            places & (places & body.with(pin)).common_peers()
+        };
         if losing.iter().any(|digit| !targets(digit).is_empty()) {
             let mut removals = Candidates::EMPTY;
             losing.iter().for_each(|digit| removals[digit] = targets(digit));
