@@ -10,27 +10,34 @@ use crate::engine::rules::Rule;
 
 /// The id of each kind, for writing. A rule has few kinds, so a list beats hashing.
 pub struct KindIds {
-    by_rule: [Vec<(Kind, i64)>; Rule::COUNT],
+    /// By rule, and then by [`shelf`].
+    lists: [[Vec<(Kind, i64)>; 4]; Rule::COUNT],
+}
+
+/// A list for each kind of house puts nearly every single first in its own, which spares a mispredicted branch.
+#[inline]
+fn shelf(kind: Kind) -> usize {
+    kind.form.and_then(|form| form.house).map_or(3, |house| house as usize)
 }
 
 impl KindIds {
     /// Those stored so far.
     pub fn load(connection: &Connection) -> Result<Self> {
-        let mut by_rule = [const { Vec::new() }; Rule::COUNT];
+        let mut lists = [const { [const { Vec::new() }; 4] }; Rule::COUNT];
         for (id, kind) in load_kinds(connection)? {
-            by_rule[kind.rule.index()].push((kind, id));
+            lists[kind.rule.index()][shelf(kind)].push((kind, id));
         }
         // Most steps are taken with no guess open.
-        for kinds in &mut by_rule {
+        for kinds in lists.as_flattened_mut() {
             kinds.sort_unstable_by_key(|&(kind, id)| (kind.depth, id));
         }
-        Ok(Self { by_rule })
+        Ok(Self { lists })
     }
 
     /// The kind's id. A new kind is stored.
     #[inline]
     pub fn id(&mut self, kind: Kind, connection: &Connection) -> Result<i64> {
-        match self.by_rule[kind.rule.index()].iter().find(|(known, _)| *known == kind) {
+        match self.lists[kind.rule.index()][shelf(kind)].iter().find(|(known, _)| *known == kind) {
             Some(&(_, id)) => Ok(id),
             None => self.add(kind, connection),
         }
@@ -50,7 +57,7 @@ impl KindIds {
                 SELECT ?, id, ?, ? FROM rule_rows WHERE key = ?";
             connection.prepare_cached(insert)?.execute((id, variant, house, rule.key()))?;
         }
-        let kinds = &mut self.by_rule[rule.index()];
+        let kinds = &mut self.lists[rule.index()][shelf(kind)];
         kinds.insert(kinds.partition_point(|(known, _)| known.depth <= depth), (kind, id));
         Ok(id)
     }

@@ -5,7 +5,7 @@ use rusqlite::Row;
 use super::bulk::Rows;
 use crate::engine::board::bitset::Member;
 use crate::engine::board::{Candidate, Cell, Cells, Digit, Digits, House, HouseKind, Houses};
-use crate::engine::rules::{CellRole, HouseRole, Pattern, Variant};
+use crate::engine::rules::{CellRole, HouseRole, Pattern, Reason, Variant};
 
 /// The columns of `reason_rows` that [`write`] gives and [`read`] takes.
 pub const COLUMNS: &str = "digits, cells, houses, length";
@@ -24,6 +24,17 @@ pub struct Form {
 }
 
 impl Form {
+    /// What [`Form::implying`] gives for a single, without making its pattern. Most steps are singles.
+    #[inline]
+    pub fn of_single(reason: &Reason) -> Option<Self> {
+        let house = match reason {
+            Reason::NakedSingle(_) => None,
+            Reason::HiddenSingle(_, house) | Reason::FullHouse(_, house) => Some(house.kind()),
+            _ => return None,
+        };
+        Some(Self { variant: house.map(Variant::In), house })
+    }
+
     /// The form that alone says all of `pattern`, given the step's first candidate, if there is one.
     #[inline]
     pub fn implying(pattern: &Pattern, first: Candidate) -> Option<Self> {

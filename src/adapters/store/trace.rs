@@ -68,11 +68,13 @@ impl Trace {
                 }
             };
             lengths.push((candidates.len() - start) as u16);
-            let pattern = Pattern { special_digits: Digits::EMPTY, ..step.inference.pattern() };
-            let form = first.and_then(|first| Form::implying(&pattern, first));
-            let form = form.unwrap_or_else(|| {
-                patterns.push((lengths.len() as u32, pattern));
-                Form { variant: pattern.variant, house: None }
+            let form = Form::of_single(&step.inference.reason).unwrap_or_else(|| {
+                let pattern = Pattern { special_digits: Digits::EMPTY, ..step.inference.pattern() };
+                let form = first.and_then(|first| Form::implying(&pattern, first));
+                form.unwrap_or_else(|| {
+                    patterns.push((lengths.len() as u32, pattern));
+                    Form { variant: pattern.variant, house: None }
+                })
             });
             Kind {
                 rule: step.inference.rule,
