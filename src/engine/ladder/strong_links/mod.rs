@@ -25,6 +25,8 @@ const MOST_ENDS: usize = 2 * (18 + 2 * 9);
 struct End {
     /// The link's house.
     house: House,
+    /// The cells of both ends.
+    link: Cells,
     cells: Cells,
     /// The houses that hold all its cells.
     within: Houses,
@@ -51,9 +53,8 @@ pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedS
         let mut links = Links { digit, places: board.places(digit), ends: ArrayVec::new() };
         links.list(board);
         for (tip, end) in links.ends.iter().enumerate() {
-            let (targets, used) =
-                (end.seen_by - end.house.cells(), links.places & end.house.cells());
-            if !targets.is_empty() {
+            let (targets, used) = (end.seen_by - end.link, end.link);
+            if !targets.is_empty() & !links.ends[tip ^ 1].onward.is_empty() {
                 extend(&links, &mut [tip; N], 1, (targets, used), &mut found);
             }
         }
@@ -75,6 +76,7 @@ impl Links {
                 for positions in [first, spots - first] {
                     let mut end = End {
                         house,
+                        link: self.places & house.cells(),
                         cells: Cells::EMPTY,
                         within: Houses::ALL,
                         seen_by: self.places,
@@ -114,17 +116,20 @@ fn extend<const N: usize>(
     let allowed = Ends::from_bits(u128::MAX << if is_last { chain[0] } else { 0 });
     for entry in links.ends[chain[length - 1] ^ 1].onward & allowed {
         let far = &links.ends[entry ^ 1];
-        let (own, targets) = (far.house.cells(), targets - far.house.cells());
-        if used.intersects(own)
-            || (if is_last { targets & far.seen_by } else { targets }).is_empty()
-        {
+        let targets = targets - far.link;
+        let is_vain = if is_last {
+            !targets.intersects(far.seen_by)
+        } else {
+            targets.is_empty() | far.onward.is_empty()
+        };
+        if is_vain | used.intersects(far.link) {
             continue;
         }
         chain[length] = entry;
         if is_last {
             found.extend(hint(links, chain));
         } else {
-            extend(links, chain, length + 1, (targets, used | (links.places & own)), found);
+            extend(links, chain, length + 1, (targets, used | far.link), found);
         }
     }
 }
