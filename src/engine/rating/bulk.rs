@@ -55,6 +55,7 @@ const NINE_DIGITS: Words =
 struct Sheet {
     /// The columns of each row's empty cells.
     empty: [u16; 9],
+    /// Kept apart, as reading all of `empty` just after writing its words would stall.
     is_full: bool,
     /// The singles so far.
     placed: Rows,

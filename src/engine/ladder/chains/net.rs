@@ -306,6 +306,7 @@ impl<const W: usize> Spreader<W> {
             return self.spread_to_clash(net, self.rivals[id], node);
         }
         let Rivals { count, ids } = &self.rivals[id];
+        // Only the order differs from rival to rival, so the rest is packed once.
         let (mut tail, unordered) = (self.tail, node.packed());
         for &other in &ids[..usize::from(*count)] {
             // Written without a branch, as it is a toss-up whether a candidate is already false.
