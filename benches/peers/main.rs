@@ -8,6 +8,7 @@ mod bench;
 #[path = "../../src/engine"]
 mod engine {
     pub mod board;
+    mod hot;
     #[cfg(test)]
     pub mod testing;
 }

@@ -5,6 +5,7 @@ pub mod board;
 pub mod costs;
 pub mod explain;
 pub mod generate;
+mod hot;
 pub mod ladder;
 pub mod limit;
 pub mod measure;

@@ -6,16 +6,16 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::Want;
 use super::patterns::Changes;
 use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits, House};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Aligned;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// Aligned pair exclusion. Excluders have two candidates.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn pair(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
     if !may_have_pair(board) {
         return Flow::Continue(());
@@ -60,7 +60,7 @@ fn may_have_pair(board: &Board) -> bool {
 
 /// Aligned triple exclusion. Excluders have two or three candidates. For [`Want::Best`], the board must
 /// have no subset, XY-wing or XYZ-wing left.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn triple(board: &Board, changes: Changes, want: Want, sink: &mut Sink) -> Flow {
     let small = board.cells_with(2) | board.cells_with(3);
     // A new triple has a changed cell as one of its three, or as an excluder. The others of the three are

@@ -1,10 +1,9 @@
 //! The direct forms of pointing and hidden subsets. Each places the single that its pattern would
 //! leave, and removes nothing.
 
-use multiversion::multiversion;
-
 use super::patterns::Changes;
 use crate::engine::board::{Board, Candidate, Digit, Digits, House, Houses, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::basic::{each_locked, intersections, screen};
 use crate::engine::rules::shapes::Subset;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -29,7 +28,7 @@ pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
 
 /// Direct hidden subset. `N` digits fill `N` cells of a house, which leaves another digit one
 /// place there.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn hidden_subset<const N: usize>(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
     for house in screen::hidden::<N>(board, changes.houses() & board.houses_with_more_than(N)) {
         each_locked(&board.house_spots(house), N, |digits, positions| {

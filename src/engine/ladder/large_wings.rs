@@ -6,11 +6,10 @@
 
 use std::cmp::Reverse;
 
-use multiversion::multiversion;
-
 use super::patterns::Changes;
 use super::{RatedSink, Rating};
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digits, House, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::basic::each_choice;
 use crate::engine::rules::shapes::LargeWing;
 use crate::engine::rules::{Finding, Flow, Reason};
@@ -29,7 +28,7 @@ struct Order {
 }
 
 /// Reports the wings whose body has `N` cells, the one to apply first.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedSink) -> Flow {
     let (bivalue, mut found) = (board.cells_with(2), Vec::new());
     for house in board.houses_with_more_than(N - 1) {

@@ -2,11 +2,10 @@
 //!
 //! A braid of length n assumes a candidate and places at most n - 1 further singles, freely chosen.
 
-use multiversion::multiversion;
-
 use super::singles::{Marks, Position};
 use super::trial::{Trial, assume, depth_up_to, exhaust};
 use crate::engine::board::{Candidate, Puzzle};
+use crate::engine::hot::{apply, hot};
 use crate::engine::limit::{Limit, Stop};
 
 /// The least length for which singles and braids solve the puzzle. `None` above depth 1.
@@ -71,7 +70,7 @@ fn braid(
 /// Whether at most `spare` singles, none of them `declined`, lead to a contradiction.
 ///
 /// It searches sets of singles, not orders: once the sets with one single have failed, it is declined.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn can_break(position: &Position, declined: Marks, spare: u32, limit: Limit) -> Result<bool, Stop> {
     /// With fewer singles to spare, a search is too short to be worth a look at the clock.
     const LONG_SEARCH: u32 = 4;

@@ -2,10 +2,9 @@
 //!
 //! A removal stays possible when others are made, so the order of the trials does not matter.
 
-use multiversion::multiversion;
-
 use super::singles::{Broken, Marks, Position};
 use crate::engine::board::{Candidate, Puzzle};
+use crate::engine::hot::{apply, hot};
 use crate::engine::limit::{Limit, Stop};
 
 /// What became of one trial.
@@ -71,7 +70,7 @@ pub fn assume(
 }
 
 /// Applies T&E(`depth`), for a depth of 1 or more. Says whether that led to a contradiction.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn try_all(
     position: &mut Position,
     spared: Marks,

@@ -2,11 +2,11 @@
 
 #![expect(clippy::needless_range_loop, reason = "one row indexes several tables at once")]
 
-use multiversion::multiversion;
 use wide::u32x4;
 
 use crate::engine::board::words::Words;
 use crate::engine::board::{Board, House, lanes};
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::Rating;
 use crate::engine::ladder::rungs::{BOX_SINGLE, LINE_SINGLE, NAKED_SINGLE};
 
@@ -21,7 +21,7 @@ pub struct Placed {
 /// Places singles of the kinds that rate at most `er` until none is left. Hidden singles in lines are the
 /// next technique after those in boxes, so it goes on to them if `ceiling` allows. If some of the singles
 /// clash, the board ends up broken.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn place_singles(board: &mut Board, mut er: Rating, ceiling: Rating) -> Placed {
     let has_naked = er >= NAKED_SINGLE && !board.cells_with(1).is_empty();
     if er < BOX_SINGLE || (!has_naked && board.lone_spots() == [0; 4]) {

@@ -3,12 +3,11 @@
 use std::iter::once_with;
 use std::time::Duration;
 
-use multiversion::multiversion;
-
 use super::finder::{Finder, uniqueness};
 use super::{Outcome, RuleSet, Solve, Step};
 use crate::engine::board::{Board, Candidate, Candidates, Grid, Puzzle};
 use crate::engine::costs::Cost;
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::{Detail, Rating, Uniqueness};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Effect, Finding, Inference, Reason, Rule};
@@ -127,7 +126,7 @@ impl Solver {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn apply(effect: &Effect, board: &mut Board) {
     effect.apply(board);
 }

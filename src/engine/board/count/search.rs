@@ -1,11 +1,11 @@
 //! The search for solutions: a quick one, and a careful one for the rare input that defeats it.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::bands::{Bands, Progress};
 use super::matching::remove_unmatched;
 use crate::engine::board::{Candidate, Cell, Cells, Digit, Grid, House};
+use crate::engine::hot::{apply, hot};
 
 /// The guesses that the quick search may make. The hardest known puzzles need about a thousand.
 const QUICK_GUESSES: u32 = 2000;
@@ -62,7 +62,7 @@ impl Found {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn quick(mut bands: Bands, found: &mut Found, guesses_left: &mut u32) -> Result<(), Halt> {
     loop {
         let cell = match bands.propagate() {

@@ -1,15 +1,15 @@
 //! Building a board's three views of the candidates, a whole vector at a time.
 
-use multiversion::multiversion;
 use wide::{u16x16, u32x4};
 
 use super::Board;
 use crate::engine::board::lanes::{ALL, Count, to_cells};
 use crate::engine::board::words::Words;
 use crate::engine::board::{Candidates, Cells, Digit, Digits, Grid, House, lanes};
+use crate::engine::hot::{apply, hot};
 
 /// The board with these digits, and those of the `allowed` candidates that they leave open.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn build(grid: &Grid, allowed: &[u32x4; 9]) -> Board {
     let [blanks, placed @ ..] = lanes::of_grid(grid);
     let (mut places, mut marked, mut sound) = (Candidates::EMPTY, u32x4::ZERO, ALL);

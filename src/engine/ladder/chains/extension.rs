@@ -1,7 +1,6 @@
 //! What a dynamic net turns to when its links give no more: patterns, then inner chains.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::bits::Bits;
 use super::graph::{Graph, Group, Scope};
@@ -10,6 +9,7 @@ use super::net::{Net, Spreader, Support};
 use super::technique::{Level, Technique};
 use super::{Depth, Detail, Nesting};
 use crate::engine::board::{Board, Candidate, Cells, Digits, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::patterns;
 use crate::engine::limit::Stop;
 use crate::engine::rules::basic::intersections;
@@ -100,7 +100,7 @@ impl Extension<'_, '_> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn use_patterns<const W: usize>(
     graph: &Graph<W>,
     spreader: &mut Spreader<W>,
@@ -170,7 +170,7 @@ fn targets_as_queued(finding: &Finding) -> ArrayVec<Candidate, 14> {
     targets
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn use_lemmas<const W: usize>(
     graph: &Graph<W>,
     spreader: &mut Spreader<W>,

@@ -1,7 +1,5 @@
 //! Hints made from nets: Nishio, multiple, dynamic and nested chains (techniques 23 to 29).
 
-use multiversion::multiversion;
-
 use super::ancestry::{Derived, each_end};
 use super::bits::Bits;
 use super::extension::Extension;
@@ -11,6 +9,7 @@ use super::net::{Motion, Net, Spreader};
 use super::picker::{Contender, Picker, Shape, Want};
 use super::priority::{Priority, Rank, UNBOUNDED};
 use super::technique::{Level, Technique};
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::Rating;
 use crate::engine::limit::Stop;
 use crate::engine::rules::{Rule, Statement};
@@ -32,7 +31,7 @@ pub struct Forcing<const W: usize> {
 }
 
 /// Offers the Nishio contenders: one digit, assumed true or false in one cell, leads to a clash.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn nishio<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker: &mut Picker) {
     forcing.prepare(graph, Links::Houses);
     for id in 0..graph.len() {
@@ -46,7 +45,7 @@ pub fn nishio<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker
 }
 
 /// Offers the static cell and region contenders. `lanes` have been started with all links.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn multiple<const W: usize>(
     forcing: &mut Forcing<W>,
     graph: &Graph<W>,
@@ -104,7 +103,7 @@ fn least_complexity<const W: usize>(
 }
 
 /// Offers the contradiction, double, region and cell contenders of dynamic nets.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn dynamic<const W: usize>(
     forcing: &mut Forcing<W>,
     graph: &Graph<W>,
@@ -151,7 +150,7 @@ pub fn dynamic<const W: usize>(
 }
 
 /// Makes the net from `assumption` with links alone, as far as a contender of `complexity` can need it.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn follow<const W: usize>(
     forcing: &mut Forcing<W>,
     graph: &Graph<W>,
@@ -164,7 +163,7 @@ fn follow<const W: usize>(
     forcing.spreader.propagate(graph, net, motion);
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn resume<const W: usize>(spreader: &mut Spreader<W>, graph: &Graph<W>, net: &mut Net<W>) {
     spreader.propagate(graph, net, Motion::Dynamic);
 }

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use multiversion::multiversion;
-
 use super::ancestry::{Derived, each_end};
 use super::bits::Bits;
 use super::graph::{CELL, GROUPS, Graph, Literal};
 use super::net::Net;
 use super::picker::{Contender, PathNode, Picker, Shape};
 use crate::engine::board::{Candidate, Candidates, Cells};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::Inference;
 
 /// An inner chain. It does not depend on how the working copy came about, so it can be cached.
@@ -50,7 +49,7 @@ impl Lemmas {
 }
 
 /// The lemmas for the contenders of a finished search.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn summarise<const W: usize>(
     graph: &Graph<W>,
     nets: &[Net<W>],

@@ -1,7 +1,5 @@
 //! Cycles and forcing chains (technique 21).
 
-use multiversion::multiversion;
-
 use super::bits::Bits;
 use super::graph::{Graph, Group, Links, Literal, Scope};
 use super::lanes::Lanes;
@@ -10,6 +8,7 @@ use super::priority::{MIXED_CHAIN, Priority, Rank, X_CHAIN};
 use super::suspects::{has_x_chain, y_cycle_cells};
 use super::tree::Tree;
 use crate::engine::board::{Candidates, Cells, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::Rating;
 use crate::engine::rules::{Flow, Rule};
 
@@ -57,7 +56,7 @@ pub struct Loops<const W: usize> {
 }
 
 /// Offers the cycles and chains of all three passes. Says whether it has started `full` with all links.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn search<const W: usize>(
     loops: &mut Loops<W>,
     full: &mut Lanes<W>,

@@ -2,13 +2,13 @@
 //! find, but never fails where there is something.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 use wide::u32x4;
 
 use super::bits::Bits;
 use super::graph::{Graph, Links, Scope};
 use crate::engine::board::lanes::{Count, to_cells, to_lanes};
 use crate::engine::board::{Board, Cells, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 
 /// Whether a chain on one digit, whose candidates these are, refutes any of them.
 #[inline(always)]
@@ -53,7 +53,7 @@ pub fn y_cycle_cells(Scope { board, cells, .. }: Scope) -> Cells {
 }
 
 /// Those of `digits` that have a place from which the digit's hidden singles lead to a contradiction.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn nishio_digits(board: &Board, digits: Digits) -> Digits {
     let mut found = Digits::EMPTY;
     for digit in digits {

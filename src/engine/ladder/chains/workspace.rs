@@ -1,7 +1,5 @@
 //! One chain search at a time, for graphs of one width.
 
-use multiversion::multiversion;
-
 use super::ancestry::{Derived, each_end};
 use super::extension::Extension;
 use super::forcing::{self, Forcing};
@@ -13,6 +11,7 @@ use super::picker::{Picker, Want};
 use super::technique::{Level, Technique};
 use super::{Depth, Detail, Nesting, proof};
 use crate::engine::board::{Candidates, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::Rating;
 use crate::engine::limit::Stop;
 use crate::engine::rules::Inference;
@@ -33,17 +32,17 @@ pub struct Workspace<const W: usize> {
     inner: Option<Box<Depth>>,
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn build<const W: usize>(graph: &mut Graph<W>, scope: Scope) {
     graph.build(scope);
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
     lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn refute<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, nodes: usize) -> Candidates {
     // The round that closes a chain need not be taken.
     while lanes.rounds() + 1 < nodes / 2 && lanes.advance(graph) {}

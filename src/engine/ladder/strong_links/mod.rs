@@ -8,13 +8,13 @@ mod hints;
 mod splits;
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use self::hints::{Order, hint};
 use super::RatedSink;
 use super::patterns::Changes;
 use crate::engine::board::bitset::Set;
 use crate::engine::board::{Board, Cells, Digit, House, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::{Finding, Flow};
 
 /// Each line gives at most one link, and each box two.
@@ -46,7 +46,7 @@ struct Links {
 }
 
 /// Reports the chains and rings of `N` links, the one to apply first.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn search<const N: usize>(board: &Board, changes: Changes, sink: &mut RatedSink) -> Flow {
     let mut found = Vec::new();
     for digit in changes.digits.iter().filter(|&digit| board.places(digit).len() > 2 * N) {
@@ -103,7 +103,7 @@ impl Links {
 
 /// Completes in every way a chain whose first `length` links are entered at the ends in `chain`. They
 /// take up the `used` places, and only the `targets` can still lose the digit between the tips.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn extend<const N: usize>(
     links: &Links,
     chain: &mut [usize; N],

@@ -5,15 +5,14 @@
 
 mod hints;
 
-use multiversion::multiversion;
-
 use self::hints::Loop;
 use crate::engine::board::{Board, Cell, Cells, Digits, House, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::{Edition, RatedSink, Rating};
 use crate::engine::rules::{Finding, Flow, Reason};
 
 /// Reports the hints of all loops, the one to apply first.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn search(board: &Board, edition: Edition, sink: &mut RatedSink) -> Flow {
     let (bivalue, mut hints) = (board.cells_with(2), Vec::new());
     // The reference's walk meets each loop many times over. So loops are first listed as sets, and
@@ -109,7 +108,7 @@ impl Path {
 }
 
 /// Lists the loops with hints that `path` and some of the `open` cells make, each once.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn complete(origin: &Origin, path: Path, open: Cells, found: &mut Vec<Fruitful>) {
     let choices = |house: House| open & house.cells();
     let Some(house) = path.unpaired().iter().min_by_key(|&house| choices(house).len()) else {

@@ -11,9 +11,8 @@ mod rivals;
 #[cfg(test)]
 mod tests;
 
-use multiversion::multiversion;
-
 use crate::engine::board::Puzzle;
+use crate::engine::hot::{apply, hot};
 use players::{Offer, PLAYERS, simulate};
 
 /// A weight of 1.
@@ -51,7 +50,7 @@ impl Weights {
 }
 
 /// The effort score of a puzzle, rounded to the two decimals that are stored and printed.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn effort(puzzle: &Puzzle) -> f64 {
     let mut total = 0;
     simulate(puzzle, |offer| total += u64::from(FITTED.cost(offer)));

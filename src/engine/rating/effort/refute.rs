@@ -3,10 +3,9 @@
 //! All trials run at once, one to a bit. A trial places its rival, and then in each round all the
 //! singles that it has, until a cell has no digit or a digit no place.
 
-use multiversion::multiversion;
-
 use super::rivals::Rival;
 use crate::engine::board::Cell;
+use crate::engine::hot::{apply, hot};
 
 /// Nobody follows a trial further than this.
 pub const MOST_ROUNDS: u8 = 6;
@@ -24,7 +23,7 @@ struct Tally([[[Trials; 2]; 4]; 81]);
 
 /// The first cell that refutations make a single, and the rounds that they take. Past
 /// [`MOST_ROUNDS`] it is the cell with the fewest rivals left.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn soonest_cell(open: &[Cell], rivals: &[Rival]) -> (Cell, u8) {
     // A cell's true candidate holds its own digit in all its houses.
     let truths = open.iter().map(|cell| [cell.index() as u8; 4]);

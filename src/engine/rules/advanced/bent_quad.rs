@@ -1,8 +1,7 @@
 //! WXYZ-wing: a naked quad that is bent round a corner.
 
-use multiversion::multiversion;
-
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::BentQuad;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -10,7 +9,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// one house. If the places of each digit but z all see each other, those digits fill three cells at
 /// most. So one is z, which leaves every cell that sees all its places. If not even z can stand twice,
 /// the same holds for all four digits.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn wxyz_wing(board: &Board, sink: &mut Sink) -> Flow {
     let (pairs, mut reported) = (board.cells_with(2), Vec::new());
     let several = board.empty() - board.cells_with(1);

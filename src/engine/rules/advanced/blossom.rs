@@ -1,9 +1,8 @@
 //! Death blossom: a cell, and an almost locked set for each of its candidates.
 
-use multiversion::multiversion;
-
 use super::reporter::Reporter;
 use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::patterns::each_als;
 use crate::engine::rules::shapes::Blossom;
 use crate::engine::rules::{Flow, Reason, Sink};
@@ -19,7 +18,7 @@ struct Petal {
 /// Death blossom. Each candidate of a stem cell sees all the places of its digit in some almost locked
 /// set, a petal. Whichever is true, that petal is locked. So a digit that is in every petal and not in
 /// the stem leaves each cell that sees all its places in them. Petals may overlap.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn death_blossom(board: &Board, sink: &mut Sink) -> Flow {
     let mut petals = Vec::with_capacity(256);
     // By cell and digit, the watchers of the sets that the candidate would lock.

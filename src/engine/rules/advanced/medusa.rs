@@ -1,9 +1,9 @@
 //! 3D Medusa: coloring across digits.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Digit, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::{Medusa, Verdict};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -13,7 +13,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// - Wrap: a color is false if it stands twice in a cell, or on one digit twice in a house, or rules out
 ///   every candidate of an uncolored cell.
 /// - Trap: an uncolored candidate is false if each color rules it out, in its cell or from a peer.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn medusa(board: &Board, sink: &mut Sink) -> Flow {
     let mut uncolored = *board.all_candidates();
     let mut members = ArrayVec::new();

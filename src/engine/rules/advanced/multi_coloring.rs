@@ -1,9 +1,9 @@
 //! Multi-coloring: two clusters of strong links on one digit.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use crate::engine::board::{Board, Candidates, Cells, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::patterns::{Colored, clusters};
 use crate::engine::rules::shapes::{ClusterPair, Verdict};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -13,7 +13,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// - Trap: a color of one sees a color of the other, so one of their opposites is true. The digit
 ///   leaves every cell that sees both of those.
 /// - Wrap: a color of one sees both colors of the other, so it is false.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn multi_coloring(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
     for digit in digits {
         let all: ArrayVec<Colored, 27> = clusters(board, digit).collect();

@@ -1,10 +1,9 @@
 //! Unique rectangles with extras on a diagonal, and rectangles that are partly filled.
 
-use multiversion::multiversion;
-
 use crate::engine::board::{
     Board, Candidates, Cell, Cells, Digit, Digits, Grid, Houses, Solutions, solutions,
 };
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::patterns::{Rectangle, each_rectangle};
 use crate::engine::rules::shapes::{AvoidableRectangle, DeadlyLoop, Escape};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -16,7 +15,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// - Type 6: the other two hold only the pair, and one of its digits has no other place in the two rows
 ///   or in the two columns. It then fills one diagonal, and the one with the extras would leave the
 ///   other digit for the rest. So it leaves the corners with extras.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn diagonal_rectangle(board: &Board, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
     for anchor in pairs {
@@ -62,7 +61,7 @@ pub fn diagonal_rectangle(board: &Board, sink: &mut Sink) -> Flow {
 /// - Type 1: three corners are filled, so the fourth loses the digit that would complete the pattern.
 /// - Type 2: two on a line are filled, and the others have the same single way out. That digit leaves
 ///   every cell that sees both.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn avoidable_rectangle(board: &Board, sink: &mut Sink) -> Flow {
     let solved = Cells::ALL - board.empty() - board.givens();
     for line in Houses::ALL - Houses::BOXES {

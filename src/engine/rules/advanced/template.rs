@@ -1,8 +1,7 @@
 //! Templates: the ways to put one digit once in each house.
 
-use multiversion::multiversion;
-
 use crate::engine::board::{Board, Candidates, Cells, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Layouts;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -46,7 +45,7 @@ fn rows_of(cells: Cells) -> Cells {
 }
 
 /// Visits each way to extend `taken` by one of the `free` cells in each of the `rows`.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn each_layout(
     free: Cells,
     rows: Cells,

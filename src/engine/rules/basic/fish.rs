@@ -1,11 +1,11 @@
 //! Fish: X-wing, swordfish and jellyfish.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::choose::each_locked;
 use super::screen;
 use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -16,7 +16,7 @@ pub fn fish<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
 }
 
 /// [`fish`], for some digits only. Columns are the base first; then by base set, then by digit.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn fish_of<const N: usize>(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
     for (first_base, first_cover) in
         [(House::column(0), House::row(0)), (House::row(0), House::column(0))]

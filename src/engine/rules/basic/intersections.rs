@@ -1,8 +1,7 @@
 //! Pointing and claiming: a digit locked where a box and a line cross.
 
-use multiversion::multiversion;
-
 use crate::engine::board::{Board, Candidates, Digit, House, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Intersection;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -105,7 +104,7 @@ fn each_lock<const KIND: usize>(board: &Board, visit: &mut impl FnMut(Lock) -> F
 }
 
 /// For each digit, a bit for each base house that locks it. All digits are tested as one vector.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn locked_bases<const KIND: usize>(board: &Board) -> [u16; 16] {
     let mut locked = [0; 16];
     let mask = |is_set: bool| u16::from(is_set).wrapping_neg();

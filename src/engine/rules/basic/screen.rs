@@ -1,9 +1,9 @@
 //! A test of many houses at once for subsets, so that only those that have one are searched.
 
-use multiversion::multiversion;
 use wide::u16x16;
 
 use crate::engine::board::{Board, Digit, Digits, House, Houses};
+use crate::engine::hot::{apply, hot};
 
 /// With fewer houses or digits than this, it is quicker to search each.
 const FEW: usize = 4;
@@ -53,7 +53,7 @@ fn screen<const N: usize>(houses: Houses, set: impl Fn(House, usize) -> u16) -> 
 
 /// A bit for each lane in which `N` sets, each with two members or more, have at most `N` between them
 /// and share one with another set.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn locked_lanes<const N: usize>(sets: &[[u16; 16]; 9]) -> u16 {
     let mut all = Sets {
         each: bytemuck::cast(*sets),

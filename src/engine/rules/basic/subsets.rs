@@ -1,10 +1,9 @@
 //! Naked and hidden subsets: as many digits as cells, within one house.
 
-use multiversion::multiversion;
-
 use super::choose::each_locked;
 use super::screen;
 use crate::engine::board::{Board, Digits, Houses, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Subset;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -32,7 +31,7 @@ pub fn hidden<const N: usize>(board: &Board, sink: &mut Sink) -> Flow {
 }
 
 /// [`naked`], in some houses only, and acting on one house at a time as Sudoku Explainer does.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     for house in screen::naked::<N>(board, houses) {
         let mut marks = [0; 9];
@@ -53,7 +52,7 @@ pub fn naked_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) 
 }
 
 /// [`hidden`], in some houses only.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn hidden_in<const N: usize>(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     for house in screen::hidden::<N>(board, houses) {
         let spots = board.house_spots(house);

@@ -1,8 +1,7 @@
 //! XY-wing and XYZ-wing.
 
-use multiversion::multiversion;
-
 use crate::engine::board::{Board, Cells, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Wing;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -17,7 +16,7 @@ pub fn xyz_wing(board: &Board, sink: &mut Sink) -> Flow {
     wings(board, board.cells_with(3), sink)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn wings(board: &Board, pivots: Cells, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
     for pivot in pivots {

@@ -1,10 +1,10 @@
 //! Remote pairs: chains of cells with the same two candidates.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::path::through_cells;
 use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 type Route = ArrayVec<Cell, 81>;
@@ -14,7 +14,7 @@ type Route = ArrayVec<Cell, 81>;
 /// both digits, which leave every cell that sees those ends. Shorter stretches of a chain count too.
 ///
 /// For each pair, reports a shortest chain, then a shortest that removes something else, and so on.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn remote_pair(board: &Board, sink: &mut Sink) -> Flow {
     let mut pairs = board.cells_with(2);
     while let Some(first) = pairs.first() {

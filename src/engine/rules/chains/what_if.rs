@@ -1,9 +1,8 @@
 //! What-if: trying a candidate with singles alone.
 
-use multiversion::multiversion;
-
 use super::path::exclusion;
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Contradiction, Digits, House};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::basic::singles;
 use crate::engine::rules::shapes::{Forcing, Form};
 use crate::engine::rules::{Branch, Cause, Finding, Flow, Node, Reason, Sink, Statement};
@@ -13,7 +12,7 @@ use crate::engine::rules::{Branch, Cause, Finding, Flow, Node, Reason, Sink, Sta
 /// and its last two nodes clash.
 ///
 /// Cells with two candidates come first, since a removal there fills the cell.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn what_if(board: &Board, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
     // What follows from a harmless assumption is harmless too.

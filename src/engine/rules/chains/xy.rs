@@ -1,10 +1,10 @@
 //! XY-chains and XYZ-chains: breadth-first searches through cells with two candidates.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::path::through_cells;
 use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::{Branch, Finding, Flow, Reason, Sink};
 
 /// XY-chain. Cells with two candidates, each seeing the next. If the first is not z
@@ -45,7 +45,7 @@ fn each_chain(
 }
 
 /// The shortest XY-chain that removes an `open` candidate; of those, the one that removes most.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn shortest_xy(board: &Board, open: &Candidates) -> Option<Chain> {
     let pairs = board.cells_with(2);
     let mut best: Option<Chain> = None;
@@ -75,7 +75,7 @@ fn shortest_xy(board: &Board, open: &Candidates) -> Option<Chain> {
 }
 
 /// The shortest XYZ-chain against an `open` candidate.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn shortest_xyz(board: &Board, open: &Candidates) -> Option<Chain> {
     let (pairs, triples) = (board.cells_with(2), board.cells_with(3));
     let mut best: Option<Chain> = None;

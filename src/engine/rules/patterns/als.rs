@@ -4,11 +4,11 @@
 //! gets a bit, and each candidate a mask of the sets that it would strip of its digit.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::sets::{Als, each_als};
 use crate::engine::board::bitset::Set;
 use crate::engine::board::{Board, Candidates, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::AlsPair;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -24,7 +24,7 @@ const BATCH: usize = 128;
 /// With two restricted digits each set takes one, and both are locked. The restricted
 /// digits leave the cells that see all their places in both sets, and each other digit of a set leaves
 /// the cells outside both that see all its places in that set.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn als_xz(board: &Board, sink: &mut Sink) -> Flow {
     let mut all = ArrayVec::<Als, { 27 * 512 }>::new();
     each_als(board, |set| all.push(set));

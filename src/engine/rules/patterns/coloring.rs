@@ -1,9 +1,8 @@
 //! Simple coloring: the two ways to fill a cluster of strong links on one digit.
 
-use multiversion::multiversion;
-
 use super::links::{Link, strong_links};
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Cluster;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -12,7 +11,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 ///
 /// - Trap: the digit leaves every uncolored cell that sees both colors.
 /// - Wrap: a color with two cells in one house is the false one.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn simple_coloring(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
     for digit in digits {
         for Colored { cluster, seen } in clusters(board, digit) {

@@ -1,9 +1,8 @@
 //! Empty rectangle: a box that turns a strong link round a corner.
 
-use multiversion::multiversion;
-
 use super::links::strong_links;
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digits, House, HouseKind, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::EmptyRectangle;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -11,7 +10,7 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 /// both. A line outside the box has two places, one on an arm of that
 /// cross. If that one holds the digit, the box has it on the other arm; if not, the far end holds
 /// it. So it leaves the cell of the other arm that sees the far end.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn empty_rectangle(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
     for digit in digits {
         let places = board.places(digit);

@@ -1,8 +1,7 @@
 //! Finned and sashimi fish.
 
-use multiversion::multiversion;
-
 use crate::engine::board::{Board, Candidates, Cells, Digit, Digits, House, Houses, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::basic::each_choice;
 use crate::engine::rules::shapes::Fish;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -15,7 +14,7 @@ const CHUTES: [u16; 3] = [0o007, 0o070, 0o700];
 /// stands. Both ways it leaves the cells of that box that are in a cover line and in no base line.
 ///
 /// It is sashimi if a base line has only one place besides its fins.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn finned_fish<const N: usize>(board: &Board, digits: Digits, sink: &mut Sink) -> Flow {
     for digit in digits {
         // Two places in each base line, and a target.

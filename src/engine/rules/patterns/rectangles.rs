@@ -4,10 +4,9 @@
 //! them: swapping those would give a second solution. The argument is about the solution and not about
 //! the candidates, so it stands when a corner has already lost one of the two digits.
 
-use multiversion::multiversion;
-
 use super::groups::{Group, Groups};
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, House, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::{DeadlyLoop, Escape, HiddenRectangle};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -30,7 +29,7 @@ pub struct Rectangle {
 /// 3. Two in a house count as one cell that holds the extras, and form a naked subset with
 ///    other cells.
 /// 4. Two in a house are its only places for one digit of the pair, so the other leaves both.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn unique_rectangle(board: &Board, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
     let plain = pairs | board.cells_with(1);
@@ -56,7 +55,7 @@ pub fn unique_rectangle(board: &Board, sink: &mut Sink) -> Flow {
 /// Hidden rectangle. One corner holds only {x,y}, and x has no place outside the
 /// rectangle in the row and column of the opposite corner. A y there would
 /// put x in both its neighbours and y in the first corner, so y leaves it.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn hidden_rectangle(board: &Board, sink: &mut Sink) -> Flow {
     for anchor in board.cells_with(2) {
         each_rectangle(board, anchor, |Rectangle { pair, corners, opposite }| {

@@ -1,9 +1,8 @@
 //! Sue de Coq: two locked sets that share the cells where a box and a line cross.
 
-use multiversion::multiversion;
-
 use super::groups::{Group, Groups};
 use crate::engine::board::{Board, Cells, Digits, House, HouseKind, Houses, Positions};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::{Subset, SueDeCoq};
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -21,7 +20,7 @@ struct Core {
 /// once in all these cells, and any other digit once in each group. If that makes exactly as many
 /// digits as cells, all are used: the line's digits leave the rest of the line, and the box's the rest
 /// of the box. A digit of the core alone belongs to both.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn sue_de_coq(board: &Board, houses: Houses, sink: &mut Sink) -> Flow {
     let mut buffers = [Groups::new(), Groups::new()];
     for line in Houses::ALL - Houses::BOXES {

@@ -1,9 +1,8 @@
 //! Two strong links on one digit, end to end: skyscraper, two-string kite and turbot fish.
 
-use multiversion::multiversion;
-
 use super::links::{Link, strong_links};
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Digits, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::chains::Path;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
@@ -47,7 +46,7 @@ impl Shape {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn search(board: &Board, digits: Digits, shape: Shape, sink: &mut Sink) -> Flow {
     let houses = if shape == Shape::Any { Houses::ALL } else { Houses::ALL - Houses::BOXES };
     for digit in digits {

@@ -1,16 +1,15 @@
 //! W-wing: two like cells, bridged by a strong link.
 
-use multiversion::multiversion;
-
 use super::links::{Link, strong_links};
 use crate::engine::board::{Board, Candidates, Cell, Cells, Digit, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::chains::Path;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
 
 /// W-wing. Two cells {x,z} each see one of the two places of x in a house.
 /// If both were x the house would have no place for it, so one is z, and z leaves
 /// every cell that sees both.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 pub fn w_wing(board: &Board, sink: &mut Sink) -> Flow {
     let mut pairs = board.cells_with(2).iter();
     while let Some(first) = pairs.next() {

@@ -14,12 +14,11 @@ mod wave;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use multiversion::multiversion;
-
 use self::graph::{Graph, Kinds};
 use self::wave::Wave;
 use super::reporter::Reporter;
 use crate::engine::board::{Board, Candidate, Digit, Digits};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::{Flow, Sink};
 
 const ANY_LENGTH: RangeInclusive<usize> = 1..=usize::MAX;
@@ -55,7 +54,7 @@ pub fn als_aic(board: &Board, sink: &mut Sink) -> Flow {
 }
 
 /// Reports a shortest chain between each two terms that exclude a candidate in common.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn search(board: &Board, kinds: Kinds, lengths: RangeInclusive<usize>, sink: &mut Sink) -> Flow {
     let graph = Graph::new(board, kinds);
     // A solve wants only the first chain. Candidates are fewer than terms, so it is quicker to learn
@@ -89,7 +88,7 @@ fn shortest_ends(graph: &Graph, lengths: &RangeInclusive<usize>) -> Option<(usiz
 }
 
 /// Reports a shortest chain between each two of `terms`, if it removes anything.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(hot)]
 fn report_between(
     graph: &Graph,
     terms: &[usize],
