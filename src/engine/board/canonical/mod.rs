@@ -5,6 +5,7 @@
 //! that have been blank in all those rows are still interchangeable, as are stacks, so their order
 //! is left open until a clue tells them apart. That keeps the ways few: a handful for most puzzles.
 
+mod full;
 #[cfg(test)]
 mod tests;
 
@@ -38,31 +39,36 @@ struct Way {
 }
 
 /// The smallest grid equivalent to `grid`, with blanks sorting first. No digit may stand twice in a
-/// row or column.
+/// house.
 pub fn canonical(grid: &Grid) -> Grid {
-    smallest_form(grid).0
+    let lines = lines(grid);
+    if grid.blanks().is_empty() { full::smallest_form(&lines) } else { smallest_form(&lines).0 }
 }
 
 /// How many transformations, the identity included, map a puzzle to itself. Each gives one more way to
 /// its minlex form, since a puzzle has no two blank columns in a stack for a way to leave open.
 pub fn automorphisms(puzzle: &Puzzle) -> u32 {
-    smallest_form(&puzzle.grid).1 as u32
+    smallest_form(&lines(&puzzle.grid)).1 as u32
 }
 
-/// The minlex form, and the number of ways to reach it.
-fn smallest_form(grid: &Grid) -> (Grid, usize) {
+fn lines(grid: &Grid) -> Lines {
     let mut lines: Lines = [[0; 9]; 18];
     for (row, values) in grid.values().chunks_exact(9).enumerate() {
         for (column, &value) in values.iter().enumerate() {
             (lines[row][column], lines[9 + column][row]) = (value, value);
         }
     }
+    lines
+}
+
+/// The minlex form, and the number of ways to reach it.
+fn smallest_form(lines: &Lines) -> (Grid, usize) {
     let (mut ways, mut extended) = (Vec::with_capacity(32), Vec::with_capacity(32));
     let mut winners = Vec::with_capacity(32);
     ways.extend([Way::start(0o777), Way::start(0o777 << 9)]);
     let mut form = [0; 81];
     for row in form.chunks_exact_mut(9) {
-        let smallest = smallest_next_row(&ways, &lines, &mut winners);
+        let smallest = smallest_next_row(&ways, lines, &mut winners);
         let mut named = ways[0].named;
         for (place, value) in row.iter_mut().enumerate() {
             let label = (smallest >> (32 - 4 * place)) as u8 & 15;

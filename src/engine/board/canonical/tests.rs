@@ -84,3 +84,11 @@ fn a_disguise_keeps_the_form() {
         assert_eq!(canonical(&Grid::from_values(disguise)), canonical(&grid), "{grid}");
     }
 }
+
+#[test]
+fn a_full_grid_has_the_form_that_building_it_a_row_at_a_time_gives() {
+    for puzzle in sample_puzzles() {
+        let solution = puzzle.solution;
+        assert_eq!(canonical(&solution), smallest_form(&lines(&solution)).0, "{solution}");
+    }
+}
