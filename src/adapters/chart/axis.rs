@@ -122,8 +122,17 @@ impl Axis {
         if let Kind::Categories(names) = &self.kind { Some(names) } else { None }
     }
 
-    /// The scale for an axis `length` pixels long, whose ticks must be `spacing` apart.
+    /// The scale for an axis `length` pixels long, whose ticks must be `spacing` apart. One tick
+    /// tells no scale, so they stand closer if that gives a second.
     pub(super) fn scale(&self, length: i32, spacing: i32) -> Scale {
+        let mut spacings = [spacing, spacing * 2 / 3, spacing / 2].into_iter();
+        let roomy = spacings.find_map(|spacing| {
+            Some(self.spaced(length, spacing.max(1))).filter(|scale| scale.ticks.len() > 1)
+        });
+        roomy.unwrap_or_else(|| self.spaced(length, spacing))
+    }
+
+    fn spaced(&self, length: i32, spacing: i32) -> Scale {
         let Range { start, end } = self.range;
         let least_step = (end - start) * f64::from(spacing) / f64::from(length.max(1));
         let multiples = |step: f64, from: f64| {

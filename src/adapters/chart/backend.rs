@@ -22,10 +22,11 @@ pub type Drawn = Result<(), DrawingAreaErrorKind<Infallible>>;
 type Painted = Result<(), DrawingErrorKind<Infallible>>;
 
 /// Rectangles and circles are always filled, and text is placed by its middle height, as all ours is.
-pub struct Backend<'c>(pub &'c mut Canvas);
-
-fn point((x, y): Pixel) -> Point {
-    (x as f32, y as f32)
+pub struct Backend<'c> {
+    /// What is drawn on.
+    pub canvas: &'c mut Canvas,
+    /// How many of its units a pixel is.
+    pub zoom: f32,
 }
 
 fn colour(BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> Colour {
@@ -34,8 +35,12 @@ fn colour(BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> Colo
 
 impl Backend<'_> {
     fn add(&mut self, shape: Shape) -> Painted {
-        self.0.add(shape);
+        self.canvas.add(shape);
         Ok(())
+    }
+
+    fn point(&self, (x, y): Pixel) -> Point {
+        (x as f32 * self.zoom, y as f32 * self.zoom)
     }
 }
 
@@ -43,7 +48,8 @@ impl DrawingBackend for Backend<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
-        (self.0.width as u32, self.0.height as u32)
+        let pixels = |units: f32| (units / self.zoom).round() as u32;
+        (pixels(self.canvas.width), pixels(self.canvas.height))
     }
 
     fn ensure_prepared(&mut self) -> Painted {
@@ -66,7 +72,7 @@ impl DrawingBackend for Backend<'_> {
         _: bool,
     ) -> Painted {
         let paint = Paint::Fill(colour(style.color()));
-        self.add(Shape::Rect { from: point(from), to: point(to), paint })
+        self.add(Shape::Rect { from: self.point(from), to: self.point(to), paint })
     }
 
     fn draw_line<S: BackendStyle>(&mut self, from: Pixel, to: Pixel, style: &S) -> Painted {
@@ -86,8 +92,9 @@ impl DrawingBackend for Backend<'_> {
                 self.draw_rect((x0.min(x1), y0.min(y1)), to, style, true)
             }
             ref path => {
-                let pen = Pen::new(colour(style.color()), style.stroke_width() as f32);
-                self.add(Shape::Line { points: path.iter().copied().map(point).collect(), pen })
+                let pen = Pen::new(colour(style.color()), style.stroke_width() as f32 * self.zoom);
+                let points = path.iter().map(|&at| self.point(at)).collect();
+                self.add(Shape::Line { points, pen })
             }
         }
     }
@@ -100,7 +107,16 @@ impl DrawingBackend for Backend<'_> {
         _: bool,
     ) -> Painted {
         let paint = Paint::Fill(colour(style.color()));
-        self.add(Shape::Circle { centre: point(at), radius: radius as f32, paint })
+        self.add(Shape::Circle { centre: self.point(at), radius: radius as f32 * self.zoom, paint })
+    }
+
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = Pixel>>(
+        &mut self,
+        corners: I,
+        style: &S,
+    ) -> Painted {
+        let points = corners.into_iter().map(|at| self.point(at)).collect();
+        self.add(Shape::Polygon { points, colour: colour(style.color()) })
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, given: &S, at: Pixel) -> Painted {
@@ -109,7 +125,7 @@ impl DrawingBackend for Backend<'_> {
             HPos::Center => Anchor::Middle,
             HPos::Right => Anchor::End,
         };
-        let mut style = Style::new(given.size() as f32).coloured(colour(given.color()));
+        let mut style = Style::new(given.size() as f32 * self.zoom).coloured(colour(given.color()));
         if matches!(given.style(), FontStyle::Bold) {
             style = style.bold();
         }
@@ -119,6 +135,10 @@ impl DrawingBackend for Backend<'_> {
         if text.is_empty() {
             return Ok(());
         }
-        self.add(Shape::Text { at: point(at), text: text.into(), style: style.anchored(anchor) })
+        self.add(Shape::Text {
+            at: self.point(at),
+            text: text.into(),
+            style: style.anchored(anchor),
+        })
     }
 }

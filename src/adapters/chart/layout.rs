@@ -18,7 +18,11 @@ const NARROW: i32 = 400;
 const GUTTER: i32 = 24;
 const SWATCH: i32 = 12;
 /// Panels stand side by side only if each gets this many pixels.
-const NARROWEST_PAIRED: i32 = 300;
+const NARROWEST_PAIRED: i32 = 240;
+/// What a chart that is too tall for its size may shrink to, text and all.
+const ZOOMS: [f32; 6] = [1.0, 0.9, 0.8, 0.72, 0.65, 0.58];
+/// A PNG that is larger than this both ways is this magnified, so that its text grows with it.
+const LARGEST_PLAIN_PNG: Size = Size(WIDE, 400);
 
 /// The room that a chart has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,26 +55,30 @@ impl FromStr for Size {
 impl Chart {
     /// The chart as an SVG document.
     pub fn svg(&self, room: Room) -> Result<String> {
-        Ok(self.canvas(room, &Lettering::by_viewer())?.svg())
+        Ok(self.canvas(room, &Lettering::by_viewer(), 1.0)?.svg())
     }
 
     /// The chart as a PNG file. Unless its size is given, it has twice the pixels each way, for
     /// print and dense screens.
     pub fn png(&self, room: Room) -> Result<Vec<u8>> {
         let lettering = Lettering::for_text(&self.text());
-        let scale = if matches!(room, Room::Exact(_)) { 1.0 } else { 2.0 };
-        self.canvas(room, &lettering)?.png(&lettering.fonts, scale)
+        let Room::Exact(Size(width, height)) = room else {
+            return self.canvas(room, &lettering, 1.0)?.png(&lettering.fonts, 2.0);
+        };
+        let Size(plain_width, plain_height) = LARGEST_PLAIN_PNG;
+        let zoom = (width as f32 / plain_width as f32).min(height as f32 / plain_height as f32);
+        self.canvas(room, &lettering, zoom.max(1.0))?.png(&lettering.fonts, 1.0)
     }
 
     /// The chart as a PDF file of one page, with its fonts.
     pub fn pdf(&self, room: Room) -> Result<Vec<u8>> {
         let lettering = Lettering::for_text(&self.text());
-        self.canvas(room, &lettering)?.pdf(&lettering.fonts)
+        self.canvas(room, &lettering, 1.0)?.pdf(&lettering.fonts)
     }
 
     /// The chart as an SVG document for a phone, and how many times a phone's width it needs.
     pub fn svg_for_phone(&self) -> Result<(String, f32)> {
-        let canvas = self.canvas(Room::Narrow, &Lettering::by_viewer())?;
+        let canvas = self.canvas(Room::Narrow, &Lettering::by_viewer(), 1.0)?;
         Ok((canvas.svg(), canvas.width / NARROW as f32))
     }
 
@@ -78,7 +86,7 @@ impl Chart {
     /// if it fits as it is, or cannot be divided.
     pub fn svg_sheets(&self, height: i32) -> Result<Vec<String>> {
         let lettering = Lettering::by_viewer();
-        let layout = Layout::new(self, Room::Wide, &lettering, 1.0);
+        let layout = Layout::new(self, Room::Wide, &lettering, Fit::NATURAL);
         let (mut starts, mut top) = (vec![0], 0);
         for (index, ((left, y), frame)) in layout.frames.iter().enumerate() {
             if index > 0 && *left == layout.margin && y + frame.size().1 - top > height {
@@ -96,27 +104,71 @@ impl Chart {
         starts.windows(2).filter(|_| starts.len() > 2).map(sheet).collect()
     }
 
-    fn canvas(&self, room: Room, lettering: &Lettering) -> Result<Canvas> {
-        let mut layout = Layout::new(self, room, lettering, 1.0);
-        if let Room::Exact(Size(width, height)) = room {
-            let fixed = layout.height - layout.plots;
-            let stretch = f64::from(height - fixed) / f64::from(layout.plots.max(1));
-            let least = layout.frames.iter().map(|(_, frame)| frame.least_stretch());
-            let least = least.fold(0.0, f64::max);
-            if stretch < least {
-                let needed = fixed + (least * f64::from(layout.plots)).ceil() as i32;
-                return Err(Error::Request(format!(
-                    "this chart does not fit {width}x{height}: it needs a height of {needed}"
-                )));
+    /// The drawing. In an exact room it is magnified by `zoom`, or by less if it then does not fit.
+    fn canvas(&self, room: Room, lettering: &Lettering, zoom: f32) -> Result<Canvas> {
+        let (layout, zoom, Size(width, height)) = match room {
+            Room::Exact(size) => {
+                let fitted = self.fitted(size, zoom, lettering);
+                let (layout, zoom) = fitted.ok_or_else(|| self.misfit(size, lettering))?;
+                (layout, zoom, size)
             }
-            layout = Layout { height, ..Layout::new(self, room, lettering, stretch) };
-        }
-        let mut canvas = Canvas::new(layout.width as f32, layout.height as f32);
+            Room::Wide | Room::Narrow => {
+                let layout = Layout::new(self, room, lettering, Fit::NATURAL);
+                let size = Size(layout.width, layout.height);
+                (layout, 1.0, size)
+            }
+        };
+        let mut canvas = Canvas::new(width as f32, height as f32);
         canvas.title = lettering.fit(&self.title, Face::BODY, i32::MAX);
-        (layout.draw(&Backend(&mut canvas).into_drawing_area()))
+        (layout.draw(&Backend { canvas: &mut canvas, zoom }.into_drawing_area()))
             .map_err(|error| Error::Internal(format!("cannot draw a chart: {error}")))?;
         Ok(canvas)
     }
+
+    /// The layout with the largest text in which every panel can be read at this size, and its zoom.
+    fn fitted<'a>(
+        &'a self,
+        Size(width, height): Size,
+        most: f32,
+        lettering: &'a Lettering,
+    ) -> Option<(Layout<'a>, f32)> {
+        let larger = std::iter::successors(Some(most), |zoom| Some(zoom * 0.9));
+        let zooms = larger.take_while(|&zoom| zoom > 1.0).chain(ZOOMS);
+        let mut choices = zooms.flat_map(|zoom| [2, 4].map(|abreast| (zoom, abreast)));
+        choices.find_map(|(zoom, abreast)| {
+            let [width, height] = [width, height].map(|side| (side as f32 / zoom) as i32);
+            let room = Room::Exact(Size(width, height));
+            let natural = Layout::new(self, room, lettering, Fit { stretch: 1.0, abreast });
+            let left = height - (natural.height - natural.plots);
+            let stretch = f64::from(left) / f64::from(natural.plots.max(1));
+            let layout = Layout::new(self, room, lettering, Fit { stretch, abreast });
+            let is_legible = layout.frames.iter().all(|(_, frame)| frame.is_legible());
+            (left >= 0 && is_legible).then_some((layout, zoom))
+        })
+    }
+
+    fn misfit(&self, Size(width, height): Size, lettering: &Lettering) -> Error {
+        let taller =
+            std::iter::successors(Some(height / 10 * 10), |low| Some(low + low / 100 * 10));
+        let mut taller = taller.take_while(|&height| height <= 8000);
+        let remedy = taller
+            .find(|&height| self.fitted(Size(width, height), 1.0, lettering).is_some())
+            .map_or("it has too many panels".into(), |it| format!("it needs a height of {it}"));
+        Error::Request(format!("this chart does not fit {width}x{height}: {remedy}"))
+    }
+}
+
+/// How panels are made to fit.
+#[derive(Clone, Copy)]
+struct Fit {
+    /// How many times their natural height the plots have.
+    stretch: f64,
+    /// How many panels may stand side by side.
+    abreast: i32,
+}
+
+impl Fit {
+    const NATURAL: Self = Self { stretch: 1.0, abreast: 2 };
 }
 
 /// A chart with everything in its place.
@@ -136,8 +188,8 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// Lays out a chart from the top down, with its plots `stretch` times their natural height.
-    fn new(chart: &'a Chart, room: Room, lettering: &'a Lettering, stretch: f64) -> Self {
+    /// Lays out a chart from the top down.
+    fn new(chart: &'a Chart, room: Room, lettering: &'a Lettering, fit: Fit) -> Self {
         let (width, margin) = match room {
             Room::Wide => (WIDE, 20),
             Room::Narrow => (NARROW, 8),
@@ -160,18 +212,18 @@ impl<'a> Layout<'a> {
         layout.add_paragraph(&chart.subtitle, Face::BODY, SLATE);
         layout.add_legend(&chart.legend);
 
-        let half = (measure - GUTTER) / 2;
+        let share = (measure + GUTTER) / fit.abreast - GUTTER;
         let needed = |panel: &Panel| Frame::least_width(panel, lettering);
-        let may_pair = chart.panels.len() > 1 && half >= NARROWEST_PAIRED;
-        let fits_half = |panel: &Panel| may_pair && needed(panel) <= half;
-        for alike in chart.panels.chunk_by(|a, b| fits_half(a) && fits_half(b)) {
+        let may_pair = chart.panels.len() > 1 && share >= NARROWEST_PAIRED;
+        let fits_share = |panel: &Panel| may_pair && needed(panel) <= share;
+        for alike in chart.panels.chunk_by(|a, b| fits_share(a) && fits_share(b)) {
             let width = match room {
-                _ if fits_half(&alike[0]) => half,
+                _ if fits_share(&alike[0]) => share,
                 Room::Exact(_) => measure,
                 Room::Wide | Room::Narrow => measure.max(needed(&alike[0])),
             };
-            for row in alike.chunks(2) {
-                layout.add_row(Frame::row(row, width, stretch, lettering));
+            for row in alike.chunks(fit.abreast as usize) {
+                layout.add_row(Frame::row(row, width, fit.stretch, lettering));
             }
         }
         layout.height += margin;

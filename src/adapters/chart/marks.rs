@@ -1,19 +1,25 @@
-//! Drawing a panel's bars, tiles, lines, dots and labels.
+//! Drawing a panel's bars, tiles, lines, dots, error bars and labels.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use plotters::prelude::{Circle, Color, PathElement, Rectangle};
+use plotters::prelude::{Circle, Color, PathElement, Polygon, Rectangle};
 use plotters::style::text_anchor::HPos;
 
 use super::backend::{Area, Drawn, Pixel};
 use super::labels::Labels;
 use super::lettering::{Face, Lettering};
 use super::model::{Mark, Panel, Place, Point};
-use super::palette::GREY;
+use super::overlap::{self, Shared};
+use super::palette::{Colour, GREY};
 
 /// If a series has more dots than this, all are drawn small, and let those under them show.
 const CROWD: usize = 200;
+/// How far the caps of an error bar reach to each side.
+const CAP: i32 = 3;
+
+/// Finds the pixel of a point.
+type Locate<'a> = &'a dyn Fn(Point) -> Pixel;
 
 /// The width that a panel's tiles need for their numbers, if they have any.
 pub fn least_tile(panel: &Panel, lettering: &Lettering) -> Option<i32> {
@@ -25,41 +31,14 @@ pub fn least_tile(panel: &Panel, lettering: &Lettering) -> Option<i32> {
 pub fn draw(
     panel: &Panel,
     area: &Area<'_>,
-    pixel: &dyn Fn(Point) -> Pixel,
+    pixel: Locate<'_>,
     mut labels: Labels<'_>,
     unit: f64,
 ) -> Drawn {
-    // In a crowd, marks that fall on the same pixels are drawn once.
-    let mut seen = HashSet::new();
-    let dots = |mark: &Mark| if let Mark::Dots(points, _) = mark { points.len() } else { 0 };
-    let is_crowded = panel.marks.iter().any(|mark| dots(mark) > CROWD);
-    for mark in &panel.marks {
-        match mark {
-            Mark::Block(corners, colour) => {
-                let corners = block(corners.map(pixel));
-                if seen.insert((corners, *colour)) {
-                    area.draw(&Rectangle::new(corners, colour.filled()))?;
-                    labels.avoid(corners);
-                }
-            }
-            Mark::Line(points, colour) => {
-                let mut path: Vec<_> = points.iter().copied().map(pixel).collect();
-                path.dedup();
-                let width = if *colour == GREY { 1 } else { 2 };
-                area.draw(&PathElement::new(path, colour.stroke_width(width)))?;
-            }
-            Mark::Dots(points, colour) => {
-                let (radius, opacity) = if is_crowded { (2, 0.6) } else { (4, 1.0) };
-                for (x, y) in points.iter().copied().map(pixel) {
-                    if seen.insert(([(x, y); 2], *colour)) {
-                        area.draw(&Circle::new((x, y), radius, colour.mix(opacity).filled()))?;
-                        labels.avoid([(x - radius, y - radius), (x + radius, y + radius)]);
-                    }
-                }
-            }
-            Mark::Label(..) => {}
-        }
-    }
+    draw_blocks(panel, area, pixel, &mut labels)?;
+    draw_lines(panel, area, pixel)?;
+    draw_intervals(panel, area, pixel, &mut labels)?;
+    draw_dots(panel, area, pixel, &mut labels)?;
     // Only a size that the caller fixed can be too small. Then no tile has a number.
     let tiles_fit =
         least_tile(panel, labels.lettering).is_some_and(|least| unit + 1.0 >= least.into());
@@ -76,6 +55,73 @@ pub fn draw(
     // Those with the least choice go first.
     loose.sort_by_cached_key(|&(at, ..)| Reverse(labels.crowding(at)));
     loose.into_iter().try_for_each(|(at, text, place)| labels.draw(area, at, text, place))
+}
+
+/// Blocks that fall on the same pixels are drawn once, as error bars and dots are.
+fn draw_blocks(panel: &Panel, area: &Area<'_>, pixel: Locate<'_>, labels: &mut Labels) -> Drawn {
+    let mut seen = HashSet::new();
+    for mark in &panel.marks {
+        let Mark::Block(corners, colour) = mark else { continue };
+        let corners = block(corners.map(pixel));
+        if seen.insert((corners, *colour)) {
+            area.draw(&Rectangle::new(corners, colour.filled()))?;
+            labels.avoid(corners);
+        }
+    }
+    Ok(())
+}
+
+fn draw_lines(panel: &Panel, area: &Area<'_>, pixel: Locate<'_>) -> Drawn {
+    let stroke = |colour: Colour| colour.stroke_width(if colour == GREY { 1 } else { 2 });
+    let mut lines = Vec::new();
+    for mark in &panel.marks {
+        let Mark::Line(points, colour) = mark else { continue };
+        let path = overlap::thinned(&points.iter().copied().map(pixel).collect::<Vec<_>>());
+        area.draw(&PathElement::new(path.clone(), stroke(*colour)))?;
+        lines.push((path, *colour));
+    }
+    overlap::stripes(&lines)
+        .try_for_each(|(ends, colour)| area.draw(&PathElement::new(ends, stroke(colour))))
+}
+
+fn draw_intervals(panel: &Panel, area: &Area<'_>, pixel: Locate<'_>, labels: &mut Labels) -> Drawn {
+    let mut seen = HashSet::new();
+    for mark in &panel.marks {
+        let Mark::Interval(points @ [from, to], colour) = mark else { continue };
+        let ends @ [(x0, y0), (x1, y1)] = points.map(pixel);
+        if from == to || !seen.insert((ends, *colour)) {
+            continue;
+        }
+        let (dx, dy) = if from.0 == to.0 { (CAP, 0) } else { (0, CAP) };
+        let [first, second] = ends.map(|(x, y)| [(x - dx, y - dy), (x + dx, y + dy)]);
+        for line in [ends, first, second] {
+            area.draw(&PathElement::new(line, colour))?;
+        }
+        labels.avoid([(x0.min(x1) - dx, y0.min(y1) - dy), (x0.max(x1) + dx, y0.max(y1) + dy)]);
+    }
+    Ok(())
+}
+
+fn draw_dots(panel: &Panel, area: &Area<'_>, pixel: Locate<'_>, labels: &mut Labels) -> Drawn {
+    let series = panel.marks.iter().filter_map(|mark| match mark {
+        Mark::Dots(points, colour) => Some((points, *colour)),
+        _ => None,
+    });
+    let is_crowded = series.clone().any(|(points, _)| points.len() > CROWD);
+    let (radius, opacity) = if is_crowded { (2, 0.6) } else { (4, 1.0) };
+    let dots =
+        series.flat_map(|(points, colour)| points.iter().map(move |&at| (pixel(at), colour)));
+    let mut seen = HashSet::new();
+    for ((x, y), colour) in dots.clone().filter(|&dot| seen.insert(dot)) {
+        area.draw(&Circle::new((x, y), radius, colour.mix(opacity).filled()))?;
+        labels.avoid([(x - radius, y - radius), (x + radius, y + radius)]);
+    }
+    for (centre, colours) in Shared::of(dots.filter(|_| !is_crowded)).crowded() {
+        for (slice, colour) in overlap::slices(centre, 4.9, colours.len()).zip(colours) {
+            area.draw(&Polygon::new(slice, colour))?;
+        }
+    }
+    Ok(())
 }
 
 /// The corners of a block, with a hairline between it and its neighbours. However small its value,

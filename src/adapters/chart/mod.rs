@@ -11,6 +11,7 @@ mod lettering;
 mod marks;
 mod model;
 pub mod numbers;
+mod overlap;
 pub mod palette;
 mod panel;
 pub mod plot;

@@ -31,7 +31,7 @@ pub struct Panel {
     pub x: Axis,
     /// The vertical axis. Categories run down from the top.
     pub y: Axis,
-    /// Drawn in order.
+    /// Blocks, lines, error bars, dots and labels are drawn in that order, and each kind in its own.
     pub marks: Vec<Mark>,
 }
 
@@ -44,6 +44,8 @@ pub enum Mark {
     Line(Vec<Point>, Colour),
     /// A dot at each point.
     Dots(Vec<Point>, Colour),
+    /// An error bar between two points that lie on one row or one column.
+    Interval([Point; 2], Colour),
     /// A text at a point. One that would cover another moves away, and a line leads to it.
     Label(Point, String, Place),
 }
@@ -148,6 +150,10 @@ impl Panel {
                 vec![side.of(*to) / 2.0, side.of(*to)]
             }
             Mark::Block(corners, _) => corners.map(|corner| side.of(corner)).into(),
+            // An interval may reach below zero where no value does. It then runs to the axis's end.
+            Mark::Interval(ends, _) => {
+                ends.iter().map(|&end| side.of(end)).filter(|&end| end > 0.0).collect()
+            }
             Mark::Line(points, _) | Mark::Dots(points, _) => {
                 points.iter().map(|&point| side.of(point)).collect()
             }
@@ -166,6 +172,16 @@ impl Mark {
     /// A bar that lies at `y`, from zero.
     pub fn bar(y: f64, thickness: f64, length: f64, colour: Colour) -> Self {
         Self::Block([(0.0, y - thickness / 2.0), (length, y + thickness / 2.0)], colour)
+    }
+
+    /// An error bar that stands at `x`.
+    pub fn interval_up(x: f64, [low, high]: [f64; 2], colour: Colour) -> Self {
+        Self::Interval([(x, low), (x, high)], colour)
+    }
+
+    /// An error bar that lies at `y`.
+    pub fn interval_across(y: f64, [low, high]: [f64; 2], colour: Colour) -> Self {
+        Self::Interval([(low, y), (high, y)], colour)
     }
 
     /// A tile of a heat map around a point.

@@ -21,12 +21,19 @@ const LEAST_PITCH: i32 = 8;
 /// With more rows than this, only some are named.
 const MOST_ROWS_NAMED: usize = 120;
 const WIDEST_NAME: i32 = 300;
+/// A plot lower than this has no room for two ticks and the labels of its bars.
+const LOWEST_PLOT: i32 = 4 * LINE;
+/// Between the lines of an axis's name.
+const NAME_PITCH: i32 = 14;
 
 /// A panel with its measures taken.
 pub struct Frame<'a> {
     panel: &'a Panel,
     lettering: &'a Lettering,
     title: Vec<String>,
+    /// The names of the axes, in lines.
+    across: Vec<String>,
+    up: Vec<String>,
     width: i32,
     /// The room above, left of and below the plot.
     top: i32,
@@ -107,12 +114,15 @@ impl<'a> Frame<'a> {
             y = y.reversed();
         }
         let widest = fit_ticks(&mut y, lettering, face, (width * 2 / 5).min(WIDEST_NAME));
-        let own_left = LINE + GAP + widest + GAP;
+        let across = axis_name(&panel.x.label, width, lettering);
+        let up = axis_name(&panel.y.label, plot_height + 2 * GAP, lettering);
+        let depth = |name: &[String]| LINE + NAME_PITCH * (name.len().max(1) as i32 - 1);
+        let own_left = depth(&up) + GAP + widest + GAP;
         let left = own_left.max(least.left);
 
         let (mut x, upright) = bottom_scale(panel, width - left - RIGHT_MARGIN, lettering);
         let longest = fit_ticks(&mut x, lettering, upright.unwrap_or(Face::BODY), 150);
-        let bottom = GAP + upright.map_or(LINE - GAP, |_| longest) + GAP + LINE;
+        let bottom = GAP + upright.map_or(LINE - GAP, |_| longest) + GAP + depth(&across);
         let title = lettering.wrap(&panel.title, Face::HEADING, width);
         let top = if title.is_empty() { GAP } else { title.len() as i32 * LINE + 2 * GAP };
         let (top, indent) = (top.max(least.top), left - own_left);
@@ -120,6 +130,8 @@ impl<'a> Frame<'a> {
             panel,
             lettering,
             title,
+            across,
+            up,
             width,
             top,
             left,
@@ -143,10 +155,10 @@ impl<'a> Frame<'a> {
         self.plot_height
     }
 
-    /// The share of its height that the plot can shrink to, and still be read.
-    pub fn least_stretch(&self) -> f64 {
-        let least = (named_rows(self.panel).unwrap_or(0) * LEAST_PITCH).max(3 * LINE);
-        f64::from(least) / f64::from(self.plot_height)
+    /// Whether its plot is high enough to be read.
+    pub fn is_legible(&self) -> bool {
+        let rows = named_rows(self.panel);
+        self.plot_height >= rows.map_or(LOWEST_PLOT, |rows| (rows * LEAST_PITCH).max(3 * LINE))
     }
 
     /// Draws it on an area of its size.
@@ -188,14 +200,17 @@ impl<'a> Frame<'a> {
             area.draw_text(line, &Face::HEADING.style(INK, HPos::Left), (0, y))?;
         }
         let style = Face::BODY.style(SLATE, HPos::Center);
-        let across = self.lettering.fit(&self.panel.x.label, Face::BODY, self.width);
-        let latest = self.width - self.lettering.width(&across, Face::BODY) / 2;
         let middle = (self.left + self.width - RIGHT_MARGIN) / 2;
-        area.draw_text(&across, &style, (middle.min(latest), self.size().1 - LINE / 2))?;
-        let room = self.plot_height + 2 * self.top.min(LINE);
-        let up = self.lettering.fit(&self.panel.y.label, Face::BODY, room);
-        let beside = (self.indent + LINE / 2 - 2, self.top + self.plot_height / 2);
-        area.draw_text(&up, &style.transform(FontTransform::Rotate270), beside)
+        for (line, y) in self.across.iter().rev().zip((0..).map(|nth| nth * NAME_PITCH)) {
+            let latest = self.width - self.lettering.width(line, Face::BODY) / 2;
+            area.draw_text(line, &style, (middle.min(latest), self.size().1 - LINE / 2 - y))?;
+        }
+        let style = style.transform(FontTransform::Rotate270);
+        for (line, x) in self.up.iter().zip((0..).map(|nth| nth * NAME_PITCH)) {
+            let beside = (self.indent + LINE / 2 - 2 + x, self.top + self.plot_height / 2);
+            area.draw_text(line, &style, beside)?;
+        }
+        Ok(())
     }
 
     fn draw_axes(&self, area: &Area<'_>, pixel: &dyn Fn(Point) -> Pixel) -> Drawn {
@@ -229,6 +244,16 @@ impl<'a> Frame<'a> {
         }
         Ok(())
     }
+}
+
+/// The name of an axis in lines no longer than `room`. Only what three lines cannot hold is cut.
+fn axis_name(name: &str, room: i32, lettering: &Lettering) -> Vec<String> {
+    let mut lines = lettering.wrap(name, Face::BODY, room);
+    if lines.len() > 3 {
+        let rest = lines.split_off(2).join(" ");
+        lines.push(lettering.fit(&rest, Face::BODY, room));
+    }
+    lines
 }
 
 /// How many rows a panel has, if each gets its name.

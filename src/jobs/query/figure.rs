@@ -14,10 +14,10 @@ use crate::error::{Error, Result};
 use crate::jobs::Database;
 use crate::jobs::report::{self, ReportRequest, Split};
 use crate::jobs::selection::Selection;
-use crate::table::{Table, Value};
+use crate::table::{ValueRef, as_text};
 
-/// A chart's result is held in memory.
-const MOST_VALUES: usize = 3_000_000;
+/// A chart's result is held in memory, in at most this many megabytes.
+const MOST_MEGABYTES: usize = 72;
 /// With more series than this, a named query is drawn as the report draws it.
 const MOST_SERIES: usize = 20;
 
@@ -40,21 +40,6 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// The figure of a result, by default as bars. Fails if its columns do not suit the kind.
-    pub fn of(table: &Table, request: &FigureRequest) -> Result<Self> {
-        let datum = |value: &Value| match *value {
-            Value::Null => Datum::Missing,
-            Value::Integer(number) => Datum::Number(number as f64),
-            Value::Real(number) => Datum::Number(number),
-            Value::Text(_) | Value::Blob(_) => Datum::Text(value.to_string()),
-        };
-        let data = Data {
-            columns: table.columns.clone(),
-            values: table.values.iter().map(datum).collect(),
-        };
-        Ok(Self::new(plot(&data, request.kind.unwrap_or(Kind::Bar), &request.style)?, request))
-    }
-
     fn new(chart: Chart, request: &FigureRequest) -> Self {
         Self { chart, room: request.size.map_or(Room::Wide, Room::Exact) }
     }
@@ -103,15 +88,16 @@ impl Database {
             (None, None) => Err(Error::Request(
                 "this query has no chart of its own: give --chart bar, line, scatter, histogram or heatmap".into(),
             )),
-            (_, Some(_)) => {
-                let figure = Figure::of(&self.query_table(query, MOST_VALUES, context)?, request)?;
-                let series = figure.chart.series;
+            (_, Some(kind)) => {
+                let (data, style) = (self.rows_to_plot(query, context)?, request.style.clone());
+                let chart = context.wait_for(move || plot(&data, kind, &style))??;
+                let series = chart.series;
                 match own.filter(|_| series > MOST_SERIES && request.style.series.is_none()) {
                     Some(name) => {
                         context.notice(format!("that would be {series} series, so this is the report's chart of {name}"));
                         self.report_figure(name, query, request, context)
                     }
-                    None => Ok(figure),
+                    None => Ok(Figure::new(chart, request)),
                 }
             }
         }
@@ -128,10 +114,44 @@ impl Database {
     ) -> Result<()> {
         encoder(path)?;
         let mut out = Output::open(Some(path), stdout, &self.inputs_of(query), context)?;
-        let bytes = self.figure(query, request, context)?.bytes_for(path)?;
-        context.check().map_err(|error| error.having_kept("No file was written"))?;
-        out.write_all(&bytes)?;
+        let draw = || {
+            let (figure, path) = (self.figure(query, request, context)?, path.to_owned());
+            let bytes = context.wait_for(move || figure.bytes_for(&path))??;
+            context.check().map(|()| bytes)
+        };
+        out.write_all(&draw().map_err(|error| error.having_kept("No file was written"))?)?;
         out.commit()
+    }
+
+    fn rows_to_plot(&self, query: &Query, context: &Context) -> Result<Data> {
+        let datum = |&value: &ValueRef| match value {
+            ValueRef::Null => Datum::Missing,
+            ValueRef::Integer(number) => Datum::Number(number as f64),
+            ValueRef::Real(number) => Datum::Number(number),
+            ValueRef::Text(_) | ValueRef::Blob(_) => Datum::Text(as_text(value).into_owned()),
+        };
+        let weight = |value: &ValueRef| match value {
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => size_of::<Datum>() + bytes.len(),
+            _ => size_of::<Datum>(),
+        };
+        self.with_workbench(context, |workbench| {
+            let (sql, values) = query.bound(workbench)?;
+            let mut statement = workbench.prepare(&sql, &values)?;
+            let mut data = Data { columns: statement.columns(), values: Vec::new() };
+            let mut bytes = 0;
+            statement.for_each(|row| {
+                bytes += row.iter().map(weight).sum::<usize>();
+                if bytes > MOST_MEGABYTES * 1_000_000 {
+                    return Err(Error::Query(format!(
+                        "the result is over the {MOST_MEGABYTES} MB that a chart may hold: \
+                         reduce it with GROUP BY or LIMIT"
+                    )));
+                }
+                data.values.extend(row.iter().map(datum));
+                Ok(())
+            })?;
+            Ok(data)
+        })
     }
 
     fn report_figure(

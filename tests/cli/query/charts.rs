@@ -179,3 +179,74 @@ fn a_named_query_gets_its_chart_from_the_report() {
     let texts = drawn(&dir, &["pattern-houses", "--chart", "--param=rule=Pointing"]);
     assert!(texts.contains("|pointing (") && !texts.contains("claiming"));
 }
+
+fn svg_of(dir: &Sandbox, args: &[&str]) -> String {
+    dir.run(&[&["query", "--out=-"], args].concat()).success().stdout
+}
+
+/// The left, top, width and height of each rectangle of a colour.
+fn rectangles(svg: &str, colour: &str) -> Vec<[f64; 4]> {
+    let rects = svg.lines().filter(|line| line.starts_with("<rect") && line.contains(colour));
+    rects
+        .map(|rect| [1, 3, 5, 7].map(|at| rect.split('"').nth(at).unwrap().parse().unwrap()))
+        .collect()
+}
+
+#[test]
+fn the_columns_low_and_high_are_error_bars_and_no_series() {
+    let dir = two_puzzles();
+    let sql = "SELECT 'a' AS name, 40 AS share, 30 AS share_low, 80 AS Share_High";
+    let svg = svg_of(&dir, &[sql, "--chart=bar"]);
+    let ([zero, _, length, _], [from, _, reach, _]) =
+        (rectangles(&svg, "#0072b2")[0], rectangles(&svg, "#22262b")[0]);
+    assert!(((from - zero) / length - 0.75).abs() < 0.01 && (reach / length - 1.25).abs() < 0.01);
+    for kind in ["bar", "line", "scatter", "histogram"] {
+        let texts = drawn(&dir, &[sql, "--chart", kind]).to_lowercase();
+        assert!(!texts.contains("_low") && !texts.contains("_high"), "{kind}: {texts}");
+    }
+    let sql = "SELECT 5 AS x, 1 AS x_low, 9 AS x_high, 4 AS y, NULL AS y_low, 80 AS y_high";
+    let svg = svg_of(&dir, &[sql, "--chart=scatter"]);
+    let strokes = rectangles(&svg, "#0072b2");
+    assert_eq!(strokes.len(), 6, "two bars, and two caps each");
+    assert!(strokes[0][3] > 250.0 && strokes[3][2] > 800.0, "{strokes:?}");
+    assert_has(
+        &drawn(&dir, &["SELECT 1, 2 AS a, 3 AS b_low, 4 AS b_high", "--chart=bar"]),
+        &["b_low"],
+    );
+}
+
+#[test]
+fn lines_that_coincide_both_show() {
+    let dir = two_puzzles();
+    let svg = svg_of(&dir, &["VALUES (0, 1, 1), (1, 2, 2), (2, 3, 9)", "--chart=line"]);
+    for colour in ["#0072b2", "#d55e00"] {
+        let count =
+            |kind| svg.lines().filter(|l| l.contains(colour) && l.starts_with(kind)).count();
+        assert!((30..40).contains(&count("<polyline")), "stripes along half of the way: {svg}");
+        assert_eq!(count("<polygon"), 2, "half of each shared dot");
+    }
+}
+
+#[test]
+fn a_small_size_keeps_every_label_and_a_scale() {
+    let dir = small_library();
+    let texts = drawn(&dir, &["guess-depth", "--chart", "--series=source", "--size=640x400"]);
+    assert!(texts.replace('|', " ").contains("Mean steps in a solve") && !texts.contains('…'));
+    let label = "--y-label=The number of steps in a solve";
+    let texts =
+        drawn(&dir, &["VALUES (0.5, 11), (0.7, 19)", "--chart=line", label, "--size=300x150"]);
+    assert!(texts.replace('|', " ").contains(&label[10..]), "{texts}");
+    assert!((11..=19).filter(|tick| texts.contains(&format!("|{tick}|"))).count() > 1, "{texts}");
+    let texts = drawn(&dir, &["coverage", "--chart", "--param=run=classic", "--title="]);
+    assert!(!texts.contains("classic"), "{texts}");
+}
+
+#[test]
+fn a_long_line_is_no_finer_than_its_pixels_and_a_huge_result_is_refused() {
+    let dir = two_puzzles();
+    let rows = "WITH RECURSIVE r (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r LIMIT 50000)";
+    let sql = format!("{rows} SELECT i, i * i % 977 FROM r");
+    assert!(svg_of(&dir, &[&sql, "--chart=line"]).len() < 50_000);
+    let sql = format!("{rows} SELECT printf('%.100000c', 'x') || i, i FROM r");
+    dir.run(&["query", &sql, "--chart=bar", "--out=-"]).exits(1).says("72 MB");
+}

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::intervals::Ends;
 use crate::engine::prose::{list, printable};
 use crate::error::{Error, Result};
 
@@ -64,7 +65,8 @@ impl Data {
         columns.iter().map(|&column| &*self.columns[column]).collect::<Vec<_>>().join(", ")
     }
 
-    /// The column that names the series, if one is asked for, and the other columns.
+    /// The column that names the series, if one is asked for, and the other columns but for the ends
+    /// of intervals.
     pub(super) fn split_by(&self, series: Option<&str>) -> Result<(Option<usize>, Vec<usize>)> {
         let find = |name: &str| {
             self.columns.iter().position(|own| own.eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -75,7 +77,9 @@ impl Data {
             })
         };
         let series = series.map(find).transpose()?;
-        Ok((series, (0..self.columns.len()).filter(|&column| Some(column) != series).collect()))
+        let ends = Ends::all(self);
+        let is_other = |column: &usize| Some(*column) != series && !ends.contains(column);
+        Ok((series, (0..self.columns.len()).filter(is_other).collect()))
     }
 }
 

@@ -4,6 +4,7 @@ mod bins;
 mod data;
 mod heatmap;
 mod histogram;
+mod intervals;
 mod series;
 mod style;
 

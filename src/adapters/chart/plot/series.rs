@@ -1,11 +1,13 @@
 //! Bars, lines and dots.
 //!
 //! The first column is the horizontal axis, and each later column of numbers is a series. Later
-//! columns of text add to a bar's name, or split a line or a scatter into series.
+//! columns of text add to a bar's name, or split a line or a scatter into series. The columns `X_low`
+//! and `X_high` are the error bar of `X`.
 
 use std::cmp::Reverse;
 
 use super::data::{ByName, Data, joined};
+use super::intervals::Ends;
 use super::style::{Kind, Log, Style, padded};
 use crate::adapters::chart::axis::{Axis, extent};
 use crate::adapters::chart::model::{Chart, Mark, Panel, Place, Point, Side};
@@ -29,6 +31,21 @@ struct Roles {
     values: Vec<usize>,
 }
 
+/// One value of a series, with the intervals that it has along each axis.
+#[derive(Clone, Copy)]
+struct Estimate {
+    at: Point,
+    across: Option<[f64; 2]>,
+    up: Option<[f64; 2]>,
+}
+
+impl Estimate {
+    /// Where a bar's label stands, clear of its error bar.
+    fn top(&self) -> f64 {
+        self.up.map_or(self.at.1, |[_, high]| high.max(self.at.1)).max(0.0)
+    }
+}
+
 /// Rows as series of points.
 struct Plot<'a> {
     style: &'a Style,
@@ -36,7 +53,7 @@ struct Plot<'a> {
     y_label: String,
     /// Empty if the horizontal axis has numbers.
     categories: Vec<String>,
-    series: Vec<(String, Vec<Point>)>,
+    series: Vec<(String, Vec<Estimate>)>,
 }
 
 pub fn chart(data: &Data, kind: Kind, style: &Style) -> Result<Chart> {
@@ -110,7 +127,9 @@ impl<'a> Plot<'a> {
     fn new(data: &Data, roles: &Roles, kind: Kind, style: &'a Style) -> Self {
         let mut categories = ByName::<()>::new();
         // Two columns may have one name, so each keeps its own series.
-        let mut series: Vec<_> = roles.values.iter().map(|_| ByName::<Vec<Point>>::new()).collect();
+        let mut series: Vec<_> = roles.values.iter().map(|_| ByName::<Vec<_>>::new()).collect();
+        let x_ends = roles.x.and_then(|column| Ends::of(data, column));
+        let ends: Vec<_> = roles.values.iter().map(|&column| Ends::of(data, column)).collect();
         for (ordinal, row) in data.rows().enumerate() {
             let x = match roles.x {
                 Some(column) => row[column].number(),
@@ -121,14 +140,16 @@ impl<'a> Plot<'a> {
                 }
                 None => Some(categories.index(&joined(row, &roles.naming)) as f64),
             };
-            for (&column, series) in roles.values.iter().zip(&mut series) {
-                let Some(point) = x.zip(row[column].number()) else { continue };
+            for ((&column, ends), series) in roles.values.iter().zip(&ends).zip(&mut series) {
+                let Some(at) = x.zip(row[column].number()) else { continue };
                 let name = match (roles.splitting.len(), roles.values.len()) {
                     (0, _) => data.names(&[column]),
                     (_, 1) => joined(row, &roles.splitting),
                     _ => format!("{} · {}", joined(row, &roles.splitting), data.columns[column]),
                 };
-                series.get(&name).push(point);
+                let across = x_ends.and_then(|ends| ends.around(at.0, row));
+                let up = ends.and_then(|ends| ends.around(at.1, row));
+                series.get(&name).push(Estimate { at, across, up });
             }
         }
         let x_label = roles.x.map_or_else(|| data.names(&roles.naming), |x| data.names(&[x]));
@@ -142,7 +163,15 @@ impl<'a> Plot<'a> {
     }
 
     fn values(&self, side: Side) -> impl Iterator<Item = f64> + Clone {
-        self.series.iter().flat_map(|(_, points)| points).map(move |&point| side.of(point))
+        self.series.iter().flat_map(|(_, points)| points).map(move |point| side.of(point.at))
+    }
+
+    /// The values along one side, and the ends of their intervals.
+    fn reach(&self, side: Side) -> impl Iterator<Item = f64> + Clone {
+        let points = self.series.iter().flat_map(|(_, points)| points);
+        let ends =
+            points.filter_map(move |point| if side == Side::X { point.across } else { point.up });
+        self.values(side).chain(ends.flatten())
     }
 
     /// The axis of the first column, reaching `margin` beyond its values.
@@ -150,34 +179,35 @@ impl<'a> Plot<'a> {
         if !self.categories.is_empty() {
             return Axis::categories(&self.x_label, &self.categories);
         }
-        let span = extent(self.values(Side::X)).unwrap_or(0.0..0.0);
+        let span = extent(self.reach(Side::X)).unwrap_or(0.0..0.0);
         let range = padded(span.start - margin..span.end + margin);
-        self.style.axis(Side::X, &self.x_label, range, self.values(Side::X))
+        self.style.axis(Side::X, &self.x_label, range, self.reach(Side::X))
     }
 
     /// The axis along which bars grow from zero, with room beyond their ends.
     fn length_axis(&self, side: Side, headroom: f64) -> Axis {
-        let span = extent(self.values(Side::Y).chain([0.0])).unwrap_or(0.0..0.0);
+        let span = extent(self.reach(Side::Y).chain([0.0])).unwrap_or(0.0..0.0);
         let range = span.start * 1.05..span.end + (span.end - span.start) * headroom;
-        self.style.axis(side, &self.y_label, range, self.values(Side::Y))
+        self.style.axis(side, &self.y_label, range, self.reach(Side::Y))
     }
 
-    /// Each bar's place, thickness, length and series, the series sharing a slot `slot` wide.
-    fn bars(&self, slot: f64) -> impl Iterator<Item = (f64, f64, f64, usize)> {
+    /// Each bar's place, thickness, value and series, the series sharing a slot `slot` wide.
+    fn bars(&self, slot: f64) -> impl Iterator<Item = (f64, f64, Estimate, usize)> {
         let thickness = 0.8 * slot / self.series.len() as f64;
         self.series.iter().enumerate().flat_map(move |(index, (_, points))| {
             let shift = (index as f64 + 0.5) * thickness - 0.4 * slot;
-            points.iter().map(move |&(place, length)| (place + shift, thickness, length, index))
+            points.iter().map(move |&value| (value.at.0 + shift, thickness, value, index))
         })
     }
 
     fn flat_bars(&self) -> Panel {
         let mut marks = Vec::new();
-        for (place, thickness, length, index) in self.bars(1.0) {
-            let colour = palette::series(index);
+        for (place, thickness, value, index) in self.bars(1.0) {
+            let (length, colour) = (value.at.1, palette::series(index));
             marks.extend((length != 0.0).then(|| Mark::bar(place, thickness, length, colour)));
+            marks.extend(value.up.map(|ends| Mark::interval_across(place, ends, palette::INK)));
             if self.series.len() == 1 {
-                marks.push(Mark::Label((length.max(0.0), place), brief(length), Place::Beside));
+                marks.push(Mark::Label((value.top(), place), brief(length), Place::Beside));
             }
         }
         Panel {
@@ -195,10 +225,13 @@ impl<'a> Plot<'a> {
         let slot = gaps.reduce(f64::min).filter(|_| self.categories.is_empty()).unwrap_or(1.0);
         let is_numbered = !self.categories.is_empty() && places.len() <= MOST_NUMBERED_COLUMNS;
         let mut marks = Vec::new();
-        for (x, width, height, index) in self.bars(slot) {
-            let colour = palette::series(index);
+        for (x, width, value, index) in self.bars(slot) {
+            let (height, colour) = (value.at.1, palette::series(index));
             marks.extend((height != 0.0).then(|| Mark::column(x, width, [0.0, height], colour)));
-            let top = (x, height.max(0.0));
+            marks.extend(value.up.map(|ends| Mark::interval_up(x, ends, palette::INK)));
+            marks
+                .extend(value.across.map(|ends| Mark::interval_across(height, ends, palette::INK)));
+            let top = (x, value.top());
             marks.extend(is_numbered.then(|| Mark::Label(top, brief(height), Place::Above)));
         }
         let y = self.length_axis(Side::Y, if is_numbered { 0.1 } else { 0.05 });
@@ -206,8 +239,8 @@ impl<'a> Plot<'a> {
     }
 
     fn dots(self, kind: Kind) -> Panel {
-        let range = padded(extent(self.values(Side::Y)).unwrap_or(0.0..0.0));
-        let y = self.style.axis(Side::Y, &self.y_label, range, self.values(Side::Y));
+        let range = padded(extent(self.reach(Side::Y)).unwrap_or(0.0..0.0));
+        let y = self.style.axis(Side::Y, &self.y_label, range, self.reach(Side::Y));
         let x = self.x_axis(0.0);
         let mut series: Vec<_> = self.series.into_iter().enumerate().collect();
         // The coloured series lie over the grey ones, and the small over the large.
@@ -215,8 +248,13 @@ impl<'a> Plot<'a> {
             Reverse((*index >= palette::SERIES.len(), points.len(), *index))
         });
         let mut marks = Vec::new();
-        for (index, (_, mut points)) in series {
+        for (index, (_, values)) in series {
             let colour = palette::series(index);
+            for &Estimate { at: (x, y), across, up } in &values {
+                marks.extend(up.map(|ends| Mark::interval_up(x, ends, colour)));
+                marks.extend(across.map(|ends| Mark::interval_across(y, ends, colour)));
+            }
+            let mut points: Vec<_> = values.into_iter().map(|value| value.at).collect();
             if kind == Kind::Line {
                 points.sort_by(|a, b| a.0.total_cmp(&b.0));
                 marks.push(Mark::Line(points.clone(), colour));

@@ -35,7 +35,7 @@ pub enum Log {
 /// The words and scales of a chart. What is not set follows from the rows.
 #[derive(Clone, Debug, Default)]
 pub struct Style {
-    /// The title. An empty one leaves out the subtitle too.
+    /// The title. An empty one leaves out the subtitle too, and the heading of a lone panel.
     pub title: Option<String>,
     /// The name of the horizontal axis.
     pub x_label: Option<String>,
@@ -54,6 +54,10 @@ impl Style {
             chart.title.clone_from(title);
             if title.is_empty() && !chart.panels.is_empty() {
                 chart.subtitle.clear();
+                // Several panels need their headings to be told apart.
+                if let [only] = &mut chart.panels[..] {
+                    only.title.clear();
+                }
             }
         }
         for side in [Side::X, Side::Y] {

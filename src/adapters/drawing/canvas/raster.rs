@@ -20,7 +20,8 @@ pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
     }
     let is_grey = canvas.shapes.iter().all(|shape| shape.colour().is_grey());
     let (width, height, channels) = (width as usize, height as usize, if is_grey { 1 } else { 3 });
-    let mut image = Image { width, height, channels, bytes: vec![255; width * height * channels] };
+    let (bytes, stroke) = (vec![255; width * height * channels], vec![0; width * height]);
+    let mut image = Image { width, height, channels, bytes, stroke };
     let mut stamps = Stamps::new(fonts);
     canvas.shapes.iter().for_each(|shape| image.draw(shape, &mut stamps, scale));
 
@@ -39,6 +40,8 @@ struct Image {
     height: usize,
     channels: usize,
     bytes: Vec<u8>,
+    /// How much of each pixel the line that is being drawn covers, in 255ths. Zero between lines.
+    stroke: Vec<u8>,
 }
 
 impl Image {
@@ -160,18 +163,20 @@ impl Image {
                     let at = middle(x, y);
                     let along = ((at.0 - from.0) * dx + (at.1 - from.1) * dy) / squared_length;
                     let coverage = reach - distance(at, between(from, to, along.clamp(0.0, 1.0)));
-                    if coverage > 0.0 {
-                        covered.push(((y, x), coverage.min(most)));
+                    let coverage = (coverage.min(most) * 255.0 + 0.5) as u8;
+                    let so_far = &mut self.stroke[y * self.width + x];
+                    if *so_far == 0 && coverage > 0 {
+                        covered.push((y * self.width + x) as u32);
                     }
+                    *so_far = coverage.max(*so_far);
                 }
             }
         }
         // Where strokes join, a pixel is painted once, by the one that covers most of it.
-        if points.len() > 2 {
-            covered.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-            covered.dedup_by_key(|&mut (pixel, _)| pixel);
+        for pixel in covered.into_iter().map(|pixel| pixel as usize) {
+            let coverage = f32::from(std::mem::take(&mut self.stroke[pixel])) / 255.0;
+            self.blend(pixel % self.width, pixel / self.width, pen.colour, coverage);
         }
-        covered.into_iter().for_each(|((y, x), coverage)| self.blend(x, y, pen.colour, coverage));
     }
 
     fn text(&mut self, at: Point, text: &str, style: Style, stamps: &mut Stamps) {
