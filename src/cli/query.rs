@@ -26,8 +26,8 @@ const LONGEST_SQL: u64 = 16 << 20;
 /// Run read-only SQL or a named query, and print or chart the result
 ///
 /// Beside SQLite's own functions there are median(x), percentile(x, p) with p from 0 to 100,
-/// stddev(x), corr(x, y) and hash(text, seed), and for a step, given as (run, puzzle_id, seq),
-/// grid_before, marks_before and step_text. `ninefold schema` describes the tables.
+/// stddev(x), corr(x, y), spearman(x, y), wilson_low(k, n), wilson_high(k, n) and hash(text, seed),
+/// and for a step, given as (run, puzzle_id, seq), grid_before, marks_before and step_text. `ninefold schema` describes the tables.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

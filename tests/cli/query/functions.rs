@@ -56,6 +56,68 @@ fn mathematics_is_that_of_the_sqlite3_shell() {
 }
 
 #[test]
+#[ignore = "needs sqlite3"]
+fn every_math_function_answers_as_in_the_sqlite3_shell() {
+    let unary = "acos acosh asin asinh atan atanh ceil ceiling cos cosh degrees exp floor ln log \
+        log10 log2 radians sin sinh sqrt tan tanh trunc";
+    let calls = unary.split(' ').map(|name| format!("{name}(x)"));
+    let calls = calls.chain(["atan2", "mod", "pow", "power"].map(|name| format!("{name}(x, y)")));
+    // Before 3.41 the shell takes the logarithm of 0 or less to a base for a number.
+    let calls = calls.chain(["log(x, iif(y + 0 > 0, y, NULL))".into(), "pi()".into()]);
+    let shown = calls.map(|call| format!("typeof({call}) || printf('%.9g', {call} + 0.0)"));
+    let sql = format!(
+        "WITH v(x) AS (VALUES (24), (-2.5), (0), (0.5), (1), ('8'), (' 2.5 '), ('x'), (''), (NULL))
+         SELECT replace({}, 'Inf', 'inf') FROM v, (SELECT x AS y FROM v) ORDER BY x, y",
+        shown.collect::<Vec<_>>().join(" || ' ' || ")
+    );
+    let theirs = std::process::Command::new("sqlite3").args([":memory:", &sql]).output().unwrap();
+    let theirs = String::from_utf8(theirs.stdout).unwrap();
+    let ours = rows(&two_puzzles(), &[&sql]);
+    assert_eq!(ours.lines().count(), 100);
+    ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
+    assert_eq!(theirs.lines().count(), 100);
+}
+
+#[track_caller]
+fn assert_near(found: &str, expected: &[f64]) {
+    let found: Vec<f64> = found.split(['|', '\n']).map(|text| text.parse().unwrap()).collect();
+    assert_eq!(found.len(), expected.len());
+    assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12), "{found:?}");
+}
+
+/// The values are those of `binomtest(k, n).proportion_ci(method="wilson")` in SciPy 1.17.
+#[test]
+fn wilsons_bounds_are_scipys() {
+    let dir = two_puzzles();
+    for (counts, bounds) in [
+        ("0, 10", [0.0, 0.27753279986288926]),
+        ("10, 10", [0.7224672001371109, 1.0]),
+        ("3, 17", [0.061911266376209945, 0.4102945856883412]),
+        ("987, 1465", [0.6492844645454987, 0.697247148477371]),
+    ] {
+        let sql = format!("SELECT wilson_low({counts}), wilson_high({counts})");
+        assert_near(&rows(&dir, &[&sql]), &bounds);
+    }
+    assert_eq!(rows(&dir, &["SELECT wilson_low(0, 0), wilson_high(NULL, 3)"]), "|");
+    dir.run(&["query", "SELECT wilson_low(5, 3)"]).exits(1).says("not 5 of 3");
+}
+
+/// The values are those of `spearmanr` in SciPy 1.17.
+#[test]
+fn spearmans_correlation_is_scipys_with_ties_and_over_windows() {
+    let dir = two_puzzles();
+    let data = "WITH v(i, x, y) AS (VALUES (1, 1, 2), (2, 2, 1), (3, 2, 4), (4, 3, 4), (5, 5, 9),
+        (6, 8, 7), (7, 8, 7), (8, 8, 20), (9, 13, 11), (10, 0.5, 3), (11, NULL, 1))";
+    let whole = format!("{data} SELECT spearman(x, y) FROM v");
+    assert_near(&rows(&dir, &[&whole]), &[0.8452376966295818]);
+    let moving = format!(
+        "{data} SELECT spearman(x, y) OVER (ORDER BY i ROWS 3 PRECEDING) FROM v LIMIT 3 OFFSET 5"
+    );
+    assert_near(&rows(&dir, &[&moving]), &[0.7378647873726218, 1.0 / 3.0, -0.2721655269759087]);
+    assert_eq!(rows(&dir, &["SELECT spearman(1, id) FROM puzzles"]), "");
+}
+
+#[test]
 fn a_named_querys_parameters_are_resolved_or_refused() {
     let dir = two_puzzles();
     let refused = |query: &str, parameter: &str, cause: &str| {

@@ -9,9 +9,24 @@ use sha2::{Digest, Sha256};
 
 use crate::table::as_text;
 
-/// Adds the functions to a connection. The aggregates work over windows too.
-pub fn register(connection: &Connection) -> Result<()> {
+/// The normal distribution has 95% within this many deviations of its mean.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// Adds these functions and those of mathematics. The aggregates work over windows too.
+pub fn add_functions(connection: &Connection) -> Result<()> {
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+    super::mathematics::register(connection, flags)?;
+    for (name, side) in [("wilson_low", 0), ("wilson_high", 1)] {
+        connection.create_scalar_function(name, 2, flags, move |call| {
+            match argument(name, call, 0)?.zip(argument(name, call, 1)?) {
+                Some((k, n)) if !(0.0..=n).contains(&k) => {
+                    Err(refusal(format!("{name}(k, n) takes a k from 0 to n, not {k} of {n}")))
+                }
+                counts => Ok(counts.and_then(|(k, n)| wilson(k, n)).map(|bounds| bounds[side])),
+            }
+        })?;
+    }
+    connection.create_window_function("spearman", 2, flags, Spearman)?;
     connection.create_window_function("median", 1, flags, Quantile("median"))?;
     connection.create_window_function("percentile", 2, flags, Quantile("percentile"))?;
     connection.create_window_function("stddev", 1, flags, Spread("stddev", Moments::stddev))?;
@@ -22,13 +37,23 @@ pub fn register(connection: &Connection) -> Result<()> {
     })
 }
 
+/// The bounds of Wilson's 95% interval for a share of `k` in `n`, from 0 to 1. None if `n` is 0.
+pub fn wilson(k: f64, n: f64) -> Option<[f64; 2]> {
+    let reach = Z * (k * (n - k) / n + Z * Z / 4.0).sqrt();
+    let bound = |reach: f64| (k + Z * Z / 2.0 + reach) / (n + Z * Z);
+    // Rounding would leave the ends a little off.
+    let low = if k == 0.0 { 0.0 } else { bound(-reach) };
+    let high = if k == n { 1.0 } else { bound(reach) };
+    (n > 0.0).then_some([low, high])
+}
+
 /// The first 63 bits of the SHA-256 of `seed:text`. Data sets are split by it, so it never changes.
 fn hash(text: ValueRef<'_>, seed: ValueRef<'_>) -> i64 {
     let sum = Sha256::digest(format!("{}:{}", as_text(seed.into()), as_text(text.into())));
     (sum[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) >> 1) as i64
 }
 
-/// A number, or `None` for null or empty text. Imported fields are text, so text that spells a
+/// A number, or `None` for null or empty text. Text that spells a
 /// number counts. Other text is an error rather than the 0 that SQLite would make of it.
 fn argument(function: &str, call: &Context<'_>, index: usize) -> Result<Option<f64>> {
     let text = match call.get_raw(index) {
@@ -179,5 +204,62 @@ impl WindowAggregate<Moments, Option<f64>> for Spread {
 
     fn inverse(&self, call: &mut Context<'_>, moments: &mut Moments) -> Result<()> {
         self.add(call, moments, -1.0)
+    }
+}
+
+/// `spearman(x, y)`: Pearson's correlation of the ranks.
+struct Spearman;
+
+/// In order of arrival, which is the order in which they leave a window.
+type Pairs = VecDeque<(f64, f64)>;
+
+impl Spearman {
+    fn pair(call: &Context<'_>) -> Result<Option<(f64, f64)>> {
+        Ok(argument("spearman", call, 0)?.zip(argument("spearman", call, 1)?))
+    }
+
+    /// Each value's place in their order. Equal values share the mean of their places.
+    fn ranks(values: impl Iterator<Item = f64>) -> Vec<f64> {
+        let mut order: Vec<_> = values.enumerate().collect();
+        order.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        let (mut ranks, mut below) = (vec![0.0; order.len()], 0);
+        for equal in order.chunk_by(|a, b| a.1 == b.1) {
+            let rank = below as f64 + (equal.len() + 1) as f64 / 2.0;
+            equal.iter().for_each(|&(index, _)| ranks[index] = rank);
+            below += equal.len();
+        }
+        ranks
+    }
+}
+
+impl Aggregate<Pairs, Option<f64>> for Spearman {
+    fn init(&self, _: &mut Context<'_>) -> Result<Pairs> {
+        Ok(Pairs::new())
+    }
+
+    fn step(&self, call: &mut Context<'_>, pairs: &mut Pairs) -> Result<()> {
+        Self::pair(call).map(|pair| pairs.extend(pair))
+    }
+
+    fn finalize(&self, _: &mut Context<'_>, mut pairs: Option<Pairs>) -> Result<Option<f64>> {
+        self.value(pairs.as_mut())
+    }
+}
+
+impl WindowAggregate<Pairs, Option<f64>> for Spearman {
+    fn value(&self, pairs: Option<&mut Pairs>) -> Result<Option<f64>> {
+        let Some(pairs) = pairs else { return Ok(None) };
+        let x = Self::ranks(pairs.iter().map(|pair| pair.0));
+        let y = Self::ranks(pairs.iter().map(|pair| pair.1));
+        let mut moments = Moments::default();
+        x.into_iter().zip(y).for_each(|pair| moments.add(pair, 1.0));
+        Ok(moments.correlation())
+    }
+
+    fn inverse(&self, call: &mut Context<'_>, pairs: &mut Pairs) -> Result<()> {
+        if Self::pair(call)?.is_some() {
+            pairs.pop_front();
+        }
+        Ok(())
     }
 }

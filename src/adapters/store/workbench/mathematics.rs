@@ -1,47 +1,64 @@
-//! The promised math functions, for a build whose SQLite has none.
-//!
-//! `.cargo/config.toml` turns SQLite's own on, but Cargo reads that file only in the checkout, and the
-//! SQLite crate has no feature for them. A test holds these to SQLite's.
+//! SQLite's math functions. Its own need a compiler flag, which Cargo reads only inside the checkout,
+//! so every build gets these. A test holds them to the `sqlite3` shell.
 
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Result};
 
-/// A function of one number.
 type Unary = fn(f64) -> f64;
+type Binary = fn(f64, f64) -> f64;
 
 /// Those that leave a whole number as it is.
-const ROUNDING: [(&str, Unary); 2] = [("ceil", f64::ceil), ("floor", f64::floor)];
-const OTHERS: [(&str, Unary); 5] = [
+const ROUNDING: [(&str, Unary); 4] =
+    [("ceil", f64::ceil), ("ceiling", f64::ceil), ("floor", f64::floor), ("trunc", f64::trunc)];
+const UNARY: [(&str, Unary); 20] = [
     ("exp", f64::exp),
     ("sqrt", f64::sqrt),
     ("ln", |x| positive(x).ln()),
+    ("log", |x| positive(x).log10()),
     ("log10", |x| positive(x).log10()),
     ("log2", |x| positive(x).log2()),
+    ("sin", f64::sin),
+    ("cos", f64::cos),
+    ("tan", f64::tan),
+    ("asin", f64::asin),
+    ("acos", f64::acos),
+    ("atan", f64::atan),
+    ("sinh", f64::sinh),
+    ("cosh", f64::cosh),
+    ("tanh", f64::tanh),
+    ("asinh", f64::asinh),
+    ("acosh", f64::acosh),
+    ("atanh", f64::atanh),
+    ("degrees", f64::to_degrees),
+    ("radians", f64::to_radians),
+];
+const BINARY: [(&str, Binary); 5] = [
+    ("pow", f64::powf),
+    ("power", f64::powf),
+    ("mod", |x, y| x % y),
+    ("atan2", f64::atan2),
+    ("log", |base, x| positive(x).ln() / positive(base.ln())),
 ];
 
-/// Adds the functions, unless SQLite has its own.
-pub fn register(connection: &Connection) -> Result<()> {
-    let has_own = "SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')";
-    if connection.query_row(has_own, [], |row| row.get(0))? { Ok(()) } else { add(connection) }
-}
-
-/// SQLite makes null of a result that is no number.
-fn add(connection: &Connection) -> Result<()> {
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+/// Adds the functions. SQLite makes null of a result that is no number.
+pub fn register(connection: &Connection, flags: FunctionFlags) -> Result<()> {
     for (name, function) in ROUNDING {
         connection.create_scalar_function(name, 1, flags, move |call| match number(call, 0) {
             Value::Real(number) => Ok(Value::Real(function(number))),
             other => Ok(other),
         })?;
     }
-    for (name, function) in OTHERS {
+    for (name, function) in UNARY {
         connection
             .create_scalar_function(name, 1, flags, move |call| Ok(real(call, 0).map(function)))?;
     }
-    connection.create_scalar_function("pow", 2, flags, |call| {
-        Ok(real(call, 0).zip(real(call, 1)).map(|(base, exponent)| base.powf(exponent)))
-    })
+    for (name, function) in BINARY {
+        connection.create_scalar_function(name, 2, flags, move |call| {
+            Ok(real(call, 0).zip(real(call, 1)).map(|(x, y)| function(x, y)))
+        })?;
+    }
+    connection.create_scalar_function("pi", 0, flags, |_| Ok(std::f64::consts::PI))
 }
 
 fn positive(number: f64) -> f64 {
@@ -66,26 +83,5 @@ fn real(call: &Context<'_>, index: usize) -> Option<f64> {
         Value::Integer(number) => Some(number as f64),
         Value::Real(number) => Some(number),
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn they_answer_as_sqlite_does() {
-        let [own, ours] = [(); 2].map(|()| Connection::open_in_memory().unwrap());
-        add(&ours).unwrap();
-        let values = ["24", "-2.5", "0", "1000", "1e999", "'8'", "' 2.5 '", "'x'", "''", "NULL"];
-        for value in values {
-            let calls = ROUNDING.iter().chain(&OTHERS).map(|(name, _)| format!("{name}({value})"));
-            for call in calls.chain(values.map(|other| format!("pow({value}, {other})"))) {
-                let select = format!("SELECT quote({call})");
-                let answer =
-                    |on: &Connection| on.query_row(&select, [], |row| row.get::<_, String>(0));
-                assert_eq!(answer(&ours).unwrap(), answer(&own).unwrap(), "{call}");
-            }
-        }
     }
 }

@@ -17,6 +17,7 @@ mod text;
 use rusqlite::Connection;
 
 pub use crate::table::{Table, Value, ValueRef, as_number, as_text};
+pub use functions::add_functions;
 pub use named::NamedQuery;
 pub use parameters::Parameter;
 pub use profile::Profile;
@@ -36,8 +37,7 @@ pub struct Workbench {
 impl Workbench {
     /// Restricts a store that was opened for reading.
     pub fn new(mut store: Store) -> Result<Self> {
-        functions::register(&store.connection)?;
-        mathematics::register(&store.connection)?;
+        add_functions(&store.connection)?;
         step_functions::register(&store)?;
         guard::forbid_writing(&mut store.connection)?;
         Ok(Self { store })
