@@ -1,4 +1,4 @@
-//! The effort score: how hard a puzzle feels. `docs/effort.md` gives the method.
+//! The effort score: how hard a puzzle feels. `docs/rating.md` gives the method.
 //!
 //! Scores are stored, so everything here is integer arithmetic with its own random numbers: no
 //! platform and no library's next version can change one.
@@ -34,7 +34,7 @@ struct Weights {
 }
 
 /// The test in `fit.rs` derives these from players' times.
-const FITTED: Weights = Weights { line: 71, naked: 12, other: 31, round: 137 };
+const FITTED: Weights = Weights { line: 70, naked: 12, other: 29, round: 139 };
 
 impl Weights {
     /// The search for the next digit is longer the more cells are empty and the fewer give way.

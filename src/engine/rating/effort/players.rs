@@ -8,7 +8,7 @@
 
 use std::sync::LazyLock;
 
-use super::refute::soonest_cell;
+use super::refute::soonest_cells;
 use super::rivals::{Rival, rivals};
 use crate::engine::board::{Cell, Digits, Puzzle};
 
@@ -65,22 +65,24 @@ struct Players {
 #[inline(always)]
 pub fn simulate(puzzle: &Puzzle, mut report: impl FnMut(Offer)) {
     let mut players = Players::new(puzzle);
-    for empty in (1..=players.blanks.len() as u8).rev() {
+    let mut empty = players.blanks.len() as u8;
+    while empty > 0 {
         if empty % 4 == 0 {
             players.forget_filled();
         }
         let counts = players.find_singles();
-        let mut rounds = 0;
-        if counts.iter().all(|count| count[0] == 0) {
-            rounds = players.fill_by_refuting(puzzle);
+        let (filled, rounds) = if counts.iter().all(|count| count[0] == 0) {
+            players.fill_by_refuting(puzzle)
         } else {
             players.fill_singles(counts, dice(empty));
-        }
+            (1, 0)
+        };
         for player in 0..PLAYERS {
             let count = |kind: usize| counts[kind][player] as u8;
             let (boxes, lines, naked) = (count(0), count(1), count(2));
             report(Offer { empty, boxes, lines, naked, rounds });
         }
+        empty -= filled;
     }
 }
 
@@ -229,9 +231,9 @@ impl Players {
         }
     }
 
-    /// Has everybody fill the cell that refutations give soonest. Gives the rounds that they take.
+    /// Has everybody fill the cells that refutations give soonest. Gives their count and the rounds.
     #[inline(always)]
-    fn fill_by_refuting(&mut self, puzzle: &Puzzle) -> u8 {
+    fn fill_by_refuting(&mut self, puzzle: &Puzzle) -> (u8, u8) {
         self.forget_filled();
         let open: Vec<_> = self.blanks.iter().map(|blank| blank.cell).collect();
         let mut is_open = [false; 256];
@@ -240,10 +242,12 @@ impl Players {
         keep(rivals, |rival| {
             rival.iter().fold(true, |all, &cell| all & is_open[usize::from(cell)])
         });
-        let (cell, rounds) = soonest_cell(&open, rivals);
-        let blank = self.blanks[open.partition_point(|&other| other < cell)];
-        (0..PLAYERS).for_each(|player| self.fill(blank, player));
-        rounds
+        let (cells, rounds) = soonest_cells(&open, rivals);
+        for cell in cells {
+            let blank = self.blanks[open.partition_point(|&other| other < cell)];
+            (0..PLAYERS).for_each(|player| self.fill(blank, player));
+        }
+        (cells.len() as u8, rounds)
     }
 
     #[inline(always)]

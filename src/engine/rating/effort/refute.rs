@@ -4,7 +4,7 @@
 //! singles that it has, until a cell has no digit or a digit no place.
 
 use super::rivals::Rival;
-use crate::engine::board::Cell;
+use crate::engine::board::{Cell, Cells};
 use crate::engine::hot::{apply, hot};
 
 /// Nobody follows a trial further than this.
@@ -21,10 +21,10 @@ const ALL: Trials = [u64::MAX; 4];
 #[repr(align(64))]
 struct Tally([[[Trials; 2]; 4]; 81]);
 
-/// The first cell that refutations make a single, and the rounds that they take. Past
-/// [`MOST_ROUNDS`] it is the cell with the fewest rivals left.
+/// The cells that refutations make singles soonest, and the rounds that they take. Past
+/// [`MOST_ROUNDS`] they are those with the fewest rivals left.
 #[apply(hot)]
-pub fn soonest_cell(open: &[Cell], rivals: &[Rival]) -> (Cell, u8) {
+pub fn soonest_cells(open: &[Cell], rivals: &[Rival]) -> (Cells, u8) {
     // A cell's true candidate holds its own digit in all its houses.
     let truths = open.iter().map(|cell| [cell.index() as u8; 4]);
     let candidates: Vec<Rival> = rivals.iter().copied().chain(truths).collect();
@@ -46,19 +46,20 @@ pub fn soonest_cell(open: &[Cell], rivals: &[Rival]) -> (Cell, u8) {
         for truth in &candidates[rivals.len()..] {
             broken = tally.fold(truth, broken, |broken, [once, _]| or(broken, and_not(ALL, once)));
         }
-        if let (cell, 0) = nearest_cell(open, rivals, broken) {
-            return (cell, round);
+        let left = standing(rivals, broken);
+        if open.iter().any(|cell| left[cell.index()].contains(&0)) {
+            return (nearest_cells(open, rivals, &left), round);
         }
         for ((candidate, &alive), placed) in candidates.iter().zip(&alive).zip(&mut placed) {
             *placed = and_not(alive, tally.fold(candidate, ALL, |all, [_, twice]| and(all, twice)));
         }
     }
-    (nearest_cell(open, rivals, broken).0, MOST_ROUNDS + 1)
+    (nearest_cells(open, rivals, &standing(rivals, broken)), MOST_ROUNDS + 1)
 }
 
-/// The first cell that the fewest unrefuted rivals keep from being a single, and how many do.
+/// For each cell and way, how many rivals that `broken` leaves standing keep it from being a single.
 #[inline(always)]
-fn nearest_cell(open: &[Cell], rivals: &[Rival], broken: Trials) -> (Cell, u8) {
+fn standing(rivals: &[Rival], broken: Trials) -> [[u8; 4]; 81] {
     let mut standing = [[0; 4]; 81];
     for (index, rival) in rivals.iter().enumerate() {
         let stands = broken.get(index / 64).map_or(1, |bits| (!bits >> (index % 64)) as u8 & 1);
@@ -66,9 +67,28 @@ fn nearest_cell(open: &[Cell], rivals: &[Rival], broken: Trials) -> (Cell, u8) {
             standing[usize::from(cell)][kind] += stands;
         }
     }
-    let fewest = |cell: Cell| standing[cell.index()].into_iter().fold(u8::MAX, u8::min);
-    let nearest = open.iter().map(|&cell| (cell, fewest(cell))).min_by_key(|&(_, count)| count);
-    nearest.expect("a stuck position has an empty cell")
+    standing
+}
+
+/// The cells with the fewest rivals `left`. Of several, a player takes those with the fewest candidates,
+/// and then those with the fewest rivals in all. Choosing by their order would give each form of a
+/// puzzle another score.
+#[inline(always)]
+fn nearest_cells(open: &[Cell], rivals: &[Rival], left: &[[u8; 4]; 81]) -> Cells {
+    let all = standing(rivals, NONE);
+    let (mut nearest, mut least) = (Cells::EMPTY, u32::MAX);
+    for &cell in open {
+        let (left, all) = (left[cell.index()], all[cell.index()]);
+        let fewest = left.into_iter().fold(u8::MAX, u8::min);
+        let distance = u32::from_be_bytes([0, fewest, all[0], all.into_iter().sum()]);
+        if distance < least {
+            (nearest, least) = (Cells::EMPTY, distance);
+        }
+        if distance == least {
+            nearest.insert(cell);
+        }
+    }
+    nearest
 }
 
 impl Tally {

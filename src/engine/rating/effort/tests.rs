@@ -1,6 +1,7 @@
 use super::players::dice;
 use super::refute::MOST_ROUNDS;
 use super::*;
+use crate::engine::board::disguise::Disguise;
 use crate::engine::board::{Board, Candidate, Cell};
 use crate::engine::testing::sample_puzzles;
 
@@ -32,8 +33,8 @@ fn rounds_to_refute(mut board: Board, wrong: Candidate) -> u8 {
     MOST_ROUNDS + 1
 }
 
-/// The cell to fill when there is no single, and the rounds that it takes.
-fn plain_soonest(board: &Board, truths: &[Candidate]) -> (Candidate, u8) {
+/// The cells to fill when there is no single, and the rounds that they take.
+fn plain_soonest(board: &Board, truths: &[Candidate]) -> (Vec<Candidate>, u8) {
     let mut rounds = [[0; 9]; 81];
     for wrong in board.all_candidates().iter().filter(|candidate| !truths.contains(candidate)) {
         rounds[wrong.cell.index()][wrong.digit.index()] = rounds_to_refute(board.clone(), wrong);
@@ -42,10 +43,13 @@ fn plain_soonest(board: &Board, truths: &[Candidate]) -> (Candidate, u8) {
     let costs = ways.map(|(truth, way)| {
         let each = way.iter().map(|wrong| rounds[wrong.cell.index()][wrong.digit.index()]);
         let standing = each.clone().filter(|&rounds| rounds > MOST_ROUNDS).count();
-        (each.max().unwrap(), standing, truth.cell, truth)
+        let all = competitors(board, truth).map(|way| way.len());
+        ((each.max().unwrap(), standing, all[0], all.iter().sum::<usize>()), truth)
     });
-    let (rounds, _, _, truth) = costs.min_by_key(|&(a, b, c, _)| (a, b, c)).unwrap();
-    (truth, rounds)
+    let least = costs.clone().map(|(cost, _)| cost).min().unwrap();
+    let mut nearest: Vec<_> = costs.filter(|&(cost, _)| cost == least).map(|way| way.1).collect();
+    nearest.dedup();
+    (nearest, least.0)
 }
 
 /// One player's steps, on an ordinary board.
@@ -64,13 +68,13 @@ fn plain_player(puzzle: &Puzzle, player: usize) -> Vec<Offer> {
             }
         }
         let empty = truths.len() as u8;
-        let (choice, rounds) = match kinds.iter().find(|kind| !kind.is_empty()) {
-            Some(kind) => (kind[kind.len() * usize::from(dice(empty)[player]) / 256], 0),
+        let (chosen, rounds) = match kinds.iter().find(|kind| !kind.is_empty()) {
+            Some(kind) => (vec![kind[kind.len() * usize::from(dice(empty)[player]) / 256]], 0),
             None => plain_soonest(&board, &truths),
         };
         let [boxes, lines, naked] = kinds.map(|kind| kind.len() as u8);
         offers.push(Offer { empty, boxes, lines, naked, rounds });
-        board.place(choice);
+        chosen.into_iter().for_each(|truth| board.place(truth));
     }
     offers
 }
@@ -108,4 +112,19 @@ fn effort_falls_as_clues_are_added() {
     };
     let scores = [20, 40, 60, 81].map(with_first);
     assert!(scores.is_sorted_by(|a, b| a > b) && scores[3] > 0.0, "{scores:?}");
+}
+
+#[test]
+fn equivalent_puzzles_get_nearly_the_same_effort() {
+    let pair = [
+        "....59.2.5.1.7.....8.6......6.2.....4..79.1..1.5....6...9....1.3....4..9.5..2.8..",
+        ".7...285...1...2......75..6.8..6...3..49.1.8.2..8...9.9..6..7...3...9.....2......",
+    ];
+    let disguised = sample_puzzles().into_iter().map(|puzzle| {
+        [puzzle, Puzzle::new(Disguise::new(1, &puzzle.grid).grid(&puzzle.grid)).unwrap()]
+    });
+    let pair = pair.map(|text| Puzzle::new(text.parse().unwrap()).unwrap());
+    for [one, other] in disguised.chain([pair]) {
+        assert!((effort(&one) - effort(&other)).abs() < 0.15, "{}", one.grid);
+    }
 }
