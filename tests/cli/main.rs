@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bank;
+mod browser;
 mod completions;
 mod corpora;
 mod durability;

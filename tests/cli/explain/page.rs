@@ -1,6 +1,7 @@
 //! The walkthrough page.
 
 use super::{HARD_SOLUTION, json, text};
+use crate::browser::{Browser, Theme};
 use crate::sandbox::{EASY, HARD, Sandbox};
 
 fn title(page: &str) -> &str {
@@ -30,15 +31,14 @@ fn drive(args: &[&str], sizes: &[&str]) -> Vec<String> {
     let dir = Sandbox::new();
     dir.write("solve.html", text(&[args, &["--format=html"]].concat()));
     dir.write("solve.js", format!("const sizes = {sizes:?}, solve = {};", json(args)));
-    dir.write("drive.html", include_str!("drive.html"));
-    let dom = dir.dom_in_chromium("drive.html");
-    let verdicts =
-        dom.split_once("<pre id=\"verdicts\">").unwrap().1.split_once("</pre>").unwrap().0;
-    verdicts.lines().map(str::to_owned).collect()
+    let [chromium, firefox] =
+        Browser::ALL.map(|browser| dir.verdicts(browser, Theme::Light, include_str!("drive.html")));
+    assert_eq!(chromium, firefox);
+    firefox
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and firefox-esr"]
 fn the_page_steps_through_proofs_on_a_desktop_and_on_a_phone_either_way_up() {
     let sizes = ["1280x800", "375x553", "553x375"];
     let verdict = |size| format!("{size}: 91 steps, 16 lines, no fault, {HARD_SOLUTION}");
@@ -46,7 +46,7 @@ fn the_page_steps_through_proofs_on_a_desktop_and_on_a_phone_either_way_up() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and firefox-esr"]
 fn the_page_shows_where_a_branch_fails_and_folds_it() {
     let verdicts = drive(&[&HARD.replacen('.', "1", 1), "--rules=extended"], &["844x390"]);
     assert_eq!(verdicts, ["844x390: 144 steps, 0 lines, no fault, folded"]);

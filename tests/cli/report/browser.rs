@@ -1,55 +1,23 @@
-//! A real browser, for tests of pages.
+//! The report in real browsers.
 
 use std::process::Command;
 
 use super::{between, crowded, unescaped};
+use crate::browser::{Browser, Theme};
 use crate::query::small_library;
-use crate::sandbox::Sandbox;
-
-impl Sandbox {
-    /// The document that a page of this folder leaves behind once its scripts have run.
-    pub fn dom_in_chromium(&self, page: &str) -> String {
-        self.chromium(page, &["--virtual-time-budget=20000", "--dump-dom"])
-    }
-
-    /// What Chromium prints when it opens a page of this folder with these flags.
-    fn chromium(&self, page: &str, flags: &[&str]) -> String {
-        let mut chromium = Command::new("chromium");
-        chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-quic"]);
-        chromium.args([
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-        ]);
-        chromium.arg("--allow-file-access-from-files").args(flags);
-        chromium.arg(format!("--user-data-dir={}", self.path("profile").display()));
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::uid(&self.path(page).metadata().unwrap()) == 0 {
-            // Chromium refuses to start as root with its sandbox on.
-            chromium.arg("--no-sandbox");
-        }
-        String::from_utf8_lossy(&chromium.arg(self.path(page)).output().unwrap().stdout)
-            .into_owned()
-    }
-}
 
 #[test]
 #[ignore = "needs chromium"]
 fn nothing_is_cut_off_overlaps_or_vanishes_on_a_desktop_or_a_phone_and_dark_is_dark() {
-    let dark = "--blink-settings=preferredColorScheme=0";
-    for (dir, flags, paper) in
-        [(small_library(), &[dark][..], "22, 25, 29"), (crowded(), &[], "255, 255, 255")]
+    for (dir, theme, paper) in
+        [(small_library(), Theme::Dark, "22, 25, 29"), (crowded(), Theme::Light, "255, 255, 255")]
     {
         dir.run(&["report"]).success();
-        dir.write("inspect.html", include_str!("inspect.html"));
-        let dom = dir.chromium(
-            "inspect.html",
-            &[flags, &["--virtual-time-budget=20000", "--dump-dom"]].concat(),
-        );
+        let verdicts = dir.verdicts(Browser::Chromium, theme, include_str!("inspect.html"));
         let charts = dir.read("puzzles-report/index.html").matches("<figure>").count();
         for width in [1280, 375] {
             let verdict = format!("{width}px: {charts} charts on rgb({paper}), faults: none");
-            assert!(dom.contains(&verdict), "{}", between(&dom, "<pre", "</pre>")[0]);
+            assert!(verdicts.contains(&verdict), "{verdicts:#?}");
         }
     }
 }
@@ -74,7 +42,7 @@ fn in_print_every_table_keeps_its_last_column() {
         "tr > td:last-child::before { content: '[' } tr > td:last-child::after { content: ']' }";
     dir.write("open.html", page.replace("</style>", &format!("{mark}</style>")));
     let pdf = dir.path("report.pdf");
-    dir.chromium(
+    dir.in_chromium(
         "open.html",
         &["--no-pdf-header-footer", &format!("--print-to-pdf={}", pdf.display())],
     );
