@@ -2,23 +2,26 @@
 
 use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
-use std::panic::resume_unwind;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 use crate::engine::limit::Limit;
 use crate::error::{Error, Result};
+use crate::spelling::Spelling;
 
 /// How often a thread with nothing to do looks whether it should stop.
 pub const TICK: Duration = Duration::from_millis(50);
 
 /// The threads, the cancellation and the observer of a job. The default uses all cores and tells nobody.
 ///
-/// Clones share the cancellation, so keep one to stop a job from another thread. Each job starts threads
-/// of its own: jobs never wait for each other, and the failure of one leaves its context as it was.
+/// Clones share the cancellation, so keep one to stop a job from another thread. They also share the
+/// threads, which start when a job first needs them. The failure of a job leaves its context as it was.
 ///
 /// ```
 /// use ninefold::{Context, Event};
@@ -34,6 +37,8 @@ pub const TICK: Duration = Duration::from_millis(50);
 #[derive(Clone, Default)]
 pub struct Context {
     threads: Option<NonZeroUsize>,
+    pool: Arc<OnceLock<ThreadPool>>,
+    spelling: Spelling,
     cancelled: Arc<AtomicBool>,
     observer: Option<Arc<Observer>>,
 }
@@ -41,17 +46,6 @@ pub struct Context {
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
 
 /// What a job tells its observer, from any of its threads.
-///
-/// ```
-/// use ninefold::Event;
-///
-/// let context = ninefold::Context::default().with_observer(|event| match event {
-///     Event::Started { stage, .. } => println!("{stage}"),
-///     Event::Notice(message) => println!("{message}"),
-///     _ => {}
-/// });
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -90,7 +84,13 @@ impl Context {
     /// Works on this many threads, or with 0 on all cores.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: NonZeroUsize::new(threads), ..self }
+        Self { threads: NonZeroUsize::new(threads), pool: Arc::default(), ..self }
+    }
+
+    /// Names options and suggested jobs in this way, in what it tells the observer.
+    #[must_use]
+    pub fn with_spelling(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
     }
 
     /// Tells `observer` of progress and faults.
@@ -115,6 +115,17 @@ impl Context {
         self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
+    /// The job's threads. Parallel iterators run inside its `install`, never on rayon's global pool.
+    pub(crate) fn pool(&self) -> Result<&ThreadPool> {
+        if let Some(pool) = self.pool.get() {
+            return Ok(pool);
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads()).build();
+        let pool =
+            pool.map_err(|why| Error::io("cannot start a thread", std::io::Error::other(why)))?;
+        Ok(self.pool.get_or_init(|| pool))
+    }
+
     /// Fails once the job is cancelled.
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
@@ -127,9 +138,22 @@ impl Context {
 
     /// Tells the observer.
     pub(crate) fn tell(&self, event: Event) {
-        if let Some(observer) = &self.observer {
-            observer(event);
+        let Some(observer) = &self.observer else { return };
+        match event {
+            Event::Fault { place, reason, message } => {
+                observer(Event::Fault { place, reason, message: &self.spell(message) });
+            }
+            Event::Warning { place, message } => {
+                observer(Event::Warning { place, message: &self.spell(message) });
+            }
+            Event::Notice(message) => observer(Event::Notice(&self.spell(message))),
+            _ => observer(event),
         }
+    }
+
+    /// A message with its fields and commands as the job's caller writes them.
+    pub(crate) fn spell(&self, message: impl Display) -> String {
+        self.spelling.spell(message)
     }
 
     /// Tells the observer an [`Event::Notice`].
@@ -149,25 +173,15 @@ impl Context {
         items: &[T],
         apply: impl Fn(&T) -> R + Sync,
     ) -> Result<Vec<R>> {
-        let next = AtomicUsize::new(0);
-        let work = || -> Vec<_> {
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|&index| index < items.len() && !self.is_cancelled())
-                .map(|index| (index, apply(&items[index])))
-                .collect()
+        let apply = |item| (!self.is_cancelled()).then(|| apply(item));
+        let results: Option<_> = if items.len() < 2 {
+            items.iter().map(apply).collect()
+        } else {
+            // One puzzle may take a thousand times as long as the next.
+            self.pool()?.install(|| items.par_iter().with_max_len(1).map(apply).collect())
         };
-        let mut results = thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..self.threads().min(items.len())).map(|_| scope.spawn(work)).collect();
-            let mut results = work();
-            for other in others {
-                results.extend(other.join().unwrap_or_else(|panic| resume_unwind(panic)));
-            }
-            results
-        });
         self.check()?;
-        results.sort_unstable_by_key(|&(index, _)| index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        results.ok_or_else(Error::interrupted)
     }
 
     /// Runs what may block for ever, such as reading a terminal or opening a FIFO, on a thread that is
@@ -183,7 +197,7 @@ impl Context {
                 Ok(value) => return Ok(value),
                 Err(RecvTimeoutError::Timeout) => self.check()?,
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::Internal("a thread failed".into()));
+                    return Err(Error::internal("a thread failed"));
                 }
             }
         }

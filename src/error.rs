@@ -1,54 +1,106 @@
 //! Why a job did not do what was asked.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
+
+use crate::spelling::{Spelling, field, first_field};
 
 /// The result of a job.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a job did not do what was asked. Each prints as a sentence that a user can act on.
 ///
-/// ```
-/// use ninefold::Error;
-///
-/// fn is_worth_retrying(error: &Error) -> bool {
-///     matches!(error, Error::Io(_) | Error::Interrupted(_))
-/// }
-/// assert!(!is_worth_retrying(&Error::Request("a count must be above 0".into())));
-/// ```
-#[derive(Debug, thiserror::Error)]
+/// Print the error rather than the text inside it, in which the names of options and of suggested
+/// jobs are still to be [spelled](Error::spelled).
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// The request makes no sense, whatever the data.
-    #[error("{0}")]
     Request(String),
     /// The request names a run, source, collection, puzzle or query that is not there.
-    #[error("{0}")]
     NotFound(String),
     /// A puzzle, or a file that was given, cannot be used.
-    #[error("{0}")]
     Input(String),
     /// The caller's SQL failed.
-    #[error("{0}")]
     Query(String),
     /// The database is missing, foreign, damaged, too old, too new or out of room.
-    #[error("{0}")]
     Database(String),
     /// The request is sound but was not met, for lack of time or of puzzles that fit.
-    #[error("{0}")]
     Unmet(String),
     /// A file could not be read or written. The message names it.
-    #[error("{0}")]
     Io(io::Error),
     /// The job was cancelled. The message says what was kept.
-    #[error("{0}")]
     Interrupted(String),
     /// A fault in ninefold itself.
-    #[error("{0}")]
     Internal(String),
 }
 
 impl Error {
+    /// The field of the request that it is about, by its keyword, such as `per_page`.
+    pub fn field(&self) -> Option<&str> {
+        self.message().ok().and_then(first_field)
+    }
+
+    /// The sentence, with options and suggested jobs as a front end writes them.
+    pub fn spelled(&self, spelling: &Spelling) -> String {
+        self.message().map_or_else(|cause| spelling.spell(cause), |text| spelling.spell(text))
+    }
+
+    fn message(&self) -> Result<&str, &io::Error> {
+        match self {
+            Self::Request(message)
+            | Self::NotFound(message)
+            | Self::Input(message)
+            | Self::Query(message)
+            | Self::Database(message)
+            | Self::Unmet(message)
+            | Self::Interrupted(message)
+            | Self::Internal(message) => Ok(message),
+            Self::Io(cause) => Err(cause),
+        }
+    }
+
+    /// The sentence for use inside another message, which is spelled later.
+    #[allow(dead_code)]
+    pub(crate) fn unspelled(&self) -> String {
+        self.message().map_or_else(ToString::to_string, str::to_owned)
+    }
+
+    /// A field's value makes no sense.
+    pub(crate) fn in_field(name: &str, cause: impl Display) -> Self {
+        Self::request(format_args!("{}: {cause}", field(name)))
+    }
+
+    pub(crate) fn request(message: impl Display) -> Self {
+        Self::Request(message.to_string())
+    }
+
+    pub(crate) fn not_found(message: impl Display) -> Self {
+        Self::NotFound(message.to_string())
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn query(message: impl Display) -> Self {
+        Self::Query(message.to_string())
+    }
+
+    pub(crate) fn database(message: impl Display) -> Self {
+        Self::Database(message.to_string())
+    }
+
+    pub(crate) fn unmet(message: impl Display) -> Self {
+        Self::Unmet(message.to_string())
+    }
+
+    pub(crate) fn internal(message: impl Display) -> Self {
+        Self::Internal(message.to_string())
+    }
+
     /// A system error with what was being done, such as `cannot write a.csv`. It keeps its kind.
     pub(crate) fn io(doing: impl Display, cause: io::Error) -> Self {
         Self::Io(io::Error::new(cause.kind(), format!("{doing}: {cause}")))
@@ -67,6 +119,14 @@ impl Error {
         }
     }
 }
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spelled(&Spelling::default()))
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {

@@ -34,11 +34,18 @@ mod example;
 #[cfg(feature = "jobs")]
 mod jobs;
 #[cfg(feature = "jobs")]
+mod selection;
+#[allow(dead_code)]
+mod spelling;
+#[cfg(feature = "jobs")]
 mod table;
+#[cfg(feature = "jobs")]
+mod value;
 
 pub use api::{apply, find_next_step, rate, rate_on, solve, step};
+pub use engine::board::symmetry::Symmetry;
 pub use engine::board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
-pub use engine::rating::{Rating, Ratings, Scale, ScaleError};
+pub use engine::rating::{Rating, Ratings, Scale, ScaleError, Tier};
 pub use engine::rules::{Inference, Rule};
 pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]
@@ -52,12 +59,14 @@ pub use {
     jobs::measure::{MeasureRequest, MeasureSummary, Measuring},
     jobs::pick::{PickRequest, PickSummary},
     jobs::report::{ReportRequest, ReportSummary},
-    jobs::selection::Selection,
     jobs::solve::{SolveRequest, SolveSummary},
     jobs::upgrade::UpgradeSummary,
     jobs::verify::VerifySummary,
     jobs::{Database, ImportRequest, ImportSummary, MergeSummary, Progress, Record},
+    selection::Selection,
+    spelling::Spelling,
     table::{Table, Value},
+    value::from_keywords,
 };
 
 #[cfg(all(doctest, feature = "jobs"))]

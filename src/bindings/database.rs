@@ -83,16 +83,7 @@ fn analyze(database: &Database, options: Options, context: &Context) -> Result<J
 }
 
 fn solve(database: &Database, options: Options, context: &Context) -> Result<Json> {
-    let request = options.make(|options| {
-        Ok(SolveRequest {
-            rules: options.rule_set()?,
-            name: options.one("name")?,
-            record: options.choice("record")?.unwrap_or_default(),
-            timeout: options.timeout()?,
-            redo: options.flag("redo")?,
-            selection: options.selection()?,
-        })
-    })?;
+    let request: SolveRequest = options.make(Options::rest)?;
     Ok(solved(&database.solve(&request, context)?))
 }
 

@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 use crate::engine::rules::Rule;
 use crate::engine::solver::rule_set::Named;
 use crate::error::{Error, Result};
-use crate::jobs::selection::range;
+pub use crate::value::choice;
+use crate::value::range;
 
 /// The keyword arguments of one call, parsed from a JSON object. Each is taken once, and null is absent.
 #[derive(Debug)]
@@ -35,6 +36,11 @@ impl Options {
             Some(name) => Err(Error::Request(format!("this call takes no argument `{name}`"))),
             None => Ok(request),
         }
+    }
+
+    /// A request, from all the arguments that are left.
+    pub(super) fn rest<T: clap::Args + serde::de::DeserializeOwned>(&mut self) -> Result<T> {
+        crate::from_keywords(std::mem::take(&mut self.0))
     }
 
     /// A value that parses from its text.
@@ -93,7 +99,7 @@ impl Options {
 
     /// The seconds of `timeout`.
     pub(super) fn timeout(&mut self) -> Result<Option<Duration>> {
-        self.one_by("timeout", crate::cli::seconds)
+        self.one_by("timeout", crate::value::seconds)
     }
 
     fn one_by<T, E: Display>(
@@ -120,15 +126,6 @@ impl Options {
         let wrong = |cause: E| Error::Request(format!("{name}: {cause}"));
         values.iter().map(|value| parse(&text(value)).map_err(wrong)).collect()
     }
-}
-
-/// The choice that a word names, in any letter case.
-pub fn choice<T: clap::ValueEnum>(word: &str) -> Result<T, String> {
-    T::from_str(word, true).map_err(|_| {
-        let known = T::value_variants().iter().filter_map(T::to_possible_value);
-        let names = known.map(|value| value.get_name().to_owned());
-        format!("expected {}, not `{word}`", crate::engine::prose::list(names, "or"))
-    })
 }
 
 fn text(value: &Value) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::options::{Options, choice};
+use super::options::Options;
 use crate::Context;
 use crate::adapters::drawing::picture::Showing;
 use crate::engine::generate::Wishes;
@@ -35,21 +35,7 @@ impl Options {
     }
 
     pub(super) fn selection(&mut self) -> Result<Selection> {
-        Ok(Selection {
-            tiers: self.words("tier", choice)?,
-            rating: self.range("rating")?,
-            scale: self.choice("scale")?.unwrap_or_default(),
-            effort: self.range("effort")?,
-            clues: self.range("clues")?,
-            symmetries: self.words("symmetry", choice)?,
-            sources: self.many("source")?,
-            collection: self.one("collection")?,
-            hardest: self.rules("hardest")?.concat(),
-            uses: self.rules("uses")?,
-            needs: self.rules("needs")?,
-            run: self.one("run")?,
-            condition: self.one("where")?,
-        })
+        self.rest()
     }
 
     pub(super) fn draw(&mut self) -> Result<Draw> {

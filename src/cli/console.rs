@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::terminal::{progress, say};
 use crate::engine::prose::{counted, grouped, printable};
-use crate::{Context, Event};
+use crate::{Context, Event, Spelling};
 
 /// How many faults, and how many warnings, a stage prints in full.
 const SHOWN: u64 = 20;
@@ -22,10 +22,10 @@ pub struct Console {
 
 impl Console {
     /// A console whose jobs work on this many threads, or with 0 on all cores.
-    pub fn new(threads: usize) -> Self {
+    pub fn new(threads: usize, spelling: Spelling) -> Self {
         let screen = Shared::default();
         let observer = screen.clone();
-        let context = Context::default().with_threads(threads);
+        let context = Context::default().with_threads(threads).with_spelling(spelling);
         Self { context: context.with_observer(move |event| observer.lock().show(event)), screen }
     }
 

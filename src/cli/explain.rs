@@ -10,21 +10,20 @@ use super::console::Console;
 use super::failure::Reported;
 use super::import::Reading;
 use super::options::{Db, RuleChoice, Timeout};
-use super::selection::SelectionFlags;
 use super::terminal::say;
 use crate::Error;
+use crate::Selection;
 use crate::adapters::output::file_named;
 use crate::engine::explain::StepChoice;
 use crate::engine::explain::text::Marks;
 use crate::engine::prose::counted;
 use crate::jobs::explain::{ExplainFormat, ExplainRequest, Subject};
-use crate::jobs::selection::Selection;
 
 /// Walk through a solve, with the reason for each step
 ///
 /// With --format jsonl it explains many: the puzzles of files, or a selection of the stored ones.
 #[derive(clap::Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("run", |run| run.help(RUN).conflicts_with_all(["rules", "without"])))]
 pub struct Args {
     /// 81 cells in any symbols, 729 pencil marks, or a file; `-` reads standard input
     #[arg(value_name = "PUZZLE|FILE", conflicts_with = "id", allow_hyphen_values = true)]
@@ -37,9 +36,6 @@ pub struct Args {
     id: Option<i64>,
     #[command(flatten)]
     choice: RuleChoice,
-    /// Use the rules of this stored run. A selection keeps to the puzzles that it has solved
-    #[arg(long, conflicts_with_all = ["rules", "without"])]
-    run: Option<String>,
     /// Only this step. A page opens at it
     #[arg(long, value_name = "N|hardest")]
     step: Option<StepChoice>,
@@ -59,9 +55,11 @@ pub struct Args {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    selection: SelectionFlags,
+    selection: Selection,
 }
 
+const RUN: &str =
+    "Use the rules of this stored run. A selection keeps to the puzzles that it has solved";
 const EXAMPLES: &str = "\
 Examples:
   ninefold explain 4...1.......3.9.4..7...5..9....6..21..4.7.6..19..5....9..4...7..3.6.8.......3...6
@@ -73,9 +71,10 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let (rules, selection) = (args.choice.resolve()?, args.selection.with_run(None));
+    let (rules, run) = (args.choice.resolve()?, args.selection.run.clone());
+    let selection = Selection { run: None, ..args.selection.clone() };
     let subject = match (args.puzzle, args.id) {
-        (None, None) => Subject::Selection(args.selection.with_run(args.run.clone()).into()),
+        (None, None) => Subject::Selection(args.selection.into()),
         _ if selection != Selection::default() => return Err(misplaced(&selection).into()),
         (_, Some(id)) => Subject::Id(id),
         (Some(first), _) if is_file(&first) || !args.more.is_empty() => {
@@ -88,7 +87,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
             Subject::Text(text)
         }
     };
-    let Args { run, step, format, marks, out, .. } = args;
+    let Args { step, format, marks, out, .. } = args;
     let timeout = args.timeout.per_puzzle;
     let request = ExplainRequest { subject, rules, run, step, format, marks, timeout, out };
     let (format, file) = (request.chosen_format()?, file_named(request.out.as_deref()));

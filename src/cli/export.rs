@@ -7,9 +7,9 @@ use clap::builder::PossibleValue;
 
 use super::console::Console;
 use super::options::Db;
-use super::selection::SelectionFlags;
 use super::terminal::say;
 use crate::Error;
+use crate::Selection;
 use crate::adapters::drawing::book::Paper;
 use crate::adapters::drawing::picture::Showing;
 use crate::engine::prose::counted;
@@ -20,7 +20,7 @@ use crate::jobs::export::{ExportOptions, ExportRequest, ExportSummary, Format};
 /// Puzzles come in the order of their collection, or else of import, equivalent ones included. For a
 /// graded choice, see `pick`.
 #[derive(clap::Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("run", |run| run.help(RUN)))]
 pub struct Args {
     /// A table or view to write whole as Parquet, such as steps; for part of one, see `query`
     /// [default: the puzzles]
@@ -29,13 +29,10 @@ pub struct Args {
     #[command(flatten)]
     db: Db,
     #[command(flatten)]
-    selection: SelectionFlags,
+    selection: Selection,
     /// Of a collection, only the members after this position
     #[arg(long, value_name = "POSITION")]
     after: Option<u32>,
-    /// The run for --hardest, --uses, --needs and --with-path [default: the first run that has the rule]
-    #[arg(long, value_name = "RUN")]
-    run: Option<String>,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -85,6 +82,7 @@ pub struct OutputFlags {
 
 const BOOK: &str = "A book (pdf)";
 const PICTURES: &str = "Pictures (svg, png)";
+const RUN: &str = "The run for --hardest, --uses, --needs and --with-path [default: the first run that has the rule]";
 const EXAMPLES: &str = "\
 Examples:
   ninefold export --out all.csv
@@ -99,7 +97,7 @@ Examples:
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let request = ExportRequest {
         table: args.name,
-        selection: args.selection.with_run(args.run),
+        selection: args.selection,
         after: args.after,
         options: args.output.options()?,
     };
@@ -119,9 +117,9 @@ pub fn tell(verb: &str, summary: &ExportSummary) {
 
 /// Each by itself, since clap would name all of a group for one that was given.
 fn flags_for_puzzles() -> Vec<clap::Id> {
-    let selection = <SelectionFlags as clap::Args>::augment_args(clap::Command::new("selection"));
+    let selection = <Selection as clap::Args>::augment_args(clap::Command::new("selection"));
     let ids = selection.get_arguments().map(|flag| flag.get_id().clone());
-    ids.chain(["run", "after", "disguise"].map(clap::Id::from)).collect()
+    ids.chain(["after", "disguise"].map(clap::Id::from)).collect()
 }
 
 impl OutputFlags {

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::options::seconds;
-use super::selection::{Rules, rules};
 use super::terminal::say;
 use crate::Database;
 use crate::engine::board::symmetry::Symmetry;
@@ -15,7 +14,7 @@ use crate::engine::prose::counted;
 use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::RuleSet;
 use crate::jobs::generate::{GenerateRequest, generate, read_mask};
-use crate::jobs::selection::range;
+use crate::value::{Rules, range, rules};
 
 /// Make puzzles with one solution, no two equivalent
 ///

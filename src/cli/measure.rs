@@ -2,8 +2,8 @@
 
 use super::console::Console;
 use super::options::{Db, Timeout};
-use super::selection::SelectionFlags;
 use super::terminal::say;
+use crate::Selection;
 use crate::engine::measure::Measure;
 use crate::engine::prose::{counted, grouped, list, printable};
 use crate::jobs::measure::{MeasureRequest, Measuring};
@@ -13,7 +13,7 @@ use crate::jobs::measure::{MeasureRequest, Measuring};
 /// Fills the view `measures`, or with --run the views `needs`, `family_needs` and `sufficient`.
 /// Only what is missing is computed, so an interrupted command goes on where it stopped.
 #[derive(clap::Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("run", |run| run.help(RUN)))]
 pub struct Args {
     /// Any of te-depth, b, bxb, backdoor, minimal, automorphisms, expanded, expanded-class and
     /// solution-class [default: all but b, bxb and backdoor; with --run, none]
@@ -21,15 +21,13 @@ pub struct Args {
     measures: Vec<Measure>,
     #[command(flatten)]
     db: Db,
-    /// Find which of this run's rules each puzzle needs, of those that it deduced
-    #[arg(long, value_name = "RUN")]
-    run: Option<String>,
     #[command(flatten)]
     timeout: Timeout,
     #[command(flatten)]
-    selection: SelectionFlags,
+    selection: Selection,
 }
 
+const RUN: &str = "Find which of this run's rules each puzzle needs, of those that it deduced";
 const EXAMPLES: &str = "\
 Examples:
   ninefold measure
@@ -38,14 +36,14 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let selection = args.selection.with_run(args.run.clone());
+    let (run, selection) = (args.selection.run.clone(), args.selection);
     let request =
         MeasureRequest { measures: args.measures, selection, timeout: args.timeout.per_puzzle };
     let summary = args.db.database().measure(&request, &console.context)?;
     if let Some(done) = summary.measures {
         summarise(&list(request.wanted(), "and"), done);
     }
-    if let Some((run, done)) = args.run.zip(summary.needs) {
+    if let Some((run, done)) = run.zip(summary.needs) {
         summarise(&format!("needs of {}", printable(&run)), done);
     }
     Ok(())

@@ -23,7 +23,6 @@ mod report;
 mod rules;
 mod runs;
 mod schema;
-mod selection;
 mod signals;
 mod solve;
 mod sources;
@@ -32,10 +31,12 @@ mod upgrade;
 mod verify;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
-pub(crate) use options::seconds;
+use crate::Spelling;
+use crate::spelling::DEFAULT_DATABASE;
 
 /// Turn Sudoku collections into a database you can question
 #[derive(Parser, Debug)]
@@ -77,8 +78,10 @@ enum Command {
 /// Runs the command that the arguments name, the program's own name first, and gives the exit code.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     let matches = help::grouped(Cli::command()).try_get_matches_from(arguments);
-    match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => run(cli).map_or_else(|error| failure::report(&error), |()| 0),
+    match matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, spelling(&matches)))) {
+        Ok((cli, spelling)) => {
+            run(cli, &spelling).map_or_else(|error| failure::report(&error, &spelling), |()| 0)
+        }
         Err(usage) => {
             let _ = usage.print();
             if usage.use_stderr() { 2 } else { 0 }
@@ -86,8 +89,15 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     }
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
-    let console = &console::Console::new(cli.threads.count());
+/// Suggested commands are to work on the same database.
+fn spelling(matches: &ArgMatches) -> Spelling {
+    let given =
+        matches.subcommand().and_then(|(_, flags)| flags.try_get_one::<PathBuf>("db").ok()?);
+    Spelling::Flags(given.map_or_else(|| DEFAULT_DATABASE.into(), PathBuf::clone))
+}
+
+fn run(cli: Cli, spelling: &Spelling) -> anyhow::Result<()> {
+    let console = &console::Console::new(cli.threads.count(), spelling.clone());
     signals::cancel_on_signal(&console.context)?;
     failure::hide_expected_panics();
     match cli.command {

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::{RuleSet, RuleSetError};
+use crate::spelling::DEFAULT_DATABASE;
+pub use crate::value::seconds;
 use crate::{Database, Error};
 
 /// `--db`.
 #[derive(clap::Args, Clone, Debug)]
 pub struct Db {
     /// The database
-    #[arg(long = "db", id = "db", value_name = "PATH", default_value = "puzzles.db")]
+    #[arg(long = "db", id = "db", value_name = "PATH", default_value = DEFAULT_DATABASE)]
     pub path: PathBuf,
 }
 
@@ -45,14 +46,6 @@ pub struct Timeout {
     pub per_puzzle: Option<Duration>,
 }
 
-/// Parses a positive number of seconds.
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let positive = text.parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
-    positive
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or_else(|| "expected a number of seconds above 0".into())
-}
-
 /// `--rules` and `--without`.
 #[derive(clap::Args, Debug)]
 pub struct RuleChoice {
@@ -73,30 +66,5 @@ impl RuleChoice {
             Some(list) => rules.without(list).map_err(usage),
             None => Ok(rules),
         }
-    }
-}
-
-impl clap::ValueEnum for Scale {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.name()))
-    }
-}
-
-impl clap::ValueEnum for Tier {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.name()).help(match self {
-            Self::Easy => "ER below 1.5",
-            Self::Medium => "ER from 1.5 and below 2.5",
-            Self::Hard => "ER from 2.5 and below 5.0",
-            Self::Diabolical => "ER from 5.0",
-        }))
     }
 }

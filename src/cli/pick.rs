@@ -7,14 +7,15 @@ use std::time::Duration;
 use super::console::Console;
 use super::export::{OutputFlags, tell};
 use super::options::{Db, seconds};
-use super::selection::{Rules, SelectionFlags, rules};
 use super::terminal::say;
+use crate::Selection;
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::pick::{Draw, PickRequest, PositionsRequest, Quota, TierShortfall};
+use crate::value::{Rules, rules};
 
 /// Choose a bank of stored puzzles, graded by effort, with no two equivalent
 #[derive(clap::Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("run", |run| run.help(RUN)))]
 pub struct Args {
     #[command(flatten)]
     db: Db,
@@ -44,14 +45,12 @@ pub struct Args {
     #[arg(long, value_name = "SECS", value_parser = seconds, requires = "positions")]
     timeout: Option<Duration>,
     #[command(flatten)]
-    selection: SelectionFlags,
-    /// The run for --hardest, --uses, --needs, --positions and --with-path [default: the first that has the rule]
-    #[arg(long, value_name = "RUN")]
-    run: Option<String>,
+    selection: Selection,
     #[command(flatten)]
     output: OutputFlags,
 }
 
+const RUN: &str = "The run for --hardest, --uses, --needs, --positions and --with-path [default: the first that has the rule]";
 const EXAMPLES: &str = "\
 Examples:
   ninefold pick --per-tier 500 --out bank.csv
@@ -64,7 +63,7 @@ Examples:
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let Args { count, per_tier, seed, exclude, unused, save, positions, timeout, .. } = args;
     let (database, context) = (args.db.database(), &console.context);
-    let draw = Draw { selection: args.selection.with_run(args.run), exclude, unused, seed };
+    let draw = Draw { selection: args.selection, exclude, unused, seed };
     let options = args.output.options()?;
     if !positions.is_empty() {
         let count = count.map(|count| count.get() as u64);

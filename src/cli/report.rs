@@ -6,8 +6,8 @@ use clap::builder::PossibleValue;
 
 use super::console::Console;
 use super::options::Db;
-use super::selection::SelectionFlags;
 use super::terminal::say;
+use crate::Selection;
 use crate::engine::prose::printable;
 use crate::jobs::report::{ReportRequest, Split};
 
@@ -16,7 +16,8 @@ use crate::jobs::report::{ReportRequest, Split};
 /// Runs that cover different puzzles are compared on those that they share. The page links to
 /// walkthroughs of the hardest puzzles and of each rule, which are written beside it.
 #[derive(clap::Args, Debug)]
-#[command(after_help = EXAMPLES)]
+// Here `--run` names the runs to show, so the selection's own steps aside.
+#[command(after_help = EXAMPLES, mut_arg("run", |run| run.long("solved-by").hide(true)))]
 pub struct Args {
     #[command(flatten)]
     db: Db,
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "WHAT")]
     by: Option<Split>,
     #[command(flatten)]
-    selection: SelectionFlags,
+    selection: Selection,
 }
 
 const EXAMPLES: &str = "\
@@ -42,7 +43,7 @@ Examples:
 
 /// Runs the command.
 pub fn run(Args { db, out, runs, by, selection }: Args, console: &Console) -> anyhow::Result<()> {
-    let request = ReportRequest { out, runs, selection: selection.with_run(None), by };
+    let request = ReportRequest { out, runs, selection, by };
     let page = db.database().report(&request, &console.context)?.page;
     say(format_args!("report: {}", printable(&page.to_string_lossy())));
     Ok(())

@@ -1,11 +1,9 @@
 //! `ninefold solve`.
 
 use anyhow::ensure;
-use clap::builder::PossibleValue;
 
 use super::console::Console;
-use super::options::{Db, RuleChoice, Timeout};
-use super::selection::SelectionFlags;
+use super::options::{Db, Timeout};
 use super::terminal::say;
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::solve::{SolveRequest, SolveSummary};
@@ -21,20 +19,7 @@ pub struct Args {
     #[command(flatten)]
     db: Db,
     #[command(flatten)]
-    choice: RuleChoice,
-    /// The run's name [default: the rules as given]
-    #[arg(long, value_name = "RUN", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    name: Option<String>,
-    #[command(flatten)]
-    solving: Solving,
-    /// Solve again what the run has solved. Each solve stands until its successor is ready
-    #[arg(long)]
-    redo: bool,
-    #[command(flatten)]
-    selection: SelectionFlags,
-    /// Only puzzles that this other run has solved; --hardest, --uses and --needs refer to it
-    #[arg(long, value_name = "RUN", help_heading = "Selection")]
-    run: Option<String>,
+    request: SolveRequest,
 }
 
 const EXAMPLES: &str = "\
@@ -54,32 +39,9 @@ pub struct Solving {
     pub timeout: Timeout,
 }
 
-impl clap::ValueEnum for Record {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::All, Self::None]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::All => PossibleValue::new("all").help("Every step"),
-            Self::None => {
-                PossibleValue::new("none").help("Only the counts, in `solves` and `rule_uses`")
-            }
-        })
-    }
-}
-
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let request = SolveRequest {
-        rules: args.choice.resolve()?,
-        name: args.name,
-        selection: args.selection.with_run(args.run),
-        record: args.solving.record,
-        timeout: args.solving.timeout.per_puzzle,
-        redo: args.redo,
-    };
-    let summary = args.db.database().solve(&request, &console.context)?;
+    let summary = args.db.database().solve(&args.request, &console.context)?;
     summarise(&summary);
     fail_for(&[summary])
 }

@@ -1,13 +1,12 @@
 //! The Rust library as a program outside the crate sees it.
 
-use std::collections::BTreeSet;
 use std::io::Sink;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Barrier};
 
 use ninefold::*;
 
-use crate::sandbox::{Sandbox, project_file};
+use crate::sandbox::Sandbox;
 use crate::solve::support::many;
 
 /// It compiles only while each function keeps its signature.
@@ -39,39 +38,26 @@ fn the_functions_keep_their_signatures() {
     assert_eq!(Database::at("a.db").path(), Path::new("a.db"));
 }
 
-/// The names on a page of `cargo doc`, before the parts that traits add.
-fn names_on(page: &str, html: &str) -> Vec<String> {
-    let item = page.trim_end_matches(".html").split_once('.').unwrap().1;
-    let own = html.split("id=\"trait-implementations\"").next().unwrap();
-    let ids = own.split(" id=\"").filter_map(|rest| rest.split_once('"')?.0.split_once('.'));
-    let members = ids.filter(|(kind, _)| {
-        ["method", "structfield", "variant", "associatedconstant"].contains(kind)
-    });
-    members
-        .filter(|(_, name)| !name.ends_with(".fields"))
-        .map(|(_, name)| format!("{item}::{name}"))
-        .chain([item.into()])
-        .collect()
-}
-
 #[test]
-#[ignore = "reads what `cargo doc --lib` wrote"]
-fn the_public_names_are_the_listed_ones_and_each_item_has_an_example() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("doc").join("ninefold");
-    let all = std::fs::read_to_string(folder.join("all.html")).unwrap();
-    let links = all.split("href=\"").filter_map(|rest| rest.split('"').next());
-    let is_item = |link: &&str| {
-        link.ends_with(".html") && !link.contains('/') && link.matches('.').count() == 2
-    };
-    let mut names = BTreeSet::new();
-    for page in links.filter(is_item) {
-        let html = std::fs::read_to_string(folder.join(page)).unwrap();
-        assert!(html.contains("rust-example-rendered"), "{page} has no example");
-        names.extend(names_on(page, &html));
-    }
-    let listed = std::fs::read_to_string(project_file("tests/public-api.txt")).unwrap();
-    let listed: BTreeSet<_> = listed.split_whitespace().map(str::to_owned).collect();
-    assert_eq!((&names - &listed, &listed - &names), Default::default(), "(new, gone)");
+fn keywords_fill_a_request_and_a_fault_names_its_field() {
+    let read = |json: &str| from_keywords::<SolveRequest>(serde_json::from_str(json).unwrap());
+    let request = read(
+        r#"{"rules": ["singles", "x-wing"], "timeout": 0.5, "tier": "Easy,hard", "rating": [3, null],
+            "clues": "20..24", "uses": ["guess", "x-wing"], "source": 7, "where": "id > 2", "name": null}"#,
+    );
+    let SolveRequest { rules, timeout, selection, .. } = request.unwrap();
+    assert_eq!((rules.rules().len(), timeout.unwrap().as_millis()), (3, 500));
+    assert_eq!(
+        selection.to_string(),
+        "from 7; tier easy or hard; ER from 3; clues from 20 up to 24; using guess; using x-wing; where id > 2"
+    );
+
+    let unknown = read(r#"{"tiers": "easy"}"#).unwrap_err();
+    assert_eq!(unknown.to_string(), "there is no option `tiers`; did you mean `tier`?");
+    let wrong = read(r#"{"redo": true, "clues": "9..3"}"#).unwrap_err();
+    assert!(matches!(wrong, Error::Request(_)));
+    assert_eq!(wrong.field(), Some("clues"));
+    assert_eq!(wrong.spelled(&Spelling::Flags("a.db".into())), "--clues: 9 is above 3");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::engine::solver::rule_set::Named;
 use crate::error::Result;
 use crate::jobs::collections::checked_name;
 use crate::jobs::generate::{read_mask, read_text};
-use crate::jobs::selection::range;
+use crate::value::range;
 
 const PLAN_KEYS: [&str; 4] = ["seed", "exclude", "calendar", "level"];
 /// The top of a plan may have these too.

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::plan::{Level, Plan};
-use crate::adapters::store::bank::{Filter, GeneratedWriter, Recipe};
+use crate::adapters::store::bank::{GeneratedWriter, Recipe};
 use crate::adapters::store::{PuzzleRow, Store};
 use crate::engine::board::Puzzle;
 use crate::engine::board::symmetry::Symmetry;
@@ -17,7 +17,7 @@ use crate::engine::limit::Limit;
 use crate::engine::prose::{counted, grouped};
 use crate::error::Result;
 use crate::jobs::generate::{Search, Sink, close, describe, seed_for};
-use crate::jobs::selection::sift;
+use crate::jobs::selection::{Selection, sift};
 use crate::{Context, Error};
 
 /// How many puzzles of a level a dry run makes, to see that they exist and how hard they are.
@@ -122,16 +122,16 @@ fn candidates(store: &Store, plan: &Plan, level: &Level) -> Result<Vec<i64>> {
         own_sources.extend(store.generated_source(&recipe(plan, level))?);
     }
     let wishes = level.wishes.clone();
-    let filter = Filter {
+    let selection = Selection {
         tiers: wishes.tier.into_iter().collect(),
         rating: wishes.rating,
         scale: wishes.scale,
         effort: wishes.effort,
         clues: wishes.mask.map(|mask| mask.clues() as f64..=mask.clues() as f64).or(wishes.clues),
         symmetries: [wishes.symmetry].into_iter().filter(|&kind| kind != Symmetry::None).collect(),
-        ..Filter::default()
+        ..Selection::default()
     };
-    store.possible_matches(&filter, &own_sources)
+    store.possible_matches(&selection.into(), &own_sources)
 }
 
 fn recipe(plan: &Plan, level: &Level) -> Recipe {

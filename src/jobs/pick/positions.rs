@@ -162,7 +162,9 @@ fn wishes(selection: &Selection) -> Option<Wishes> {
     let (tier, symmetry) =
         (tiers.into_iter().max(), symmetries.first().copied().unwrap_or_default());
     let grade = Wishes { tier, rating, scale, effort, ..Wishes::default() };
-    let wishes = Wishes { symmetry, clues, hardest, uses, needs, ..grade }.with_any_clues();
+    let (hardest, solvable) = (hardest.unwrap_or_default(), selection.solvable.clone());
+    let wishes =
+        Wishes { symmetry, clues, hardest, uses, needs, solvable, ..grade }.with_any_clues();
     let Selection { sources, collection, condition, .. } = selection;
     (sources.is_empty() && collection.is_none() && condition.is_none()).then_some(wishes)
 }

@@ -170,8 +170,7 @@ impl Database {
 /// What a request leaves out, a line for the runs and one for the puzzles.
 fn scope(ReportRequest { runs, selection, .. }: &ReportRequest) -> Vec<String> {
     let runs = (!runs.is_empty()).then(|| format!("Only the runs: {}", runs.join(", ")));
-    let puzzles = (!selection.is_everything())
-        .then(|| format!("Only the puzzles: {}", words::conditions(selection)));
+    let puzzles = (!selection.is_everything()).then(|| format!("Only the puzzles: {selection}"));
     runs.into_iter().chain(puzzles).collect()
 }
 

@@ -103,14 +103,11 @@ impl Study {
         let mut offered = runs.iter().map(|name| store.run(name)).collect::<Result<Vec<_>>>()?;
         // Selections give no advice on a slip in a name.
         selection.sources.iter().try_for_each(|name| workbench.sources_named(name).map(drop))?;
-        let filter = selection.resolve(store, context)?;
+        let filter = selection.resolve_among(&offered, store, context)?;
         let scales = workbench.scales_used()?;
         let mut own = Narrowing::default();
-        own.sources.clone_from(&filter.sources);
-        own.scale = match scales.first() {
-            Some(&only) if selection.scale == Scale::default() => only,
-            _ => selection.scale,
-        };
+        own.sources.clone_from(&filter.source_ids);
+        own.scale = filter.scale;
         if let Some(choice) = filter.ids_sql() {
             own = workbench.keep(&own, choice)?;
         }

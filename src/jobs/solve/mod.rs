@@ -7,6 +7,8 @@ mod worker;
 
 use std::time::Duration;
 
+use clap::builder::PossibleValue;
+
 pub use task::{SolveSummary, Task, work_through};
 pub use worker::solver;
 
@@ -17,43 +19,59 @@ use crate::adapters::store::{Access, Ambition, Record, Run, Store};
 use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
+use crate::spelling::field;
+use crate::value::{loose, loose_choice, rules_without, seconds};
 
 /// Which puzzles to solve, and how. The default solves all with `classic`, and stores every step.
-///
-/// ```
-/// let mut request = ninefold::SolveRequest::default();
-/// request.rules = "classic,xy-wing".parse()?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SolveRequest {
-    /// The rules.
+    /// Sets and rules to try, in order, separated by commas
+    #[arg(long, value_name = "SET", default_value = "classic")]
+    #[serde(deserialize_with = "loose")]
     pub rules: RuleSet,
-    /// The run's name, if not that of the rules.
+    /// Rules to leave out, separated by commas
+    #[arg(long, value_name = "KEY,...")]
+    #[serde(deserialize_with = "loose")]
+    pub without: Vec<String>,
+    /// The run's name. By default it is the rules as given
+    #[arg(long, value_name = "RUN")]
+    #[serde(deserialize_with = "loose")]
     pub name: Option<String>,
-    /// The puzzles. A run that has only been given selections does not count the others as left.
-    pub selection: Selection,
-    /// What to keep of each solve.
+    /// Which steps to store
+    #[arg(long, value_enum, value_name = "WHAT", default_value_t)]
+    #[serde(deserialize_with = "loose")]
     pub record: Record,
-    /// When to give up on a puzzle.
+    /// Give up on a puzzle after this many seconds, such as 10 or 0.5
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[serde(deserialize_with = "loose")]
     pub timeout: Option<Duration>,
-    /// Whether to solve again what the run has solved. Each solve stands until its successor is ready.
+    /// Solve again what the run has solved. Each solve stands until its successor is ready
+    #[arg(long)]
     pub redo: bool,
+    /// The puzzles. A run that has only been given selections does not count the others as left.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub selection: Selection,
 }
 
-impl Default for SolveRequest {
-    fn default() -> Self {
-        Self {
-            rules: "classic".parse().expect("classic is a set"),
-            name: None,
-            selection: Selection::default(),
-            record: Record::All,
-            timeout: None,
-            redo: false,
-        }
+impl clap::ValueEnum for Record {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::All, Self::None]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::All => PossibleValue::new("all").help("Every step"),
+            Self::None => {
+                PossibleValue::new("none").help("Only the counts, in `solves` and `rule_uses`")
+            }
+        })
     }
 }
+
+loose_choice!(Record);
 
 impl Database {
     /// Solves the puzzles that the run has not solved yet, so an interrupted run goes on where it
@@ -65,17 +83,19 @@ impl Database {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve(&self, request: &SolveRequest, context: &Context) -> Result<SolveSummary> {
-        let (scale, rules) = (request.selection.scale, &request.rules);
+        let (scale, rules) = (request.selection.scale, request.rule_set()?);
         if request.selection.is_everything()
             && scale != Scale::default()
             && rules.scale() != Some(scale)
         {
-            return Err(Error::Request(format!(
-                "--scale says only how puzzles are selected; to rate on {scale}, use --rules {scale}"
+            return Err(Error::request(format!(
+                "{} says only how puzzles are selected; to rate on {scale}, use {}",
+                field("scale"),
+                field("rules").is(scale)
             )));
         }
         if request.name.as_deref() == Some("") {
-            return Err(Error::Request("a run's name cannot be empty".into()));
+            return Err(Error::in_field("name", "a run's name cannot be empty"));
         }
         let store = Store::open(self.path(), Access::Write, context)?;
         let mut solved = SolveSummary::default();
@@ -87,18 +107,23 @@ impl Database {
 }
 
 impl SolveRequest {
+    fn rule_set(&self) -> Result<RuleSet> {
+        rules_without(&self.rules, &self.without)
+    }
+
     /// Finds or makes the run, and notes which puzzles it is to work on.
     pub(super) fn task(&self, store: &Store, context: &Context) -> Result<Task> {
         let filter = self.selection.resolve(store, context)?;
         if !self.selection.is_everything() && store.match_count(&filter)? == 0 {
-            return Err(Error::Unmet("no puzzle meets the selection".into()));
+            return Err(Error::unmet("no puzzle meets the selection"));
         }
-        let name = self.name.as_deref().unwrap_or(self.rules.name());
-        let run = store.open_run(&Run::new(name, &self.rules))?;
+        let rules = self.rule_set()?;
+        let name = self.name.as_deref().unwrap_or(rules.name());
+        let run = store.open_run(&Run::new(name, &rules))?;
         Ok(Task {
             extent: store.choose(&run, &filter)?,
             run,
-            rules: self.rules.clone(),
+            rules,
             ambition: Ambition { record: self.record, timeout: self.timeout },
             redo: self.redo,
         })

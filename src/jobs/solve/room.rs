@@ -8,6 +8,7 @@ use crate::adapters::store::{Ending, Record, Store};
 use crate::engine::limit::Limit;
 use crate::engine::prose::byte_size;
 use crate::error::{Error, Result};
+use crate::spelling::field;
 
 /// With this much room for each solve, no sample is worth taking.
 const AMPLE_BYTES: u64 = 64 << 10;
@@ -28,12 +29,15 @@ pub fn check_room(store: &Store, tasks: &[(&Task, u64)]) -> Result<()> {
         tasks.iter().map(|&(task, left)| estimate(store, task, left)).sum::<Result<_>>()?;
     let needed = rows + rows.min(LOG_BYTES);
     if needed > room {
+        let none = field("record").is("none");
         let advice = if tasks.iter().any(|(task, _)| task.ambition.record == Record::All) {
-            "Make room on the disk, or use --record none, which keeps the counts but not the steps"
+            format!(
+                "Make room on the disk, or use {none}, which keeps the counts but not the steps"
+            )
         } else {
-            "Make room on the disk: even with --record none it will not fit"
+            format!("Make room on the disk: even with {none} it will not fit")
         };
-        return Err(Error::Database(format!(
+        return Err(Error::database(format!(
             "not enough disk space: the solves need about {} and {} is free. {advice}",
             byte_size(needed),
             byte_size(room)

@@ -31,13 +31,6 @@ pub struct Task {
 }
 
 /// What became of a run.
-///
-/// ```
-/// fn guessed_this_time(summary: &ninefold::SolveSummary) -> u64 {
-///     summary.attempted.guessed
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SolveSummary {

@@ -1,48 +1,43 @@
-//! Conditions on stored puzzles, as SQL.
+//! A selection as SQL.
 
-use std::ops::RangeInclusive;
+use std::ops::{Deref, RangeInclusive};
 
 use crate::adapters::store::{Run, Store};
-use crate::engine::board::symmetry::Symmetry;
-use crate::engine::rating::{Scale, Tier};
+use crate::engine::rating::Scale;
 use crate::engine::rules::Rule;
+use crate::selection::Selection;
 
-/// Conditions on a puzzle, all of which must hold. A list is met by any member, or if it is empty.
+/// A selection, with what its names stand for in one database.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// The tiers.
-    pub tiers: Vec<Tier>,
-    /// The range of ER.
-    pub rating: Option<RangeInclusive<f64>>,
-    /// The scale of the tiers, the rating, and the columns of `ratings` in the condition.
-    pub scale: Scale,
-    /// The range of effort.
-    pub effort: Option<RangeInclusive<f64>>,
-    /// The range of the number of givens.
-    pub clues: Option<RangeInclusive<f64>>,
-    /// The symmetries. [`Symmetry::None`] is met only by a puzzle that has none.
-    pub symmetries: Vec<Symmetry>,
+    /// The conditions, on the scale that is in use. Its fields can be read as the filter's own.
+    pub selection: Selection,
     /// The ids of the sources.
-    pub sources: Vec<i64>,
-    /// The name of a collection, whose order the matches then have.
-    pub collection: Option<String>,
-    /// What a run must have used.
+    pub source_ids: Vec<i64>,
+    /// The run that the conditions on rules look in.
     pub rules: Option<RuleUse>,
-    /// A user's SQL condition on the columns of `puzzles` and `ratings`.
-    pub condition: Option<String>,
 }
 
-/// Conditions on a puzzle's solve in one run.
+/// Where the conditions on rules look.
 #[derive(Clone, Debug)]
 pub struct RuleUse {
     /// The run.
     pub run: Run,
-    /// The hardest rule is one of these, unless there are none.
-    pub hardest: Vec<Rule>,
-    /// One rule of each group is used outside failed branches.
-    pub uses: Vec<Vec<Rule>>,
-    /// One rule of each group is needed.
-    pub needs: Vec<Vec<Rule>>,
+}
+
+/// For a selection that names no source, run or rule.
+impl From<Selection> for Filter {
+    fn from(selection: Selection) -> Self {
+        Self { selection, ..Self::default() }
+    }
+}
+
+impl Deref for Filter {
+    type Target = Selection;
+
+    fn deref(&self) -> &Selection {
+        &self.selection
+    }
 }
 
 /// Why a user's SQL is not a condition on puzzles.
@@ -51,11 +46,6 @@ pub struct RuleUse {
 pub struct ConditionError(String);
 
 impl Filter {
-    /// Whether only rated puzzles can meet it, whatever its SQL condition.
-    pub fn needs_ratings(&self) -> bool {
-        !self.tiers.is_empty() || self.rating.is_some() || self.effort.is_some()
-    }
-
     /// A `SELECT` of the matching ids, as the column `id`, or `None` if every puzzle matches. It has
     /// no parameters and no order, and runs in any SQLite: `puzzle_id IN (...)` embeds it.
     pub fn ids_sql(&self) -> Option<String> {
@@ -106,26 +96,33 @@ impl Filter {
             0 => "symmetry = 0".into(),
             bit => format!("symmetry & {bit}"),
         }));
-        if !self.sources.is_empty() {
-            terms.push(is_from(&self.sources));
+        if !self.source_ids.is_empty() {
+            terms.push(is_from(&self.source_ids));
         }
-        terms.extend(self.rules.iter().flat_map(RuleUse::terms));
+        terms.extend(self.rules.iter().flat_map(|rules| self.terms_on(&rules.run)));
         // The line break ends any comment.
         terms.extend(self.condition.as_ref().map(|condition| format!("({condition}\n)")));
         terms
     }
-}
 
-impl RuleUse {
-    fn terms(&self) -> Vec<String> {
-        let mut solve = vec![format!("run_id = {} AND puzzle_id = puzzles.id", self.run.id)];
-        solve.extend(any(&self.hardest, |rule| format!("hardest_rule = '{rule}'")));
-        for group in &self.uses {
-            solve.extend(any(group, |rule| format!("instr(path_rules, '\"{rule}\"')")));
+    /// The conditions on the puzzle's solve in a run.
+    fn terms_on(&self, run: &Run) -> Vec<String> {
+        let is_hardest = |rule: &Rule| format!("hardest_rule = '{rule}'");
+        let is_used = |&rule: &Rule| match rule {
+            // A guess that failed is on no path, though the backtrack from it is.
+            Rule::GUESS => "guesses > 0".into(),
+            _ => format!("instr(path_rules, '\"{rule}\"')"),
+        };
+        let mut solve = vec![format!("run_id = {} AND puzzle_id = puzzles.id", run.id)];
+        solve.extend(self.hardest.iter().filter_map(|group| any(group, is_hardest)));
+        solve.extend(self.uses.iter().filter_map(|group| any(group, is_used)));
+        if let Some(set) = &self.solvable {
+            let is_within = any(set.rules(), is_hardest).unwrap_or("0".into());
+            solve.push(format!("outcome = 'deduced' AND (hardest_rule IS NULL OR {is_within})"));
         }
         let mut terms =
             vec![format!("EXISTS (SELECT 1 FROM solve_rows WHERE {})", solve.join(" AND "))];
-        let run = literal(&self.run.name);
+        let run = literal(&run.name);
         let needed = self.needs.iter().filter_map(|group| any(group, |r| format!("rule = '{r}'")));
         terms.extend(needed.map(|rule| {
             format!(
@@ -172,6 +169,11 @@ fn literal(text: &str) -> String {
 }
 
 impl Store {
+    /// Whether any puzzle is rated on a scale.
+    pub fn has_ratings(&self, scale: Scale) -> rusqlite::Result<bool> {
+        self.connection.prepare(&format!("SELECT 1 FROM {}", ratings_table(scale)))?.exists([])
+    }
+
     /// Checks that a filter's condition, if it has one, is one SQL expression on its tables.
     pub fn check_condition(&self, filter: &Filter) -> Result<(), ConditionError> {
         let Some(condition) = &filter.condition else { return Ok(()) };

@@ -1,5 +1,7 @@
 //! The puzzles that meet a [`Filter`]: in order of id, or in their collection's order.
 
+use std::mem::swap;
+
 use rusqlite::Row;
 
 use super::Filter;
@@ -8,6 +10,7 @@ use crate::adapters::store::Store;
 use crate::engine::board::Puzzle;
 use crate::engine::rating::{Rating, Tier};
 use crate::error::Result;
+use crate::selection::Selection;
 
 /// How many puzzles one query fetches. Short queries let a writer's log be reused.
 const PAGE: usize = 1024;
@@ -88,9 +91,11 @@ impl Store {
     /// The ids of the puzzles that meet a filter or, for want of a rating, might. Those of the
     /// `skipped` sources are left out.
     pub fn possible_matches(&self, filter: &Filter, skipped: &[i64]) -> Result<Vec<i64>> {
-        let Filter { tiers, rating, effort, .. } = filter.clone();
-        let grade = Filter { tiers, rating, effort, ..Filter::default() }.conditions();
-        let rest = Filter { tiers: Vec::new(), rating: None, effort: None, ..filter.clone() };
+        let (mut rest, mut grade) = (filter.clone(), Selection::default());
+        swap(&mut grade.tiers, &mut rest.selection.tiers);
+        swap(&mut grade.rating, &mut rest.selection.rating);
+        swap(&mut grade.effort, &mut rest.selection.effort);
+        let grade = Filter::from(grade).conditions();
         let (select, is_skipped) = (rest.select("id"), is_from(skipped));
         let select = format!("{select} AND (er IS NULL OR {grade}) AND NOT {is_skipped}");
         let mut statement = self.connection.prepare(&select)?;
@@ -114,7 +119,10 @@ impl Store {
             places.resize(places.len().max(found / 64 + 1), 0);
             places[found / 64] |= 1 << (found % 64);
         }
-        let all = Filter { collection: filter.collection.clone(), ..Filter::default() };
+        let all = Filter::from(Selection {
+            collection: filter.collection.clone(),
+            ..Selection::default()
+        });
         let select = format!(
             "{} AND {place} IN (SELECT value FROM json_each(?)) ORDER BY {place}",
             all.select("id, grid, solution")
