@@ -20,9 +20,6 @@ mod adapters;
 mod api;
 #[cfg(feature = "jobs")]
 #[doc(hidden)]
-pub mod bindings;
-#[cfg(feature = "jobs")]
-#[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "jobs")]
 mod context;

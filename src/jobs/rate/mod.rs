@@ -237,3 +237,10 @@ impl RateSummary {
         }
     }
 }
+
+/// Until the library exports them.
+#[allow(dead_code)]
+fn for_python(request: &RateRequest, context: &Context) {
+    let _ = (crate::adapters::drawing::walkthrough::hint, super::query::figure::Figure::svg);
+    let _ = rate_texts(std::iter::empty(), request, context, drop);
+}
