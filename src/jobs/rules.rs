@@ -62,7 +62,7 @@ fn sets_with(rule: Rule) -> String {
     let sets = RuleSet::named_sets().filter(|set| set.rules().contains(&rule));
     match sets.map(|set| set.name().to_owned()).collect::<Vec<_>>() {
         names if !names.is_empty() => names.join(", "),
-        _ if rule.entry().search.is_some() => "none".into(),
+        _ if rule.is_listable() => "none".into(),
         _ => "last resort".into(),
     }
 }

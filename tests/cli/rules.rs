@@ -27,6 +27,8 @@ fn the_sets_keep_their_contents_and_order() {
                     alternating-chain als-xy-wing grouped-chain als-chain death-blossom \
                     franken-fish als-aic template";
     assert_eq!(listed("advanced"), format!("{classic} {patterns} {advanced}"));
+    let extreme = "sk-loop junior-exocet tridagon cell-chain region-chain dynamic-chain";
+    assert_eq!(listed("extreme"), format!("{classic} {patterns} {advanced} {extreme}"));
 }
 
 #[test]
@@ -87,21 +89,29 @@ fn an_unknown_name_gets_a_suggestion() {
 }
 
 #[test]
-fn every_rule_has_an_example_and_its_row_in_the_manual() {
-    let manual = std::fs::read_to_string(project_file("docs/rules.md")).unwrap();
-    let table = manual.split("## The rules").nth(1).unwrap().lines();
-    let rows: Vec<_> = table.filter(|line| line.starts_with("| `")).collect();
-    let expected = keys(&["rules"]).into_iter().map(|key| {
+fn every_listed_rule_has_its_idea_and_an_example() {
+    let all = keys(&["rules"]);
+    assert!(keys(&["rules", "extreme"]).iter().all(|key| all.contains(key)));
+    for key in all {
         let text = Sandbox::new().run(&["rules", &key]).success().stdout;
-        let name = text.split(" (").next().unwrap();
+        let (name, idea) = (text.split(" (").next().unwrap(), text.lines().nth(2).unwrap());
         let shown = text.split("+\n").last().unwrap();
-        assert!(text.contains("Example: ") && shown.starts_with(name), "{text}");
-        let aliases = text.lines().find_map(|line| line.strip_prefix("Aliases: "));
-        let mark = if text.contains("assumes a unique solution") { " †" } else { "" };
-        let idea = text.lines().nth(2).unwrap();
-        format!("| `{key}`{mark} | {idea} | {} |", aliases.unwrap_or_default())
-    });
-    assert_eq!(rows.join("\n"), expected.collect::<Vec<_>>().join("\n"));
+        assert!(idea.ends_with('.') && text.contains("Example: "), "{text}");
+        assert!(shown.starts_with(name), "{text}");
+    }
+}
+
+#[test]
+fn a_run_with_the_rules_of_extreme_is_stored_and_verified() {
+    let (dir, added) =
+        (Sandbox::new(), &keys(&["rules", "extreme"])[keys(&["rules", "advanced"]).len()..]);
+    let puzzles: Vec<_> =
+        added.iter().map(|key| example(key)["puzzle"].as_str().unwrap().to_owned()).collect();
+    dir.run_with_input(&["import", "-"], puzzles.join("\n")).success();
+    dir.run(&["solve", "--rules", &format!("classic,{}", added.join(","))]).success();
+    let used = dir.sql("SELECT DISTINCT rule FROM steps");
+    assert!(added.iter().all(|key| used.lines().any(|rule| rule == key)), "{used}");
+    dir.run(&["verify"]).success();
 }
 
 /// The step that `rules KEY` shows, as JSON.

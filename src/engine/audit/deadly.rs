@@ -1,7 +1,7 @@
 //! The truths that follow from a puzzle having one solution.
 
 use super::position::{Mark, Position, all_houses};
-use super::proof::{Truth, cells, digits};
+use super::truth::{Truth, cells, digits};
 use crate::engine::board::Grid;
 use crate::engine::rules::Pattern;
 

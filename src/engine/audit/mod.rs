@@ -4,11 +4,13 @@
 //! cannot hide itself. Each step is proved from its pattern: see [`proof`].
 
 mod deadly;
+mod exotic;
 mod net;
 mod position;
 mod proof;
 #[cfg(test)]
 mod tests;
+mod truth;
 
 use std::fmt::Display;
 
@@ -104,7 +106,8 @@ impl<'a> Audit<'a> {
         let Some(pattern) = &claim.pattern else { return Ok(()) };
         let givens = claim.rule.entry().assumes_unique.then_some(&self.puzzle.grid);
         proof::check_presence(position, claim.rule, pattern, givens)?;
-        if proof::implies(position, pattern, &claim.effect, givens) {
+        let is_implied = exotic::implies(position, claim.rule, pattern, &claim.effect);
+        if is_implied.unwrap_or_else(|| proof::implies(position, pattern, &claim.effect, givens)) {
             return Ok(());
         }
         let is_the_step = |net: &Inference| {

@@ -1,4 +1,4 @@
-//! Proving an effect from a pattern, by one argument for every rule.
+//! Proving an effect from a pattern, by one argument for nearly every rule.
 //!
 //! A pattern gives *truths*: sets of candidates of which one must be true. A cell of the pattern is one, if
 //! it has only the pattern's digits. So are the places of one of those digits in a base house, if they all
@@ -6,15 +6,10 @@
 //! is free of clashes. Nothing else on the board is looked at.
 
 use super::position::{Mark, Nine, Position, all_houses, house, houses_of};
+use super::truth::{Truth, cells, digits, houses, is_impossible};
 use super::{Claim, Verdict, deadly, marks_of, require};
-use crate::engine::board::{Grid, Houses};
+use crate::engine::board::Grid;
 use crate::engine::rules::{Effect, Pattern, Rule, Variant};
-
-/// Candidates of which at least one is true.
-pub type Truth = Vec<Mark>;
-
-/// How many choices one proof may try. Only a large net comes near it, and is then replayed instead.
-const MOST_CHOICES: u32 = 20_000;
 
 const NAKED_SINGLE: Rule = Rule::keyed("naked-single");
 const HIDDEN_SINGLE: Rule = Rule::keyed("hidden-single");
@@ -119,8 +114,7 @@ pub fn force(position: &Position, mut truths: Vec<Truth>, effect: &Effect) -> bo
             denied.place(mark);
             open.retain(|truth| !truth.contains(&mark));
         }
-        let mut choices = MOST_CHOICES;
-        is_impossible(denied, &open, &mut choices)
+        is_impossible(denied, &open)
     })
 }
 
@@ -135,38 +129,4 @@ pub fn truths(position: &Position, pattern: &Pattern) -> Vec<Truth> {
         digits(pattern).map(move |digit| position.in_house(base, digit).collect())
     });
     by_cell.chain(by_house).collect()
-}
-
-/// Whether every choice of a candidate from each truth has a clash. False too if the choices run out.
-fn is_impossible(mut position: Position, truths: &[&Truth], choices: &mut u32) -> bool {
-    let left = |truth: &&&Truth| truth.iter().filter(|&&mark| position.has(mark)).count();
-    let Some(&tightest) = truths.iter().min_by_key(left) else { return false };
-    for &mark in tightest {
-        if position.has(mark) {
-            let Some(fewer) = choices.checked_sub(1) else { return false };
-            *choices = fewer;
-            let mut chosen = position.clone();
-            chosen.place(mark);
-            let rest: Vec<_> = truths.iter().copied().filter(|it| !it.contains(&mark)).collect();
-            if !is_impossible(chosen, &rest, choices) {
-                return false;
-            }
-            position.remove(mark);
-        }
-    }
-    true
-}
-
-/// The cells of a pattern.
-pub fn cells(pattern: &Pattern) -> impl Iterator<Item = usize> + use<> {
-    pattern.cells.iter().map(|cell| cell.index())
-}
-
-/// Its digits.
-pub fn digits(pattern: &Pattern) -> impl Iterator<Item = u8> + use<> {
-    pattern.digits.iter().map(|digit| digit.get())
-}
-
-fn houses(houses: Houses) -> Vec<Nine> {
-    houses.iter().map(|each| house(each.index())).collect()
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Audit, Claim, Verdict};
 use crate::engine::board::{Board, Cells, Puzzle};
+use crate::engine::explain::example::example;
 use crate::engine::limit::Limit;
-use crate::engine::rules::{Effect, Inference, Pattern};
+use crate::engine::rules::{Effect, Inference, Pattern, Rule};
 use crate::engine::solver::{RuleSet, Solver, find_next};
 use crate::engine::testing::{puzzles_in, sample_puzzles, shared_text};
 
@@ -66,6 +67,16 @@ fn so_is_every_step_on_harder_puzzles() {
 
 #[test]
 #[ignore = "reads ../shared"]
+fn so_are_the_patterns_of_the_hardest_puzzles() {
+    let exotic = shared_text("ratings/exotic.tsv");
+    let grids: Vec<_> = exotic.lines().filter_map(|line| line.split('\t').nth(1)).collect();
+    let rules = "exotic patterns,classic,dynamic-chain".parse().unwrap();
+    let replayed = prove_all(&puzzles_in(&grids.join("\n")), &rules);
+    assert!(replayed.keys().all(|&key| key == "dynamic-chain"), "{replayed:?}");
+}
+
+#[test]
+#[ignore = "reads ../shared"]
 fn slow_so_is_every_step_on_the_corpora() {
     for name in ["corpora/top1465.txt", "ratings/random.tsv", "corpora/min17.txt"] {
         prove_with_every_set(&puzzles_in(&shared_text(name)));
@@ -77,6 +88,20 @@ fn verdict_with(puzzle: &Puzzle, claims: &[Claim], index: usize, spoilt: &Claim)
     let mut audit = Audit::new(puzzle);
     claims[..index].iter().try_for_each(|claim| audit.step(claim, |_| None)).unwrap();
     audit.step(spoilt, |_| None)
+}
+
+#[test]
+fn an_exotic_pattern_proves_its_effect_only_if_it_is_whole() {
+    for rule in ["sk-loop", "junior-exocet", "tridagon"].map(Rule::keyed) {
+        let example = example(rule).unwrap();
+        let (puzzle, index) = (puzzles_in(example.puzzle)[0], example.seq - 1);
+        let claims = claims(&puzzle, &mut Solver::new(example.rules.parse().unwrap()));
+        let (claim, pattern) = (&claims[index], claims[index].pattern.unwrap());
+        assert_eq!(verdict_with(&puzzle, &claims, index, claim), Ok(()), "{rule}");
+        let cells = pattern.cells.without((pattern.cells - pattern.special_cells).first().unwrap());
+        let spoilt = Claim { pattern: Some(Pattern { cells, ..pattern }), ..claim.clone() };
+        assert!(verdict_with(&puzzle, &claims, index, &spoilt).is_err(), "{rule}");
+    }
 }
 
 #[test]

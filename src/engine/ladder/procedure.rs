@@ -1,13 +1,13 @@
 //! Finding the step that a scale takes next.
 
-use super::chains::{Chains, Detail, Quest, Want};
+use super::chains::{Chains, Detail, Quest, Technique, Want};
 use super::patterns::Changes;
 use super::rungs::{RUNGS, Rung, Search};
 use super::{Rating, Scale};
-use crate::engine::board::{Board, Candidates, Solutions, solutions_from};
+use crate::engine::board::{Board, Candidates, Digits, Solutions, solutions_from};
 use crate::engine::costs::Costs;
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rules::{Flow, Inference};
+use crate::engine::rules::{Flow, Inference, Rule};
 
 /// Whether a position is known to have no more than one solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +90,21 @@ impl Procedure {
             })?;
         }
         Ok(found)
+    }
+
+    /// Reports the chains of a rule that the scales lend to lists, best first.
+    pub fn lend(
+        &mut self,
+        rule: Rule,
+        board: &Board,
+        want: Want,
+        mut report: impl FnMut(Inference),
+    ) {
+        let technique = Technique::for_list(rule).expect("the catalogue lends only chains");
+        let (detail, limit) = (self.detail, Limit::default());
+        let quest = Quest { technique, digits: Digits::ALL, want, detail, limit };
+        // Without nesting a search is brief, and with no limit it cannot fail.
+        let _ = self.chains.search(board, quest, &mut |inference, _| report(inference));
     }
 
     /// The candidates that a forcing chain rated at most `ceiling` refutes.

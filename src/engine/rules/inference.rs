@@ -3,8 +3,8 @@
 use super::Rule;
 use super::shapes::{
     Aligned, AlsPair, AvoidableRectangle, BentQuad, Blossom, Chain, Cluster, ClusterPair,
-    DeadlyLoop, EmptyRectangle, Fish, Forcing, Grave, HiddenRectangle, Intersection, LargeWing,
-    Layouts, Medusa, StrongLinks, Subset, SueDeCoq, Wing,
+    DeadlyLoop, EmptyRectangle, Exocet, Fish, Forcing, Grave, HiddenRectangle, Intersection,
+    LargeWing, Layouts, Medusa, SkLoop, StrongLinks, Subset, SueDeCoq, Tridagon, Wing,
 };
 use crate::engine::board::{Board, Candidate, Candidates, House, Houses};
 
@@ -112,6 +112,12 @@ pub enum Reason {
     StrongLinks(StrongLinks),
     /// An almost locked set and a cell with two of its digits.
     LargeWing(LargeWing),
+    /// An SK loop.
+    SkLoop(Box<SkLoop>),
+    /// A junior exocet.
+    Exocet(Box<Exocet>),
+    /// A tridagon with one guardian.
+    Tridagon(Tridagon),
 }
 
 // Every step of a solve is copied into its trace. A larger shape goes in a box.

@@ -8,6 +8,7 @@ pub mod basic;
 mod catalogue;
 mod chains;
 mod changes;
+mod exotic;
 mod finding;
 mod inference;
 mod pattern;

@@ -76,6 +76,9 @@ impl Reason {
             Self::Layouts(shape) => shape.pattern(),
             Self::StrongLinks(shape) => shape.pattern(),
             Self::LargeWing(shape) => shape.pattern(),
+            Self::SkLoop(shape) => shape.pattern(),
+            Self::Exocet(shape) => shape.pattern(),
+            Self::Tridagon(shape) => shape.pattern(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::RuleSet;
 use crate::engine::board::{Board, Candidates, Solutions, solutions, solutions_from};
 use crate::engine::costs::Costs;
-use crate::engine::ladder::{Detail, Procedure, Rating, Uniqueness};
+use crate::engine::ladder::{Detail, Procedure, Rating, Uniqueness, Want};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rules::{Finding, Flow, Inference, Rule};
 
@@ -13,7 +13,7 @@ pub type Found = (Inference, Option<Rating>);
 /// Tries the rules of a set in order, and counts what each costs.
 #[derive(Default)]
 pub struct Finder {
-    /// Made on the first search with a scale.
+    /// Made on the first search with a scale, or with its chains.
     procedure: Option<Procedure>,
     detail: Detail,
     barren: Barren,
@@ -31,7 +31,7 @@ impl Default for Barren {
 }
 
 impl Finder {
-    /// A finder. `detail` matters only to the chains of a scale.
+    /// A finder. `detail` matters only to the chains of the scales.
     pub fn new(detail: Detail) -> Self {
         Self { detail, ..Self::default() }
     }
@@ -79,7 +79,11 @@ impl Finder {
         let mut found = Vec::new();
         for &rule in rules.rules() {
             limit.check()?;
-            if let Some(search) = rule.entry().search.filter(|_| is_sound(rule, uniqueness)) {
+            if rule.entry().is_lent {
+                let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
+                procedure.lend(rule, board, Want::Each, |inference| found.push((inference, None)));
+            } else if let Some(search) = rule.entry().search.filter(|_| is_sound(rule, uniqueness))
+            {
                 let _ = search.run(board, &mut |finding| {
                     found.push((finding.by(rule), None));
                     Flow::Continue(())
@@ -99,6 +103,12 @@ impl Finder {
     ) -> bool {
         for &rule in rules {
             let Some(search) = rule.entry().search.filter(|_| is_sound(rule, uniqueness)) else {
+                if let Some(inference) =
+                    rule.entry().is_lent.then(|| self.chain(rule, board)).flatten()
+                {
+                    take(inference);
+                    return true;
+                }
                 continue;
             };
             let mut sink = |finding: Finding| {
@@ -113,6 +123,17 @@ impl Finder {
             }
         }
         false
+    }
+
+    /// The shortest chain of a rule that the scales lend to lists.
+    #[cold]
+    fn chain(&mut self, rule: Rule, board: &Board) -> Option<Inference> {
+        let procedure = self.procedure.get_or_insert_with(|| Procedure::new(self.detail));
+        let mut best = None;
+        self.costs.measure(&[rule], || {
+            procedure.lend(rule, board, Want::Best, |inference| best = Some(inference));
+        });
+        best.inspect(|_| self.costs.hit(rule))
     }
 }
 

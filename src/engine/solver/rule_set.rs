@@ -8,7 +8,7 @@ use crate::engine::rules::Rule;
 
 /// An ordered list of rules, parsed from a comma-separated list of sets, keys, aliases and families.
 ///
-/// The sets are `singles`, `classic`, `extended`, `patterns`, `advanced` and the name of each
+/// The sets are `singles`, `classic`, `extended`, `patterns`, `advanced`, `extreme` and the name of each
 /// [`Scale`], which stands alone. Letter case, spaces and punctuation do not matter. Guessing is the
 /// last resort of every list.
 ///
@@ -38,7 +38,7 @@ pub struct RuleSet {
 pub struct RuleSetError(String);
 
 /// The named sets that are not scales, each a list of earlier sets and keys. Once released, none ever changes.
-const SETS: [(&str, &str); 5] = [
+const SETS: [(&str, &str); 6] = [
     ("singles", "naked-single hidden-single"),
     (
         "classic",
@@ -58,6 +58,7 @@ const SETS: [(&str, &str); 5] = [
          alternating-chain als-xy-wing grouped-chain als-chain death-blossom franken-fish als-aic \
          template",
     ),
+    ("extreme", "advanced sk-loop junior-exocet tridagon cell-chain region-chain dynamic-chain"),
 ];
 
 /// What one word of a list stands for.
@@ -101,7 +102,7 @@ impl Named {
 
     /// What it means in a list. A name that a scale's rules share with others means those others.
     fn in_a_list(self) -> Self {
-        let can_be_listed = |rule: &Rule| rule.entry().search.is_some() || is_guessing(*rule);
+        let can_be_listed = |rule: &Rule| rule.is_listable() || is_guessing(*rule);
         match self {
             Self::Rules(rules) | Self::Family(rules) if rules.iter().any(can_be_listed) => {
                 Self::Rules(rules.into_iter().filter(can_be_listed).collect())
@@ -237,7 +238,7 @@ impl FromStr for RuleSet {
         }
         let listed = words.iter().flat_map(Named::rules).copied();
         let rules = distinct(listed.filter(|&rule| !is_guessing(rule)));
-        if let Some(&rule) = rules.iter().find(|rule| rule.entry().search.is_none()) {
+        if let Some(&rule) = rules.iter().find(|rule| !rule.is_listable()) {
             let owner = Scale::ALL.into_iter().find(|scale| scale.floor(rule).is_some());
             return Err(RuleSetError(format!(
                 "`{rule}` is a step of the `{}` procedure, and cannot be used apart from it",
@@ -332,7 +333,8 @@ mod tests {
         assert_eq!(set("Family: Fish").rules().len(), 7);
         assert_eq!(set("wings"), set("family:wings"));
         assert!(refusal("family:fishes").contains("the families are singles, intersections"));
-        assert!(refusal("forcing nets").contains("is a step of the `se` procedure"));
+        assert_eq!(set("forcing nets").keys(), "cell-chain,region-chain,dynamic-chain");
+        assert!(refusal("aligned exclusion").contains("is a step of the `se` procedure"));
     }
 
     #[test]

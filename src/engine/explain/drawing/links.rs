@@ -64,6 +64,9 @@ pub fn links(board: &Board, inference: &Inference) -> Vec<Link> {
         | Reason::Grave(_)
         | Reason::AvoidableRectangle(_)
         | Reason::FrankenFish(_)
+        | Reason::SkLoop(_)
+        | Reason::Exocet(_)
+        | Reason::Tridagon(_)
         | Reason::Layouts(_) => Vec::new(),
     }
 }

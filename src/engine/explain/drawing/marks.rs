@@ -1,7 +1,7 @@
 //! The candidates to highlight.
 
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Digits};
-use crate::engine::rules::shapes::{Chain, Term};
+use crate::engine::rules::shapes::{Chain, SkLoop, Term};
 use crate::engine::rules::{Inference, Reason};
 
 /// The part that a candidate plays.
@@ -37,6 +37,16 @@ pub fn marks(board: &Board, inference: &Inference) -> Vec<(Candidate, Role)> {
             });
             by_role(colors.zip([Role::Pattern, Role::Special, Role::ColorA, Role::ColorB]))
         }
+        Reason::SkLoop(shape) => loop_marks(board, shape),
+        Reason::Exocet(shape) => {
+            let parts = [shape.places - shape.chute(), shape.base | shape.targets];
+            let parts = parts.map(|cells| board.select(shape.digits(), cells));
+            by_role(parts.into_iter().zip([Role::Pattern, Role::Special]))
+        }
+        Reason::Tridagon(shape) => by_role([
+            (board.select(shape.digits, shape.cells.without(shape.guardian)), Role::Pattern),
+            (board.select(Digits::ALL - shape.digits, shape.cells), Role::Special),
+        ]),
         reason if reason.branches().is_empty() => pattern_marks(board, inference),
         reason => {
             let with = |holds| -> Candidates {
@@ -62,6 +72,15 @@ fn chain_marks(board: &Board, chain: &Chain) -> Vec<(Candidate, Role)> {
         [0, 1].map(|end| chain.terms().skip(end).step_by(2).flat_map(Term::candidates).collect());
     let rest = board.select(Digits::ALL, chain.sets().flatten().collect::<Cells>()) - on - off;
     by_role([(on, Role::On), (off, Role::Off), (rest, Role::Pattern)])
+}
+
+/// The digits of the links in lines, and then of those in boxes.
+fn loop_marks(board: &Board, shape: &SkLoop) -> Vec<(Candidate, Role)> {
+    let (cells, mut linked) = (shape.pattern().cells, [Candidates::EMPTY; 2]);
+    for (index, link) in shape.links.iter().enumerate() {
+        linked[index % 2] |= board.select(link.digits, link.house.cells() & cells);
+    }
+    by_role([(linked[0], Role::Pattern), (linked[1] - linked[0], Role::Special)])
 }
 
 fn pattern_marks(board: &Board, inference: &Inference) -> Vec<(Candidate, Role)> {

@@ -3,6 +3,7 @@
 mod advanced;
 mod basic;
 mod chains;
+mod exotic;
 mod ladders;
 mod patterns;
 mod uniqueness;
@@ -72,5 +73,8 @@ pub fn argument(case: Case) -> String {
         Reason::Layouts(shape) => advanced::layouts(case, shape),
         Reason::StrongLinks(shape) => ladders::strong_links(case, shape),
         Reason::LargeWing(shape) => ladders::large_wing(case, shape),
+        Reason::SkLoop(shape) => exotic::sk_loop(case, shape),
+        Reason::Exocet(shape) => exotic::exocet(case, shape),
+        Reason::Tridagon(shape) => exotic::tridagon(case, shape),
     }
 }

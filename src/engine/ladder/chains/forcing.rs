@@ -50,13 +50,19 @@ pub fn multiple<const W: usize>(
     forcing: &mut Forcing<W>,
     graph: &Graph<W>,
     lanes: &mut Lanes<W>,
+    technique: Technique,
     picker: &mut Picker,
 ) {
     while lanes.advance(graph) {}
     forcing.promising.clear();
     for group in (0..GROUPS).map(Group::at) {
-        // The reference visits only cells with three candidates, and a region only from its first cell.
-        if graph.size(group) >= 2 && graph.cell_size(graph.first(group)) >= 3 {
+        let is_visited = || match technique {
+            Technique::Cells => group.house().is_none(),
+            Technique::Regions => group.house().is_some(),
+            // The reference visits only cells with three candidates, and a region only from its first cell.
+            _ => graph.cell_size(graph.first(group)) >= 3,
+        };
+        if graph.size(group) >= 2 && is_visited() {
             forcing
                 .promising
                 .extend(least_complexity(graph, lanes, group).map(|least| (least, group)));
@@ -77,7 +83,7 @@ pub fn multiple<const W: usize>(
             follow(forcing, graph, Literal::on(id), Motion::Static, picker.bar().complexity());
         }
         followed |= graph.set(group);
-        forcing.offer_group(graph, Technique::Multiple, group, picker);
+        forcing.offer_group(graph, technique, group, picker);
     }
 }
 

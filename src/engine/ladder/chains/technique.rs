@@ -12,6 +12,10 @@ pub enum Technique {
     Nishio,
     /// Static cell and region chains.
     Multiple,
+    /// For a list: static chains from any cell.
+    Cells,
+    /// For a list: static chains from any region.
+    Regions,
     /// Dynamic chains.
     Dynamic(Level),
 }
@@ -38,13 +42,19 @@ pub enum Level {
 }
 
 impl Technique {
+    /// The technique that finds a rule for a list, and no other rule.
+    pub fn for_list(rule: Rule) -> Option<Self> {
+        let lent = [Self::Cells, Self::Regions, Self::Dynamic(Level::Plain)];
+        lent.into_iter().find(|technique| technique.rules() == [rule])
+    }
+
     /// The lowest rating of its contenders.
     #[inline(always)]
     pub const fn base(self) -> Rating {
         Rating(match self {
             Self::Loops => 65,
             Self::Nishio => 75,
-            Self::Multiple => 80,
+            Self::Multiple | Self::Cells | Self::Regions => 80,
             Self::Dynamic(Level::Plain) => 85,
             Self::Dynamic(Level::Plus) => 90,
             Self::Dynamic(Level::Loops) => 95,
@@ -67,6 +77,8 @@ impl Technique {
             Self::Loops => LOOPS,
             Self::Nishio => const { &[Rule::keyed("nishio")] },
             Self::Multiple => const { &[Rule::keyed("cell-chain"), Rule::keyed("region-chain")] },
+            Self::Cells => const { &[Rule::keyed("cell-chain")] },
+            Self::Regions => const { &[Rule::keyed("region-chain")] },
             Self::Dynamic(Level::Plain) => const { &[Rule::keyed("dynamic-chain")] },
             Self::Dynamic(Level::Plus) => const { &[Rule::keyed("dynamic-plus")] },
             Self::Dynamic(_) => const { &[Rule::keyed("nested-chain")] },

@@ -69,14 +69,15 @@ impl<const W: usize> Workspace<W> {
         self.look_at(scope);
         self.picker.reset(want, self.graph.len());
         let Self { graph, loops, lanes, forcing, picker, inner, .. } = self;
-        if technique == Technique::Multiple && !self.has_lanes {
-            start(lanes, graph);
-            self.has_lanes = true;
-        }
         match technique {
             Technique::Loops => self.has_lanes = loops::search(loops, lanes, graph, scope, picker),
             Technique::Nishio => forcing::nishio(forcing, graph, picker),
-            Technique::Multiple => forcing::multiple(forcing, graph, lanes, picker),
+            Technique::Multiple | Technique::Cells | Technique::Regions => {
+                if !std::mem::replace(&mut self.has_lanes, true) {
+                    start(lanes, graph);
+                }
+                forcing::multiple(forcing, graph, lanes, technique, picker);
+            }
             Technique::Dynamic(level) => {
                 forcing::dynamic(
                     forcing,

@@ -17,4 +17,5 @@ pub use franken::franken_fish;
 pub use medusa::medusa;
 pub use multi_coloring::multi_coloring;
 pub use rectangles::{avoidable_rectangle, diagonal_rectangle};
+pub use reporter::Reporter;
 pub use template::template;

@@ -20,11 +20,22 @@ pub struct Entry {
     pub assumes_unique: bool,
     /// How to find it. `None` where the solver or the rating finds it.
     pub search: Option<Search>,
+    /// Whether the chain engine of the scales finds it for a list too.
+    pub is_lent: bool,
 }
 
 /// An entry that has only its names so far.
 pub const fn rule(key: &'static str, name: &'static str, family: &'static str) -> Entry {
-    Entry { key, name, family, aliases: &[], description: "", assumes_unique: false, search: None }
+    Entry {
+        key,
+        name,
+        family,
+        aliases: &[],
+        description: "",
+        assumes_unique: false,
+        search: None,
+        is_lent: false,
+    }
 }
 
 impl Entry {
@@ -47,6 +58,11 @@ impl Entry {
         search: fn(&Board, Houses, &mut Sink) -> Flow,
     ) -> Self {
         Self { search: Some(Search::ByHouse(search)), ..self }
+    }
+
+    /// Lets any list have it, though the scales' chain engine finds it.
+    pub(super) const fn lent_to_lists(self) -> Self {
+        Self { is_lent: true, ..self }
     }
 
     /// Marks it as sound only in a puzzle with one solution.

@@ -1,4 +1,4 @@
-//! The rules of the rating scales. Those without a search are found by a ladder alone.
+//! The rules of the rating scales. Most are found by a ladder alone.
 
 use super::entry::{Entry, rule};
 use crate::engine::rules::basic::singles;
@@ -67,12 +67,15 @@ pub const ENTRIES: &[Entry] = &[
              to a contradiction.",
     ),
     rule("cell-chain", "Cell chains", "forcing nets")
+        .lent_to_lists()
         .also_called(&["cell forcing chains"])
         .idea("Every candidate of a cell starts a chain to the same conclusion."),
     rule("region-chain", "Region chains", "forcing nets")
+        .lent_to_lists()
         .also_called(&["region forcing chains", "unit forcing chains"])
         .idea("Every place of a digit in a house starts a chain to the same conclusion."),
     rule("dynamic-chain", "Dynamic chains", "forcing nets")
+        .lent_to_lists()
         .also_called(&["dynamic forcing chains", "forcing net"])
         .idea(
             "Chains whose steps build on all earlier ones. One assumption ends in a \

@@ -4,6 +4,7 @@
 mod advanced;
 mod basic;
 mod entry;
+mod exotic;
 mod guessing;
 mod ladders;
 mod patterns;
@@ -13,8 +14,14 @@ use std::fmt;
 use self::entry::Entry;
 use super::Rule;
 
-const PARTS: [&[Entry]; 5] =
-    [basic::ENTRIES, patterns::ENTRIES, advanced::ENTRIES, ladders::ENTRIES, guessing::ENTRIES];
+const PARTS: [&[Entry]; 6] = [
+    basic::ENTRIES,
+    patterns::ENTRIES,
+    advanced::ENTRIES,
+    exotic::ENTRIES,
+    ladders::ENTRIES,
+    guessing::ENTRIES,
+];
 
 const COUNT: usize = {
     let (mut count, mut part) = (0, 0);
@@ -78,6 +85,11 @@ impl Rule {
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// Whether any list of rules may have it.
+    pub(crate) fn is_listable(self) -> bool {
+        self.entry().search.is_some() || self.entry().is_lent
     }
 
     /// What the catalogue says of it.

@@ -3,6 +3,7 @@
 mod advanced;
 mod basic;
 mod chain;
+mod exotic;
 mod forcing;
 mod ladders;
 mod patterns;
@@ -11,6 +12,7 @@ mod uniqueness;
 pub use advanced::*;
 pub use basic::*;
 pub use chain::*;
+pub use exotic::*;
 pub use forcing::*;
 pub use ladders::*;
 pub use patterns::*;

@@ -1,10 +1,12 @@
 //! Every rule is held to a plain, slow version of itself, and to the known solution.
 
+mod extreme;
 mod plain;
 mod plain_advanced;
 mod plain_alternating;
 mod plain_basic;
 mod plain_chains;
+mod plain_exotic;
 mod plain_patterns;
 mod positions;
 
@@ -71,6 +73,7 @@ fn all_removed(rule: Rule, board: &Board) -> Option<BTreeSet<Candidate>> {
     match rule.key() {
         "remote-pair" => Some(plain_chains::remote_pair(board)),
         "death-blossom" => Some(plain_advanced::death_blossom(board).into_iter().collect()),
+        "sk-loop" => Some(plain_exotic::sk_loop(board).into_iter().collect()),
         "franken-fish" => Some(plain_advanced::franken_fish(board).into_iter().collect()),
         _ => None,
     }
@@ -299,7 +302,9 @@ fn deduced(rules: &str, puzzles: &[Puzzle]) -> usize {
 fn the_manual_gives_the_true_coverage_of_the_corpora() {
     let corpora = ["min17.txt", "top95.txt", "top1465.txt"]
         .map(|name| puzzles_in(&shared_text(&format!("corpora/{name}"))));
-    for rules in ["singles", "classic", "extended", "patterns", "advanced", "singles,what-if"] {
+    for rules in
+        ["singles", "classic", "extended", "patterns", "advanced", "extreme", "singles,what-if"]
+    {
         let counts = corpora.each_ref().map(|puzzles| deduced(rules, puzzles) as u64);
         let row =
             format!("| `{rules}` | {} |", counts.map(crate::engine::prose::grouped).join(" | "));

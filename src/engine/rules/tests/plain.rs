@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     plain_advanced as advanced, plain_basic as basic, plain_chains as chains,
-    plain_patterns as patterns,
+    plain_exotic as exotic, plain_patterns as patterns,
 };
 use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, Houses};
 
@@ -50,6 +50,8 @@ pub fn effects(key: &str, board: &Board) -> Effects {
         "multi-coloring" => advanced::multi_coloring(board),
         "medusa" => advanced::medusa(board),
         "template" => advanced::template(board),
+        "junior-exocet" => exotic::junior_exocet(board),
+        "tridagon" => exotic::tridagon(board),
         "what-if" => chains::what_if(board),
         _ => panic!("{key} needs a plain version"),
     };
