@@ -72,7 +72,7 @@ def test_every_job_is_there(db):
     db.rename_source("python", "sample")
     db.delete_run("gentle")
     assert list(db.query("SELECT name FROM collections UNION ALL SELECT name FROM runs")) == [("some",), ("se",)]
-    assert db.upgrade()["upgraded"] == 0
+    assert not db.upgrade()["migrated"]
     assert ninefold.Database("all.db").merge("puzzles.db")["puzzles"] == 43
     db.delete_source("sample")
     assert db.report("site").read_text().startswith("<!DOCTYPE html>")

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod drawing;
+pub mod fields;
 pub mod input;
 pub mod output;
 pub mod store;

@@ -31,16 +31,13 @@ Examples:
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let target = &args.db.path;
-    let MergeSummary { puzzles, solves, incomplete_sources, lacks_reasons } =
+    let MergeSummary { puzzles, solves, incomplete_sources } =
         args.db.database().merge(&args.others, &console.context)?;
     let (puzzles, solves) = (counted(puzzles, "puzzle"), counted(solves, "solve"));
     say(format!("added {puzzles} and {solves} to {}", printable(&target.to_string_lossy())));
     if incomplete_sources > 0 {
         let sources = counted(incomplete_sources, "source");
         say(format!("{sources} not complete yet: a shard is missing, or its import is unfinished"));
-    }
-    if lacks_reasons {
-        say("some solves of an earlier release have no reasons yet: run `ninefold upgrade`");
     }
     Ok(())
 }

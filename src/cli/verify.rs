@@ -27,11 +27,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let (puzzles, solves) = (counted(checked.puzzles, "puzzle"), counted(checked.solves, "solve"));
     let (path, steps) = (args.db.path.to_string_lossy(), counted(checked.steps, "step"));
     say(format!("{} is sound: checked {puzzles}, {solves} and {steps}", printable(&path)));
-    if checked.steps_without_reasons > 0 {
-        let steps = counted(checked.steps_without_reasons, "step");
-        say(format!(
-            "{steps} without a reason could only be replayed; `ninefold upgrade` adds reasons"
-        ));
-    }
     Ok(())
 }

@@ -300,8 +300,9 @@ fn a_database_of_format_1_gets_its_report_and_stays_as_it_is() {
     let mut bytes = Vec::new();
     std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut bytes).unwrap();
     dir.write("puzzles.db", &bytes);
-    let page = report(&dir, &["--by", "source"]);
-    assert!(page.contains("<code>ninefold upgrade</code>") && page.contains("walkthroughs/"));
+    dir.run(&["report", "--by", "source"]).success().says("a migrated copy is read");
+    let page = dir.read("puzzles-report/index.html");
+    assert!(page.contains("pattern-digits") && page.contains("walkthroughs/"));
     assert!(bytes == std::fs::read(dir.path("puzzles.db")).unwrap());
 }
 

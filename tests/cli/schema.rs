@@ -70,9 +70,7 @@ fn a_description_has_indexes_constraints_dependencies_and_size() {
     );
     has(
         "step_rows",
-        &[
-            "\nUsed by: bottlenecks, effects, reason_cells, reason_houses, reasons, steps, reason_rows\n",
-        ],
+        &["\nUsed by: effects, reason_cells, reason_houses, reasons, steps, reason_rows\n"],
     );
 }
 

@@ -3,9 +3,10 @@
 use std::fs;
 
 use crate::sandbox::{EASY, Sandbox, project_file};
-use crate::solve::support::{assert_holds, content, listing, released_content};
+use crate::solve::support::{assert_holds, content, listing, tamper};
 
-/// A sandbox whose `puzzles.db` is the fixture of a format.
+/// A sandbox whose `puzzles.db` is the fixture of a format. A released one is never made again: it
+/// stands for the databases that users have.
 pub fn fixture(format: u8) -> Sandbox {
     let dir = Sandbox::new();
     let packed = fs::File::open(project_file(&format!("tests/fixtures/format-{format}.db.gz")));
@@ -14,100 +15,125 @@ pub fn fixture(format: u8) -> Sandbox {
     dir
 }
 
-const REASONS: &str = "SELECT run, puzzle_id, seq, rule, variant, digits, length,
-      (SELECT group_concat(row || col || role) FROM reason_cells AS c
-       WHERE (c.run, c.puzzle_id, c.seq) = (r.run, r.puzzle_id, r.seq))
-    FROM reasons AS r ORDER BY 1, 2, 3";
-
-#[test]
-fn reading_commands_leave_format_1_as_it_is_and_say_what_it_lacks() {
-    let dir = fixture(1);
-    let before = fs::read(dir.path("puzzles.db")).unwrap();
-    for command in ["runs", "sources", "verify", "schema", "export", "pick", "report"] {
-        dir.run(&[command]).success();
-    }
-    dir.run(&["query", "SELECT * FROM reasons"]).exits(1).says("ninefold upgrade");
-    assert!(fs::read(dir.path("puzzles.db")).unwrap() == before);
-    assert_eq!(listing(&dir), ["puzzles-report", "puzzles.db"]);
+/// A query for each public table and view, with the columns that it has now, and its rows in order.
+fn every_row(dir: &Sandbox) -> Vec<(String, String)> {
+    let queries = "SELECT format('SELECT %s FROM %s ORDER BY %s', list, name, list) FROM (
+        SELECT s.name, group_concat('\"' || c.name || '\"', ', ') AS list
+        FROM sqlite_schema AS s, pragma_table_info(s.name) AS c
+        WHERE (s.type = 'view' OR s.name IN ('entries', 'rejects')) AND s.name <> 'rules'
+        GROUP BY s.name)";
+    dir.sql(queries).lines().map(|query| (query.into(), dir.sql(query))).collect()
 }
 
 #[test]
-fn the_first_write_migrates_with_every_row_intact() {
-    let dir = fixture(1);
-    let before = released_content(&dir, "puzzles.db");
-    dir.run(&["solve"]).success().says("migrated puzzles.db to format 2").says("nothing left");
-    assert_eq!(dir.sql("PRAGMA user_version"), "2");
-    assert_holds(&dir, "puzzles.db", &before);
-    dir.run_with_input(&["import", "-"], EASY).success();
-    dir.run(&["solve"]).success();
-    assert_eq!(dir.sql("SELECT DISTINCT run, puzzle_id FROM reasons"), "classic|10");
-    dir.run(&["verify"]).success();
+fn every_format_opens_whole() {
+    for (format, views, solves) in [(1, 13, 36), (2, 24, 42)] {
+        let dir = fixture(format);
+        let (before, rules) = (every_row(&dir), dir.sql("SELECT key FROM rules"));
+        assert_eq!(before.len(), views);
+        dir.run(&["upgrade"]).success().says("migrated puzzles.db to format 3");
+        for (query, rows) in before {
+            assert!(dir.sql(&query) == rows, "format {format}: {query}");
+        }
+        let now = dir.sql("SELECT key FROM rules");
+        assert!(rules.lines().all(|key| now.lines().any(|kept| kept == key)));
+        dir.run(&["upgrade"]).success().says("puzzles.db is up to date");
+        dir.run(&["verify"]).success().says(&format!("9 puzzles, {solves} solves"));
+        assert_eq!(listing(&dir), ["puzzles.db"]);
+    }
 }
 
 /// The fixture is older than the final order of `classic`, so two of its solves would now go otherwise.
 #[test]
-fn an_upgrade_adds_reasons_where_the_steps_are_the_same_and_changes_nothing_else() {
+fn every_step_of_format_1_gets_its_reason() {
     let dir = fixture(1);
-    let times = "SELECT sum(micros) FROM solves UNION ALL SELECT sum(micros) FROM rule_costs";
-    let (before, times_before) = (released_content(&dir, "puzzles.db"), dir.sql(times));
-    let ran = dir.run(&["upgrade"]).success().says("added reasons to 22 solves; 2 solves left");
-    ran.says("run classic, puzzle 2: warning: solving it again takes other steps");
-    assert_holds(&dir, "puzzles.db", &before);
-    assert_eq!(dir.sql(times), times_before);
-    let bare = "SELECT DISTINCT run, puzzle_id FROM (
-        SELECT run, puzzle_id, seq FROM steps EXCEPT SELECT run, puzzle_id, seq FROM reasons)";
-    assert_eq!(dir.sql(bare), "classic|2\nclassic|9");
-    dir.run(&["verify"]).success();
-
-    dir.run(&["solve", "--redo", "--where", "id IN (2, 9)"]).success();
-    dir.run(&["upgrade"]).success().says("added reasons to 0 solves; puzzles.db is up to date");
-    let reasons = dir.sql(REASONS);
-    for set in ["classic", "se"] {
-        dir.run(&["solve", "--rules", set, "--redo"]).success();
-    }
-    assert_eq!(dir.sql(REASONS), reasons);
-    dir.run(&["verify"]).success();
+    let ran = dir.run(&["upgrade"]).success();
+    assert!(!ran.stderr.contains("warning"), "{ran:#?}");
+    let count = |view: &str| dir.sql(&format!("SELECT count(*) FROM {view}"));
+    assert_eq!(count("reasons"), count("steps"));
+    let unmarked = "bottlenecks JOIN solves USING (run, puzzle_id)
+        WHERE recorded AND seq IS NULL AND rule <> 'guess'";
+    assert_eq!(count(unmarked), "0");
+    let reasons = "SELECT * FROM reasons JOIN reason_cells USING (run, puzzle_id, seq)
+        WHERE run = 'se' ORDER BY puzzle_id, seq, row, col";
+    let before = dir.sql(reasons);
+    dir.run(&["solve", "--rules", "se", "--redo"]).success();
+    assert!(dir.sql(reasons) == before);
 }
 
 #[test]
-fn formats_merge_in_either_direction_and_reasons_win() {
-    let (dir, upgraded) = (fixture(1), fixture(1));
-    upgraded.run(&["upgrade"]).success();
-    let expected = content(&upgraded, "puzzles.db");
-    let old = fs::read(dir.path("puzzles.db")).unwrap();
-    dir.write("old.db", &old);
-    fs::copy(upgraded.path("puzzles.db"), dir.path("new.db")).unwrap();
-
-    dir.run(&["merge", "--db", "new.db", "old.db"]).success().says("0 puzzles and 0 solves");
-    dir.run(&["merge", "new.db"]).success();
-    dir.run(&["merge", "--db", "copy.db", "old.db"]).success().says("run `ninefold upgrade`");
-    dir.run(&["upgrade", "--db", "copy.db"]).success();
-    for database in ["new.db", "puzzles.db", "copy.db"] {
-        assert_holds(&dir, database, &expected);
-        dir.run(&["verify", "--db", database]).success();
+fn reading_commands_and_failed_ones_leave_an_old_file_as_it_is() {
+    let dir = fixture(1);
+    let before = fs::read(dir.path("puzzles.db")).unwrap();
+    for command in ["runs", "sources", "verify", "schema", "export", "pick"] {
+        dir.run(&[command]).success().says("`ninefold upgrade` would spare that");
     }
-    assert!(fs::read(dir.path("old.db")).unwrap() == old);
-}
+    let query = "SELECT DISTINCT length(marks_before(run, puzzle_id, seq)) AS n FROM reasons";
+    let ran = dir.run(&["query", "--format=csv", query]).success().prints("n\n729\n");
+    assert_eq!(ran.stderr.matches("migrated copy").count(), 1);
+    assert!(fs::read(dir.path("puzzles.db")).unwrap() == before);
 
-#[test]
-fn a_database_of_format_2_can_be_read_merged_and_continued() {
-    let dir = fixture(2);
-    dir.run(&["verify"]).success().says("9 puzzles, 42 solves");
-    for (view, rows) in [
-        ("reasons", "3133"),
-        ("reason_cells", "3946"),
-        ("reason_houses", "1650"),
-        ("bottlenecks", "40"),
-        ("scale_ratings", "18"),
-        ("measures", "9"),
-        ("sufficient", "26"),
-        ("members", "3"),
+    for failing in [
+        &["solve", "--source", "absent"][..],
+        &["solve", "--rules", "singles", "--name", "classic"],
+        &["runs", "--delete", "absent"],
+        &["sources", "--delete", "absent"],
+        &["import", "absent.txt"],
     ] {
-        assert_eq!(dir.sql(&format!("SELECT count(*) FROM {view}")), rows, "{view}");
+        assert_ne!(dir.run(failing).code, Some(0));
+        assert_eq!(dir.sql("PRAGMA user_version"), "1", "{failing:?}");
     }
-    dir.run(&["merge", "--db", "merged.db", "puzzles.db"]).success();
-    assert_holds(&dir, "merged.db", &content(&dir, "puzzles.db"));
-    dir.run_with_input(&["import", "-"], EASY.chars().rev().collect::<String>()).success();
-    dir.run(&["solve"]).success().says("classic: 1 puzzle in");
-    dir.run(&["verify"]).success().says("10 puzzles, 43 solves");
+    assert_eq!(listing(&dir), ["puzzles.db"]);
+}
+
+#[test]
+fn an_old_file_is_merged_and_continued() {
+    for (format, solves) in [(1, 37), (2, 43)] {
+        let dir = fixture(format);
+        dir.run(&["merge", "--db", "merged.db", "puzzles.db"]).success();
+        assert_eq!(dir.sql("PRAGMA user_version"), format.to_string());
+        dir.run(&["solve"]).success().says("migrated puzzles.db to format 3").says("nothing left");
+        assert_holds(&dir, "merged.db", &content(&dir, "puzzles.db"));
+        dir.run_with_input(&["import", "-"], EASY.chars().rev().collect::<String>()).success();
+        dir.run(&["solve"]).success().says("classic: 1 puzzle in");
+        dir.run(&["verify"]).success().says(&format!("10 puzzles, {solves} solves"));
+    }
+}
+
+#[test]
+fn the_users_own_objects_are_kept_even_under_our_new_names() {
+    let dir = fixture(1);
+    let theirs = "CREATE TABLE Attempts (id, seconds); INSERT INTO attempts VALUES (1, 95);
+        CREATE TABLE my_attempts (taken);
+        CREATE VIEW \"moves\" AS SELECT 2 * seconds AS twice FROM attempts;
+        CREATE VIEW mine AS SELECT twice, er FROM moves, ratings WHERE puzzle_id = 1;
+        CREATE TABLE notes (note); CREATE UNIQUE INDEX members ON notes (note);
+        CREATE INDEX by_reason ON rejects (reason); CREATE INDEX by_er ON rating_rows (er);
+        CREATE INDEX by_tenth ON use_rows (tenth_1)";
+    tamper(&dir, "puzzles.db", theirs);
+    let mine = dir.sql("SELECT * FROM mine");
+    let ran = dir.run(&["upgrade"]).success().says("your table is my_Attempts_");
+    ran.says("your view is my_moves").says("your index by_tenth no longer fits");
+    assert_eq!(dir.sql("SELECT * FROM mine"), mine);
+    assert_eq!(dir.sql("SELECT * FROM my_attempts_, my_moves"), "1|95|190");
+    let indexes = "SELECT name FROM sqlite_schema WHERE name GLOB 'by_*' OR name = 'my_members'";
+    assert_eq!(dir.sql(&format!("{indexes} ORDER BY 1")), "by_er\nby_reason\nmy_members");
+    assert_eq!(dir.sql("SELECT count(*) FROM attempts, moves"), "0");
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn stored_numbers_become_numbers_and_an_edited_file_is_superseded() {
+    let dir = fixture(2);
+    let fields =
+        r#"{"a":"999","b":"-0.5","c":"007","d":"1.50","e":"1 2","f":"12345678901234567890"}"#;
+    let edited = format!(
+        "INSERT INTO source_rows SELECT 9, path, 'edited', '', 0, imported_at FROM source_rows LIMIT 1;
+         INSERT INTO entries VALUES (9, 1, NULL, 1, 1, '{fields}')"
+    );
+    tamper(&dir, "puzzles.db", &edited);
+    dir.run(&["upgrade"]).success();
+    let expected = fields.replace("\"999\"", "999").replace("\"-0.5\"", "-0.5");
+    assert_eq!(dir.sql("SELECT fields FROM entries WHERE source_id = 9"), expected);
+    assert_eq!(dir.sql("SELECT id, superseded_by FROM sources WHERE superseded_by"), "1|9");
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::error::{foreign, inaccessible};
-use super::format::{APPLICATION_ID, pragma};
+use super::header::{APPLICATION_ID, pragma};
 use super::lock::{Wait, lock_folder, sibling};
 use crate::Context;
 use crate::error::Result;
@@ -28,6 +28,7 @@ pub fn connect(path: &Path, parameters: &str, context: &Context) -> Result<Conne
         Ok(_) => inaccessible(path, "SQLite cannot open it"),
     })?;
     wait_for_locks(&mut connection, path, context)?;
+    super::workbench::add_functions(&connection)?;
     Ok(connection)
 }
 

@@ -1,10 +1,11 @@
-//! The tables `kind_rows` and `pattern_rows`: what steps have in common, stored once.
+//! The table `kind_rows`: what steps have in common, stored once.
 
 use std::collections::HashMap;
 
 use rusqlite::{Connection, Result, Row};
 
 use super::reasons::Form;
+use super::rule_ids::RuleIds;
 use super::trace::Kind;
 use crate::engine::rules::Rule;
 
@@ -12,12 +13,13 @@ use crate::engine::rules::Rule;
 pub struct KindIds {
     /// By rule, and then by [`shelf`].
     lists: [[Vec<(Kind, i64)>; 4]; Rule::COUNT],
+    pub rules: RuleIds,
 }
 
 /// A list for each kind of house puts nearly every single first in its own, which spares a mispredicted branch.
 #[inline]
 fn shelf(kind: Kind) -> usize {
-    kind.form.and_then(|form| form.house).map_or(3, |house| house as usize)
+    kind.form.house.map_or(3, |house| house as usize)
 }
 
 impl KindIds {
@@ -31,7 +33,7 @@ impl KindIds {
         for kinds in lists.as_flattened_mut() {
             kinds.sort_unstable_by_key(|&(kind, id)| (kind.depth, id));
         }
-        Ok(Self { lists })
+        Ok(Self { lists, rules: RuleIds::load(connection)? })
     }
 
     /// The kind's id. A new kind is stored.
@@ -47,16 +49,13 @@ impl KindIds {
     fn add(&mut self, kind: Kind, connection: &Connection) -> Result<i64> {
         let Kind { rule, depth, on_path, rating, places, form } = kind;
         let effect = if places { "place" } else { "remove" };
+        let ([variant, house], rating) = (form.columns(), rating.map(f64::from));
         let id = connection
             .prepare_cached(
-                "INSERT INTO kind_rows (rule, depth, on_path, rating, effect) VALUES (?, ?, ?, ?, ?)",
+                "INSERT INTO kind_rows (rule, rule_id, depth, on_path, rating, effect, variant, house)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             )?
-            .insert((rule.key(), depth, on_path, rating.map(f64::from), effect))?;
-        if let Some([variant, house]) = form.map(Form::columns) {
-            let insert = "INSERT INTO pattern_rows (kind_id, rule_id, variant, house)
-                SELECT ?, id, ?, ? FROM rule_rows WHERE key = ?";
-            connection.prepare_cached(insert)?.execute((id, variant, house, rule.key()))?;
-        }
+            .insert((rule.key(), self.rules.id(rule), depth, on_path, rating, effect, variant, house))?;
         let kinds = &mut self.lists[rule.index()][shelf(kind)];
         kinds.insert(kinds.partition_point(|(known, _)| known.depth <= depth), (kind, id));
         Ok(id)
@@ -66,18 +65,14 @@ impl KindIds {
 /// The kinds by id, less any that this release could not have written.
 pub fn load_kinds(connection: &Connection) -> Result<HashMap<i64, Kind>> {
     let mut select = connection.prepare(
-        "SELECT k.id, rule, depth, on_path, rating, effect = 'place', key, variant, house
-         FROM kind_rows AS k LEFT JOIN pattern_rows ON kind_id = k.id
-           LEFT JOIN rule_rows AS r ON r.id = rule_id
-         WHERE on_path IN (0, 1) AND effect IN ('place', 'remove') AND coalesce(key, rule) = rule",
+        "SELECT k.id, rule, depth, on_path, rating, effect = 'place', variant, house
+         FROM kind_rows AS k JOIN rule_rows AS r ON r.id = rule_id AND key = rule
+         WHERE on_path IN (0, 1) AND effect IN ('place', 'remove')",
     )?;
     let read = |row: &Row| {
         let (id, rule, depth, on_path, rating, places) = row.try_into().ok()?;
         let text = |column| row.get_ref(column).ok()?.as_str_or_null().ok();
-        let form = match text(6)? {
-            Some(_) => Some(Form::from_columns([text(7)?, text(8)?])?),
-            None => None,
-        };
+        let form = Form::from_columns([text(6)?, text(7)?])?;
         Some((id, Kind { rule, depth, on_path, rating, places, form }))
     };
     select.query_map([], |row| Ok(read(row)))?.filter_map(Result::transpose).collect()

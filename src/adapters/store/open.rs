@@ -1,5 +1,6 @@
 //! Opening and closing a database.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -8,13 +9,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode};
+use tempfile::TempDir;
 
+use super::bulk;
 use super::connect::{
     connect, connect_to_read, refuse_foreign, stop_at_cancellation, wait_for_locks,
 };
 use super::error::{inaccessible, missing};
+use super::header::{self, pragma};
 use super::lock::{Wait, WriteLock, lock_folder};
-use super::{bulk, format};
+use super::migration::{self, LATEST};
 use crate::Context;
 use crate::error::Result;
 
@@ -26,22 +30,28 @@ const CACHE_KIB: i64 = 24 << 10;
 /// What a database is opened for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Nothing is created or changed, and a writer may be at work.
+    /// Nothing is created or changed, and a writer may be at work. Of an older file, a migrated copy
+    /// is read.
     Read,
-    /// It must exist. Waits for any other writer to finish, and migrates an older file.
+    /// It must exist. Waits for any other writer to finish, and migrates an older file. The migration
+    /// is committed with the first work, so a command that fails before that changes nothing.
     Write,
     /// As `Write`, but makes the database if there is none.
     Create,
 }
 
-/// An open ninefold database. Its SQL stops when the job is cancelled, except inside a transaction.
+/// An open ninefold database, always of the latest format. Its SQL stops when the job is cancelled,
+/// except inside a transaction.
 pub struct Store {
     pub(super) connection: Connection,
     pub(super) context: Context,
-    pub(super) format: i64,
     /// Raised while a transaction is open.
     pub(super) is_writing: Arc<AtomicBool>,
+    /// While a migration is not committed, SQLite's count of changes after it.
+    pub(super) migration: Cell<Option<u64>>,
     path: PathBuf,
+    /// The folder of the migrated copy that is read in the file's place.
+    copy: Option<Arc<TempDir>>,
     /// Released only after the connection has closed.
     lock: Lock,
 }
@@ -49,6 +59,26 @@ pub struct Store {
 enum Lock {
     Reader { _folder: Option<File> },
     Writer { _lock: WriteLock },
+}
+
+/// Opens further connections that read what a [`Store`] reads, on any thread.
+#[derive(Clone)]
+pub struct Opener {
+    context: Context,
+    path: PathBuf,
+    copy: Option<Arc<TempDir>>,
+}
+
+impl Opener {
+    /// One more.
+    pub fn open(&self) -> Result<Store> {
+        let Self { context, path, copy } = self.clone();
+        let file = copy.as_ref().map_or(path.clone(), |copy| copy.path().join(migration::COPY));
+        let (mut connection, _folder) = connect_to_read(&file, &context)?;
+        let is_writing = stop_at_cancellation(&mut connection, &context)?;
+        let (lock, migration) = (Lock::Reader { _folder }, Cell::default());
+        Ok(Store { connection, context, is_writing, migration, path, copy, lock })
+    }
 }
 
 impl Store {
@@ -60,76 +90,122 @@ impl Store {
             return Err(missing(path));
         }
         let opened = match access {
-            Access::Read => open_to_read(path, context),
-            Access::Write | Access::Create => open_to_write(path, context),
+            Access::Read => Self::open_to_read(path, context),
+            Access::Write | Access::Create => Self::open_to_write(path, context),
         };
         // A cancelled wait for one of SQLite's locks shows as that lock's error.
-        let (mut connection, format, lock) = opened.map_err(|error| {
-            let error = context.check().err().unwrap_or(error);
-            error.having_kept("Nothing was changed")
-        })?;
-        let is_writing = stop_at_cancellation(&mut connection, context)?;
-        let (context, path) = (context.clone(), path.into());
-        Ok(Self { connection, context, format, is_writing, path, lock })
+        opened.map_err(|error| {
+            context.check().err().unwrap_or(error).having_kept("Nothing was changed")
+        })
     }
 
-    /// A second connection, for another thread to read what this writer commits.
+    fn open_to_read(path: &Path, context: &Context) -> Result<Self> {
+        let opener = Opener { context: context.clone(), path: path.into(), copy: None };
+        let store = opener.open()?;
+        match header::check(&store.connection, path)? {
+            LATEST => Ok(store),
+            format => {
+                let copy = migration::migrated_copy(&store.connection, format, path, context)?;
+                Opener { copy: Some(Arc::new(copy)), ..opener }.open()
+            }
+        }
+    }
+
+    fn open_to_write(path: &Path, context: &Context) -> Result<Self> {
+        let _lock = WriteLock::acquire(path, context)?;
+        let mut connection = connect(path, "mode=rwc", context)?;
+        // References are checked by `verify`, not on each of millions of inserts.
+        connection.pragma_update(None, "foreign_keys", false)?;
+        if matches!(pragma(&connection, "page_count"), Ok(0)) {
+            migration::create(&connection)?;
+        }
+        let format = header::check(&connection, path)?;
+        if format < LATEST {
+            migration::require_room(&connection, format, path)?;
+        }
+        // With the log on, a migration that is killed leaves no journal, which a reader could not roll back.
+        start_logging(&mut connection, path, context)?;
+        let is_writing = stop_at_cancellation(&mut connection, context)?;
+        connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
+        connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
+        let store = Self {
+            connection,
+            context: context.clone(),
+            is_writing,
+            migration: Cell::default(),
+            path: path.into(),
+            copy: None,
+            lock: Lock::Writer { _lock },
+        };
+        if format < LATEST {
+            migration::migrate(&store.connection, format, context)?;
+            store.migration.set(Some(store.connection.total_changes()));
+        } else {
+            let transaction = store.begin()?;
+            migration::store_catalogue(&store.connection)?;
+            transaction.commit()?;
+        }
+        Ok(store)
+    }
+
+    /// A second connection, for another thread to read what this one reads or commits.
     pub fn reader(&self) -> Result<Self> {
-        let mut connection = connect(&self.path, "mode=ro", &self.context)?;
-        let is_writing = stop_at_cancellation(&mut connection, &self.context)?;
-        let (context, path) = (self.context.clone(), self.path.clone());
-        let lock = Lock::Reader { _folder: None };
-        Ok(Self { connection, context, format: self.format, is_writing, path, lock })
+        self.opener()?.open()
+    }
+
+    /// What opens such connections later.
+    pub fn opener(&self) -> Result<Opener> {
+        self.commit_migration()?;
+        Ok(Opener {
+            context: self.context.clone(),
+            path: self.path.clone(),
+            copy: self.copy.clone(),
+        })
     }
 
     /// How many more bytes the database can hold, if the system says.
     pub fn room(&self) -> Result<Option<u64>> {
-        let unused = format::pragma(&self.connection, "freelist_count")?
-            * format::pragma(&self.connection, "page_size")?;
+        let pragma = |name| pragma(&self.connection, name);
+        let unused = pragma("freelist_count")? * pragma("page_size")?;
         Ok(fs4::available_space(&self.path).ok().map(|free| free + unused as u64))
     }
 
     /// The bytes that the file has once the log is folded in.
     pub fn size(&self) -> Result<u64> {
-        let pragma = |name| format::pragma(&self.connection, name);
+        let pragma = |name| pragma(&self.connection, name);
         Ok((pragma("page_count")? * pragma("page_size")?).unsigned_abs())
+    }
+
+    /// To go with its last caller.
+    pub fn require_current(&self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// To go with its last caller.
+    pub fn tell_of_missing_reasons(&self) -> Result<()> {
+        Ok(())
     }
 
     /// The path that it was opened with.
     pub fn path(&self) -> &Path {
         &self.path
     }
-}
 
-fn open_to_read(path: &Path, context: &Context) -> Result<(Connection, i64, Lock)> {
-    let (connection, _folder) = connect_to_read(path, context)?;
-    let format = format::check(&connection, path)?;
-    format::stand_in(&connection, format)?;
-    Ok((connection, format, Lock::Reader { _folder }))
-}
-
-fn open_to_write(path: &Path, context: &Context) -> Result<(Connection, i64, Lock)> {
-    let _lock = WriteLock::acquire(path, context)?;
-    let mut connection = connect(path, "mode=rwc", context)?;
-    if matches!(format::pragma(&connection, "page_count"), Ok(0)) {
-        format::migrate(&connection)?;
+    /// Waits until the file itself holds all that the log does. A reader of an earlier state holds
+    /// that up, and a copy of the file alone would then lack the work.
+    fn fold_log_in(&self) -> Result<()> {
+        let mut wait = Wait::new(&self.context, "a program that is reading", &self.path);
+        loop {
+            let checkpoint = "PRAGMA wal_checkpoint(PASSIVE)";
+            let (is_busy, logged, folded): (bool, i64, i64) =
+                self.connection.query_row(checkpoint, [], |row| row.try_into())?;
+            if !is_busy && logged == folded {
+                return Ok(());
+            }
+            wait.pause()?;
+        }
     }
-    let found_format = format::check(&connection, path)?;
-    // With the log on, a migration that is killed leaves no journal, which a reader could not roll back.
-    start_logging(&mut connection, path, context)?;
-    stop_at_cancellation(&mut connection, context)?;
-    format::migrate(&connection)?;
-    if found_format < format::LATEST {
-        let (path, latest) = (path.display(), format::LATEST);
-        context.notice(format!(
-            "migrated {path} to format {latest}; `ninefold upgrade` adds the reasons of older solves"
-        ));
-    }
-    connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
-    connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
-    // References are checked by `verify`, not on each of millions of inserts.
-    connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF")?;
-    Ok((connection, format::LATEST, Lock::Writer { _lock }))
 }
 
 /// Turns on the write-ahead log, which lets others read while this command writes.
@@ -167,20 +243,22 @@ fn switch_to(connection: &Connection, mode: &str) -> rusqlite::Result<bool> {
 
 impl Drop for Store {
     /// Drops what was not committed, and leaves a single file that opens in a read-only folder.
-    /// While a reader has it open, the log stays for the next writer to fold in.
+    /// While a reader has it open the log stays, but with nothing that the file lacks.
     fn drop(&mut self) {
         if matches!(self.lock, Lock::Reader { .. }) {
             return;
         }
+        let _ = self.keep_lone_statements();
         self.is_writing.store(true, Ordering::Relaxed);
         let _ = self.connection.busy_timeout(Duration::ZERO);
         let _ = self.connection.execute_batch("ROLLBACK");
+        if let Err(cause) = self.fold_log_in() {
+            let path = self.path.display();
+            self.context
+                .notice(format!("keep {path}-wal with {path}, which lacks its rows: {cause}"));
+        }
         let deadline = Instant::now() + CLOSING_PATIENCE;
-        while switch_to(&self.connection, "memory").is_err() {
-            if Instant::now() > deadline {
-                let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
-                return;
-            }
+        while switch_to(&self.connection, "memory").is_err() && Instant::now() < deadline {
             std::thread::sleep(CLOSING_PATIENCE / 40);
         }
     }

@@ -81,7 +81,7 @@ impl Store {
 
     /// Makes a run cover every puzzle, present and future.
     pub(super) fn cover_everything(&self, run: &Run) -> Result<()> {
-        let whole = "UPDATE run_detail_rows SET selective = 0 WHERE run_id = ? AND selective";
+        let whole = "UPDATE run_rows SET selective = 0 WHERE id = ? AND selective";
         self.connection.execute(whole, [run.id])?;
         self.connection.execute("DELETE FROM chosen_rows WHERE run_id = ?", [run.id])?;
         Ok(())

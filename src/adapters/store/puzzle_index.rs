@@ -141,7 +141,8 @@ mod tests {
     #[test]
     fn puzzles_are_found_in_any_block_with_and_without_the_filter() {
         let connection = Connection::open_in_memory().unwrap();
-        super::super::format::migrate(&connection).unwrap();
+        connection.pragma_update(None, "foreign_keys", false).unwrap();
+        super::super::migration::create(&connection).unwrap();
         let rows: Vec<_> = sample_puzzles()[..140].iter().copied().map(PuzzleRow::new).collect();
         let (stored, absent) = rows.split_at(130);
         // The last id of each block, past the 64 that have a bit each.

@@ -3,20 +3,24 @@
 use rusqlite::Row;
 
 use super::bulk::Rows;
+use super::rule_ids::RuleIds;
+use super::trace::Trace;
 use crate::engine::board::bitset::Member;
 use crate::engine::board::{Candidate, Cell, Cells, Digit, Digits, House, HouseKind, Houses};
 use crate::engine::rules::{CellRole, HouseRole, Pattern, Reason, Variant};
 
-/// The columns of `reason_rows` that [`write`] gives and [`read`] takes.
+/// The columns of `reason_rows` that [`read`] takes.
 pub const COLUMNS: &str = "digits, cells, houses, length";
+/// Those that [`write_all`] gives.
+pub const ALL_COLUMNS: &str = "step_id, rule_id, digits, cells, houses, length";
 
 /// The code of the first cell or house.
 const FIRST: u8 = 33;
 /// Added for a special cell, or a cover.
 const MARKED: u8 = 128;
 
-/// A row of `pattern_rows`: what the reasons of a kind of step share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What the reasons of a kind of step share.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Form {
     pub variant: Option<Variant>,
     /// For a step with no row of its own: which house of its cell is its base.
@@ -71,8 +75,15 @@ impl Form {
     }
 }
 
-/// Adds the [`COLUMNS`] of a pattern to a row.
-pub fn write(pattern: &Pattern, row: &mut Rows) {
+/// Adds a row for each pattern of a solve whose steps follow `step_base`.
+pub fn write_all(trace: &Trace, step_base: i64, ids: &RuleIds, rows: &mut Rows) {
+    for (seq, pattern) in &trace.patterns {
+        let rule_id = ids.id(trace.steps[*seq as usize - 1].rule);
+        write(pattern, rows.integer(step_base + i64::from(*seq)).integer(rule_id));
+    }
+}
+
+fn write(pattern: &Pattern, row: &mut Rows) {
     let code = |index: usize, mark: u8| char::from(FIRST + index as u8 + mark);
     row.chars(pattern.digits.iter().map(|digit| char::from(b'0' + digit.get())))
         .chars(pattern.cells_with_roles().map(|(cell, role)| match role {

@@ -13,12 +13,6 @@ use crate::engine::solver::{Solve, Step};
 const VERSION: Cow<str> = Cow::Borrowed(env!("CARGO_PKG_VERSION"));
 
 /// What a run keeps of each solve.
-///
-/// ```
-/// let mut request = ninefold::SolveRequest::default();
-/// request.record = ninefold::Record::None;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Record {
@@ -48,7 +42,6 @@ pub enum Ending {
 pub struct Worth {
     pub ending: Ending,
     pub has_steps: bool,
-    pub has_reasons: bool,
 }
 
 /// A puzzle's ratings on one scale.
@@ -140,26 +133,16 @@ impl SolveRecord {
             costs,
             ..Self::unfinished(puzzle_id, Ending::Finished, time)
         };
-        finished.follow(solve, (record == Record::All).then(|| Trace::new(&solve.steps)));
-        finished
-    }
-
-    /// The same record with the reasons of `solve`, if that takes exactly the stored steps.
-    pub fn with_reasons_of(mut self, solve: &Solve) -> Option<Self> {
-        let trace = Trace::new(&solve.steps);
-        self.trace.take().filter(|(stored, _)| stored.takes_the_steps_of(&trace))?;
-        self.follow(solve, Some(trace));
-        Some(self)
-    }
-
-    /// Sets what points at single steps.
-    fn follow(&mut self, solve: &Solve, trace: Option<Trace>) {
         let steps = solve.steps.iter().map(|step| (step.inference.rule, step.rating, step.on_path));
-        self.bottleneck = self.find_bottleneck(steps);
-        self.trace = trace.map(|trace| {
+        finished.bottleneck = finished.find_bottleneck(steps);
+        if record == Record::All {
+            let trace = Trace::new(&solve.steps);
             let digest = trace.digest();
-            (trace, digest)
-        });
+            finished.trace = Some((trace, digest));
+        } else {
+            finished.tally.uses.iter_mut().for_each(|used| used.span = [0; 2]);
+        }
+        finished
     }
 
     /// The `seq` of the first step on the path with the solve's hardest rule and its rating. Each step
@@ -176,15 +159,14 @@ impl SolveRecord {
     pub fn stored_size(&self) -> u64 {
         let rules = self.tally.uses.len();
         let steps = self.trace.as_ref().map_or(0, |(trace, _)| {
-            12 * trace.steps.len() + trace.candidates.len() + 28 * trace.patterns.len() + 18 * rules
+            12 * trace.steps.len() + trace.candidates.len() + 28 * trace.patterns.len()
         });
-        let rollups = 95 + 45 * rules + 6 * self.costs.len();
+        let rollups = 85 + 36 * rules + 6 * self.costs.len();
         (rollups + self.rated.as_ref().map_or(0, |_| 60) + steps) as u64
     }
 
     pub(super) fn worth(&self) -> Worth {
-        let has_reasons = self.trace.as_ref().is_some_and(|(trace, _)| trace.has_reasons());
-        Worth { ending: self.ending, has_steps: self.trace.is_some(), has_reasons }
+        Worth { ending: self.ending, has_steps: self.trace.is_some() }
     }
 
     /// The value of `solves.outcome`.

@@ -7,9 +7,8 @@ use super::costs::{self, CostTotals};
 use super::puzzle_index::PuzzleIndex;
 use super::rule_ids::RuleIds;
 use super::transaction::Transaction;
-use super::{PuzzleRow, Run, Store, format};
+use super::{PuzzleRow, Run, Store, header};
 use crate::context::Stage;
-use crate::engine::rating::Scale;
 use crate::error::Result;
 
 /// How many solves, or entries, one transaction deletes.
@@ -39,22 +38,12 @@ pub fn remove_solve(
     ] {
         connection.prepare_cached(delete)?.execute((step_base, steps))?;
     }
-    let spans = "DELETE FROM span_rows WHERE run_id = ?1 AND puzzle_id = ?2
-        AND rule_id IN (SELECT rule_id FROM use_rows WHERE run_id = ?1 AND puzzle_id = ?2)";
-    connection.prepare_cached(spans)?.execute(key)?;
-    delete_from(&["use_rows", "bottleneck_rows", "solve_rows"], connection, key)?;
+    delete_from(&["use_rows", "solve_rows"], connection, key)?;
     let Some(scale) = run.scale else { return Ok(()) };
-    let ratings = match scale {
-        Scale::Se => "rating_rows WHERE",
-        _ => "scale_rating_rows WHERE scale = ?1 AND",
-    };
-    let delete = format!(
-        "DELETE FROM {ratings} puzzle_id = ?2 AND NOT EXISTS (
-           SELECT 1 FROM run_rows AS r LEFT JOIN run_detail_rows AS d ON d.run_id = r.id
-           CROSS JOIN solve_rows AS s ON s.run_id = r.id AND s.puzzle_id = ?2
-           WHERE iif(rated, 'se', d.scale) = ?1 AND steps > 0)"
-    );
-    connection.prepare_cached(&delete)?.execute((scale.name(), puzzle_id))?;
+    let delete = "DELETE FROM rating_rows WHERE scale = ?1 AND puzzle_id = ?2 AND NOT EXISTS (
+        SELECT 1 FROM run_rows AS r CROSS JOIN solve_rows AS s
+        WHERE r.scale = ?1 AND s.run_id = r.id AND s.puzzle_id = ?2 AND steps > 0)";
+    connection.prepare_cached(delete)?.execute((scale.name(), puzzle_id))?;
     Ok(())
 }
 
@@ -147,9 +136,7 @@ impl Store {
             stage.advance(solved.len() as u64);
         }
         let transaction = self.begin()?;
-        for rows in
-            ["chosen_rows WHERE run_id", "run_detail_rows WHERE run_id", "run_rows WHERE id"]
-        {
+        for rows in ["chosen_rows WHERE run_id", "run_rows WHERE id"] {
             self.connection.execute(&format!("DELETE FROM {rows} = ?"), [run.id])?;
         }
         transaction.commit()
@@ -161,6 +148,7 @@ impl Store {
         // From here on it is like a source whose import has only begun.
         let transaction = self.begin()?;
         self.connection.execute("UPDATE source_rows SET complete = 0 WHERE id = ?", [id])?;
+        self.leave_versions(id)?;
         self.connection.execute("DELETE FROM part_rows WHERE source_id = ?", [id])?;
         transaction.commit()?;
 
@@ -180,7 +168,9 @@ impl Store {
             remover.commit()?;
             stage.advance(ordinals.len() as u64);
         }
-        self.connection.execute("DELETE FROM rejects WHERE source_id = ?", [id])?;
+        for table in ["move_rows", "attempt_rows", "check_rows", "rejects"] {
+            self.connection.execute(&format!("DELETE FROM {table} WHERE source_id = ?"), [id])?;
+        }
         self.connection.execute("DELETE FROM source_rows WHERE id = ?", [id])?;
         Ok(deleted)
     }
@@ -189,7 +179,7 @@ impl Store {
     pub fn shrink(&self) -> Result<()> {
         let vacuum = format!("PRAGMA incremental_vacuum({PAGES_AT_ONCE})");
         let mut vacuum = self.connection.prepare(&vacuum)?;
-        for _ in (0..format::pragma(&self.connection, "freelist_count")?).step_by(PAGES_AT_ONCE) {
+        for _ in (0..header::pragma(&self.connection, "freelist_count")?).step_by(PAGES_AT_ONCE) {
             self.context.check()?;
             vacuum.query_map([], |_| Ok(()))?.try_for_each(|page| page)?;
         }

@@ -1,5 +1,7 @@
 //! Runs: making them, and how far each has come.
 
+use rusqlite::Connection;
+
 use super::sources::NOW;
 use super::values::count;
 use super::{Ending, SolveRecord, Store};
@@ -25,13 +27,6 @@ pub struct Run {
 }
 
 /// Counts of solves.
-///
-/// ```
-/// fn finished(summary: &ninefold::Progress) -> u64 {
-///     summary.deduced + summary.guessed
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -89,18 +84,21 @@ impl Run {
     }
 }
 
+/// Every run, oldest first.
+pub(super) fn load_runs(connection: &Connection) -> Result<Vec<Run>> {
+    let select = "SELECT id, name, rules, scale, selective, started_at FROM run_rows ORDER BY id";
+    let mut select = connection.prepare_cached(select)?;
+    let runs = select.query_map([], |row| {
+        let (id, name, rules, scale, is_selective, started_at) = row.try_into()?;
+        Ok(Run { id, name, rules, scale, is_selective, started_at })
+    })?;
+    Ok(runs.collect::<Result<_, _>>()?)
+}
+
 impl Store {
     /// Every run, oldest first.
     pub fn runs(&self) -> Result<Vec<Run>> {
-        let mut select = self.connection.prepare_cached(
-            "SELECT id, name, rules, iif(rated, 'se', scale), selective IS 1, started_at
-             FROM run_rows LEFT JOIN run_detail_rows ON run_id = id ORDER BY id",
-        )?;
-        let runs = select.query_map([], |row| {
-            let (id, name, rules, scale, is_selective, started_at) = row.try_into()?;
-            Ok(Run { id, name, rules, scale, is_selective, started_at })
-        })?;
-        Ok(runs.collect::<Result<_, _>>()?)
+        load_runs(&self.connection)
     }
 
     /// The run with this name. If there is none, the error suggests one.
@@ -121,14 +119,11 @@ impl Store {
     pub fn open_run(&self, like: &Run) -> Result<Run> {
         let transaction = self.begin()?;
         let insert = format!(
-            "INSERT OR IGNORE INTO run_rows (name, rules, rated, started_at)
-             VALUES (?, ?, ?, coalesce(nullif(?, ''), {NOW}))"
+            "INSERT OR IGNORE INTO run_rows (name, rules, scale, selective, started_at)
+             VALUES (?, ?, ?, 1, coalesce(nullif(?, ''), {NOW}))"
         );
-        let row = (&like.name, &like.rules, like.scale == Some(Scale::Se), &like.started_at);
-        if self.connection.execute(&insert, row)? > 0 {
-            let insert = "INSERT INTO run_detail_rows VALUES (last_insert_rowid(), ?, 1)";
-            self.connection.execute(insert, [like.scale.map(Scale::name)])?;
-        }
+        let row = (&like.name, &like.rules, like.scale.map(Scale::name), &like.started_at);
+        self.connection.execute(&insert, row)?;
         let run = self.run(&like.name)?;
         run.expect_rules_of(like)?;
         transaction.commit()?;

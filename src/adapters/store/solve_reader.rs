@@ -82,16 +82,13 @@ impl<'a> SolveReader<'a> {
             None => None,
         };
         let scale = self.run.scale.filter(|_| ending == Ending::Finished);
-        let bottleneck = "SELECT seq FROM bottleneck_rows WHERE run_id = ? AND puzzle_id = ?";
         let record = SolveRecord {
             puzzle_id,
             ending,
             rating: row.get(11)?,
             rated: scale.map(|scale| self.rated(scale, puzzle_id)).transpose()?,
             hardest_rule: row.get(10)?,
-            bottleneck: (self.connection.prepare_cached(bottleneck)?)
-                .query_row([self.run.id, puzzle_id], |row| row.get(0))
-                .optional()?,
+            bottleneck: row.get(16)?,
             micros: row.get(12)?,
             version: row.get::<_, String>(13)?.into(),
             tally,
@@ -107,40 +104,15 @@ impl<'a> SolveReader<'a> {
         Ok(record)
     }
 
-    /// Fails unless the rows that lead to a solve's steps, from its rules and from `bottlenecks`, are
-    /// those that the steps give.
-    pub fn check_pointers(&self, record: &SolveRecord) -> Result<()> {
-        let Some((trace, _)) = record.trace.as_ref().filter(|(trace, _)| trace.has_reasons())
-        else {
-            return Ok(());
-        };
-        let mut span = self.connection.prepare_cached(
-            "SELECT 1 FROM span_rows
-             WHERE (rule_id, run_id, puzzle_id, first_seq, last_seq) = (?, ?, ?, ?, ?)",
-        )?;
-        for (rule, first, last) in trace.spans() {
-            if !span.exists((self.ids.id(rule), self.run.id, record.puzzle_id, first, last))? {
-                return Err(unreadable(format!("reasons does not find the steps of {rule}")));
-            }
-        }
-        let steps = trace.steps.iter().map(|step| (step.rule, step.rating, step.on_path));
-        if record.find_bottleneck(steps) != record.bottleneck {
-            return Err(unreadable("bottlenecks does not match the steps"));
-        }
-        Ok(())
-    }
-
     fn uses(&self, puzzle_id: i64) -> Result<Vec<Use>> {
         let select =
             format!("SELECT {USE_COLUMNS} FROM use_rows WHERE run_id = ? AND puzzle_id = ?");
         let mut select = self.connection.prepare_cached(&select)?;
         let uses = select.query_and_then([self.run.id, puzzle_id], |row| {
-            let mut by_tenth = [0; 10];
-            for (count, column) in by_tenth.iter_mut().zip(3..) {
-                *count = row.get(column)?;
-            }
+            let by_tenth = Use::unpack_tenths([row.get(3)?, row.get(4)?]);
+            let span = [row.get(5)?, row.get(6)?];
             let rule = self.ids.rule(row.get(0)?)?;
-            Ok(Use { rule, uses: row.get(1)?, path_uses: row.get(2)?, by_tenth })
+            Ok(Use { rule, uses: row.get(1)?, path_uses: row.get(2)?, by_tenth, span })
         })?;
         let mut uses = uses.collect::<Result<Vec<_>>>()?;
         uses.sort_unstable_by_key(|used| used.rule.key());
@@ -167,9 +139,6 @@ impl<'a> SolveReader<'a> {
         if found != steps as usize {
             return Err(unreadable(format!("{found} steps are stored instead of {steps}")));
         }
-        if trace.steps.iter().any(|step| step.form.is_some() != trace.has_reasons()) {
-            return Err(unreadable("only some of its steps have a reason"));
-        }
         self.add_patterns(&mut trace, step_base)?;
         Ok(trace)
     }
@@ -184,7 +153,7 @@ impl<'a> SolveReader<'a> {
         while let Some(row) = rows.next()? {
             let (seq, rule_id): (u32, i64) = (row.get(4)?, row.get(5)?);
             let kind = trace.steps[seq as usize - 1];
-            let form = kind.form.filter(|_| self.ids.id(kind.rule) == rule_id);
+            let form = Some(kind.form).filter(|_| self.ids.id(kind.rule) == rule_id);
             let Some((form, mut pattern)) = form.zip(reasons::read(row)) else {
                 return Err(unreadable(format!("the reason of step {seq} cannot be read")));
             };
@@ -195,13 +164,10 @@ impl<'a> SolveReader<'a> {
     }
 
     fn rated(&self, scale: Scale, puzzle_id: i64) -> Result<Rated> {
-        let rows = match scale {
-            Scale::Se => "rating_rows WHERE".into(),
-            other => format!("scale_rating_rows WHERE scale = '{other}' AND"),
-        };
-        let select = format!("SELECT {RATING_COLUMNS} FROM {rows} puzzle_id = ?");
+        let select =
+            format!("SELECT {RATING_COLUMNS} FROM rating_rows WHERE scale = ? AND puzzle_id = ?");
         let mut select = self.connection.prepare_cached(&select)?;
-        let row = select.query_row([puzzle_id], |row| row.try_into()).optional()?;
+        let row = select.query_row((scale.name(), puzzle_id), |row| row.try_into()).optional()?;
         let (er, ep, ed, tier, effort, version): (_, _, _, String, _, String) =
             row.ok_or_else(|| unreadable("its row in ratings is missing"))?;
         let ratings = Ratings { er, ep, ed };

@@ -7,11 +7,9 @@ use super::costs::{self, CostTotals};
 use super::kinds::KindIds;
 use super::record::Worth;
 use super::removal::{forget_needs, remove_solve};
-use super::rule_ids::RuleIds;
 use super::trace::Trace;
 use super::transaction::Transaction;
 use super::{Ending, Rated, Run, SolveRecord, Store, reasons};
-use crate::engine::rating::Scale;
 use crate::engine::rules::Rule;
 use crate::error::Result;
 
@@ -22,17 +20,16 @@ const LAST_STEP: &str = "SELECT coalesce(max(id), 0) FROM step_rows";
 
 pub(super) const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
     steps, path_steps, guesses, backtracks, guess_depth, hardest_rule, rating, micros, version, \
-    path_rules, costs";
+    path_rules, costs, bottleneck";
 pub(super) const STEP_COLUMNS: &str = "kind_id, candidates";
-pub(super) const USE_COLUMNS: &str = "rule_id, uses, path_uses, tenth_1, tenth_2, tenth_3, \
-    tenth_4, tenth_5, tenth_6, tenth_7, tenth_8, tenth_9, tenth_10";
+pub(super) const USE_COLUMNS: &str =
+    "rule_id, uses, path_uses, early_tenths, late_tenths, first_seq, last_seq";
 pub(super) const RATING_COLUMNS: &str = "er, ep, ed, tier, effort, version";
 
 /// Adds solves to one run, each puzzle at most once. Dropping it undoes what is not yet committed.
 pub struct SolveWriter<'s> {
     transaction: Transaction<'s>,
     run: Run,
-    ids: RuleIds,
     kinds: KindIds,
     /// No puzzle above this had a solve when writing began.
     last_solved: i64,
@@ -42,9 +39,7 @@ pub struct SolveWriter<'s> {
     solves: Rows,
     steps: Rows,
     reasons: Rows,
-    spans: Rows,
     uses: Rows,
-    bottlenecks: Rows,
     ratings: Rows,
     costs: CostTotals,
     packed: Vec<u8>,
@@ -63,28 +58,20 @@ impl<'s> SolveWriter<'s> {
         let of_run = |table, columns: &str| {
             Rows::new("FAIL", table, columns).with_constant("run_id", &run.id.to_string())
         };
-        let ratings = |table| Rows::new("REPLACE", table, &format!("puzzle_id, {RATING_COLUMNS}"));
-        let reason_columns = format!("step_id, rule_id, {}", reasons::COLUMNS);
+        let scale = run.scale.map_or("NULL".into(), |scale| format!("'{scale}'"));
         Ok(Self {
             transaction,
             run: run.clone(),
-            ids: RuleIds::load(&store.connection)?,
             kinds: KindIds::load(&store.connection)?,
             last_solved,
             last_step,
             counted_to,
             solves: of_run("solve_rows", SOLVE_COLUMNS),
             steps: Rows::new("FAIL", "step_rows", STEP_COLUMNS),
-            reasons: Rows::new("FAIL", "reason_rows", &reason_columns),
-            spans: of_run("span_rows", "puzzle_id, rule_id, first_seq, last_seq"),
+            reasons: Rows::new("FAIL", "reason_rows", reasons::ALL_COLUMNS),
             uses: of_run("use_rows", &format!("puzzle_id, {USE_COLUMNS}")),
-            bottlenecks: of_run("bottleneck_rows", "puzzle_id, seq"),
-            ratings: match run.scale {
-                None | Some(Scale::Se) => ratings("rating_rows"),
-                Some(scale) => {
-                    ratings("scale_rating_rows").with_constant("scale", &format!("'{scale}'"))
-                }
-            },
+            ratings: Rows::new("REPLACE", "rating_rows", &format!("puzzle_id, {RATING_COLUMNS}"))
+                .with_constant("scale", &scale),
             costs: CostTotals::default(),
             packed: Vec::new(),
         })
@@ -115,7 +102,7 @@ impl<'s> SolveWriter<'s> {
             }
         }
         let step_base = match &record.trace {
-            Some((trace, _)) => Some(self.add_steps(record.puzzle_id, trace)?),
+            Some((trace, _)) => Some(self.add_steps(trace)?),
             None => None,
         };
         self.add_solve(record, step_base);
@@ -145,41 +132,30 @@ impl<'s> SolveWriter<'s> {
     fn remove(&mut self, puzzle_id: i64) -> Result<()> {
         let connection = self.transaction.connection;
         self.steps.flush(connection)?;
-        remove_solve(connection, &self.run, puzzle_id, &self.ids, &mut self.costs)?;
+        remove_solve(connection, &self.run, puzzle_id, &self.kinds.rules, &mut self.costs)?;
         self.last_step = connection.prepare_cached(LAST_STEP)?.query_row([], |row| row.get(0))?;
         Ok(())
     }
 
     fn stored_worth(&self, puzzle_id: i64) -> rusqlite::Result<Option<Worth>> {
         let mut select = self.transaction.connection.prepare_cached(
-            "SELECT outcome, allowed_micros, step_base IS NOT NULL, rule_id IS NOT NULL
-             FROM solve_rows LEFT JOIN step_rows ON id = step_base + 1
-               LEFT JOIN pattern_rows USING (kind_id)
+            "SELECT outcome, allowed_micros, step_base IS NOT NULL FROM solve_rows
              WHERE run_id = ? AND puzzle_id = ?",
         )?;
         let worth = select.query_row([self.run.id, puzzle_id], |row| {
             let ending = Ending::from_columns(&row.get::<_, String>(0)?, row.get(1)?);
-            Ok(Worth { ending, has_steps: row.get(2)?, has_reasons: row.get(3)? })
+            Ok(Worth { ending, has_steps: row.get(2)? })
         });
         worth.optional()
     }
 
     /// Gives the solve's `step_base`.
-    fn add_steps(&mut self, puzzle_id: i64, trace: &Trace) -> rusqlite::Result<i64> {
+    fn add_steps(&mut self, trace: &Trace) -> rusqlite::Result<i64> {
         let (connection, step_base) = (self.transaction.connection, self.last_step);
         for (step, candidates) in trace.iter() {
             self.steps.integer(self.kinds.id(step, connection)?).digits(candidates);
         }
-        for (seq, pattern) in &trace.patterns {
-            let rule_id = self.ids.id(trace.steps[*seq as usize - 1].rule);
-            reasons::write(
-                pattern,
-                self.reasons.integer(step_base + i64::from(*seq)).integer(rule_id),
-            );
-        }
-        for (rule, first, last) in trace.spans() {
-            self.spans.integer(puzzle_id).integer(self.ids.id(rule)).integer(first).integer(last);
-        }
+        reasons::write_all(trace, step_base, &self.kinds.rules, &mut self.reasons);
         if self.steps.len() >= STEPS_AT_ONCE {
             self.steps.flush(connection)?;
             self.reasons.flush(connection)?;
@@ -201,7 +177,7 @@ impl<'s> SolveWriter<'s> {
             Ending::Error | Ending::Finished => None,
         };
         let tally = &record.tally;
-        costs::pack(&record.costs, &self.ids, &mut self.packed);
+        costs::pack(&record.costs, &self.kinds.rules, &mut self.packed);
         (self.solves.integer(record.puzzle_id))
             .text(record.outcome())
             .or_null(allowed_micros, Rows::integer)
@@ -217,20 +193,18 @@ impl<'s> SolveWriter<'s> {
             .integer(record.micros)
             .text(&record.version)
             .text(&tally.path_rules())
-            .blob(&self.packed);
+            .blob(&self.packed)
+            .or_null(record.bottleneck, Rows::integer);
     }
 
     fn add_rollups(&mut self, record: &SolveRecord) {
         let mut uses: Vec<_> = record.tally.uses.iter().collect();
-        uses.sort_unstable_by_key(|used| self.ids.id(used.rule));
+        uses.sort_unstable_by_key(|used| self.kinds.rules.id(used.rule));
         for used in uses {
-            self.uses.integer(record.puzzle_id).integer(self.ids.id(used.rule));
-            for count in [used.uses, used.path_uses].into_iter().chain(used.by_tenth) {
-                self.uses.integer(count);
-            }
-        }
-        if let Some(seq) = record.bottleneck {
-            self.bottlenecks.integer(record.puzzle_id).integer(seq);
+            self.uses.integer(record.puzzle_id).integer(self.kinds.rules.id(used.rule));
+            let ([early, late], [first, last]) = (used.packed_tenths(), used.span);
+            self.uses.integer(used.uses).integer(used.path_uses).integer(early).integer(late);
+            self.uses.integer(first).integer(last);
         }
         if let Some(Rated { ratings, effort, version }) = &record.rated {
             self.ratings.integer(record.puzzle_id);
@@ -239,12 +213,12 @@ impl<'s> SolveWriter<'s> {
             }
             self.ratings.text(ratings.er.tier().name()).real(*effort).text(version);
         }
-        self.costs.add(&record.costs, &self.ids, 1);
+        self.costs.add(&record.costs, &self.kinds.rules, 1);
     }
 
     fn flush(&mut self) -> rusqlite::Result<()> {
-        let Self { solves, steps, reasons, spans, uses, bottlenecks, ratings, .. } = self;
-        for rows in [steps, reasons, solves, spans, uses, bottlenecks, ratings] {
+        let Self { solves, steps, reasons, uses, ratings, .. } = self;
+        for rows in [steps, reasons, solves, uses, ratings] {
             rows.flush(self.transaction.connection)?;
         }
         self.costs.flush(self.transaction.connection, self.run.id)

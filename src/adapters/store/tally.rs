@@ -21,6 +21,27 @@ pub struct Use {
     pub uses: u32,
     pub path_uses: u32,
     pub by_tenth: [u32; 10],
+    /// The `seq` of the first and the last step that use the rule. Zeros if the steps are not stored.
+    pub span: [u32; 2],
+}
+
+/// The bits of one count in `early_tenths` and `late_tenths`. No path has more than 729 steps.
+const TENTH_BITS: usize = 12;
+
+impl Use {
+    /// The columns `early_tenths` and `late_tenths`.
+    pub fn packed_tenths(&self) -> [i64; 2] {
+        let pack =
+            |five: &[u32]| five.iter().rfold(0, |high, &low| high << TENTH_BITS | i64::from(low));
+        [pack(&self.by_tenth[..5]), pack(&self.by_tenth[5..])]
+    }
+
+    /// The counts in those columns.
+    pub fn unpack_tenths(packed: [i64; 2]) -> [u32; 10] {
+        std::array::from_fn(|tenth| {
+            (packed[tenth / 5] >> (tenth % 5 * TENTH_BITS)) as u32 % (1 << TENTH_BITS)
+        })
+    }
 }
 
 impl Tally {
@@ -31,13 +52,20 @@ impl Tally {
         let mut tally = Self { uses: Vec::with_capacity(8), ..Self::default() };
         let mut slots = [None::<u8>; Rule::COUNT];
         let (mut filled, mut tenth) = (0, 0);
-        for (rule, depth, on_path, places) in steps {
+        for ((rule, depth, on_path, places), seq) in steps.zip(1..) {
             let slot = *slots[rule.index()].get_or_insert_with(|| {
-                tally.uses.push(Use { rule, uses: 0, path_uses: 0, by_tenth: [0; 10] });
+                tally.uses.push(Use {
+                    rule,
+                    uses: 0,
+                    path_uses: 0,
+                    by_tenth: [0; 10],
+                    span: [seq; 2],
+                });
                 tally.uses.len() as u8 - 1
             });
             let used = &mut tally.uses[usize::from(slot)];
             used.uses += 1;
+            used.span[1] = seq;
             used.by_tenth[tenth] += u32::from(on_path);
             filled += usize::from(on_path && places);
             while tenth < 9 && 10 * filled >= (tenth + 1) * empty_cells.max(1) {

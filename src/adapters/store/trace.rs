@@ -16,8 +16,7 @@ pub struct Kind {
     pub on_path: bool,
     pub rating: Option<Rating>,
     pub places: bool,
-    /// `None` for a step that was stored without its reason.
-    pub form: Option<Form>,
+    pub form: Form,
 }
 
 /// The steps of one solve.
@@ -40,12 +39,9 @@ pub struct StoredStep {
     pub kind: Kind,
     /// What it changes.
     pub effect: Effect,
-    /// Its reason, if that is stored. No digit is marked as special.
-    pub pattern: Option<Pattern>,
+    /// Its reason. No digit is marked as special.
+    pub pattern: Pattern,
 }
-
-/// A row of `span_rows`: the `seq` of the first and the last step that use a rule.
-pub type Span = (Rule, u32, u32);
 
 impl Trace {
     /// The stored form of the solver's steps.
@@ -82,7 +78,7 @@ impl Trace {
                 on_path: step.on_path,
                 rating: step.rating,
                 places: step.inference.placement().is_some(),
-                form: Some(form),
+                form,
             }
         };
         let steps = steps.iter().map(kind).collect();
@@ -118,39 +114,20 @@ impl Trace {
             } else {
                 Effect::Remove(marks.collect::<Option<_>>()?)
             };
-            let pattern = own.or_else(|| Some(kind.form?.pattern(first)));
+            let pattern = own.unwrap_or_else(|| kind.form.pattern(first));
             Some(StoredStep { kind, effect, pattern })
         })
     }
 
-    /// Whether the steps come with their reasons. All do, or none.
-    pub fn has_reasons(&self) -> bool {
-        self.steps.first().is_some_and(|step| step.form.is_some())
-    }
-
     /// Whether the two have the same steps, reasons apart.
     pub fn takes_the_steps_of(&self, other: &Self) -> bool {
-        let bare = |(kind, candidates)| (Kind { form: None, ..kind }, candidates);
+        let bare = |(kind, candidates)| (Kind { form: Form::default(), ..kind }, candidates);
         self.iter().map(bare).eq(other.iter().map(bare))
     }
 
     /// Counts the steps of a finished solve.
     pub fn tally(&self) -> Tally {
         Tally::of(self.steps.iter().map(|step| (step.rule, step.depth, step.on_path, step.places)))
-    }
-
-    /// The span of each rule that is used, if the steps have reasons.
-    pub fn spans(&self) -> Vec<Span> {
-        if !self.has_reasons() {
-            return Vec::new();
-        }
-        let mut ends = [(u32::MAX, 0); Rule::COUNT];
-        for (step, seq) in self.steps.iter().zip(1..) {
-            let (first, last) = &mut ends[step.rule.index()];
-            (*first, *last) = (seq.min(*first), seq);
-        }
-        let used = Rule::all().zip(ends).filter(|&(_, (_, last))| last > 0);
-        used.map(|(rule, (first, last))| (rule, first, last)).collect()
     }
 
     /// The value of `solve_rows.digest`. The rollups already guard the rules.

@@ -1,11 +1,12 @@
 //! Long work as a series of short transactions.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
 use super::Store;
+use super::migration::LATEST;
 use crate::error::Result;
 
 /// The first commits come quickly, so that readers soon see rows. Later ones come seldom enough to
@@ -23,7 +24,7 @@ const LOG_PAGES_WHEN_SHORT: i64 = 64;
 /// Cancellation does not stop its statements, so that finished work can be committed. Keep them short.
 pub struct Transaction<'s> {
     pub(super) connection: &'s Connection,
-    is_writing: &'s AtomicBool,
+    store: &'s Store,
     began: Instant,
     interval: Duration,
     longest: Duration,
@@ -32,10 +33,11 @@ pub struct Transaction<'s> {
 impl Store {
     /// Starts writing.
     pub(super) fn begin(&self) -> Result<Transaction<'_>> {
+        self.keep_lone_statements()?;
         self.is_writing.store(true, Ordering::Relaxed);
         let mut transaction = Transaction {
             connection: &self.connection,
-            is_writing: &self.is_writing,
+            store: self,
             began: Instant::now(),
             interval: FIRST_INTERVAL,
             longest: LONGEST_INTERVAL,
@@ -45,8 +47,41 @@ impl Store {
             (transaction.interval, transaction.longest) =
                 (INTERVAL_WHEN_SHORT, INTERVAL_WHEN_SHORT);
         }
-        self.connection.execute_batch("BEGIN IMMEDIATE")?;
+        let is_migrating = self.migration.get().is_some();
+        self.connection.execute_batch(if is_migrating {
+            "SAVEPOINT work"
+        } else {
+            "BEGIN IMMEDIATE"
+        })?;
         Ok(transaction)
+    }
+
+    /// Commits the migration, if opening has made one, and says whether it did.
+    pub fn commit_migration(&self) -> Result<bool> {
+        if self.migration.get().is_none() {
+            return Ok(false);
+        }
+        self.commit()?;
+        if self.is_writing.load(Ordering::Relaxed) {
+            self.connection.execute_batch("BEGIN IMMEDIATE")?;
+        }
+        Ok(true)
+    }
+
+    /// A statement outside any [`Transaction`] commits itself, unless a migration is open.
+    pub(super) fn keep_lone_statements(&self) -> Result<()> {
+        if self.migration.get().is_some_and(|changes| changes != self.connection.total_changes()) {
+            self.commit_migration()?;
+        }
+        Ok(())
+    }
+
+    fn commit(&self) -> Result<()> {
+        self.connection.execute_batch("COMMIT")?;
+        if self.migration.take().is_some() {
+            self.context.notice(format!("migrated {} to format {LATEST}", self.path().display()));
+        }
+        Ok(())
     }
 }
 
@@ -58,7 +93,8 @@ impl Transaction<'_> {
 
     /// Commits what is written so far, and goes on.
     pub fn save(&mut self) -> Result<()> {
-        self.connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+        self.store.commit()?;
+        self.connection.execute_batch("BEGIN IMMEDIATE")?;
         self.began = Instant::now();
         self.interval = self.longest.min(self.interval * 2);
         Ok(())
@@ -66,15 +102,18 @@ impl Transaction<'_> {
 
     /// Commits and ends.
     pub fn commit(self) -> Result<()> {
-        Ok(self.connection.execute_batch("COMMIT")?)
+        self.store.commit()
     }
 }
 
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
-        if !self.connection.is_autocommit() {
+        if self.store.migration.get().is_some() {
+            let _ = self.connection.execute_batch("ROLLBACK TO work; RELEASE work");
+            self.store.migration.set(Some(self.connection.total_changes()));
+        } else if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");
         }
-        self.is_writing.store(false, Ordering::Relaxed);
+        self.store.is_writing.store(false, Ordering::Relaxed);
     }
 }

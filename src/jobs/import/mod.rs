@@ -125,9 +125,10 @@ impl Import {
     /// Stores what the database lacks. After an interrupt, what was read is kept.
     pub fn run(self, store: &Store, context: &Context) -> Result<ImportSummary> {
         let (options, strictness) = (self.options.clone(), self.strictness);
-        let mut known = Vec::new();
-        let plans = self.plan(store, &mut known, context).map_err(before_storing)?;
+        let (mut known, mut read) = (Vec::new(), Vec::new());
+        let plans = self.plan(store, &mut known, &mut read, context).map_err(before_storing)?;
         let summary = flow::run(plans, options, strictness, store, context)?;
+        store.supersede(&read)?;
         Ok(ImportSummary { known, total: store.puzzle_count()?, ..summary })
     }
 
@@ -135,6 +136,7 @@ impl Import {
         self,
         store: &Store,
         known: &mut Vec<String>,
+        read: &mut Vec<(String, SourceKey)>,
         context: &Context,
     ) -> Result<Vec<(Source, Plan)>> {
         let mut plans = Vec::new();
@@ -146,6 +148,7 @@ impl Import {
             }
             let key = hash.map(|hash| SourceKey { hash, options: self.options.fingerprint() });
             let (name, shard) = (source.name().to_owned(), self.shard.of_input(earlier));
+            read.extend(key.clone().map(|key| (name.clone(), key)));
             let state = key.as_ref().map(|key| store.source_state(key, shard.numbers()));
             // A source that must fail again is read again, to say why.
             let resumed = state.transpose()?.flatten().filter(|state| {

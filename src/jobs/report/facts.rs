@@ -150,7 +150,7 @@ fn ask(
         evidence.push(Evidence { query, sql, tables: Vec::new() });
     }
     let is_vain = names == ["scale-differences"] && study.scales.len() < 2;
-    for part in parts.iter().filter(|_| !is_vain && workbench.can_answer(queries[0])) {
+    for part in parts.iter().filter(|_| !is_vain) {
         let answers = workbench.answer(&queries, &seen(part))?;
         evidence
             .iter_mut()

@@ -43,8 +43,6 @@ pub struct Study {
     pub source_summary: Table,
     /// The scales on which anything is rated.
     pub scales: Vec<Scale>,
-    /// Whether some stored steps have no reasons yet.
-    pub lacks_reasons: bool,
     /// The one rule whose patterns are drawn, if not all.
     pub rule: Option<String>,
     /// All the selected puzzles.
@@ -153,10 +151,6 @@ impl Study {
             None => vec![whole.clone()],
         };
         let runs: Vec<_> = tried.into_iter().map(|(run, _)| run).collect();
-        let mut lacks_reasons = !store.is_current();
-        for run in &runs {
-            lacks_reasons = lacks_reasons || store.lacks_reasons(run)?;
-        }
         Ok(Self {
             runs,
             runs_left_out: offered.len(),
@@ -166,7 +160,6 @@ impl Study {
             sources,
             source_summary,
             scales,
-            lacks_reasons,
             rule: None,
             whole,
             split,

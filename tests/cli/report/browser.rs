@@ -31,9 +31,9 @@ fn in_print_every_table_keeps_its_last_column() {
     dir.run(&["import", &long]).success();
     // Counts as wide as those of a large corpus.
     let writer = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
-    let tenths = (1..=10).map(|n| format!("tenth_{n} = 9973 * tenth_{n}")).collect::<Vec<_>>();
-    let widen = format!("UPDATE use_rows SET path_uses = 9973 * path_uses, {}", tenths.join(", "));
-    writer.execute_batch(&widen).unwrap();
+    let widen = "UPDATE use_rows SET path_uses = 9973 * path_uses,
+        early_tenths = 199 * early_tenths, late_tenths = 199 * late_tenths";
+    writer.execute_batch(widen).unwrap();
     dir.run(&["report", "--by", "source", "--run", "classic"]).success();
 
     // Each cell of a last column is marked at both ends, so that a cut one cannot pass for whole.

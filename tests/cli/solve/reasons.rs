@@ -82,12 +82,11 @@ fn a_query_on_one_rule_goes_from_the_rule_to_its_solves() {
         "SELECT digits, count(*) FROM reasons WHERE run = 'classic' AND rule = 'x-wing' GROUP BY 1",
         "SELECT kind, count(*) FROM reasons JOIN reason_houses USING (run, puzzle_id, seq)
          WHERE rule IN ('x-wing', 'swordfish') GROUP BY 1",
-        "SELECT count(*) FROM reason_cells JOIN reasons USING (run, puzzle_id, seq)
+        "SELECT count(*) FROM reasons JOIN reason_cells USING (run, puzzle_id, seq)
          WHERE rule = 'swordfish'",
     ] {
         let plan = dir.sql(&format!("EXPLAIN QUERY PLAN {query}"));
-        let (by_rule, solves) =
-            (plan.find("SEARCH f USING PRIMARY KEY (rule_id=?"), plan.find(" s "));
-        assert!(by_rule.is_some() && by_rule < solves, "{plan}");
+        let (by_rule, steps) = (plan.find("SEARCH u USING PRIMARY KEY"), plan.find(" t "));
+        assert!(by_rule.is_some() && by_rule < steps, "{plan}");
     }
 }

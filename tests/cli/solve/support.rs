@@ -79,11 +79,6 @@ pub fn content(dir: &Sandbox, database: &str) -> Vec<String> {
     RELEASED.iter().chain(ADDED).map(|query| dir.sql_on(database, query)).collect()
 }
 
-/// The part of [`content`] that every format has.
-pub fn released_content(dir: &Sandbox, database: &str) -> Vec<String> {
-    RELEASED.iter().map(|query| dir.sql_on(database, query)).collect()
-}
-
 /// Checks that a database holds exactly `expected`.
 #[track_caller]
 pub fn assert_holds(dir: &Sandbox, database: &str, expected: &[String]) {

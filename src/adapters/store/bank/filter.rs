@@ -133,12 +133,9 @@ impl Filter {
     }
 }
 
-/// A table with the columns of `rating_rows`, for one scale.
+/// The rows of `rating_rows` on one scale.
 pub(super) fn ratings_table(scale: Scale) -> String {
-    if scale == Scale::default() {
-        return "rating_rows".into();
-    }
-    format!("(SELECT * FROM scale_rating_rows WHERE scale = '{}')", scale.name())
+    format!("(SELECT * FROM rating_rows WHERE scale = '{}')", scale.name())
 }
 
 /// The condition that one of these sources holds the puzzle.

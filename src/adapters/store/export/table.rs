@@ -25,7 +25,6 @@ pub enum Declared {
 impl Store {
     /// A table's or a view's name as the schema spells it.
     pub fn sql_name(&self, wanted: &str) -> Result<String> {
-        self.require_view(wanted)?;
         let mut select = self.connection.prepare(NAMES)?;
         let names: Vec<String> =
             select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;

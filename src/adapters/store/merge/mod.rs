@@ -16,13 +16,6 @@ use crate::context::Stage;
 use crate::error::{Error, Result};
 
 /// What a merge added.
-///
-/// ```
-/// fn is_whole(summary: &ninefold::MergeSummary) -> bool {
-///     summary.incomplete_sources == 0
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MergeSummary {
@@ -32,8 +25,6 @@ pub struct MergeSummary {
     pub solves: u64,
     /// How many sources still lack records, such as those of another shard.
     pub incomplete_sources: u64,
-    /// Whether some solves of format 1 now in the database are still without reasons.
-    pub lacks_reasons: bool,
 }
 
 /// Fails if two of the databases mean different things by the name of a run or a collection.
@@ -105,9 +96,6 @@ impl Store {
             }
             merger.copy_measures()?;
             merger.copy_collections()?;
-        }
-        for run in self.runs()? {
-            summary.lacks_reasons |= self.lacks_reasons(&run)?;
         }
         let incomplete = "SELECT count(*) FROM source_rows WHERE NOT complete";
         summary.incomplete_sources =

@@ -41,24 +41,13 @@ const QUESTIONS: &[&str] = &[
      FROM (SELECT count(*) AS size, min(n) AS low, max(n) AS high FROM counter)
      WHERE low IS NOT 1 OR high <> size OR size < 729
        OR size < (SELECT max(steps) FROM solve_rows WHERE step_base IS NOT NULL)",
-    "SELECT format('puzzle %d has a rating, but no finished solve with se', puzzle_id)
-     FROM rating_rows AS g WHERE NOT EXISTS (
-       SELECT 1 FROM run_rows AS r JOIN solve_rows AS s ON s.run_id = r.id
-       WHERE rated AND s.puzzle_id = g.puzzle_id AND steps > 0)",
     "SELECT format('puzzle %d has a rating, but no finished solve with %s', puzzle_id, scale)
-     FROM scale_rating_rows AS g WHERE NOT EXISTS (
-       SELECT 1 FROM run_detail_rows AS r JOIN solve_rows AS s USING (run_id)
-       WHERE r.scale = g.scale AND s.puzzle_id = g.puzzle_id AND steps > 0)",
+     FROM rating_rows AS g WHERE NOT EXISTS (
+       SELECT 1 FROM run_rows AS r CROSS JOIN solve_rows AS s
+       WHERE r.scale = g.scale AND s.run_id = r.id AND s.puzzle_id = g.puzzle_id AND steps > 0)",
 ];
 
 /// How much was checked.
-///
-/// ```
-/// fn proved(summary: &ninefold::VerifySummary) -> u64 {
-///     summary.steps - summary.steps_without_reasons
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct VerifySummary {
@@ -68,8 +57,6 @@ pub struct VerifySummary {
     pub solves: u64,
     /// Steps replayed.
     pub steps: u64,
-    /// Those of them that have no stored reason, and so are only held to the solution unless they are singles.
-    pub steps_without_reasons: u64,
 }
 
 struct Verifier<'a> {
@@ -148,11 +135,11 @@ impl Verifier<'_> {
             page.push((puzzle_id, solve));
             if steps >= STEPS_AT_ONCE {
                 steps = 0;
-                self.check_solves(run, &reader, &std::mem::take(&mut page))?;
+                self.check_solves(run, &std::mem::take(&mut page))?;
             }
             Ok(())
         })?;
-        self.check_solves(run, &reader, &page)?;
+        self.check_solves(run, &page)?;
         let mut select = connection
             .prepare("SELECT rule_id, tries, hits, nanos FROM cost_rows WHERE run_id = ?")?;
         let stored = select
@@ -164,21 +151,15 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn check_solves(&mut self, run: &Run, reader: &SolveReader, page: &[Read]) -> Result<()> {
+    fn check_solves(&mut self, run: &Run, page: &[Read]) -> Result<()> {
         let context = &self.store.context;
         let verdicts = context.map(page, |(_, solve)| -> Verdict {
             let (puzzle, record) = solve.as_ref().map_err(ToString::to_string)?;
             solve::check(puzzle, record, run, context.limit(None))
         })?;
-        for ((puzzle_id, solve), mut verdict) in page.iter().zip(verdicts) {
-            if let Ok((_, record)) = solve {
-                verdict = verdict
-                    .and_then(|()| reader.check_pointers(record).map_err(|why| why.to_string()));
-                if let Some((trace, _)) = &record.trace {
-                    let steps = u64::from(record.tally.steps);
-                    self.done.steps += steps;
-                    self.done.steps_without_reasons += if trace.has_reasons() { 0 } else { steps };
-                }
+        for ((puzzle_id, solve), verdict) in page.iter().zip(verdicts) {
+            if let Ok((_, SolveRecord { trace: Some(_), tally, .. })) = solve {
+                self.done.steps += u64::from(tally.steps);
             }
             self.stage.tick()?;
             if let Err(problem) = verdict {

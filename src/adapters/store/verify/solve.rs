@@ -43,6 +43,11 @@ pub fn check(puzzle: &Puzzle, record: &SolveRecord, run: &Run, limit: Limit) -> 
             require(record.hardest_rule == allowed().rfind(used), "hardest_rule is wrong")?;
         }
     }
+    if let Some((trace, _)) = &record.trace {
+        let steps = trace.steps.iter().map(|step| (step.rule, step.rating, step.on_path));
+        let is_found = record.find_bottleneck(steps) == record.bottleneck;
+        require(is_found, "bottlenecks does not match the steps")?;
+    }
     Ok(())
 }
 
@@ -60,7 +65,7 @@ fn replay(puzzle: &Puzzle, trace: &Trace, run: &Run, limit: Limit) -> Verdict {
             depth,
             on_path,
             effect: step.effect,
-            pattern: step.pattern,
+            pattern: Some(step.pattern),
         });
         let verdict = claim
             .map_or(Err("its effects cannot be read".into()), |claim| audit.step(&claim, find_net));

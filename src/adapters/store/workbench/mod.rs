@@ -52,11 +52,7 @@ impl Workbench {
     pub fn warn_of_gaps(&self, sql: &str) -> Result<()> {
         let views = ["reasons", "reason_cells", "reason_houses"];
         let reads_them = views.iter().any(|view| text::reads_from(sql, view));
-        if reads_them && self.store.is_current() {
-            self.store.tell_of_missing_reasons()
-        } else {
-            Ok(())
-        }
+        if reads_them { self.store.tell_of_missing_reasons() } else { Ok(()) }
     }
 
     /// The whole result of a statement that has no parameters.

@@ -164,9 +164,6 @@ impl Workbench {
     }
 
     pub(super) fn no_such_object(&self, name: &str) -> Error {
-        if let Err(too_old) = self.store.require_view(name) {
-            return too_old;
-        }
         let advice = self.similar_objects(name).unwrap_or_default();
         Error::NotFound(format!(
             "there is no table or view {name}.{advice} `ninefold schema` lists them."

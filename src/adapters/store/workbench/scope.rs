@@ -85,12 +85,6 @@ impl NamedQuery {
 }
 
 impl Workbench {
-    /// Whether the database has every view that a query reads.
-    pub fn can_answer(&self, query: NamedQuery) -> bool {
-        let mut read = VIEWS.iter().filter(|(view, _)| text::reads_from(query.sql, view));
-        read.all(|(view, _)| self.store.require_view(view).is_ok())
-    }
-
     /// The SQL of a named query, made to see only what `narrowing` has. Any SQLite runs it.
     pub fn narrowed(&self, sql: &str, narrowing: &Narrowing) -> Result<String> {
         // The plus keeps SQLite from walking the whole list for each row of a join.
@@ -224,7 +218,7 @@ fn ratings_on(scale: Scale) -> String {
     if scale == Scale::default() {
         return format!("SELECT {columns} FROM ratings");
     }
-    let tables = "scale_rating_rows JOIN puzzle_rows ON id = puzzle_id";
+    let tables = "rating_rows JOIN puzzle_rows ON id = puzzle_id";
     format!("SELECT {columns} FROM {tables} WHERE scale = '{scale}'")
 }
 

@@ -1,7 +1,6 @@
 //! SQL functions on a stored step: the position before it, and its sentence.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::functions::FunctionFlags;
@@ -9,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use crate::Context;
 use crate::adapters::store::error::unreadable;
-use crate::adapters::store::{Access, Store};
+use crate::adapters::store::{Opener, Store};
 use crate::engine::board::{Board, Candidate, Cell, Digit, Grid};
 use crate::engine::explain::{Symbols, Walk};
 use crate::engine::rules::{Effect, Rule};
@@ -30,7 +29,7 @@ const FUNCTIONS: [(&str, Answer); 3] = [
 
 /// The solves that were last asked about.
 struct Solves {
-    path: PathBuf,
+    opener: Opener,
     context: Context,
     /// A function cannot use the connection that calls it, so the first call opens another.
     store: Option<Store>,
@@ -49,9 +48,9 @@ struct StoredSolve {
 }
 
 /// Adds the functions to a store's connection. Each gives null where no such step is stored.
-pub fn register(store: &Store) -> rusqlite::Result<()> {
-    let (path, context) = (store.path().into(), store.context.clone());
-    let solves = Arc::new(Mutex::new(Solves { path, context, store: None, recent: [].into() }));
+pub fn register(store: &Store) -> Result<()> {
+    let (opener, context) = (store.opener()?, store.context.clone());
+    let solves = Arc::new(Mutex::new(Solves { opener, context, store: None, recent: [].into() }));
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
     for (name, answer) in FUNCTIONS {
         let solves = solves.clone();
@@ -77,7 +76,7 @@ impl Solves {
         if known.is_none() {
             let store = match &self.store {
                 Some(store) => store,
-                None => self.store.insert(Store::open(&self.path, Access::Read, &self.context)?),
+                None => self.store.insert(self.opener.open()?),
             };
             let Some(solve) = StoredSolve::read(&store.connection, &run, id)? else {
                 return store.run(&run).map(|_| None);

@@ -49,11 +49,6 @@ impl Workbench {
                 other => return other,
             },
         };
-        let missing =
-            message.strip_prefix("no such table: ").and_then(|name| name.rsplit('.').next());
-        if let Some(Err(too_old)) = missing.map(|name| self.store.require_view(name)) {
-            return too_old;
-        }
         if message.ends_with("because it is a view") || message.starts_with("not authorized") {
             return Error::Query(CANNOT_WRITE.into());
         }

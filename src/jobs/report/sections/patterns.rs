@@ -90,23 +90,17 @@ impl Map {
                 (0, _) => {
                     "No steps are stored: `ninefold solve --rules se --redo` stores them.".into()
                 }
-                _ if facts.study.lacks_reasons => {
-                    "The stored steps have no reasons yet: run `ninefold upgrade`.".into()
-                }
                 _ => format!(
                     "No stored step {}: `ninefold solve --rules se` has rules for harder puzzles.",
                     self.lack
                 ),
             });
         }
-        let mut subtitle = format!(
+        let subtitle = format!(
             "Each row divides a rule's {} into percentages, and has their number after its name. \
              It takes all stored steps but singles, in failed branches too. Blank is none.",
             self.counts
         );
-        if facts.study.lacks_reasons {
-            subtitle += " Some solves have no reasons yet, and are left out: run ninefold upgrade.";
-        }
         let panels = groups.iter().map(|group| self.panel(facts, group));
         let mut chart = chart(self.title, &subtitle, panels);
         chart.legend = self.shading.legend("%");

@@ -65,10 +65,7 @@ impl Workbench {
 
     /// How many of them are rated on its scale.
     pub fn count_rated(&self, narrowing: &Narrowing) -> Result<u64> {
-        match narrowing.scale {
-            Scale::Se => self.count(narrowing, "rating_rows WHERE 1"),
-            scale => self.count(narrowing, &format!("scale_rating_rows WHERE scale = '{scale}'")),
-        }
+        self.count(narrowing, &format!("rating_rows WHERE scale = '{}'", narrowing.scale))
     }
 
     /// Counts the chosen puzzles among some rows, which end in a condition.

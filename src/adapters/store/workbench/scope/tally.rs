@@ -12,6 +12,7 @@ use rusqlite::Row;
 use super::{Narrowing, Workbench, joined, text};
 use crate::adapters::store::costs;
 use crate::adapters::store::rule_ids::RuleIds;
+use crate::adapters::store::tally::Use;
 use crate::engine::rules::Rule;
 use crate::error::Result;
 
@@ -140,8 +141,8 @@ impl<'a> Tally<'a> {
     }
 
     fn count_uses(&self) -> Result<ByRule<Uses>> {
-        let select = "SELECT puzzle_id, rule_id, uses, path_uses, tenth_1, tenth_2, tenth_3, tenth_4, \
-                      tenth_5, tenth_6, tenth_7, tenth_8, tenth_9, tenth_10 FROM use_rows";
+        let select =
+            "SELECT puzzle_id, rule_id, uses, path_uses, early_tenths, late_tenths FROM use_rows";
         let together = [0; Rule::COUNT];
         let none = Uses { all_steps: 0, steps: 0, tenths: [0; 10], together, plainest: None };
         let end_solve = |totals: &mut [Uses], puzzle: i64, path: &mut Vec<usize>| {
@@ -166,15 +167,8 @@ impl<'a> Tally<'a> {
                 uses.all_steps += integer(row, 2);
                 uses.steps += steps;
                 path.extend((steps > 0).then_some(rule));
-                // The tenths add up to the steps, so the last ones often need no reading.
-                let mut left = steps;
-                for (total, column) in uses.tenths.iter_mut().zip(4..) {
-                    if left == 0 {
-                        break;
-                    }
-                    let steps = integer(row, column);
-                    (*total, left) = (*total + steps, left - steps);
-                }
+                let tenths = Use::unpack_tenths([integer(row, 4), integer(row, 5)]);
+                add(&mut uses.tenths, tenths.map(i64::from));
                 Ok(())
             })?;
             end_solve(&mut totals, puzzle, &mut path);
