@@ -48,13 +48,17 @@ pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]
 pub use {
     context::{Context, Event},
+    engine::explain::{StepChoice, text::Marks},
     engine::measure::Measure,
     error::Error,
     jobs::bank::{BankRequest, BankSummary},
+    jobs::explain::{ExplainFormat, ExplainRequest, ExplainSummary},
     jobs::export::{ExportRequest, ExportSummary},
     jobs::generate::{GenerateRequest, GenerateSummary},
+    jobs::hint::{Advice, HintRequest, Standing, hint},
     jobs::measure::{MeasureRequest, MeasureSummary, Measuring},
     jobs::pick::{PickRequest, PickSummary},
+    jobs::query::figure::{ChartKind, ChartRequest, ChartSize, Figure, LogAxes},
     jobs::report::{ReportRequest, ReportSummary},
     jobs::solve::{SolveRequest, SolveSummary},
     jobs::upgrade::UpgradeSummary,

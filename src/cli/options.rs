@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::solver::{RuleSet, RuleSetError};
+use crate::Database;
 use crate::spelling::DEFAULT_DATABASE;
 pub use crate::value::seconds;
-use crate::{Database, Error};
 
 /// `--db`.
 #[derive(clap::Args, Clone, Debug)]
@@ -44,27 +43,4 @@ pub struct Timeout {
     /// Give up on a puzzle after this many seconds, such as 10 or 0.5
     #[arg(long = "timeout", id = "timeout", value_name = "SECS", value_parser = seconds)]
     pub per_puzzle: Option<Duration>,
-}
-
-/// `--rules` and `--without`.
-#[derive(clap::Args, Debug)]
-pub struct RuleChoice {
-    /// Sets and rules to try, in order, separated by commas
-    #[arg(long, value_name = "SET", default_value = "classic")]
-    rules: String,
-    /// Rules to leave out, separated by commas
-    #[arg(long, value_name = "KEY,...")]
-    without: Option<String>,
-}
-
-impl RuleChoice {
-    /// The chosen rules.
-    pub fn resolve(&self) -> Result<RuleSet, Error> {
-        let usage = |error: RuleSetError| Error::Request(error.to_string());
-        let rules: RuleSet = self.rules.parse().map_err(usage)?;
-        match &self.without {
-            Some(list) => rules.without(list).map_err(usage),
-            None => Ok(rules),
-        }
-    }
 }

@@ -1,65 +1,146 @@
 //! What to do next in a position, or what a player has done wrong.
 
+use std::fmt::{self, Display};
+
 use super::explain::position;
 use crate::Context;
+use crate::adapters::drawing::walkthrough;
 use crate::adapters::input::Position;
 use crate::engine::board::{Board, Cell, Digit, Grid, Solutions, solutions, solutions_from};
-use crate::engine::explain::{Attempt, Hint, Mistake, Symbols};
+use crate::engine::explain::{Attempt, Hint, Mistake, Symbols, json, text};
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::solver::RuleSet;
+use crate::engine::prose::list;
+use crate::engine::rating::Scale;
+use crate::engine::rules::Inference;
+use crate::engine::solver::{RuleSet, find_next};
 use crate::error::{Error, Result};
+use crate::spelling::field;
+use crate::value::{loose, rules_without};
 
 /// A position, and how much help is wanted.
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct HintRequest {
-    /// The position in any layout, or `-` for standard input. A `+` marks a player's digit.
+    /// 81 cells in any symbols, with + before a player's digit, or 729 pencil marks; `-` reads standard input
+    #[arg(allow_hyphen_values = true)]
     pub position: String,
-    /// The puzzle that is being played, in the same way.
+    /// The puzzle that is being played. Wrong digits and wrongly erased candidates then come instead of a hint
+    #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
     pub givens: Option<String>,
-    /// The rules.
-    pub rules: RuleSet,
-    /// Which inferences to give.
-    pub extent: Extent,
+    /// Sets and rules to try, in order, separated by commas [default: classic, and where that stalls, se]
+    #[arg(long, value_name = "SET")]
+    #[serde(deserialize_with = "loose")]
+    pub rules: Option<RuleSet>,
+    /// Rules to leave out, separated by commas. With no set named, only the rest of classic is tried
+    #[arg(long, value_name = "KEY,...")]
+    #[serde(deserialize_with = "loose")]
+    pub without: Vec<String>,
+    /// Give every instance of each rule, whether or not an easier rule applies
+    #[arg(long)]
+    pub all: bool,
+    /// Give the steps up to the next digit
+    #[arg(long)]
+    pub until_placed: bool,
 }
 
-/// Which inferences to give.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Extent {
-    /// The one that a solve would make next.
-    #[default]
-    Next,
-    /// Those that a solve would make up to its next digit.
-    UntilPlaced,
-    /// Every instance of each rule.
-    All,
+/// How a position stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Standing {
+    /// The rules lead on from it.
+    Open,
+    /// Every cell is filled, and rightly.
+    Solved,
+    /// No rule applies.
+    Stalled,
+    /// The player has made mistakes.
+    Mistaken,
 }
 
-/// The answer: mistakes, or else inferences.
+/// A player's mistakes, or else inferences. It prints a sentence for each, in the position's symbols.
+///
+/// Sentences and pictures are made when they are asked for.
 #[derive(Clone, Debug)]
 pub struct Advice {
-    /// What the position writes for the digits.
-    pub symbols: Symbols,
-    /// The player's mistakes, in reading order.
-    pub mistakes: Vec<Mistake>,
-    /// The inferences.
-    pub hints: Vec<Hint>,
+    /// How the position stands.
+    pub standing: Standing,
     /// Why the inferences fall short of what was asked, if they do.
     pub shortfall: Option<String>,
+    symbols: Symbols,
+    mistakes: Vec<Mistake>,
+    hints: Vec<Hint>,
 }
 
 /// Finds the advice for a position.
+///
+/// ```
+/// let mut request = ninefold::HintRequest::default();
+/// request.position = "....7.......258.46.9.6....27..9....1...4.172..3...64..3.....6.5..4.........1.....".into();
+/// let advice = ninefold::hint(&request, &ninefold::Context::default())?;
+/// assert_eq!(advice.standing, ninefold::Standing::Open);
+/// assert!(advice.to_string().starts_with("Naked single: "));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn hint(request: &HintRequest, context: &Context) -> Result<Advice> {
-    if request.position == "-" && request.givens.as_deref() == Some("-") {
-        return Err(Error::Request("the position and --givens cannot both be `-`".into()));
+    let [all, until_placed, givens] = ["all", "until_placed", "givens"].map(field);
+    if request.all && request.until_placed {
+        return Err(Error::request(format!("give {all} or {until_placed}, not both")));
     }
+    if request.position == "-" && request.givens.as_deref() == Some("-") {
+        return Err(Error::request(format!("the position and {givens} cannot both be `-`")));
+    }
+    let sets = request.sets()?;
     let read = position::from_text(&request.position, "not a puzzle", context)?;
     let givens = match &request.givens {
-        Some(text) => Some(givens_of(&position::from_text(text, "--givens", context)?, &read)?),
+        Some(text) => {
+            Some(givens_of(&position::from_text(text, &givens.to_string(), context)?, &read)?)
+        }
         None => (read.entered != Grid::EMPTY).then(|| Board::new(&position::givens(&read))),
     };
     // A search for every instance heeds no limit within one rule, so the job does not wait for it.
     let (request, own) = (request.clone(), context.clone());
-    context.wait_for(move || advise(&read, givens.as_ref(), &request, own.limit(None)))?
+    context.wait_for(move || advise(&read, givens.as_ref(), &request, &sets, own.limit(None)))?
+}
+
+impl HintRequest {
+    /// The sets to try. Each comes into play only where those before it stall.
+    fn sets(&self) -> Result<Vec<RuleSet>> {
+        let first = rules_without(&self.rules.clone().unwrap_or_default(), &self.without)?;
+        // The scale would bring back what was left out.
+        let goes_on = self.rules.is_none() && self.without.is_empty();
+        Ok([first].into_iter().chain(goes_on.then(|| Scale::Se.into())).collect())
+    }
+}
+
+impl Advice {
+    /// The inferences in order. There are none beside mistakes.
+    pub fn inferences(&self) -> impl ExactSizeIterator<Item = &Inference> {
+        self.hints.iter().map(|hint| &hint.inference)
+    }
+
+    /// An array of the mistakes or the inferences, with enough to draw each.
+    pub fn json(&self) -> Vec<u8> {
+        json::hints(&self.mistakes, &self.hints)
+    }
+
+    /// A picture of the inference with this index, if there is one.
+    pub fn svg(&self, index: usize) -> Option<String> {
+        Some(walkthrough::hint(self.hints.get(index)?, self.symbols).svg())
+    }
+}
+
+impl Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = Vec::new();
+        (self.mistakes.iter().try_for_each(|&it| text::mistake(&mut out, it, self.symbols)))
+            .and_then(|()| {
+                self.hints.iter().try_for_each(|it| text::hint(&mut out, it, self.symbols))
+            })
+            .map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&out))
+    }
 }
 
 /// The puzzle, which must write its digits as the position does.
@@ -87,6 +168,7 @@ fn advise(
     read: &Position,
     givens: Option<&Board>,
     request: &HintRequest,
+    sets: &[RuleSet],
     limit: Limit,
 ) -> Result<Advice> {
     let (symbols, mut board) = (position::symbols(read), read.board.clone());
@@ -99,7 +181,8 @@ fn advise(
             Solutions::One(solution) => {
                 let mistakes = attempt.mistakes(&solution);
                 if !mistakes.is_empty() {
-                    return Ok(Advice { symbols, mistakes, hints: Vec::new(), shortfall: None });
+                    let (standing, hints) = (Standing::Mistaken, Vec::new());
+                    return Ok(Advice { standing, shortfall: None, symbols, mistakes, hints });
                 }
                 board = attempt.board();
             }
@@ -107,14 +190,22 @@ fn advise(
     }
     if board.is_broken() || solutions_from(&board) == Solutions::None {
         let advice = match givens {
-            Some(_) => "; its givens have several, so no one digit is to blame",
-            None => "; with --givens, hint finds the mistakes",
+            Some(_) => "; its givens have several, so no one digit is to blame".into(),
+            None => format!("; with {}, hint finds the mistakes", field("givens")),
         };
-        return Err(unsolvable("the position has", &board, symbols, advice));
+        return Err(unsolvable("the position has", &board, symbols, &advice));
     }
-    let hints = find(&board, request, limit).map_err(|_| Error::interrupted())?;
-    let shortfall = shortfall(&board, &hints, request);
-    Ok(Advice { symbols, mistakes: Vec::new(), hints, shortfall })
+    let hints = find(&board, request, sets, limit).map_err(|_| Error::interrupted())?;
+    let (standing, shortfall) = match &hints[..] {
+        [] if board.is_solved() => (Standing::Solved, Some("The puzzle is solved.".into())),
+        [] => (Standing::Stalled, Some(stalled(&board, sets))),
+        [.., last] if request.until_placed && last.inference.placement().is_none() => (
+            Standing::Open,
+            Some(format!("No rule of {} leads from there to a digit.", names(sets))),
+        ),
+        _ => (Standing::Open, None),
+    };
+    Ok(Advice { standing, shortfall, symbols, mistakes: Vec::new(), hints })
 }
 
 fn unsolvable(subject: &str, board: &Board, symbols: Symbols, advice: &str) -> Error {
@@ -122,42 +213,46 @@ fn unsolvable(subject: &str, board: &Board, symbols: Symbols, advice: &str) -> E
     Error::Input(format!("{subject} no solution{}{advice}", fault.unwrap_or_default()))
 }
 
-fn find(board: &Board, request: &HintRequest, limit: Limit) -> Result<Vec<Hint>, Stop> {
-    if request.extent == Extent::All {
-        return Hint::all(board, &request.rules, limit);
+fn find(
+    start: &Board,
+    request: &HintRequest,
+    sets: &[RuleSet],
+    limit: Limit,
+) -> Result<Vec<Hint>, Stop> {
+    if request.all {
+        let mut each = sets.iter().map(|rules| Hint::all(start, rules, limit));
+        return each.find(|found| !matches!(found.as_deref(), Ok([]))).unwrap_or(Ok(Vec::new()));
     }
-    let mut hints = Vec::new();
-    for hint in Hint::each_from(board, &request.rules, limit) {
-        hints.push(hint?);
-        if request.extent == Extent::Next || ends_with_a_digit(&hints) {
+    let (mut board, mut hints) = (start.clone(), Vec::new());
+    while let Some(found) = sets.iter().find_map(|set| find_next(&board, set, limit).transpose()) {
+        let hint = Hint::new(&board, found?);
+        let is_enough = !request.until_placed || hint.inference.placement().is_some();
+        hint.inference.effect.apply(&mut board);
+        hints.push(hint);
+        if is_enough {
             break;
         }
     }
     Ok(hints)
 }
 
-fn ends_with_a_digit(hints: &[Hint]) -> bool {
-    hints.last().is_some_and(|hint| hint.inference.placement().is_some())
-}
-
-fn shortfall(board: &Board, hints: &[Hint], request: &HintRequest) -> Option<String> {
-    let rules = &request.rules;
-    if !hints.is_empty() {
-        let is_short = request.extent == Extent::UntilPlaced && !ends_with_a_digit(hints);
-        return is_short
-            .then(|| format!("No rule of `{}` leads from there to a digit.", rules.name()));
-    }
-    let has_uniqueness = rules.rules().iter().any(|rule| rule.entry().assumes_unique);
-    let is_open = || match rules.scale() {
-        Some(_) => solutions_from(board) == Solutions::Several,
-        None => solutions(board.grid()) == Solutions::Several,
+fn stalled(board: &Board, sets: &[RuleSet]) -> String {
+    let was_held_back = |rules: &RuleSet| {
+        let solutions = || match rules.scale() {
+            Some(_) => solutions_from(board),
+            None => solutions(board.grid()),
+        };
+        rules.rules().iter().any(|rule| rule.entry().assumes_unique)
+            && solutions() == Solutions::Several
     };
-    Some(if board.is_solved() {
-        "The puzzle is solved.".into()
-    } else if has_uniqueness && is_open() {
+    if sets.iter().any(was_held_back) {
         "No rule applies. The puzzle has several solutions, so rules that assume one were not tried."
             .into()
     } else {
-        format!("No rule of `{}` applies.", rules.name())
-    })
+        format!("No rule of {} applies.", names(sets))
+    }
+}
+
+fn names(sets: &[RuleSet]) -> String {
+    list(sets.iter().map(|rules| format!("`{}`", rules.name())), "or")
 }

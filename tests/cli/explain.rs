@@ -76,7 +76,7 @@ fn guesses_indent_their_branch_and_a_backtrack_says_what_failed() {
 #[test]
 fn se_steps_carry_their_ratings_and_chains_their_links() {
     let text = text(&[HARD, "--rules", "se"]);
-    assert!(text.contains("Nishio (7.6): Assuming ") && text.contains("\n    Assume r"), "{text}");
+    assert!(text.contains("Nishio (7.6): Assuming ") && text.contains("(1) Assume r"), "{text}");
     assert!(text.contains(" → ") && text.contains("ER/EP/ED is 7.6/2.0/2.0."));
 }
 

@@ -2,6 +2,7 @@
 
 mod player;
 
+use ninefold::Standing;
 use serde_json::{Value, json};
 
 use crate::sandbox::{EASY, HARD, Sandbox, project_file};
@@ -83,6 +84,37 @@ fn no_inference_is_an_empty_list() {
     let solved =
         "459716382612389745873245169387964521524173698196852437965421873731698254248537916";
     dir.run(&["hint", solved, "--format", "json"]).success().prints("[]\n").says("solved");
+}
+
+#[test]
+fn with_no_rules_a_hint_goes_on_to_the_scale_where_classic_stalls() {
+    let walk = Sandbox::new().run(&["explain", HARD, "--format=json"]).success().stdout;
+    let walk: Value = serde_json::from_str(&walk).unwrap();
+    let guess = walk["steps"].as_array().unwrap().iter().find(|step| step["rule"] == "guess");
+    let stalled = guess.unwrap()["candidates"].as_str().unwrap();
+    assert_eq!(hints(stalled, &[]), hints(stalled, &["--rules=se"]));
+    assert!(hints(stalled, &[])[0]["rating"].as_f64().unwrap() > 4.0);
+    let steps = hints(stalled, &["--until-placed"]);
+    assert_eq!(steps.last().unwrap()["place"].as_array().unwrap().len(), 1);
+    assert!(hints(stalled, &["--all"]).len() > 1);
+    assert_eq!(hints(EASY, &[]), hints(EASY, &["--rules=classic"]));
+    for flag in ["--rules=classic", "--without=x-wing"] {
+        Sandbox::new()
+            .run(&["hint", stalled, flag])
+            .success()
+            .prints("")
+            .says("No rule of `classic");
+    }
+
+    let standing = |position: &str, rules: &str| {
+        let mut request = ninefold::HintRequest::default();
+        (request.position, request.rules) = (position.into(), rules.parse().ok());
+        ninefold::hint(&request, &ninefold::Context::default()).unwrap().standing
+    };
+    assert_eq!(standing(stalled, "classic"), Standing::Stalled);
+    assert_eq!(standing(stalled, "se"), Standing::Open);
+    assert_eq!(standing(walk["solution"].as_str().unwrap(), "classic"), Standing::Solved);
+    assert_eq!(standing(&HARD.replacen('.', "+1", 1), "classic"), Standing::Mistaken);
 }
 
 #[test]

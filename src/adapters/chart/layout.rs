@@ -22,7 +22,7 @@ const NARROWEST_PAIRED: i32 = 240;
 /// What a chart that is too tall for its size may shrink to, text and all.
 const ZOOMS: [f32; 6] = [1.0, 0.9, 0.8, 0.72, 0.65, 0.58];
 /// A PNG that is larger than this both ways is this magnified, so that its text grows with it.
-const LARGEST_PLAIN_PNG: Size = Size(WIDE, 400);
+const LARGEST_PLAIN_PNG: ChartSize = ChartSize(WIDE, 400);
 
 /// The room that a chart has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,14 +32,14 @@ pub enum Room {
     /// The same for a phone.
     Narrow,
     /// Just this.
-    Exact(Size),
+    Exact(ChartSize),
 }
 
 /// A width and a height: in pixels, or for PDF in points. It is parsed from `800x500`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Size(i32, i32);
+pub struct ChartSize(i32, i32);
 
-impl FromStr for Size {
+impl FromStr for ChartSize {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -62,10 +62,10 @@ impl Chart {
     /// print and dense screens.
     pub fn png(&self, room: Room) -> Result<Vec<u8>> {
         let lettering = Lettering::for_text(&self.text());
-        let Room::Exact(Size(width, height)) = room else {
+        let Room::Exact(ChartSize(width, height)) = room else {
             return self.canvas(room, &lettering, 1.0)?.png(&lettering.fonts, 2.0);
         };
-        let Size(plain_width, plain_height) = LARGEST_PLAIN_PNG;
+        let ChartSize(plain_width, plain_height) = LARGEST_PLAIN_PNG;
         let zoom = (width as f32 / plain_width as f32).min(height as f32 / plain_height as f32);
         self.canvas(room, &lettering, zoom.max(1.0))?.png(&lettering.fonts, 1.0)
     }
@@ -106,7 +106,7 @@ impl Chart {
 
     /// The drawing. In an exact room it is magnified by `zoom`, or by less if it then does not fit.
     fn canvas(&self, room: Room, lettering: &Lettering, zoom: f32) -> Result<Canvas> {
-        let (layout, zoom, Size(width, height)) = match room {
+        let (layout, zoom, ChartSize(width, height)) = match room {
             Room::Exact(size) => {
                 let fitted = self.fitted(size, zoom, lettering);
                 let (layout, zoom) = fitted.ok_or_else(|| self.misfit(size, lettering))?;
@@ -114,7 +114,7 @@ impl Chart {
             }
             Room::Wide | Room::Narrow => {
                 let layout = Layout::new(self, room, lettering, Fit::NATURAL);
-                let size = Size(layout.width, layout.height);
+                let size = ChartSize(layout.width, layout.height);
                 (layout, 1.0, size)
             }
         };
@@ -128,7 +128,7 @@ impl Chart {
     /// The layout with the largest text in which every panel can be read at this size, and its zoom.
     fn fitted<'a>(
         &'a self,
-        Size(width, height): Size,
+        ChartSize(width, height): ChartSize,
         most: f32,
         lettering: &'a Lettering,
     ) -> Option<(Layout<'a>, f32)> {
@@ -137,7 +137,7 @@ impl Chart {
         let mut choices = zooms.flat_map(|zoom| [2, 4].map(|abreast| (zoom, abreast)));
         choices.find_map(|(zoom, abreast)| {
             let [width, height] = [width, height].map(|side| (side as f32 / zoom) as i32);
-            let room = Room::Exact(Size(width, height));
+            let room = Room::Exact(ChartSize(width, height));
             let natural = Layout::new(self, room, lettering, Fit { stretch: 1.0, abreast });
             let left = height - (natural.height - natural.plots);
             let stretch = f64::from(left) / f64::from(natural.plots.max(1));
@@ -147,12 +147,12 @@ impl Chart {
         })
     }
 
-    fn misfit(&self, Size(width, height): Size, lettering: &Lettering) -> Error {
+    fn misfit(&self, ChartSize(width, height): ChartSize, lettering: &Lettering) -> Error {
         let taller =
             std::iter::successors(Some(height / 10 * 10), |low| Some(low + low / 100 * 10));
         let mut taller = taller.take_while(|&height| height <= 8000);
         let remedy = taller
-            .find(|&height| self.fitted(Size(width, height), 1.0, lettering).is_some())
+            .find(|&height| self.fitted(ChartSize(width, height), 1.0, lettering).is_some())
             .map_or("it has too many panels".into(), |it| format!("it needs a height of {it}"));
         Error::Request(format!("this chart does not fit {width}x{height}: {remedy}"))
     }
@@ -193,7 +193,7 @@ impl<'a> Layout<'a> {
         let (width, margin) = match room {
             Room::Wide => (WIDE, 20),
             Room::Narrow => (NARROW, 8),
-            Room::Exact(Size(width, _)) => (width, (width / 60).clamp(6, 20)),
+            Room::Exact(ChartSize(width, _)) => (width, (width / 60).clamp(6, 20)),
         };
         let measure = width - 2 * margin;
         let (texts, swatches, frames, plots) = Default::default();

@@ -17,5 +17,5 @@ mod panel;
 pub mod plot;
 
 pub use axis::{Axis, extent};
-pub use layout::{Room, Size};
+pub use layout::{ChartSize, Room};
 pub use model::{Chart, Mark, Panel, Place, Point, placed};

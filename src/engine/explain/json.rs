@@ -24,11 +24,22 @@ pub fn hint(hint: &Hint) -> Vec<u8> {
     Json::object_of(|json| json.hint(hint))
 }
 
-/// A solve as one line, with its id if the puzzle is stored. Its `steps` may be `only` one.
-pub fn walk(walk: &Walk, id: Option<i64>, only: Option<StepChoice>) -> Vec<u8> {
+/// What other programs know a puzzle by.
+pub struct Identity {
+    /// Its id, if it is stored.
+    pub id: Option<i64>,
+    /// Its name in every database.
+    pub key: String,
+}
+
+/// A solve as one line. Its `steps` may be `only` one.
+pub fn walk(walk: &Walk, identity: Option<Identity>, only: Option<StepChoice>) -> Vec<u8> {
     let mut line = Json::object_of(|json| {
-        if let Some(id) = id {
-            json.key("puzzle_id").value(id);
+        if let Some(Identity { id, key }) = identity {
+            if let Some(id) = id {
+                json.key("puzzle_id").value(id);
+            }
+            json.key("key").value(key);
         }
         json.key("puzzle").grid(&walk.start);
         json.key("symbols").array(walk.symbols.0, Json::symbol);

@@ -21,20 +21,25 @@ pub struct Line<'a> {
     pub outer: Vec<&'a [Node]>,
 }
 
-/// The links that the sentence leaves out.
+/// The links that the sentence leaves out. A line names another by its place among them, from 1.
 pub(super) fn lines(case: Case<'_>) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
-    if !is_inline(case.inference) {
-        for branch in case.inference.reason.branches() {
-            let net = Net { case, branch };
-            if is_straight(branch) {
-                lines.push(net.line(0..branch.len(), case.symbols.arrows(branch)));
-            } else {
-                net.write(&mut lines);
-            }
+    prove(case, &[], &mut lines);
+    lines
+}
+
+fn prove<'a>(case: Case<'a>, outer: &[&'a [Node]], lines: &mut Vec<Line<'a>>) {
+    if is_inline(case.inference) {
+        return;
+    }
+    for branch in case.inference.reason.branches() {
+        let net = Net { case, branch, outer };
+        if is_straight(branch) {
+            lines.push(net.line(0..branch.len(), &case.symbols.arrows(branch)));
+        } else {
+            net.write(lines);
         }
     }
-    lines
 }
 
 fn is_straight(branch: &[Node]) -> bool {
@@ -45,27 +50,38 @@ fn is_straight(branch: &[Node]) -> bool {
 }
 
 /// A branch in which some statement needs more than the one before.
-struct Net<'a> {
+struct Net<'a, 'o> {
     case: Case<'a>,
     branch: &'a [Node],
+    outer: &'o [&'a [Node]],
 }
 
-impl<'a> Net<'a> {
+impl<'a> Net<'a, '_> {
     fn write(&self, lines: &mut Vec<Line<'a>>) {
-        let mut shown: Vec<&Inference> = Vec::new();
+        // The inner inferences so far, each with the number of its line.
+        let mut shown: Vec<(&Inference, usize)> = Vec::new();
         for (index, node) in self.branch.iter().enumerate() {
             let claim = || self.case.symbols.statement(node.statement);
-            let (after, mut nested) = (|| self.after(node), Vec::new());
+            let (after, mut nested) = (|| self.after(node), None);
             let text = match &node.cause {
                 Cause::Assumption => format!("Assume {}.", claim()),
-                Cause::Rule(inner) if shown.contains(&&**inner) => {
-                    format!("  {} by the same {}.", claim(), inner.rule)
-                }
                 Cause::Rule(inner) => {
-                    shown.push(inner);
-                    let case = Case { inference: inner, ..self.case };
-                    nested = self::lines(case);
-                    format!("  {} by {}{}: {}.", claim(), inner.rule, after(), argument(case))
+                    match shown.iter().find(|(earlier, _)| *earlier == &**inner) {
+                        Some((_, line)) => {
+                            format!("  {} by the {} of line {line}.", claim(), inner.rule)
+                        }
+                        None => {
+                            shown.push((inner, lines.len() + 1));
+                            let case = *nested.insert(Case { inference: inner, ..self.case });
+                            format!(
+                                "  {} by {}{}: {}.",
+                                claim(),
+                                inner.rule,
+                                after(),
+                                argument(case)
+                            )
+                        }
+                    }
                 }
                 Cause::Cell if node.statement.holds => {
                     format!("  {}, its only candidate{}.", claim(), after())
@@ -77,17 +93,16 @@ impl<'a> Net<'a> {
                 _ if self.branch.iter().any(|later| later.parents.contains(&index)) => continue,
                 _ => format!("  {}.", self.mention(node)),
             };
-            lines.push(self.line(index..index + 1, text));
-            for mut line in nested {
-                line.text.insert_str(0, "    ");
-                line.outer.push(&self.branch[..index]);
-                lines.push(line);
+            lines.push(self.line(index..index + 1, &text));
+            if let Some(case) = nested {
+                prove(case, &[self.outer, &[&self.branch[..index]]].concat(), lines);
             }
         }
     }
 
-    fn line(&self, nodes: Range<usize>, text: String) -> Line<'a> {
-        Line { text, inference: self.case.inference, branch: self.branch, nodes, outer: Vec::new() }
+    fn line(&self, nodes: Range<usize>, text: &str) -> Line<'a> {
+        let (text, outer) = ("    ".repeat(self.outer.len()) + text, self.outer.to_vec());
+        Line { text, inference: self.case.inference, branch: self.branch, nodes, outer }
     }
 
     /// The statements that a node needs, as a clause.

@@ -72,8 +72,11 @@ fn lines(
     label: &str,
 ) -> io::Result<()> {
     writeln!(out, "{indent}{label}{}: {}", hint.name(), printable(&hint.sentence(symbols)))?;
-    let mut proof = hint.proof(symbols).into_iter();
-    proof.try_for_each(|line| writeln!(out, "{indent}    {}", printable(&line.text)))
+    let proof = hint.proof(symbols);
+    let width = proof.len().to_string().len() + 2;
+    (1..).zip(proof).try_for_each(|(number, line)| {
+        writeln!(out, "{indent}    {:>width$} {}", format!("({number})"), printable(&line.text))
+    })
 }
 
 fn grid(out: &mut impl Write, board: &Board, symbols: Symbols) -> io::Result<()> {

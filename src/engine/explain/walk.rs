@@ -10,6 +10,7 @@ use crate::engine::limit::{Limit, Stop};
 use crate::engine::prose::{counted, grouped};
 use crate::engine::rules::Rule;
 use crate::engine::solver::{Outcome, RuleSet, Solve, Solver, Step};
+use crate::spelling::field;
 
 /// More steps than this explain nothing.
 const MOST_STEPS: usize = 50_000;
@@ -215,13 +216,15 @@ impl Display for Unwalked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = match self {
             Self::Stopped(Stop::Interrupted) => return f.write_str("interrupted"),
-            Self::Stopped(_) => return f.write_str("the solve did not finish within --timeout"),
+            Self::Stopped(_) => {
+                return write!(f, "the solve did not finish within {}", field("timeout"));
+            }
             Self::TooLong(Solutions::None) => "no solution",
             Self::TooLong(Solutions::One(_)) => "one solution",
             Self::TooLong(Solutions::Several) => "several solutions",
         };
         let most = grouped(MOST_STEPS as u64);
         write!(f, "the puzzle has {count}, but these rules take over {most} steps on it; ")?;
-        f.write_str("try --rules se")
+        write!(f, "try {}", field("rules").is("se"))
     }
 }

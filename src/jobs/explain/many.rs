@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use super::{ExplainRequest, ExplainSummary, Subject, position};
+use super::{ExplainRequest, ExplainSummary, Subject, json_line, position};
 use crate::adapters::input::{Fault, Item, Place, Position, ReadOptions, Sink, Source};
 use crate::adapters::output::Output;
 use crate::adapters::store::bank::Matches;
 use crate::adapters::store::{Access, Store};
 use crate::engine::board::{Board, Grid};
-use crate::engine::explain::{Symbols, Unwalked, Walker, json};
+use crate::engine::explain::{Symbols, Unwalked, Walker};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::prose::counted;
 use crate::engine::solver::RuleSet;
@@ -44,12 +44,13 @@ enum Failure {
 
 pub(super) fn explain(
     database: &Database,
+    subject: &Subject,
     request: &ExplainRequest,
     rules: RuleSet,
     output: &mut Output,
     context: &Context,
 ) -> Result<ExplainSummary> {
-    let supply = Supply::of(database, &request.subject, context)?;
+    let supply = Supply::of(database, subject, context)?;
     let total = if let Supply::Stored(matches) = &supply { Some(matches.count()) } else { None };
     let (stage, observer) = (context.stage("explaining", total), context.clone());
     let mut summary = ExplainSummary::default();
@@ -57,7 +58,7 @@ pub(super) fn explain(
         let walk = start.map_err(Failure::Unread).and_then(|start| {
             walker.walk(start.0, start.1, limit.within(request.timeout)).map_err(Failure::Unwalked)
         });
-        walk.map(|walk| json::walk(&walk, id, request.step)).map_err(|why| (place, why))
+        walk.map(|walk| json_line(&walk, id, request.step)).map_err(|why| (place, why))
     };
     let write = |batch: Vec<Done>| {
         for done in batch {

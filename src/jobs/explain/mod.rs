@@ -2,83 +2,35 @@
 
 mod many;
 pub(super) mod position;
+mod request;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use request::Subject;
+pub use request::{ExplainFormat, ExplainRequest};
+
 use super::Database;
-use super::selection::Selection;
 use crate::Context;
 use crate::adapters::drawing::canvas::Fonts;
 use crate::adapters::drawing::walkthrough;
-use crate::adapters::input::ReadOptions;
-use crate::adapters::output::{Output, choose_format, file_named};
+use crate::adapters::output::{Output, file_named, key};
 use crate::adapters::store::{Access, Store};
-use crate::engine::board::{Board, Grid};
-use crate::engine::explain::text::Marks;
+use crate::engine::board::{Board, Cells, Grid};
 use crate::engine::explain::{Moment, StepChoice, Symbols, Unwalked, Walk, json, text};
 use crate::engine::limit::Stop;
 use crate::engine::prose::counted;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
+use crate::spelling::{command, field};
+use crate::value::rules_without;
 
 /// The pixels of a PNG to each unit of its drawing, for print and dense screens.
 const PNG_SCALE: f32 = 2.0;
 
-/// What to explain, and how.
-#[derive(Clone, Debug, Default)]
-pub struct ExplainRequest {
-    /// The puzzle, or with [`ExplainFormat::Jsonl`] the puzzles.
-    pub subject: Subject,
-    /// The rules.
-    pub rules: RuleSet,
-    /// A stored run whose rules are used instead.
-    pub run: Option<String>,
-    /// The only step to give. A page opens at it. A picture shows the hardest unless this names another.
-    pub step: Option<StepChoice>,
-    /// Without one, the ending of `out` chooses, and otherwise it is text.
-    pub format: Option<ExplainFormat>,
-    /// When text draws the pencil marks.
-    pub marks: Marks,
-    /// The time for each puzzle.
-    pub timeout: Option<Duration>,
-    /// The file to write, in place of the job's stream.
-    pub out: Option<PathBuf>,
-}
-
-/// The puzzles to explain.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    /// A position in any layout, or `-` for standard input.
-    Text(String),
-    /// What these files, folders and archives hold.
-    Files(Vec<PathBuf>, ReadOptions),
-    /// A stored puzzle.
-    Id(i64),
-    /// Stored puzzles.
-    Selection(Box<Selection>),
-}
-
-/// How an explanation is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExplainFormat {
-    /// A sentence for each step.
-    Text,
-    /// One object.
-    Json,
-    /// That object for each of many puzzles, a line each.
-    Jsonl,
-    /// A page.
-    Html,
-    /// A picture of one step.
-    Svg,
-    /// The same in pixels.
-    Png,
-}
-
 /// What was explained.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct ExplainSummary {
     /// How many solves were written.
     pub explained: u64,
@@ -86,54 +38,44 @@ pub struct ExplainSummary {
     pub faults: u64,
 }
 
-impl Default for Subject {
-    fn default() -> Self {
-        Self::Selection(Box::default())
-    }
-}
-
-impl ExplainRequest {
-    /// The format that it asks for.
-    pub fn chosen_format(&self) -> Result<ExplainFormat> {
-        use ExplainFormat::{Html, Json, Jsonl, Png, Svg, Text};
-        let endings = [
-            ("txt", Text),
-            ("json", Json),
-            ("jsonl", Jsonl),
-            ("ndjson", Jsonl),
-            ("html", Html),
-            ("htm", Html),
-            ("svg", Svg),
-            ("png", Png),
-        ];
-        Ok(choose_format(self.format, self.out.as_deref(), &endings)?.unwrap_or(Text))
-    }
-}
-
 impl Database {
     /// Writes an explanation to `request.out`, or else to `stream`. The database is opened only for a
     /// stored puzzle or run.
-    pub(crate) fn explain(
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let mut request = ninefold::ExplainRequest::default();
+    /// (request.id, request.out) = (Some(2), Some(folder.path().join("solve.html")));
+    /// assert_eq!(database.explain(&request, std::io::sink(), &context)?.explained, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explain(
         &self,
         request: &ExplainRequest,
         stream: impl Write + Send + 'static,
         context: &Context,
     ) -> Result<ExplainSummary> {
-        let format = request.chosen_format()?;
-        if format != ExplainFormat::Jsonl && matches!(request.subject, Subject::Selection(_)) {
-            return Err(Error::Request(
-                "name a puzzle, a file or an --id; a selection needs --format jsonl".into(),
-            ));
+        let (subject, format) = (request.subject()?, request.chosen_format()?);
+        if format != ExplainFormat::Jsonl && matches!(subject, Subject::Selection(_)) {
+            let (id, jsonl) = (field("id"), field("format").is("jsonl"));
+            let cause = format!("name a puzzle, a file or an {id}; a selection needs {jsonl}");
+            return Err(Error::request(cause));
         }
-        let rules = match &request.run {
-            Some(name) => self.rules_of_run(name, context)?,
-            None => request.rules.clone(),
+        let rules = match (&request.selection.run, &request.rules) {
+            (None, rules) => rules_without(&rules.clone().unwrap_or_default(), &request.without)?,
+            (Some(name), None) if request.without.is_empty() => self.rules_of_run(name, context)?,
+            (Some(_), _) => {
+                let [run, rules, without] = ["run", "rules", "without"].map(field);
+                let cause = format!("{run} gives the rules, so it takes no {rules} or {without}");
+                return Err(Error::request(cause));
+            }
         };
-        let inputs = request.subject.inputs(self.path());
+        let inputs = subject.inputs(self.path());
         let mut output = Output::open(request.out.as_deref(), stream, &inputs, context)?;
         let explained = match format {
-            ExplainFormat::Jsonl => many::explain(self, request, rules, &mut output, context),
-            _ => self.explain_one(request, rules, format, &mut output, context),
+            ExplainFormat::Jsonl => {
+                many::explain(self, &subject, request, rules, &mut output, context)
+            }
+            _ => self.explain_one(&subject, request, rules, &mut output, context),
         };
         let summary = explained.map_err(|error| match file_named(request.out.as_deref()) {
             Some(out) => error.having_kept(format!("{} was not written", out.display())),
@@ -145,20 +87,21 @@ impl Database {
 
     fn explain_one(
         &self,
+        subject: &Subject,
         request: &ExplainRequest,
         rules: RuleSet,
-        format: ExplainFormat,
         output: &mut Output,
         context: &Context,
     ) -> Result<ExplainSummary> {
-        let (start, symbols, name) = self.one_position(&request.subject, context)?;
+        let (start, symbols, name) = self.one_position(subject, context)?;
+        let format = request.chosen_format()?;
         let walk = walk(start, symbols, rules, request.timeout, context)?;
         let moment = request.step.map(|choice| chosen(&walk, choice)).transpose()?;
         match (format, moment) {
             (ExplainFormat::Text, None) => text::walk(output, &walk, request.marks)?,
             (ExplainFormat::Text, Some(moment)) => text::step(output, &moment, symbols)?,
             (ExplainFormat::Json | ExplainFormat::Jsonl, _) => {
-                output.write_all(&json::walk(&walk, None, request.step))?;
+                output.write_all(&json_line(&walk, None, request.step))?;
             }
             (ExplainFormat::Html, moment) => {
                 let opening = moment.map_or(1, |moment| moment.seq);
@@ -205,7 +148,8 @@ impl Database {
         let keys = Store::open(self.path(), Access::Read, context)?.run_rules(name)?;
         let keys = keys.ok_or_else(|| {
             let path = self.path().display();
-            Error::NotFound(format!("{path}: no run is named `{name}`; `ninefold runs` lists them"))
+            let runs = command("runs");
+            Error::NotFound(format!("{path}: no run is named `{name}`; {runs} lists them"))
         })?;
         RuleSet::from_keys(&keys).map_err(|why| Error::Database(why.to_string()))
     }
@@ -217,16 +161,11 @@ impl Database {
     }
 }
 
-impl Subject {
-    /// The files that must not be written over.
-    fn inputs(&self, database: &Path) -> Vec<PathBuf> {
-        let own = match self {
-            Self::Files(paths, _) => paths.clone(),
-            Self::Text(text) if text == "-" => vec![text.into()],
-            Self::Text(_) | Self::Id(_) | Self::Selection(_) => Vec::new(),
-        };
-        own.into_iter().chain([database.into()]).collect()
-    }
+/// A walk as a line of JSON, with the key of its givens.
+fn json_line(walk: &Walk, id: Option<i64>, only: Option<StepChoice>) -> Vec<u8> {
+    let mut givens = *walk.start.grid();
+    (Cells::ALL - walk.start.givens()).iter().for_each(|cell| givens.set(cell, None));
+    json::walk(walk, Some(json::Identity { id, key: key(&givens) }), only)
 }
 
 /// Solves one position for an explanation, until the job is cancelled.

@@ -8,6 +8,7 @@ use crate::adapters::input::{Fault, Item, Position, ReadOptions, decoded, read_p
 use crate::engine::board::{Board, Cells, Grid, Solutions, solutions};
 use crate::engine::explain::Symbols;
 use crate::error::{Error, Result};
+use crate::spelling::field;
 use crate::{Context, jobs};
 
 /// Far more than the largest drawn grid of pencil marks.
@@ -53,7 +54,8 @@ pub(super) fn from_files(
             Err(Error::Input(format!("{place}: {}", fault.message)))
         }
         [_, (_, place)] => Err(Error::Input(format!(
-            "{place}: a second puzzle, where one is needed; --format jsonl explains many"
+            "{place}: a second puzzle, where one is needed; {} explains many",
+            field("format").is("jsonl")
         ))),
         _ => Err(Error::Input("there is no puzzle to explain".into())),
     }

@@ -1,20 +1,21 @@
 //! A figure of any query's result.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::Query;
+use super::{Parameter, Query};
 use crate::Context;
-pub use crate::adapters::chart::Size;
-use crate::adapters::chart::plot::{Data, Datum, plot};
-pub use crate::adapters::chart::plot::{Kind, Log, Style};
+pub use crate::adapters::chart::ChartSize;
+pub use crate::adapters::chart::plot::{ChartKind, LogAxes};
+use crate::adapters::chart::plot::{Data, Datum, Style, plot};
 use crate::adapters::chart::{Chart, Room};
-use crate::adapters::output::{Output, file_named, has_ending};
+use crate::adapters::output::{Output, file_named, has_ending, write_file};
 use crate::error::{Error, Result};
 use crate::jobs::Database;
 use crate::jobs::report::{self, ReportRequest, Split};
 use crate::jobs::selection::Selection;
-use crate::table::{ValueRef, as_text};
+use crate::table::{Value, ValueRef, as_text};
+use crate::value::{loose, loose_choice, loose_text};
 
 /// A chart's result is held in memory, in at most this many megabytes.
 const MOST_MEGABYTES: usize = 72;
@@ -22,35 +23,70 @@ const MOST_MEGABYTES: usize = 72;
 const MOST_SERIES: usize = 20;
 
 /// How to draw a result.
-#[derive(Clone, Debug, Default)]
-pub struct FigureRequest {
-    /// The kind of chart. With none, a named query gets its chart from the report.
-    pub kind: Option<Kind>,
-    /// The words, the scales and the series.
-    pub style: Style,
-    /// By default it is 1,040 wide, and as tall as it needs.
-    pub size: Option<Size>,
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[command(next_help_heading = "Figure")]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ChartRequest {
+    /// Draw the result, as SVG, PNG or PDF. With no kind, a named query gets its chart from the report
+    #[arg(long = "chart", id = "chart", value_name = "KIND", ignore_case = true)]
+    #[arg(num_args = 0..=1, default_missing_value = "report")]
+    #[serde(rename = "chart", deserialize_with = "loose")]
+    pub kind: Option<ChartKind>,
+    /// The title. An empty one leaves it out
+    #[arg(long, value_name = "TEXT", requires = "chart")]
+    pub title: Option<String>,
+    /// The name of the horizontal axis
+    #[arg(long, value_name = "TEXT", requires = "chart")]
+    pub x_label: Option<String>,
+    /// The name of the vertical axis
+    #[arg(long, value_name = "TEXT", requires = "chart")]
+    pub y_label: Option<String>,
+    /// Give these axes a log scale
+    #[arg(long, value_name = "AXES", requires = "chart", ignore_case = true)]
+    #[serde(deserialize_with = "loose")]
+    pub log: Option<LogAxes>,
+    /// Draw a series for each value of this column
+    #[arg(long, value_name = "COLUMN", requires = "chart")]
+    pub series: Option<String>,
+    /// The size in pixels, or for PDF in points, such as 800x500
+    #[arg(long, value_name = "WxH", requires = "chart")]
+    #[serde(deserialize_with = "loose")]
+    pub size: Option<ChartSize>,
 }
 
-/// A chart, ready to be drawn in any format.
+loose_choice!(ChartKind, LogAxes);
+loose_text!(ChartSize);
+
+impl ChartRequest {
+    fn style(&self) -> Style {
+        let Self { title, x_label, y_label, log, series, .. } = self.clone();
+        Style { title, x_label, y_label, log, series }
+    }
+}
+
+/// A chart, which is drawn when a format of it is asked for.
 #[derive(Clone, Debug)]
 pub struct Figure {
     chart: Chart,
     room: Room,
+    /// The files that it must not be saved over.
+    inputs: Vec<PathBuf>,
 }
 
 impl Figure {
-    fn new(chart: Chart, request: &FigureRequest) -> Self {
-        Self { chart, room: request.size.map_or(Room::Wide, Room::Exact) }
-    }
-
     /// As an SVG document.
     pub fn svg(&self) -> Result<String> {
         self.chart.svg(self.room)
     }
 
-    /// As the file that `path` names by its ending: `.svg`, `.png` or `.pdf`.
-    pub fn bytes_for(&self, path: &Path) -> Result<Vec<u8>> {
+    /// Writes it, whole or not at all, in the format that the ending names: `.svg`, `.png` or `.pdf`.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        write_file(path, self.bytes_for(path)?, &self.inputs, &Context::default())
+    }
+
+    fn bytes_for(&self, path: &Path) -> Result<Vec<u8>> {
         encoder(path)?(&self.chart, self.room)
     }
 }
@@ -75,39 +111,57 @@ fn encoder(path: &Path) -> Result<Encoder> {
 }
 
 impl Database {
-    /// The figure of a query's result.
-    pub(crate) fn figure(
+    /// The chart of one read-only statement, or of the named query that `sql` names.
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let mut request = ninefold::ChartRequest::default();
+    /// request.kind = Some(ninefold::ChartKind::Bar);
+    /// let figure = database.chart("SELECT tier, er FROM ratings", &[], &request, &context)?;
+    /// assert!(figure.svg()?.contains("diabolical"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn chart(
         &self,
-        query: &Query,
-        request: &FigureRequest,
+        sql: &str,
+        parameters: &[(&str, Value)],
+        request: &ChartRequest,
         context: &Context,
     ) -> Result<Figure> {
+        let parameters = parameters.iter().map(|(name, value)| Parameter::new(name, value.clone()));
+        self.figure(&Query::new(sql, parameters.collect())?, request, context)
+    }
+
+    fn figure(&self, query: &Query, request: &ChartRequest, context: &Context) -> Result<Figure> {
         let own = query.named().map(|named| named.name).filter(|name| report::has_chart(name));
-        match (own, request.kind) {
-            (Some(name), None) => self.report_figure(name, query, request, context),
-            (None, None) => Err(Error::Request(
-                "this query has no chart of its own: give --chart bar, line, scatter, histogram or heatmap".into(),
-            )),
-            (_, Some(kind)) => {
-                let (data, style) = (self.rows_to_plot(query, context)?, request.style.clone());
+        let (kind, style) = (request.kind.unwrap_or_default(), request.style());
+        let chart = match own {
+            Some(name) if kind == ChartKind::Report => {
+                self.own_chart(name, query, &style, context)?
+            }
+            _ => {
+                let data = self.rows_to_plot(query, context)?;
                 let chart = context.wait_for(move || plot(&data, kind, &style))??;
                 let series = chart.series;
-                match own.filter(|_| series > MOST_SERIES && request.style.series.is_none()) {
+                match own.filter(|_| series > MOST_SERIES && request.series.is_none()) {
                     Some(name) => {
-                        context.notice(format!("that would be {series} series, so this is the report's chart of {name}"));
-                        self.report_figure(name, query, request, context)
+                        context.notice(format!(
+                            "that would be {series} series, so this is the report's chart of {name}"
+                        ));
+                        self.own_chart(name, query, &request.style(), context)?
                     }
-                    None => Ok(Figure::new(chart, request)),
+                    None => chart,
                 }
             }
-        }
+        };
+        let room = request.size.map_or(Room::Wide, Room::Exact);
+        Ok(Figure { chart, room, inputs: self.inputs_of(query) })
     }
 
     /// Draws a query's result to a file, whole or not at all, or for `-` to `stdout`.
     pub(crate) fn write_figure(
         &self,
         query: &Query,
-        request: &FigureRequest,
+        request: &ChartRequest,
         path: &Path,
         stdout: impl Write + Send + 'static,
         context: &Context,
@@ -154,14 +208,15 @@ impl Database {
         })
     }
 
-    fn report_figure(
+    /// The chart that the report has for a named query.
+    fn own_chart(
         &self,
         name: &str,
         query: &Query,
-        request: &FigureRequest,
+        style: &Style,
         context: &Context,
-    ) -> Result<Figure> {
-        let by = match request.style.series.as_deref() {
+    ) -> Result<Chart> {
+        let by = match style.series.as_deref() {
             None => None,
             Some(column) if column.eq_ignore_ascii_case("source") => Some(Split::Source),
             Some(_) => {
@@ -187,7 +242,7 @@ impl Database {
             rule,
             context,
         )?;
-        request.style.apply(&mut chart)?;
-        Ok(Figure::new(chart, request))
+        style.apply(&mut chart)?;
+        Ok(chart)
     }
 }

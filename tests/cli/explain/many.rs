@@ -73,6 +73,21 @@ fn a_selection_gives_stored_puzzles_with_their_ids() {
 }
 
 #[test]
+fn a_line_has_the_key_that_an_export_gives_its_puzzle() {
+    let dir = Sandbox::new();
+    dir.write("one.txt", HARD);
+    dir.run(&["import", "one.txt"]).success();
+    let exported = dir.run(&["export", "--format=json"]).success().stdout;
+    let exported = &serde_json::from_str::<Value>(&exported).unwrap()[0];
+    assert_eq!(exported["key"].as_str().unwrap().len(), 12);
+    let played = HARD.replacen('.', "+7", 1);
+    for subject in ["--id=1", "one.txt", &played] {
+        let walks = objects(&dir.run(&["explain", subject, "--format=jsonl"]).success());
+        assert_eq!(walks[0]["key"], exported["key"], "{subject}");
+    }
+}
+
+#[test]
 fn a_wrong_call_names_its_cause() {
     let dir = Sandbox::new();
     dir.write("one.txt", EASY);

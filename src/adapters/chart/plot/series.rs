@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::data::{ByName, Data, joined};
 use super::intervals::Ends;
-use super::style::{Kind, Log, Style, padded};
+use super::style::{ChartKind, LogAxes, Style, padded};
 use crate::adapters::chart::axis::{Axis, extent};
 use crate::adapters::chart::model::{Chart, Mark, Panel, Place, Point, Side};
 use crate::adapters::chart::numbers::brief;
@@ -56,7 +56,7 @@ struct Plot<'a> {
     series: Vec<(String, Vec<Estimate>)>,
 }
 
-pub fn chart(data: &Data, kind: Kind, style: &Style) -> Result<Chart> {
+pub fn chart(data: &Data, kind: ChartKind, style: &Style) -> Result<Chart> {
     let plot = Plot::new(data, &Roles::new(data, kind, style)?, kind, style);
     let title = format!("{} by {}", plot.y_label, plot.x_label);
     let mut chart = Chart { title, series: plot.series.len(), ..Chart::default() };
@@ -68,21 +68,21 @@ pub fn chart(data: &Data, kind: Kind, style: &Style) -> Result<Chart> {
     }
     // Whoever names an axis expects the first column across and the values up.
     let may_lie = match style.log {
-        Some(log) => log == Log::X,
+        Some(log) => log == LogAxes::X,
         None => style.x_label.is_none() && style.y_label.is_none(),
     };
     chart.panels.push(match kind {
-        Kind::Bar if may_lie && (1..=MOST_FLAT_BARS).contains(&plot.categories.len()) => {
+        ChartKind::Bar if may_lie && (1..=MOST_FLAT_BARS).contains(&plot.categories.len()) => {
             plot.flat_bars()
         }
-        Kind::Bar => plot.columns(),
+        ChartKind::Bar => plot.columns(),
         _ => plot.dots(kind),
     });
     Ok(chart)
 }
 
 impl Roles {
-    fn new(data: &Data, kind: Kind, style: &Style) -> Result<Self> {
+    fn new(data: &Data, kind: ChartKind, style: &Style) -> Result<Self> {
         let (named, others) = data.split_by(style.series.as_deref())?;
         let has_numbers = |&column: &usize| data.has_numbers(column);
         // A lone column is drawn against the number of its row.
@@ -97,7 +97,7 @@ impl Roles {
             return Err(Error::Query(cause.into()));
         }
         let mut x = first.filter(has_numbers);
-        if kind != Kind::Bar {
+        if kind != ChartKind::Bar {
             let naming = first.filter(|_| x.is_none()).into_iter().collect();
             return Ok(Self {
                 x,
@@ -124,7 +124,7 @@ impl Roles {
 }
 
 impl<'a> Plot<'a> {
-    fn new(data: &Data, roles: &Roles, kind: Kind, style: &'a Style) -> Self {
+    fn new(data: &Data, roles: &Roles, kind: ChartKind, style: &'a Style) -> Self {
         let mut categories = ByName::<()>::new();
         // Two columns may have one name, so each keeps its own series.
         let mut series: Vec<_> = roles.values.iter().map(|_| ByName::<Vec<_>>::new()).collect();
@@ -134,7 +134,7 @@ impl<'a> Plot<'a> {
             let x = match roles.x {
                 Some(column) => row[column].number(),
                 None if roles.naming.is_empty() => Some(ordinal as f64 + 1.0),
-                None if kind == Kind::Bar && roles.splitting.is_empty() => {
+                None if kind == ChartKind::Bar && roles.splitting.is_empty() => {
                     categories.entries.push((joined(row, &roles.naming), ()));
                     Some(ordinal as f64)
                 }
@@ -238,7 +238,7 @@ impl<'a> Plot<'a> {
         Panel { title: String::new(), x: self.x_axis(slot / 2.0), y, marks }
     }
 
-    fn dots(self, kind: Kind) -> Panel {
+    fn dots(self, kind: ChartKind) -> Panel {
         let range = padded(extent(self.reach(Side::Y)).unwrap_or(0.0..0.0));
         let y = self.style.axis(Side::Y, &self.y_label, range, self.reach(Side::Y));
         let x = self.x_axis(0.0);
@@ -255,11 +255,11 @@ impl<'a> Plot<'a> {
                 marks.extend(across.map(|ends| Mark::interval_across(y, ends, colour)));
             }
             let mut points: Vec<_> = values.into_iter().map(|value| value.at).collect();
-            if kind == Kind::Line {
+            if kind == ChartKind::Line {
                 points.sort_by(|a, b| a.0.total_cmp(&b.0));
                 marks.push(Mark::Line(points.clone(), colour));
             }
-            if kind == Kind::Scatter || points.len() <= 40 {
+            if kind == ChartKind::Scatter || points.len() <= 40 {
                 marks.push(Mark::Dots(points, colour));
             }
         }

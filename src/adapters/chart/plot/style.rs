@@ -7,28 +7,33 @@ use crate::adapters::chart::model::{Chart, Side};
 use crate::error::Result;
 
 /// What rows are drawn as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A bar for each row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum ChartKind {
+    /// A bar for each row
     Bar,
-    /// A line through the rows, from left to right.
+    /// A line through the rows, from left to right
     Line,
-    /// A dot for each row.
+    /// A dot for each row
     Scatter,
-    /// How many rows have each value.
+    /// How many rows have each value
     Histogram,
-    /// A tile for each pair of values in the first two columns.
+    /// A tile for each pair of values in the first two columns
     Heatmap,
+    /// The chart that the report has for a named query
+    #[default]
+    #[value(hide = true)]
+    Report,
 }
 
 /// Which axes have a log scale.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Log {
-    /// The horizontal one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogAxes {
+    /// The horizontal one
     X,
-    /// The vertical one.
+    /// The vertical one
     Y,
-    /// Both.
+    /// Both
     Xy,
 }
 
@@ -42,7 +47,7 @@ pub struct Style {
     /// The name of the vertical axis.
     pub y_label: Option<String>,
     /// The axes with a log scale.
-    pub log: Option<Log>,
+    pub log: Option<LogAxes>,
     /// The column whose values name the series.
     pub series: Option<String>,
 }
@@ -78,7 +83,7 @@ impl Style {
     pub(super) fn is_log(&self, side: Side) -> bool {
         matches!(
             (self.log, side),
-            (Some(Log::Xy), _) | (Some(Log::X), Side::X) | (Some(Log::Y), Side::Y)
+            (Some(LogAxes::Xy), _) | (Some(LogAxes::X), Side::X) | (Some(LogAxes::Y), Side::Y)
         )
     }
 

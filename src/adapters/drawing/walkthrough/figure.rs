@@ -4,7 +4,7 @@ use super::look::{self, MARGIN, SAMPLE, SIDE};
 use super::palette::{FAINT, INK};
 use super::piece::{Piece, legend};
 use super::scene;
-use crate::adapters::drawing::canvas::{Canvas, Fonts, Style};
+use crate::adapters::drawing::canvas::{Anchor, Canvas, Fonts, Style};
 use crate::engine::board::Board;
 use crate::engine::explain::{Guessed, Hint, Moment, Symbols, Walk};
 use crate::engine::prose::printable;
@@ -68,7 +68,11 @@ fn captioned(pieces: &[Piece], heading: String, hint: &Hint, symbols: Symbols) -
             format!("The proof has {} lines, which the text and the page give.", proof.len());
         paragraph(&mut canvas, &note, LABEL, &fonts);
     } else {
-        proof.iter().for_each(|line| paragraph(&mut canvas, &printable(&line.text), PROOF, &fonts));
+        for (number, line) in (1..).zip(&proof) {
+            let (words, y) = (printable(&line.text), canvas.height + pitch(PROOF) / 2.0);
+            canvas.text((MARGIN - 5.0, y), number.to_string(), LABEL.anchored(Anchor::End));
+            paragraph(&mut canvas, &words, PROOF, &fonts);
+        }
     }
     canvas.height += 4.0;
     let mut x = RIGHT;
@@ -90,8 +94,11 @@ fn captioned(pieces: &[Piece], heading: String, hint: &Hint, symbols: Symbols) -
 fn paragraph(canvas: &mut Canvas, text: &str, style: Style, fonts: &Fonts) {
     let left = MARGIN + 4.0 * (text.len() - text.trim_start().len()) as f32;
     for line in fonts.wrap(text, style, RIGHT - left) {
-        let pitch = (1.45 * style.size).round();
-        canvas.text((left, canvas.height + pitch / 2.0), line, style);
-        canvas.height += pitch;
+        canvas.text((left, canvas.height + pitch(style) / 2.0), line, style);
+        canvas.height += pitch(style);
     }
+}
+
+fn pitch(style: Style) -> f32 {
+    (1.45 * style.size).round()
 }

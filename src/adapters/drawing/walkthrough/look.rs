@@ -33,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, piece: Piece, symbols: Symbols) {
         Piece::Link { from, to, strength, has_head } => {
             let (control, end) = link(canvas, spot(from), spot(to), strength);
             if has_head {
-                arrowhead(canvas, control, end);
+                arrowhead(canvas, control, end, strength);
             }
         }
         Piece::Candidate(candidate, effect) => {
@@ -114,12 +114,12 @@ fn mark(canvas: &mut Canvas, centre: Point, kind: Mark) {
     canvas.add(match kind {
         Mark::AlsoOff => square(OFF.with_opacity(0.35)),
         Mark::AlsoOn => round(MARK, Paint::Fill(ON.with_opacity(0.4))),
-        Mark::Pattern => round(MARK, Paint::Fill(PATTERN)),
-        Mark::Special => square(SPECIAL),
+        Mark::Pattern | Mark::FirstCase | Mark::Usable => round(MARK, Paint::Fill(PATTERN)),
+        Mark::Special | Mark::SecondCase => square(SPECIAL),
         Mark::Linking => square(LINKING),
         Mark::Held => round(MARK, Paint::Fill(HELD)),
-        Mark::Off | Mark::ColorB => square(OFF),
-        Mark::On | Mark::ColorA => round(MARK, Paint::Fill(ON)),
+        Mark::Off | Mark::OtherSecondCase => square(OFF),
+        Mark::On | Mark::OtherFirstCase => round(MARK, Paint::Fill(ON)),
         Mark::Place => round(MARK, Paint::Fill(PLACE)),
         Mark::Remove => round(MARK, Paint::Stroke(Pen::new(REMOVE, 1.6))),
         Mark::Clash => {
@@ -153,15 +153,20 @@ fn link(canvas: &mut Canvas, from: Point, to: Point, strength: Strength) -> (Poi
 
 fn link_pen(strength: Strength) -> Pen {
     let pen = Pen::new(LINK.with_opacity(0.8), 1.8);
-    if strength == Strength::Weak { pen.dashed(4.5) } else { pen }
+    match strength {
+        Strength::Strong => pen,
+        Strength::Weak => pen.dashed(4.5),
+        Strength::Premise => Pen::new(FAINT.with_opacity(0.7), 1.0),
+    }
 }
 
-fn arrowhead(canvas: &mut Canvas, from: Point, tip: Point) {
+fn arrowhead(canvas: &mut Canvas, from: Point, tip: Point, strength: Strength) {
     let (_, (dx, dy)) = heading(from, tip);
     let at =
         |back: f32, aside: f32| (tip.0 - dx * back + dy * aside, tip.1 - dy * back - dx * aside);
     let points = vec![at(-1.5, 0.0), at(6.5, 3.8), at(6.5, -3.8)];
-    canvas.add(Shape::Polygon { points, colour: LINK });
+    let colour = if strength == Strength::Premise { FAINT } else { LINK };
+    canvas.add(Shape::Polygon { points, colour });
 }
 
 fn digit(canvas: &mut Canvas, centre: Point, symbol: char, origin: Origin, size: f32) {

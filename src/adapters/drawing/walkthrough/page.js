@@ -164,6 +164,26 @@ function followClick(event) {
   window.scrollTo(0, 0);
 }
 
+/**
+ * Folds or opens every branch but those that the reader is in. The current row stays where it is.
+ * @param {boolean} isFolded
+ */
+function foldAll(isFolded) {
+  const row = rows[Math.min(current, rows.length - 1)];
+  const top = row.getBoundingClientRect().top;
+  for (const branch of list.querySelectorAll("details")) {
+    branch.open = !isFolded || branch.children[1].contains(row);
+  }
+  list.scrollTop += row.getBoundingClientRect().top - top;
+  select(list, rows.at(current));
+}
+
+/** Whoever folds the branch that they are in goes to its guess. */
+function leaveFold() {
+  const guess = foldOver(rows[current])?.querySelector(".step");
+  if (guess) go(rows.indexOf(/** @type {HTMLElement} */ (guess)));
+}
+
 const clicks = {
   previous: () => move(-1),
   next: () => move(1),
@@ -172,6 +192,12 @@ const clicks = {
   "previous-line": () => go(current, currentLine - 1),
   "next-line": () => go(current, currentLine + 1),
 };
+const keys = new Map([
+  ["ArrowLeft", clicks.previous],
+  ["ArrowRight", clicks.next],
+  ["ArrowUp", clicks["previous-line"]],
+  ["ArrowDown", clicks["next-line"]],
+]);
 for (const [id, act] of Object.entries(clicks)) byId(id).addEventListener("click", act);
 slider.max = `${rows.length}`;
 slider.addEventListener("input", () => go(Number(slider.value)));
@@ -180,17 +206,15 @@ proof.addEventListener("click", ({ target }) => {
   go(current, Array.from(proof.children).findIndex((item) => item === target) + 1);
 });
 document.getElementById("fold")?.addEventListener("change", ({ target }) => {
-  const isFolded = /** @type {HTMLInputElement} */ (target).checked;
-  for (const branch of list.querySelectorAll("details")) branch.open = !isFolded;
+  foldAll(/** @type {HTMLInputElement} */ (target).checked);
 });
+list.addEventListener("toggle", leaveFold, true);
 document.addEventListener("keydown", (event) => {
-  if (event.target === slider || event.altKey || event.metaKey || event.ctrlKey) return;
-  if (event.key === "ArrowLeft") clicks.previous();
-  if (event.key === "ArrowRight") clicks.next();
-  if (proof.children.length && (event.key === "ArrowUp" || event.key === "ArrowDown")) {
-    event.preventDefault();
-    clicks[event.key === "ArrowUp" ? "previous-line" : "next-line"]();
-  }
+  const act = keys.get(event.key);
+  if (!act || event.altKey || event.metaKey || event.ctrlKey) return;
+  // The slider would take every arrow for a step. Elsewhere, with no proof, ↑ and ↓ scroll.
+  if (event.target === slider || proof.children.length) event.preventDefault();
+  act();
 });
 window.addEventListener("hashchange", followAddress);
 followAddress();

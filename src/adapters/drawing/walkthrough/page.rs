@@ -102,6 +102,7 @@ fn head(title: &str) -> Markup {
         head {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
+            meta name="generator" content="ninefold";
             link rel="icon" href="data:,";
             title { (title) }
             style {

@@ -55,9 +55,14 @@ pub enum Mark {
     AlsoOn,
     Pattern,
     Special,
-    /// The two colors of a second cluster.
-    ColorA,
-    ColorB,
+    /// The two colors of a cluster, of which one is true throughout.
+    FirstCase,
+    SecondCase,
+    /// The same for a second cluster.
+    OtherFirstCase,
+    OtherSecondCase,
+    /// A place that some way to lay its digit out uses.
+    Usable,
     /// A digit that two sets cannot both hold.
     Linking,
     /// A digit that one of the sets must hold, and that is removed elsewhere.
@@ -75,6 +80,8 @@ pub enum Mark {
 pub enum Strength {
     Strong,
     Weak,
+    /// No link, but one of the statements that an inner step of a proof rests on.
+    Premise,
 }
 
 /// How a cell came to be filled.
@@ -122,6 +129,7 @@ impl Piece {
             Self::Band(..) => "band",
             Self::Mark(Mark::Clash, _) => "clash",
             Self::Mark(..) => "mark",
+            Self::Link { strength: Strength::Premise, .. } => "premise",
             Self::Link { .. } => "link",
             Self::Candidate(_, Some(Mark::Place)) => "place",
             Self::Candidate(_, Some(_)) => "remove",
@@ -149,8 +157,11 @@ impl Key {
             Self::Mark(Mark::Pattern) => "pattern",
             Self::Mark(Mark::Special) => "special part",
             Self::Mark(Mark::Linking) => "linking digit",
-            Self::Mark(Mark::ColorA) => "second cluster",
-            Self::Mark(Mark::ColorB) => "its other color",
+            Self::Mark(Mark::FirstCase) => "true in the first case",
+            Self::Mark(Mark::SecondCase) => "true in the second case",
+            Self::Mark(Mark::OtherFirstCase) => "other cluster, first case",
+            Self::Mark(Mark::OtherSecondCase) => "other cluster, second case",
+            Self::Mark(Mark::Usable) => "used by some way to place the digit",
             Self::Mark(Mark::Held) => "removed digit, in a set",
             Self::Mark(Mark::On) => "true",
             Self::Mark(Mark::Off) => "false",
@@ -161,6 +172,7 @@ impl Key {
             Self::Mark(Mark::Clash) => "clash: both true and false",
             Self::Link(Strength::Strong) => "strong link",
             Self::Link(Strength::Weak) => "weak link",
+            Self::Link(Strength::Premise) => "premise of an inner step",
             Self::Band => "count as one",
             Self::Tint(Tint::Base) => "house of the pattern",
             Self::Tint(Tint::Cover) => "house that it acts on",

@@ -2,7 +2,7 @@
 
 use super::piece::{Area, Mark, Origin, Piece, Strength, Tint};
 use crate::engine::board::{Board, Candidate, Cell, Cells, Contradiction, Digits};
-use crate::engine::explain::drawing::{self, GroupKind, Link, Role};
+use crate::engine::explain::drawing::{self, Group, GroupKind, Link, Role};
 use crate::engine::explain::proof::Line;
 use crate::engine::explain::{Guessed, Hint, Moment, is_inline};
 use crate::engine::rules::shapes::{Forcing, Form};
@@ -138,28 +138,43 @@ impl<'a> Scene<'a> {
 
     /// The houses, cells, marks and links of an inference.
     fn pattern(&mut self, inference: &Inference, links: &[Link]) {
-        let mut sets = Vec::new();
-        for group in drawing::groups(self.board, inference) {
+        let (groups, mut sets) = (drawing::groups(self.board, inference), Vec::new());
+        for group in &groups {
             match group.kind {
                 GroupKind::Als if sets.contains(&group.cells) => {}
                 GroupKind::Als => sets.push(group.cells),
                 GroupKind::Group => self.band(group.digits, group.cells),
             }
         }
-        // Other shading would blur the colours that tell the sets apart.
-        if sets.is_empty() {
+        let is_coloring = matches!(
+            inference.reason,
+            Reason::ColorTrap(_)
+                | Reason::ColorWrap(_)
+                | Reason::ClusterPair(_)
+                | Reason::Medusa(_)
+        );
+        let is_template = matches!(inference.reason, Reason::Layouts(_));
+        // Other shading would blur the colours that tell sets or cases apart. A template is everywhere.
+        if sets.is_empty() && !is_coloring && !is_template {
             self.shade_pattern(inference);
         }
+        if let Reason::Medusa(shape) = &inference.reason {
+            shape.emptied.into_iter().for_each(|cell| self.shade(Area::Cell(cell), Tint::Fault));
+        }
         let in_sets = self.shade_sets(&sets);
-        sets.into_iter().for_each(|set| self.mark_set(set, inference, links));
+        groups.iter().for_each(|group| self.mark_set(group, inference));
         for (candidate, role) in drawing::marks(self.board, inference) {
             let mark = match role {
                 Role::On => Mark::On,
                 Role::Off => Mark::Off,
+                Role::Pattern if is_coloring => Mark::FirstCase,
+                Role::Special if is_coloring => Mark::SecondCase,
+                Role::Pattern if is_template => Mark::Usable,
+                Role::Special if is_template => continue,
                 Role::Pattern => Mark::Pattern,
                 Role::Special => Mark::Special,
-                Role::ColorA => Mark::ColorA,
-                Role::ColorB => Mark::ColorB,
+                Role::ColorA => Mark::OtherFirstCase,
+                Role::ColorB => Mark::OtherSecondCase,
             };
             let is_claim = matches!(mark, Mark::On | Mark::Off);
             let has_mark = |mark| self.pieces.contains(&Piece::Mark(mark, candidate));
@@ -169,8 +184,24 @@ impl<'a> Scene<'a> {
                 self.mark(mark, [candidate]);
             }
         }
-        let has_head = !inference.reason.branches().is_empty();
-        links.iter().for_each(|&link| self.link(link, has_head));
+        let branches = inference.reason.branches();
+        let is_premise = |link: &Link| {
+            branches.iter().any(|branch| {
+                let inner = branch.iter().filter(|node| matches!(node.cause, Cause::Rule(_)));
+                let mut parents = inner
+                    .filter(|node| node.statement.candidate == link.to)
+                    .flat_map(|node| &node.parents);
+                parents.any(|&parent| branch[parent].statement.candidate == link.from)
+            })
+        };
+        for link in links {
+            let strength = match link.is_strong {
+                _ if is_premise(link) => Strength::Premise,
+                true => Strength::Strong,
+                false => Strength::Weak,
+            };
+            self.link([link.from, link.to], strength, !branches.is_empty());
+        }
     }
 
     fn shade_pattern(&mut self, inference: &Inference) {
@@ -198,20 +229,13 @@ impl<'a> Scene<'a> {
     }
 
     /// Marks the digits by which a set is linked, and those that it keeps from cells which see them all.
-    fn mark_set(&mut self, set: Cells, inference: &Inference, links: &[Link]) {
-        let mut linking = Digits::EMPTY;
-        for link in links.iter().filter(|link| !link.is_strong && link.from.digit == link.to.digit)
-        {
-            if set.contains(link.from.cell) != set.contains(link.to.cell) {
-                linking.insert(link.from.digit);
-            }
-        }
+    fn mark_set(&mut self, set: &Group, inference: &Inference) {
         let sees_all = |target: &Candidate| {
-            (self.board.places(target.digit) & set).is_subset(target.cell.peers())
+            (self.board.places(target.digit) & set.cells).is_subset(target.cell.peers())
         };
         let removed: Digits = inference.removals().filter(sees_all).map(|c| c.digit).collect();
-        self.mark(Mark::Linking, self.board.select(linking, set).iter());
-        self.mark(Mark::Held, self.board.select(removed - linking, set).iter());
+        self.mark(Mark::Linking, self.board.select(set.linking, set.cells).iter());
+        self.mark(Mark::Held, self.board.select(removed & set.held, set.cells).iter());
     }
 
     fn band(&mut self, digits: Digits, cells: Cells) {
@@ -222,8 +246,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn link(&mut self, Link { from, to, is_strong }: Link, has_head: bool) {
-        let strength = if is_strong { Strength::Strong } else { Strength::Weak };
+    fn link(&mut self, [from, to]: [Candidate; 2], strength: Strength, has_head: bool) {
         if from != to {
             self.pieces.push(Piece::Link { from, to, strength, has_head });
         }
@@ -247,10 +270,14 @@ impl<'a> Scene<'a> {
     /// A statement, with an arrow from each that it follows from.
     fn derive(&mut self, node: &Node, branch: &[Node]) {
         self.claim([node]);
+        let strength = match node.cause {
+            Cause::Rule(_) => Strength::Premise,
+            _ if node.statement.holds => Strength::Strong,
+            _ => Strength::Weak,
+        };
         for parent in node.parents.iter().map(|&parent| &branch[parent]) {
             self.claim([parent]);
-            let (from, to) = (parent.statement.candidate, node.statement.candidate);
-            self.link(Link { from, to, is_strong: node.statement.holds }, true);
+            self.link([parent, node].map(|end| end.statement.candidate), strength, true);
         }
     }
 

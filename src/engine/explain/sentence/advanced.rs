@@ -1,9 +1,10 @@
 //! The arguments of the set `advanced`, rectangles apart.
 
 use super::basic;
-use super::patterns::{clash, colors};
-use crate::engine::board::{Candidate, Candidates, Cells, Digit};
+use super::patterns::{clash, colors, sights};
+use crate::engine::board::{Candidates, Cells, Digit};
 use crate::engine::explain::case::Case;
+use crate::engine::explain::drawing::Decision;
 use crate::engine::explain::drawing::notation::compact;
 use crate::engine::explain::words::{any_cell, cells, houses};
 use crate::engine::prose::{counted, list};
@@ -83,8 +84,9 @@ pub fn cluster_pair(
     );
     match verdict {
         Verdict::Trap => format!(
-            "{start}, and thus one of the second groups holds. A cell that sees both cannot be {}",
+            "{start}, and thus one of the second groups holds. A cell that sees both cannot be {}: {}",
             case.symbols.of(one.digit),
+            sights(case),
         ),
         Verdict::Wrap => format!("{start}, and {}", clash(one.colors[0], other.colors[1])),
     }
@@ -99,24 +101,24 @@ pub fn medusa(case: Case, shape: &Medusa) -> String {
         all(first),
         all(second),
     );
-    let excludes = |one: Candidate, other: Candidate| match one.digit == other.digit {
-        true => one.cell.sees(other.cell),
-        false => one.cell == other.cell,
+    let end = match Decision::of(case.board, case.inference) {
+        Some(Decision::Traps(traps)) => {
+            let traps = traps.into_iter().map(|(trapped, rivals)| {
+                format!("{} by {}", claim(trapped), list(rivals.map(claim), "or"))
+            });
+            format!("Both cases rule out {}", traps.collect::<Vec<_>>().join("; "))
+        }
+        Some(Decision::Emptied(pairs)) => format!(
+            "But {}, of the second case, leave {} no candidate",
+            list(pairs.iter().map(|&[_, rival]| claim(rival)), "and"),
+            case.marked(shape.emptied.into_iter().collect()),
+        ),
+        Some(Decision::Clash(pair)) => {
+            format!("But {} exclude each other", list(pair.map(claim), "and"))
+        }
+        None => return start,
     };
-    match (shape.verdict, shape.emptied) {
-        (Verdict::Trap, _) => format!("{start}. What both cases rule out is false"),
-        (Verdict::Wrap, Some(cell)) => {
-            format!(
-                "{start}. But the second case leaves {} no candidate",
-                case.marked(Cells::of(cell))
-            )
-        }
-        (Verdict::Wrap, None) => {
-            let rival = |one| Some([one, second.iter().find(|&other| excludes(one, other))?]);
-            let pair = second.iter().find_map(rival).into_iter().flatten();
-            format!("{start}. But {} exclude each other", list(pair.map(claim), "and"))
-        }
-    }
+    format!("{start}. {end}")
 }
 
 pub fn blossom(case: Case, shape: &Blossom) -> String {

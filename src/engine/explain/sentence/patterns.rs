@@ -1,7 +1,8 @@
 //! The arguments of empty rectangles, colors, and sets that act on each other.
 
-use crate::engine::board::{Cells, Digits};
+use crate::engine::board::{Candidate, Cells, Digits};
 use crate::engine::explain::case::Case;
+use crate::engine::explain::drawing::Decision;
 use crate::engine::explain::words::{cells, houses};
 use crate::engine::prose::list;
 use crate::engine::rules::shapes::{Aligned, Cluster, EmptyRectangle, SueDeCoq};
@@ -33,12 +34,26 @@ pub fn colors(case: Case, cluster: &Cluster) -> String {
 
 pub fn color_trap(case: Case, cluster: &Cluster) -> String {
     let digit = case.symbols.of(cluster.digit);
-    format!("{}. A cell that sees both groups cannot be {digit}", colors(case, cluster))
+    let (colors, sights) = (colors(case, cluster), sights(case));
+    format!("{colors}. A cell that sees both groups cannot be {digit}: {sights}")
+}
+
+/// `r1c1 sees r1c5 and r7c1`, for each cell that colors trap.
+pub fn sights(case: Case) -> String {
+    let Some(Decision::Traps(traps)) = Decision::of(case.board, case.inference) else {
+        return String::new();
+    };
+    let sight = |(trapped, [one, other]): (Candidate, [Candidate; 2])| {
+        format!("{} sees {} and {}", trapped.cell, one.cell, other.cell)
+    };
+    traps.into_iter().map(sight).collect::<Vec<_>>().join("; ")
 }
 
 pub fn color_wrap(case: Case, cluster: &Cluster) -> String {
-    let clash = clash(cluster.colors[1], cluster.colors[1]);
-    format!("{}. But {clash}", colors(case, cluster))
+    let Some(Decision::Clash([one, other])) = Decision::of(case.board, case.inference) else {
+        return colors(case, cluster);
+    };
+    format!("{}. But {} sees {}", colors(case, cluster), one.cell, other.cell)
 }
 
 /// `r1c1 sees r1c5`, for the first cell of `some` that sees one of `others`.
