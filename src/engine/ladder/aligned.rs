@@ -229,6 +229,12 @@ fn possible_in_triple(
 }
 
 /// Combinations of digits for two cells. Bit `9 * first + second` is one combination.
+///
+/// ```text
+/// bit      127..81   80 .. 72   ...   17 .. 9   8 .. 0
+/// first     clear     9 .. 9           2 .. 2   1 .. 1
+/// second    clear     9 .. 1           9 .. 1   9 .. 1
+/// ```
 #[derive(Clone, Copy)]
 struct Pairs(u128);
 

@@ -45,6 +45,14 @@ pub fn place_singles(board: &mut Board, mut er: Rating, ceiling: Rating) -> Plac
 }
 
 /// Some candidates: a vector for each row, with a word for each digit and in it a bit for each column.
+///
+/// ```text
+/// word of a row's vector   0   1   2   3   4   5   6   7   8   9..15
+/// digit                    1   2   3   4   5   6   7   8   9   clear
+///
+/// bit of a word            15..9   8 7 6   5 4 3   2 1 0
+/// column                   clear   9 8 7   6 5 4   3 2 1     an octal digit is a box
+/// ```
 type Rows = [Words; 9];
 
 /// Every column of the nine digits.
