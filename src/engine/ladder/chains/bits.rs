@@ -87,6 +87,13 @@ impl<const W: usize> Iterator for Ones<W> {
     }
 }
 
+impl<const W: usize> From<[u64; W]> for Bits<W> {
+    #[inline(always)]
+    fn from(words: [u64; W]) -> Self {
+        Self(words)
+    }
+}
+
 impl<const W: usize> Default for Bits<W> {
     fn default() -> Self {
         Self::EMPTY

@@ -3,8 +3,9 @@
 //! Strongly linked assumptions lead to the same working copy, each level repeats the nets of the one
 //! before, and most nets come back unchanged after a step.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use hashbrown::HashMap;
 
 use super::graph::Scope;
 use super::lemma::Lemmas;

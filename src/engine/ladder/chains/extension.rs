@@ -4,8 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::bits::Bits;
 use super::graph::{Graph, Group, Scope};
+use super::lanes::Lanes;
 use super::lemma::{Lemmas, sort_as_queued};
 use super::net::{Net, Spreader, Support};
+use super::survey::Survey;
 use super::technique::{Level, Technique};
 use super::{Depth, Detail, Nesting};
 use crate::engine::board::{Board, Candidate, Cells, Digits, Houses};
@@ -16,11 +18,15 @@ use crate::engine::rules::basic::intersections;
 use crate::engine::rules::{Effect, Finding, Flow, Reason, Rule};
 
 /// What the nets of one search need in order to go beyond links.
-pub struct Extension<'a, 'b> {
+pub struct Extension<'a, 'b, const W: usize> {
     /// How far they may go.
     pub level: Level,
     /// What the search looks at.
     pub scope: Scope<'a>,
+    /// All that the links of the search's own graph give.
+    pub lanes: &'a Lanes<W>,
+    /// What spares most nets their patterns and inner chains.
+    pub survey: &'a mut Survey<W>,
     /// The buffers for inner chains, made on first use.
     pub inner: &'a mut Option<Box<Depth>>,
     /// What all depths share.
@@ -35,6 +41,21 @@ pub struct WorkingCopy {
     /// For each of the [`PATTERNS`], where the board has changed since it was last searched. A
     /// pattern that is usable and has something left to remove can only be there.
     changes: [patterns::Changes; 4],
+}
+
+impl WorkingCopy {
+    /// Takes out the candidates that the net has made false since the last time.
+    #[inline(always)]
+    fn catch_up<const W: usize>(&mut self, graph: &Graph<W>, spreader: &Spreader<W>) {
+        let mut changed = patterns::Changes::default();
+        for &id in &spreader.falsified()[self.removed..] {
+            let candidate = graph.candidate(id.into());
+            self.board.remove(candidate);
+            changed.add(candidate);
+        }
+        self.removed = spreader.falsified().len();
+        self.changes.iter_mut().for_each(|changes| changes.merge(changed));
+    }
 }
 
 type PatternSearch = fn(&Board, patterns::Changes, &mut dyn FnMut(Rule, Finding) -> Flow) -> Flow;
@@ -63,7 +84,7 @@ const PATTERNS: [PatternSearch; 4] = [
 const HIDDEN_PAIR: Rule = Rule::keyed("hidden-pair");
 const NAKED_PAIR: Rule = Rule::keyed("naked-pair");
 
-impl Extension<'_, '_> {
+impl<const W: usize> Extension<'_, '_, W> {
     /// The working copy at the start of a net.
     #[inline(always)]
     pub fn working_copy(&self) -> WorkingCopy {
@@ -71,18 +92,25 @@ impl Extension<'_, '_> {
     }
 
     /// Queues all that the first rule with a usable contender removes. Says whether there was one.
-    pub fn extend<const W: usize>(
+    pub fn extend(
         &mut self,
         graph: &Graph<W>,
         spreader: &mut Spreader<W>,
         net: &mut Net<W>,
         copy: &mut WorkingCopy,
     ) -> Result<bool, Stop> {
-        if use_patterns(graph, spreader, net, copy, self.scope.board, self.nesting.detail) {
+        let is_quiet = self.survey.is_quiet(graph, self.lanes, spreader, net);
+        if !is_quiet
+            && use_patterns(graph, spreader, net, copy, self.scope.board, self.nesting.detail)
+        {
             return Ok(true);
         }
         self.nesting.limit.check()?;
         for &technique in Technique::Dynamic(self.level).inner() {
+            if is_quiet && technique == Technique::Loops {
+                continue;
+            }
+            copy.catch_up(graph, spreader);
             // A true candidate has no links left, so inner chains can do without its cell.
             let settled: Cells = net.on.iter().map(|id| graph.candidate(id).cell).collect();
             let scope = Scope {
@@ -109,14 +137,7 @@ fn use_patterns<const W: usize>(
     original: &Board,
     detail: Detail,
 ) -> bool {
-    let mut changed = patterns::Changes::default();
-    for &id in &spreader.falsified()[copy.removed..] {
-        let candidate = graph.candidate(id.into());
-        copy.board.remove(candidate);
-        changed.add(candidate);
-    }
-    copy.removed = spreader.falsified().len();
-    copy.changes.iter_mut().for_each(|changes| changes.merge(changed));
+    copy.catch_up(graph, spreader);
     for (search, changes) in PATTERNS.iter().zip(&mut copy.changes) {
         let _ = search(&copy.board, std::mem::take(changes), &mut |rule, finding| {
             let (digits, cells) = premises(&finding.reason);

@@ -8,6 +8,7 @@ use super::lanes::Lanes;
 use super::net::{Motion, Net, Spreader};
 use super::picker::{Contender, Picker, Shape, Want};
 use super::priority::{Priority, Rank, UNBOUNDED};
+use super::survey::find_bounds;
 use super::technique::{Level, Technique};
 use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::Rating;
@@ -108,17 +109,12 @@ fn least_complexity<const W: usize>(
         .min()
 }
 
-/// Offers the contradiction, double, region and cell contenders of dynamic nets.
+/// Offers the contradiction, double, region and cell contenders of dynamic nets that have links alone.
 #[apply(hot)]
-pub fn dynamic<const W: usize>(
-    forcing: &mut Forcing<W>,
-    graph: &Graph<W>,
-    extension: &mut Extension,
-    picker: &mut Picker,
-) -> Result<(), Stop> {
-    let technique = Technique::Dynamic(extension.level);
+pub fn dynamic<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker: &mut Picker) {
+    let technique = Technique::Dynamic(Level::Plain);
     forcing.prepare(graph, Links::All);
-    let is_bounded = extension.level == Level::Plain && picker.want() == Want::Best;
+    let is_bounded = picker.want() == Want::Best;
     if is_bounded {
         // Most of these still lead to a clash, which bounds the other nets from the start.
         while let Some(statement) = forcing.runners_up.pop() {
@@ -130,13 +126,10 @@ pub fn dynamic<const W: usize>(
     }
     for id in 0..graph.len() {
         for assumption in [Literal::on(id), Literal::off(id)] {
-            if extension.level != Level::Plain {
-                forcing.follow_extended(graph, assumption, extension)?;
-            } else if assumption.is_on() || graph.linked(Links::All).has(id) {
-                follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
-            } else {
+            if !assumption.is_on() && !graph.linked(Links::All).has(id) {
                 continue;
             }
+            follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
             let complexity = forcing.offer_contradiction(graph, technique, assumption, picker);
             if is_bounded && complexity <= picker.bar().complexity() + NEAR {
                 forcing.runners_up.push(graph.statement(assumption));
@@ -150,6 +143,47 @@ pub fn dynamic<const W: usize>(
             if graph.size(group) >= 2 && graph.members(group).last() == Some(id) {
                 forcing.offer_group(graph, technique, group, picker);
             }
+        }
+    }
+}
+
+/// As [`dynamic`], for nets that turn to patterns and inner chains.
+#[apply(hot)]
+pub fn extended<const W: usize>(
+    forcing: &mut Forcing<W>,
+    graph: &Graph<W>,
+    extension: &mut Extension<W>,
+    picker: &mut Picker,
+) -> Result<(), Stop> {
+    let technique = Technique::Dynamic(extension.level);
+    forcing.prepare(graph, Links::All);
+    let has_bounds = extension.level <= Level::Loops;
+    if has_bounds {
+        find_bounds(extension.survey, graph, extension.lanes, &mut forcing.spreader);
+    }
+    for assumption in (0..graph.len()).flat_map(|id| [Literal::on(id), Literal::off(id)]) {
+        if has_bounds && let Some(bound) = extension.survey.bound(graph, assumption) {
+            let net = &mut forcing.nets[assumption.index()];
+            ((net.on, net.off), net.is_made) = (bound, false);
+        } else {
+            forcing.follow_extended(graph, assumption, extension)?;
+            forcing.offer_contradiction(graph, technique, assumption, picker);
+        }
+    }
+    for id in (0..graph.len()).filter(|&id| graph.cell_size(id) >= 3) {
+        let assumptions = [Literal::off(id), Literal::on(id)].into_iter();
+        if forcing.make_while_agreed(graph, assumptions, extension, picker)? {
+            forcing.offer_double(graph, technique, id, picker);
+        }
+    }
+    for group in (0..GROUPS).map(Group::at).filter(|&group| graph.size(group) >= 2) {
+        if forcing.make_while_agreed(
+            graph,
+            graph.members(group).map(Literal::on),
+            extension,
+            picker,
+        )? {
+            forcing.offer_group(graph, technique, group, picker);
         }
     }
     Ok(())
@@ -194,15 +228,53 @@ impl<const W: usize> Forcing<W> {
         &mut self,
         graph: &Graph<W>,
         assumption: Literal,
-        extension: &mut Extension,
+        extension: &mut Extension<W>,
     ) -> Result<(), Stop> {
         follow(self, graph, assumption, Motion::Dynamic, UNBOUNDED);
         let net = &mut self.nets[assumption.index()];
+        net.is_made = true;
         let mut copy = extension.working_copy();
         while net.clash.is_none() && extension.extend(graph, &mut self.spreader, net, &mut copy)? {
             resume(&mut self.spreader, graph, net);
         }
         Ok(())
+    }
+
+    /// Makes the nets of which only bounds are known, as long as they can share a statement. Says
+    /// whether they do.
+    #[inline(always)]
+    fn make_while_agreed(
+        &mut self,
+        graph: &Graph<W>,
+        assumptions: impl Iterator<Item = Literal> + Clone,
+        extension: &mut Extension<W>,
+        picker: &Picker,
+    ) -> Result<bool, Stop> {
+        for assumption in assumptions.clone() {
+            if !self.nets[assumption.index()].is_made {
+                let (on, off) = self.common(assumptions.clone());
+                let least = |id: usize| -> usize {
+                    let nets = assumptions.clone().map(|assumption| &self.nets[assumption.index()]);
+                    nets.map(|net| if net.is_made { net.node(id).size.into() } else { 1 }).sum()
+                };
+                if (on | off).iter().all(|id| least(id) > picker.bar().complexity()) {
+                    return Ok(false);
+                }
+                self.follow_extended(graph, assumption, extension)?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// The candidates that are true in the nets from all of `assumptions`, and those that are false.
+    #[inline(always)]
+    fn common(&self, assumptions: impl Iterator<Item = Literal>) -> (Bits<W>, Bits<W>) {
+        let (mut on, mut off) = (Bits::from([u64::MAX; W]), Bits::from([u64::MAX; W]));
+        for net in assumptions.map(|assumption| &self.nets[assumption.index()]) {
+            on &= net.on;
+            off &= net.off;
+        }
+        (on, off)
     }
 
     /// Offers the contradiction of a net. Gives its nodes, or more than any bound if there is none.
@@ -264,11 +336,7 @@ impl<const W: usize> Forcing<W> {
         picker: &mut Picker,
     ) {
         let Some(first) = assumptions.clone().next() else { return };
-        let (mut on, mut off) = (self.nets[first.index()].on, self.nets[first.index()].off);
-        for net in assumptions.clone().map(|assumption| &self.nets[assumption.index()]) {
-            on &= net.on;
-            off &= net.off;
-        }
+        let (on, off) = self.common(assumptions.clone());
         for id in (on | off).iter() {
             let conclusion = if on.has(id) { Literal::on(id) } else { Literal::off(id) };
             let sizes = assumptions

@@ -262,12 +262,22 @@ impl<const W: usize> Graph<W> {
         self.ids[candidate.cell.index()][candidate.digit.index()].into()
     }
 
+    /// The number of a candidate, if it is in the graph.
+    #[inline(always)]
+    pub fn find(&self, candidate: Candidate) -> Option<usize> {
+        Some(self.id(candidate)).filter(|&id| self.candidates.get(id) == Some(&candidate))
+    }
+
+    /// All the candidates, by number.
+    #[inline(always)]
+    pub fn candidates(&self) -> &[Candidate] {
+        &self.candidates
+    }
+
     /// A statement as a literal, if its candidate is in the graph.
     #[inline(always)]
     pub fn literal(&self, Statement { candidate, holds }: Statement) -> Option<Literal> {
-        let id = self.id(candidate);
-        (self.candidates.get(id) == Some(&candidate))
-            .then(|| if holds { Literal::on(id) } else { Literal::off(id) })
+        self.find(candidate).map(if holds { Literal::on } else { Literal::off })
     }
 
     /// A literal in terms that hold outside this graph.

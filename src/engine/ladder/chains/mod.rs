@@ -22,6 +22,7 @@
 //! | Clash | A statement whose opposite the net already has. It ends the net | [`net`] |
 //! | Size, lineage | How many statements one rests on, itself included; and their candidates | [`net`] |
 //! | Working copy | The board less a net's false candidates, where patterns and inner chains are sought | [`extension`] |
+//! | Bound | All that a net can come to with patterns, cycles and forcing chains | [`survey`] |
 //! | Support | One use of a pattern or an inner chain by a net | [`net`] |
 //! | Lemma | An inner chain, reduced to what the net around it needs, and kept for when its working copy recurs | [`lemma`], [`cache`] |
 //! | Contender | A chain, a cycle or some nets that prove something, and compete to be the step | [`picker`] |
@@ -65,6 +66,7 @@ mod net;
 mod picker;
 mod priority;
 mod proof;
+mod survey;
 mod suspects;
 mod table;
 mod technique;

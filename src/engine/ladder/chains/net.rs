@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use wide::i32x8;
+
 use super::bits::Bits;
 use super::graph::{GROUPS, Graph, Group, Links, Literal, SLOTS};
 use super::table::Table;
@@ -24,6 +26,11 @@ pub struct Derivation {
 
 impl Derivation {
     /// As one word, which takes one store where the fields would take four.
+    ///
+    /// ```text
+    /// bit   63..48   47..32   31..16   15..0
+    ///       order    group    parent   size
+    /// ```
     #[inline(always)]
     fn packed(self) -> u64 {
         let fields = [self.order, self.group.index() as u16, self.parent, self.size];
@@ -51,6 +58,8 @@ pub struct Net<const W: usize> {
     pub off: Bits<W>,
     /// The statement that ended the net because its opposite was there. It is not in `on` or `off`.
     pub clash: Option<(Literal, Derivation)>,
+    /// In a search with patterns, false while `on` and `off` are only bounds, and the rest is not valid.
+    pub is_made: bool,
     /// The patterns and inner chains used.
     pub supports: Vec<Support<W>>,
     /// By candidate; valid for those in `on` or `off`. The last takes writes that are not wanted.
@@ -82,6 +91,13 @@ pub enum Motion {
 
 /// A group during a net. The high half counts its members less two, and the low half adds up their numbers.
 /// So it turns negative when one member is left, and then holds that one's number.
+///
+/// ```text
+/// bit              31..16   15..0
+/// members 3 5 9       1       17
+/// members 3 9         0       12
+/// member 9           -1        9
+/// ```
 type Tally = i32;
 
 /// The tally of a group that has a true member, or that gives no links. It never turns negative.
@@ -364,6 +380,22 @@ impl<const W: usize> Spreader<W> {
             self.lineages[parent] = lineage;
             net.supports.push(support);
         }
+    }
+
+    /// The groups that a stalled net has cut down to two members, and those cut down to three.
+    #[inline(always)]
+    pub fn shrunk(&self) -> [Bits<{ GROUPS.div_ceil(64) }>; 2] {
+        let (now, before) = (self.tallies.0.as_chunks().0, self.initial.0.as_chunks().0);
+        let mut sets = [[0; GROUPS.div_ceil(64)]; 2];
+        for chunk in 0..GROUPS.div_ceil(8) {
+            let (now, before) = (i32x8::new(now[chunk]), i32x8::new(before[chunk]));
+            let extras: i32x8 = now >> 16 | now.simd_eq(before);
+            for (extra, set) in sets.iter_mut().enumerate() {
+                let bits = extras.simd_eq(i32x8::splat(extra as Tally)).to_bitmask();
+                set[chunk / 8] |= u64::from(bits) << (chunk % 8 * 8);
+            }
+        }
+        sets.map(Bits::from)
     }
 
     /// The candidates found false so far, in order.

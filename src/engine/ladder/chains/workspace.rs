@@ -8,6 +8,7 @@ use super::lanes::Lanes;
 use super::lemma::{self, Lemmas};
 use super::loops::{self, Loops};
 use super::picker::{Picker, Want};
+use super::survey::Survey;
 use super::technique::{Level, Technique};
 use super::{Depth, Detail, Nesting, proof};
 use crate::engine::board::{Candidates, Digits};
@@ -27,6 +28,7 @@ pub struct Workspace<const W: usize> {
     /// Whether `lanes` were started on this graph.
     has_lanes: bool,
     forcing: Forcing<W>,
+    survey: Survey<W>,
     picker: Picker,
     ancestry: Vec<Derived>,
     inner: Option<Box<Depth>>,
@@ -40,6 +42,11 @@ fn build<const W: usize>(graph: &mut Graph<W>, scope: Scope) {
 #[apply(hot)]
 fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
     lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
+}
+
+#[apply(hot)]
+fn finish<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
+    while lanes.advance(graph) {}
 }
 
 #[apply(hot)]
@@ -68,7 +75,7 @@ impl<const W: usize> Workspace<W> {
     ) -> Result<(), Stop> {
         self.look_at(scope);
         self.picker.reset(want, self.graph.len());
-        let Self { graph, loops, lanes, forcing, picker, inner, .. } = self;
+        let Self { graph, loops, lanes, forcing, survey, picker, inner, .. } = self;
         match technique {
             Technique::Loops => self.has_lanes = loops::search(loops, lanes, graph, scope, picker),
             Technique::Nishio => forcing::nishio(forcing, graph, picker),
@@ -78,11 +85,16 @@ impl<const W: usize> Workspace<W> {
                 }
                 forcing::multiple(forcing, graph, lanes, technique, picker);
             }
+            Technique::Dynamic(Level::Plain) => forcing::dynamic(forcing, graph, picker),
             Technique::Dynamic(level) => {
-                forcing::dynamic(
+                if !std::mem::replace(&mut self.has_lanes, true) {
+                    start(lanes, graph);
+                }
+                finish(lanes, graph);
+                forcing::extended(
                     forcing,
                     graph,
-                    &mut Extension { level, scope, inner, nesting },
+                    &mut Extension { level, scope, lanes, survey, inner, nesting },
                     picker,
                 )?;
             }
@@ -115,7 +127,8 @@ impl<const W: usize> Workspace<W> {
         }
         assumptions.sort_unstable_by_key(|assumption| assumption.index());
         assumptions.dedup();
-        let mut extension = Extension { level, scope, inner: &mut self.inner, nesting };
+        let Self { lanes, survey, inner, .. } = self;
+        let mut extension = Extension { level, scope, lanes, survey, inner, nesting };
         assumptions.into_iter().try_for_each(|assumption| {
             self.forcing.follow_extended(&self.graph, assumption, &mut extension)
         })
