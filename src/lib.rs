@@ -47,18 +47,24 @@ pub use engine::rules::{Inference, Rule};
 pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]
 pub use {
+    adapters::drawing::{book::Paper, picture::Showing},
     context::{Context, Event},
     engine::explain::{StepChoice, text::Marks},
     engine::measure::Measure,
     error::Error,
     jobs::bank::{BankRequest, BankSummary},
     jobs::explain::{ExplainFormat, ExplainRequest, ExplainSummary},
-    jobs::export::{ExportRequest, ExportSummary},
+    jobs::export::{ExportOptions, ExportRequest, ExportSummary, Format as ExportFormat},
     jobs::generate::{GenerateRequest, GenerateSummary},
     jobs::hint::{Advice, HintRequest, Standing, hint},
     jobs::measure::{MeasureRequest, MeasureSummary, Measuring},
     jobs::pick::{PickRequest, PickSummary},
     jobs::query::figure::{ChartKind, ChartRequest, ChartSize, Figure, LogAxes},
+    jobs::query::{
+        ColumnDescription, Description, NamedQuery, Object, Parameter, PlanStep, Profile,
+        ProfileRequest, QueryRequest, QuerySummary, RowFormat, RowOutput, SchemaEntry,
+        SchemaRequest, StoredTable,
+    },
     jobs::report::{ReportRequest, ReportSummary},
     jobs::solve::{SolveRequest, SolveSummary},
     jobs::upgrade::UpgradeSummary,
@@ -66,7 +72,7 @@ pub use {
     jobs::{Database, ImportRequest, ImportSummary, MergeSummary, Progress, Record},
     selection::Selection,
     spelling::Spelling,
-    table::{Table, Value},
+    table::{ColumnType, Row, Table, Value, ValueRef},
     value::from_keywords,
 };
 

@@ -29,7 +29,7 @@ pub fn run(args: Args, _console: &Console) -> anyhow::Result<()> {
     // `query` takes any SQL, so only the script is told of the names.
     let names = PossibleValuesParser::new(NamedQuery::ALL.iter().map(|query| query.name));
     let mut command = Cli::command()
-        .mut_subcommand("query", |query| query.mut_arg("query", |sql| sql.value_parser(names)));
+        .mut_subcommand("query", |query| query.mut_arg("sql", |sql| sql.value_parser(names)));
     // Into memory first, since the generator panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "ninefold", &mut script);

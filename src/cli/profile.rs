@@ -7,7 +7,7 @@ use super::options::Db;
 use crate::adapters::chart::numbers::percent;
 use crate::adapters::output::{Output, RowFormat};
 use crate::engine::prose::{counted, grouped, printable};
-use crate::jobs::query::Profile;
+use crate::jobs::query::{Profile, ProfileRequest};
 use crate::table::{Value, ValueRef, as_text};
 
 /// The length of the bar for the largest count.
@@ -19,13 +19,8 @@ const LONGEST_SHOWN: usize = 100;
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A view or a table, as `ninefold schema` lists them
-    view: String,
-    /// One of its columns
-    column: String,
-    /// How many of the most frequent values to show
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    top: u16,
+    #[command(flatten)]
+    request: ProfileRequest,
     #[command(flatten)]
     db: Db,
 }
@@ -37,10 +32,9 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let profile =
-        args.db.database().profile(&args.view, &args.column, args.top.into(), &console.context)?;
+    let profile = args.db.database().profile(&args.request, &console.context)?;
     let mut out = Output::stream(console.stdout());
-    writeln!(out, "{}\n", printable(&format!("{}.{}", args.view, args.column)))?;
+    writeln!(out, "{}\n", printable(&format!("{}.{}", args.request.view, args.request.column)))?;
     for (name, value) in facts(&profile) {
         writeln!(out, "{name:<9} {}", printable(&value))?;
     }

@@ -8,7 +8,7 @@ use super::console::Console;
 use super::options::Db;
 use crate::adapters::output::{Output, RowFormat};
 use crate::engine::prose::printable;
-use crate::jobs::query::{Description, Object};
+use crate::jobs::query::{Description, Object, SchemaEntry, SchemaRequest};
 use crate::table::ValueRef;
 
 /// List the tables and views, or describe some
@@ -17,8 +17,8 @@ use crate::table::ValueRef;
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A table or view. * or % stands for any text, and ? for any one character
-    name: Option<String>,
+    #[command(flatten)]
+    request: SchemaRequest,
     #[command(flatten)]
     db: Db,
 }
@@ -31,32 +31,30 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let (database, context) = (args.db.database(), &console.context);
+    let entries = args.db.database().schema(&args.request, &console.context)?;
     let mut out = Output::stream(console.stdout());
-    match &args.name {
-        None => list(&database.objects(context)?, &mut out)?,
-        Some(pattern) => {
-            for (index, (description, object)) in
-                database.describe(pattern, context)?.iter().enumerate()
-            {
-                write!(out, "{}", if index > 0 { "\n\n" } else { "" })?;
-                describe(object, description, &mut out)?;
-            }
+    if args.request.name.is_none() {
+        list(&entries, &mut out)?;
+    }
+    for (index, SchemaEntry { object, description, .. }) in entries.iter().enumerate() {
+        if let Some(description) = description {
+            write!(out, "{}", if index > 0 { "\n\n" } else { "" })?;
+            describe(object, description, &mut out)?;
         }
     }
     Ok(out.commit()?)
 }
 
-fn list(objects: &[(Object, Option<u64>)], out: &mut Output) -> anyhow::Result<()> {
-    for group in objects.chunk_by(|(a, _), (b, _)| a.is_stable() == b.is_stable()) {
-        let heading = if group[0].0.is_stable() {
+fn list(entries: &[SchemaEntry], out: &mut Output) -> anyhow::Result<()> {
+    for group in entries.chunk_by(|a, b| a.object.is_stable() == b.object.is_stable()) {
+        let heading = if group[0].object.is_stable() {
             "The stable interface"
         } else {
             "\nThe physical layout, which may change"
         };
         writeln!(out, "{heading}:\n")?;
         let mut listing = RowFormat::Table.begin(&["name", "kind", "size", "meaning"], out)?;
-        for (object, bytes) in group {
+        for SchemaEntry { object, bytes, .. } in group {
             let size = bytes.map_or(String::new(), |bytes| HumanBytes(bytes).to_string());
             listing
                 .row(&[&*object.name, &object.kind, &size, &object.meaning].map(ValueRef::from))?;

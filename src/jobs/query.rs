@@ -1,29 +1,41 @@
 //! Asking a database questions, with SQL that can only read.
 
 pub mod figure;
+mod inspect;
+mod request;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Database;
-use crate::adapters::output::{Output, RowFormat, choose_format};
+pub use crate::adapters::output::RowFormat;
+use crate::adapters::output::{Output, choose_format};
 pub use crate::adapters::store::workbench::{
-    Description, NamedQuery, Object, Parameter, PlanStep, Profile,
+    ColumnDescription, Description, NamedQuery, Object, Parameter, PlanStep, Profile, StoredTable,
 };
-use crate::adapters::store::workbench::{Narrowing, Workbench, did_you_mean};
+use crate::adapters::store::workbench::{Narrowing, Statement, Workbench, did_you_mean};
 use crate::adapters::store::{Access, Store};
 use crate::error::{Error, Result};
+use crate::spelling::command;
+use crate::table::{ColumnType, ValueRef};
+use crate::value::{loose, loose_choice};
 use crate::{Context, Table, Value};
+pub use inspect::{ProfileRequest, SchemaEntry, SchemaRequest};
+pub use request::{QueryRequest, no_query};
 
+/// Progress is told in steps of this many rows.
+const TOLD_ROWS: u64 = 1 << 8;
 const ENDINGS: &[(&str, RowFormat)] = &[
     ("csv", RowFormat::Csv),
     ("json", RowFormat::Json),
     ("jsonl", RowFormat::Jsonl),
     ("ndjson", RowFormat::Jsonl),
     ("parquet", RowFormat::Parquet),
+    ("md", RowFormat::Markdown),
+    ("tex", RowFormat::Latex),
 ];
 
-/// One statement, with the values of its parameters.
+/// A [`QueryRequest`] whose statement has been found.
 #[derive(Clone, Debug)]
 pub struct Query {
     /// The statement.
@@ -34,13 +46,29 @@ pub struct Query {
     pub file: Option<PathBuf>,
 }
 
-/// Where rows go.
-#[derive(Clone, Debug, Default)]
+/// Where rows go. The default is a table, to the front end's stream.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct RowOutput {
-    /// The file, or else the front end's stream.
-    pub out: Option<PathBuf>,
-    /// The format, or else the one that the file's ending names, or else a table.
+    /// How to write the rows. By default as the file's ending says, or else as a table
+    #[arg(long, ignore_case = true)]
+    #[serde(deserialize_with = "loose")]
     pub format: Option<RowFormat>,
+    /// Write to this file, whole or not at all. For a chart, it ends in .svg, .png or .pdf
+    #[arg(long, short, value_name = "FILE")]
+    #[serde(deserialize_with = "loose")]
+    pub out: Option<PathBuf>,
+}
+
+loose_choice!(RowFormat);
+
+/// What a query wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct QuerySummary {
+    /// How many rows.
+    pub rows: u64,
 }
 
 impl Query {
@@ -51,8 +79,9 @@ impl Query {
             None if NamedQuery::could_be_named(text) => {
                 let names: Vec<_> = NamedQuery::ALL.iter().map(|query| query.name).collect();
                 return Err(Error::NotFound(format!(
-                    "there is no query named {text}.{} `ninefold query --list` lists them.",
-                    did_you_mean(text, &names)
+                    "there is no query named {text}.{} {} lists them.",
+                    did_you_mean(text, &names),
+                    command("query").switch("list")
                 )));
             }
             None => text,
@@ -68,7 +97,6 @@ impl Query {
     /// The statement to run, and the values to bind. Those of a named query must stand for
     /// something in the database, and its parameter `source` narrows the statement itself.
     pub fn bound(&self, workbench: &Workbench) -> Result<(String, Vec<Parameter>)> {
-        workbench.warn_of_gaps(&self.sql)?;
         let Some(named) = self.named() else {
             return Ok((self.sql.clone(), self.parameters.clone()));
         };
@@ -96,7 +124,7 @@ impl Query {
 
 impl RowOutput {
     /// The format that is meant.
-    pub fn format(&self) -> Result<RowFormat> {
+    pub(crate) fn format(&self) -> Result<RowFormat> {
         Ok(choose_format(self.format, self.out.as_deref(), ENDINGS)?.unwrap_or(RowFormat::Table))
     }
 }
@@ -118,93 +146,110 @@ impl Database {
         context: &Context,
     ) -> Result<Table> {
         let parameters = parameters.iter().map(|(name, value)| Parameter::new(name, value.clone()));
-        self.query_table(&Query::new(sql, parameters.collect())?, usize::MAX, context)
+        self.query_table(
+            &QueryRequest { parameters: parameters.collect(), ..QueryRequest::new(sql) },
+            context,
+        )
     }
 
-    /// The whole result. Fails rather than hold more than `most_values`.
-    pub(crate) fn query_table(
-        &self,
-        query: &Query,
-        most_values: usize,
-        context: &Context,
-    ) -> Result<Table> {
-        self.with_workbench(context, |workbench| {
-            let (sql, values) = query.bound(workbench)?;
-            workbench.prepare(&sql, &values)?.collect(most_values)
+    /// The whole result of a request.
+    pub fn query_table(&self, request: &QueryRequest, context: &Context) -> Result<Table> {
+        self.with_statement(&request.resolve(context)?, context, |mut statement| {
+            statement.collect()
         })
     }
 
-    /// Writes the rows as they are found, and counts them.
-    pub(crate) fn write_query(
+    /// Hands each row to `take` as it is found, so a result of any size needs little memory. `begin`
+    /// makes its state from the columns' names, each with its type if it is that of a table.
+    ///
+    #[doc = crate::example::with_database!()]
+    /// let request = ninefold::QueryRequest::new("SELECT grid FROM puzzles");
+    /// let grids = database.each_row(&request, &context, |_| Vec::new(), |grids, row| {
+    ///     Ok(grids.push(row[0].owned()))
+    /// })?;
+    /// assert_eq!(grids.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn each_row<T>(
         &self,
-        query: &Query,
-        to: &RowOutput,
-        stdout: impl Write + Send + 'static,
+        request: &QueryRequest,
         context: &Context,
-    ) -> Result<u64> {
-        let format = to.format()?;
-        let mut out = Output::open(to.out.as_deref(), stdout, &self.inputs_of(query), context)?;
-        let rows = self.with_workbench(context, |workbench| {
-            let (sql, values) = query.bound(workbench)?;
-            let mut statement = workbench.prepare(&sql, &values)?;
-            let stage = to.out.is_some().then(|| context.stage("querying", None));
-            let mut listing = format.begin(&statement.columns(), &mut out)?;
-            let rows = statement.for_each(|row| {
-                stage.iter().for_each(|stage| stage.advance(1));
-                Ok(listing.row(row)?)
-            })?;
-            listing.finish()?;
-            Ok(rows)
-        });
-        let kept = if to.out.is_some() { "No file was written" } else { "Nothing was changed" };
-        let rows = rows.map_err(|error| error.having_kept(kept))?;
-        out.commit().map(|()| rows)
+        begin: impl FnOnce(&[(String, Option<ColumnType>)]) -> T,
+        mut take: impl FnMut(&mut T, &[ValueRef<'_>]) -> Result<()>,
+    ) -> Result<T> {
+        self.with_statement(&request.resolve(context)?, context, |mut statement| {
+            let mut state = begin(&statement.declared());
+            statement.for_each(|row| take(&mut state, row)).map(|_| state)
+        })
     }
 
-    /// How SQLite would run the query.
-    pub(crate) fn plan(&self, query: &Query, context: &Context) -> Result<Vec<PlanStep>> {
+    /// Writes the rows as they are found, to the file of `to` or else to `stdout`.
+    pub fn write_query(
+        &self,
+        request: &QueryRequest,
+        to: &RowOutput,
+        stdout: impl Write + Send,
+        context: &Context,
+    ) -> Result<QuerySummary> {
+        let (query, format) = (request.resolve(context)?, to.format()?);
+        self.fill(&query, to.out.as_deref(), stdout, context, |out| {
+            self.with_statement(&query, context, |mut statement| {
+                let stage = to.out.is_some().then(|| context.stage("querying", None));
+                let (mut listing, mut rows) =
+                    (format.begin_declared(&statement.declared(), out)?, 0_u64);
+                statement.for_each(|row| {
+                    rows += 1;
+                    if let Some(stage) = stage.as_ref().filter(|_| rows.is_multiple_of(TOLD_ROWS)) {
+                        stage.advance(TOLD_ROWS);
+                    }
+                    Ok(listing.row(row)?)
+                })?;
+                Ok(listing.finish().map(|()| QuerySummary { rows })?)
+            })
+        })
+    }
+
+    /// How SQLite would run a query.
+    pub fn plan(&self, request: &QueryRequest, context: &Context) -> Result<Vec<PlanStep>> {
+        self.plan_of(&request.resolve(context)?, context)
+    }
+
+    pub(crate) fn plan_of(&self, query: &Query, context: &Context) -> Result<Vec<PlanStep>> {
         self.with_workbench(context, |workbench| {
             let (sql, values) = query.bound(workbench)?;
             workbench.plan(&sql, &values)
         })
     }
 
-    /// Every table and view, the stable interface first. A table comes with its size in bytes.
-    pub(crate) fn objects(&self, context: &Context) -> Result<Vec<(Object, Option<u64>)>> {
-        self.with_workbench(context, |workbench| {
-            let sized = workbench.objects()?.into_iter().map(|object| {
-                let bytes = (object.kind == "table").then(|| workbench.bytes_of(&object));
-                Ok((object, bytes.transpose()?))
-            });
-            sized.collect()
-        })
+    /// Lets `work` write what it makes of a query, over no file that the query or an import read.
+    pub(crate) fn fill<T>(
+        &self,
+        query: &Query,
+        out: Option<&Path>,
+        stdout: impl Write + Send,
+        context: &Context,
+        work: impl FnOnce(&mut Output) -> Result<T>,
+    ) -> Result<T> {
+        self.spare_imported(out, context)?;
+        let kept = if out.is_some() { "No file was written" } else { "Nothing was changed" };
+        Output::fill(out, stdout, &self.inputs_of(query), context, work)
+            .map_err(|error| error.having_kept(kept))
     }
 
-    /// The tables and views that match a name, in which `*` or `%` is any text and `?` any character.
-    pub(crate) fn describe(
+    fn with_statement<T>(
         &self,
-        pattern: &str,
+        query: &Query,
         context: &Context,
-    ) -> Result<Vec<(Description, Object)>> {
+        work: impl FnOnce(Statement) -> Result<T>,
+    ) -> Result<T> {
         self.with_workbench(context, |workbench| {
-            let objects = workbench.objects_matching(pattern)?.into_iter();
-            objects.map(|object| Ok((workbench.describe(&object)?, object))).collect()
+            let (sql, values) = query.bound(workbench)?;
+            work(workbench.prepare(&sql, &values)?)
         })
-    }
-
-    /// What a column of a table or a view holds, with its `top` most frequent values.
-    pub(crate) fn profile(
-        &self,
-        view: &str,
-        column: &str,
-        top: usize,
-        context: &Context,
-    ) -> Result<Profile> {
-        self.with_workbench(context, |workbench| workbench.profile(view, column, top))
     }
 
     /// The files that a query reads.
-    pub(crate) fn inputs_of(&self, query: &Query) -> Vec<PathBuf> {
+    fn inputs_of(&self, query: &Query) -> Vec<PathBuf> {
         query.file.iter().cloned().chain([self.path().into()]).collect()
     }
 

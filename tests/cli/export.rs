@@ -3,6 +3,7 @@
 mod book;
 mod collections;
 mod files;
+mod input;
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -32,6 +33,12 @@ fn analysed() -> Sandbox {
     dir.run(&["solve"]).success();
     dir.run(&["solve", "--rules", "se"]).success();
     dir
+}
+
+/// The rows of a Parquet file, each with its columns' names.
+pub fn parquet_rows(dir: &Sandbox, name: &str) -> Vec<String> {
+    let reader = SerializedFileReader::new(File::open(dir.path(name)).unwrap()).unwrap();
+    reader.get_row_iter(None).unwrap().map(|row| row.unwrap().to_string()).collect()
 }
 
 /// The rows of a DuckDB query, as [`Sandbox::sql`] gives them.
@@ -107,6 +114,60 @@ fn a_path_leads_from_the_givens_to_the_solution() {
 }
 
 #[test]
+fn a_path_comes_from_the_run_that_gave_the_rating() {
+    let dir = imported(&format!("{HARD}\n"));
+    let export =
+        |more: &[&str]| dir.run(&[&["export", "--format=jsonl", "--with-path"], more].concat());
+    let ratings = |more: &[&str]| {
+        let record: Value = export(more).success().stdout.parse().unwrap();
+        let steps = record["path"].as_array().unwrap().iter();
+        (record["er"].as_f64(), steps.filter_map(|step| step["rating"].as_f64()).reduce(f64::max))
+    };
+    dir.run(&["solve"]).success();
+    assert_eq!(ratings(&[]), (None, None));
+    dir.run(&["solve", "--rules=sukaku"]).success();
+    let sukaku = dir.sql("SELECT er FROM scale_ratings").parse().ok();
+    assert!(sukaku.is_some_and(|er| er != 7.6));
+    assert_eq!(ratings(&[]), (sukaku, sukaku));
+    dir.run(&["solve", "--rules=se"]).success();
+    assert_eq!(ratings(&[]), (Some(7.6), Some(7.6)));
+    assert_eq!(ratings(&["--run=sukaku"]), (sukaku, sukaku));
+    dir.run(&["solve", "--rules=se", "--redo", "--record=none"]).success();
+    export(&[]).exits(1).says("no stored steps in the run `se`");
+}
+
+#[test]
+fn a_disguise_gives_away_nothing_that_stood_beside_the_puzzle() {
+    let dir = Sandbox::new();
+    dir.write("mine.csv", format!("puzzle,name\n{HARD},Original\n"));
+    dir.run(&["import", "mine.csv"]).success();
+    dir.run(&["pick", "--save=all"]).success();
+    let secrets = dir.sql("SELECT grid, solution, key, 'Original' FROM puzzles, members");
+    for format in ["--format=csv", "--format=jsonl", "--format=json"] {
+        for command in ["export", "pick"] {
+            let ran = dir.run(&[command, "--collection=all", "--disguise=1", format]).success();
+            assert!(
+                secrets.split('|').all(|secret| !ran.stdout.contains(secret)),
+                "{}",
+                ran.stdout
+            );
+        }
+    }
+}
+
+#[test]
+fn an_empty_selection_replaces_no_export() {
+    let dir = imported(&format!("{EASY}\n"));
+    for name in ["all.csv", "all.txt", "all.json", "all.parquet", "all.sqlite", "all.html"] {
+        dir.run(&["export", "--out", name]).success();
+        let full = fs::read(dir.path(name)).unwrap();
+        dir.run(&["export", "--clues=80", "--out", name]).exits(1).says("no puzzle matches");
+        assert_eq!(fs::read(dir.path(name)).unwrap(), full);
+    }
+    dir.run(&["export", "--clues=80"]).success().prints("");
+}
+
+#[test]
 fn a_path_is_what_the_views_hold() {
     let dir = analysed();
     let marks = |kind| {
@@ -131,7 +192,9 @@ fn a_path_is_what_the_views_hold() {
         assert_eq!(written, stored);
     }
     tamper(&dir, "puzzles.db", "UPDATE step_rows SET candidates = '1x1' WHERE id = 9");
-    dir.run(&["export", "--with-path", "--out=a.jsonl"]).exits(1).says("cannot be read");
+    dir.run(&["export", "--with-path", "--run=classic", "--out=a.jsonl"])
+        .exits(1)
+        .says("cannot be read");
     dir.run(&["export", "effects", "--out=a.parquet"]).exits(1).says("cannot be read");
 }
 
@@ -155,7 +218,7 @@ fn ratings_are_on_the_scale_asked_for_and_exchange_records_say_which() {
     let records = ["export", "--format=exchange", "--scale=exchange"];
     dir.run(&["solve", "--rules=se"]).success();
     dir.run(&records[..2]).success().says("on the scale se");
-    dir.run(&records).exits(1).says("run `solve --rules exchange`");
+    dir.run(&records).exits(1).says("run `ninefold solve --rules exchange`");
     dir.run(&["solve", "--rules=exchange"]).success();
     let stored = |scale| {
         dir.sql(&format!("SELECT er FROM scale_ratings WHERE scale = '{scale}' ORDER BY puzzle_id"))
@@ -191,10 +254,11 @@ fn flags_that_do_not_go_together_are_wrong_usage() {
     let dir = analysed();
     dir.run(&["export", "--with-path"]).exits(2).says("--with-path needs --format jsonl");
     dir.run(&["export", "steps"]).exits(2).says("needs --format parquet");
-    for flag in ["--tier", "--run"] {
-        let ran = dir.run(&["export", "steps", flag, "easy"]).exits(2).says(flag);
-        assert!(!ran.stderr.contains("--where"), "{}", ran.stderr);
+    for flag in ["--tier=easy", "--run=se", "--distinct", "--disguise=1"] {
+        dir.run(&["export", "steps", flag, "--out=a.parquet"]).exits(2).says("is written whole");
     }
+    dir.run(&["export", "--keep-fields"]).exits(2).says("needs --format csv, jsonl or parquet");
+    dir.run(&["export", "--keep-fields", "--disguise=1", "--out=a.csv"]).exits(2).says("give away");
     dir.run(&["export", "stesp", "--out=a.parquet"]).exits(1).says("did you mean steps?");
 }
 

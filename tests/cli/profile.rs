@@ -66,7 +66,7 @@ fn a_column_with_no_values_has_no_extremes() {
 #[test]
 fn only_real_names_are_taken() {
     let dir = two_puzzles();
-    dir.run(&["profile", "slves", "steps"]).exits(1).says("Did you mean solves?");
+    dir.run(&["profile", "slves", "steps"]).exits(1).says("Did you mean solves or moves?");
     dir.run(&["profile", "puzzles", "clus"]).exits(1).says("Did you mean clues?");
     dir.run(&["profile", "puzzles", "id + 1"]).exits(1).says("has no column");
     dir.run(&["profile", "puzzles"]).exits(2);

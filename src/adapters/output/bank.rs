@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::record::{FIELDS, with_zeros};
-use super::{Column, Record, SolvePath, csv_text, harmless_json, json_text, key};
+use super::{Column, Columns, Record, SolvePath, csv_text, harmless_json, json_text, key};
 use crate::error::{Error, Result};
 use crate::table::Value;
 
@@ -22,30 +22,34 @@ pub enum Layout<'a> {
     /// An OpenSudoku collection of this name.
     Opensudoku(&'a str),
     /// A table under a header.
-    Csv(&'a [Column]),
+    Csv(&'a Columns),
     /// An object a line.
-    Jsonl(&'a [Column]),
+    Jsonl(&'a Columns),
     /// An array of objects.
-    Json(&'a [Column]),
+    Json(&'a Columns),
 }
 
 impl Layout<'_> {
     /// What comes before the first puzzle.
-    pub fn head(self) -> String {
-        match self {
+    pub fn head(self) -> io::Result<Vec<u8>> {
+        Ok(match self {
             Self::Opensudoku(title) => {
                 // XML cannot hold these characters, even escaped.
                 let is_illegal = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
                 let name = quick_xml::escape::escape(title.replace(is_illegal, " "));
                 let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
-                format!("{declaration}\n<opensudoku>\n  <name>{name}</name>\n")
+                format!("{declaration}\n<opensudoku>\n  <name>{name}</name>\n").into()
             }
             Self::Csv(columns) => {
-                columns.iter().map(|column| column.name).collect::<Vec<_>>().join(",") + "\n"
+                let mut csv = csv::Writer::from_writer(Vec::new());
+                csv.write_record(
+                    columns.typed().iter().map(|(name, _)| csv_text(name).into_owned()),
+                )?;
+                csv.into_inner().map_err(csv::IntoInnerError::into_error)?
             }
             Self::Json(_) => "[".into(),
-            _ => String::new(),
-        }
+            _ => Vec::new(),
+        })
     }
 
     /// What comes between two puzzles, and so between two batches.
@@ -98,7 +102,7 @@ fn exchange_record(record: &Record) -> Result<String> {
     Ok(format!("{} {} {:>4}", key(grid), with_zeros(grid), ratings.er.to_string()))
 }
 
-fn csv_rows(records: &[Record], columns: &[Column]) -> io::Result<Vec<u8>> {
+fn csv_rows(records: &[Record], columns: &Columns) -> io::Result<Vec<u8>> {
     let cell = |column: &Column, record| match (column.value)(record) {
         Some(Value::Text(json)) if column.name == FIELDS.name => harmless_json(&json).into_owned(),
         Some(Value::Text(text)) => csv_text(&text).into_owned(),
@@ -107,13 +111,18 @@ fn csv_rows(records: &[Record], columns: &[Column]) -> io::Result<Vec<u8>> {
     };
     let mut csv = csv::Writer::from_writer(Vec::new());
     for record in records {
-        csv.write_record(columns.iter().map(|column| cell(column, record)))?;
+        let kept = columns.kept(record).map(|(_, value)| match value {
+            serde_json::Value::Null => String::new(),
+            serde_json::Value::String(text) => csv_text(&text).into_owned(),
+            other => harmless_json(&other.to_string()).into_owned(),
+        });
+        csv.write_record(columns.ours.iter().map(|column| cell(column, record)).chain(kept))?;
     }
     csv.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-fn write_object(record: &Record, columns: &[Column], out: &mut Vec<u8>) -> io::Result<()> {
-    for (index, column) in columns.iter().enumerate() {
+fn write_object(record: &Record, columns: &Columns, out: &mut Vec<u8>) -> io::Result<()> {
+    for (index, column) in columns.ours.iter().enumerate() {
         push(out, [if index == 0 { "{\"" } else { ",\"" }, column.name, "\":"]);
         match (column.value)(record) {
             fields if column.name == FIELDS.name => {
@@ -126,6 +135,9 @@ fn write_object(record: &Record, columns: &[Column], out: &mut Vec<u8>) -> io::R
             Some(Value::Real(number)) => serde_json::to_writer(&mut *out, &number)?,
             _ => push(out, ["null"]),
         }
+    }
+    for (name, value) in columns.kept(record) {
+        push(out, [",", &json_text(name), ":", &harmless_json(&value.to_string())]);
     }
     if let Some(path) = &record.path {
         write_path(path, out);

@@ -13,6 +13,22 @@ pub fn csv_text(text: &str) -> Cow<'_, str> {
     if is_formula && !is_number() { format!("'{text}").into() } else { text.into() }
 }
 
+/// False for most text that [`csv_text`] would leave alone, and far quicker.
+pub fn may_be_formula(text: &[u8]) -> bool {
+    text.first().is_some_and(|&first| !first.is_ascii_alphanumeric() && first != b'.')
+}
+
+/// The name of an input's field in our output: with `input_` before it until it is neither one of
+/// `ours` nor another field's.
+pub fn free_name(name: &str, ours: &[&str], is_field: impl Fn(&str) -> bool) -> String {
+    let mut free = name.to_owned();
+    while ours.iter().any(|own| own.eq_ignore_ascii_case(&free)) || free != name && is_field(&free)
+    {
+        free.insert_str(0, "input_");
+    }
+    free
+}
+
 /// `text` as a JSON string, with its quotes.
 pub fn json_text(text: &str) -> String {
     harmless_json(&serde_json::Value::from(text).to_string()).into_owned()

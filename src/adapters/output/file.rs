@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::ending::has_ending;
 use super::guard::{self, Place};
+use super::spool::relay;
 use crate::Context;
 use crate::error::{Error, Result};
 
@@ -48,6 +49,39 @@ pub fn write_file(
 }
 
 impl Output {
+    /// Lets `work` write to the file `out`, or to `stdout` if that is `None`, `-` or `/dev/stdout`,
+    /// and commits what it wrote if it succeeds.
+    ///
+    /// A reader that stalls, such as a pager, holds `work` up only until another command wants to
+    /// write to a database among `inputs`. So open that inside `work`, to have it closed with it.
+    pub fn fill<T>(
+        out: Option<&Path>,
+        stdout: impl Write + Send,
+        inputs: &[PathBuf],
+        context: &Context,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (out, locks) = (guard::file_named(out), guard::locks_of(inputs));
+        let Some(path) = out else {
+            let (sent, done) = relay(stdout, locks, context, |to| Self::stream(to).complete(work));
+            sent.map_err(|error| named(None, error))?;
+            return done;
+        };
+        Self::file(path, inputs, context)?.complete(|output| {
+            if matches!(guard::inspect(path, &[]), Ok(Place::File(_))) {
+                return work(output);
+            }
+            let (sent, done) = relay(output, locks, context, |to| Self::stream(to).complete(work));
+            sent?;
+            done
+        })
+    }
+
+    fn complete<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let done = work(&mut self)?;
+        self.commit().map(|()| done)
+    }
+
     /// Output to the file `out`, or to `stdout` if that is `None`, `-` or `/dev/stdout`.
     pub fn open(
         out: Option<&Path>,

@@ -54,6 +54,15 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     check().map_err(|cause| cannot_write(folder, cause))
 }
 
+/// The files that are there while a command writes to one of `inputs`.
+pub fn locks_of(inputs: &[PathBuf]) -> Vec<PathBuf> {
+    let lock = |mut input: PathBuf| {
+        input.as_mut_os_string().push("-lock");
+        input
+    };
+    inputs.iter().filter_map(|input| input.canonicalize().ok()).map(lock).collect()
+}
+
 pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
     Error::io(format_args!("cannot write {}", path.display()), cause)
 }
@@ -162,14 +171,16 @@ fn covers(input: &Path, path: &Path) -> bool {
     is_same_file(input, path) || resolve(input).is_ok_and(|input| input == path)
 }
 
+/// Whether two paths lead to one file.
 #[cfg(unix)]
-fn is_same_file(a: &Path, b: &Path) -> bool {
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
     identity(a).is_some_and(|a| identity(b) == Some(a))
 }
 
+/// Whether two paths lead to one file.
 #[cfg(not(unix))]
-fn is_same_file(a: &Path, b: &Path) -> bool {
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use sha1::{Digest, Sha1};
 
-use super::ColumnType;
+use super::cell::free_name;
 use crate::engine::board::{Grid, Puzzle};
 use crate::engine::rating::{Rating, Ratings};
 use crate::engine::rules::Rule;
-use crate::table::Value;
+use crate::table::{ColumnType, Value};
 
 /// A puzzle and what is known about it.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +66,56 @@ pub struct Column {
     pub value: fn(&Record) -> Option<Value>,
 }
 
+/// The columns of a file: ours, and then perhaps some of the input's.
+pub struct Columns {
+    /// Ours.
+    pub ours: Vec<Column>,
+    /// For each of the input's: its key in [`Record::fields`], its name here, and its type.
+    kept: Vec<(String, String, ColumnType)>,
+}
+
+impl Columns {
+    /// Only ours.
+    pub fn new(ours: &[Column]) -> Self {
+        Self { ours: ours.into(), kept: Vec::new() }
+    }
+
+    /// Has a column for each of these fields, in place of the one for them all.
+    pub fn keep(&mut self, fields: &[(String, ColumnType)]) {
+        self.ours.retain(|column| column.name != FIELDS.name);
+        let ours: Vec<_> = self.ours.iter().map(|column| column.name).chain(["path"]).collect();
+        let is_field = |name: &str| fields.iter().any(|(key, _)| key == name);
+        let kept =
+            |(key, kind): &(String, _)| (key.clone(), free_name(key, &ours, is_field), *kind);
+        self.kept = fields.iter().map(kept).collect();
+    }
+
+    /// The name and the type of each.
+    pub fn typed(&self) -> Vec<(&str, ColumnType)> {
+        let ours = self.ours.iter().map(|column| (column.name, column.kind));
+        ours.chain(self.kept.iter().map(|(_, name, kind)| (name.as_str(), *kind))).collect()
+    }
+
+    /// The name and a record's value for each of the input's columns.
+    pub fn kept(&self, record: &Record) -> impl Iterator<Item = (&str, serde_json::Value)> {
+        let fields = record.fields.as_deref().filter(|_| !self.kept.is_empty());
+        let mut fields: serde_json::Map<_, _> =
+            fields.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let mut take = move |key: &str| fields.get_mut(key).map(serde_json::Value::take);
+        self.kept.iter().map(move |(key, name, _)| (name.as_str(), take(key).unwrap_or_default()))
+    }
+
+    /// A record's value in each column.
+    pub fn values(&self, record: &Record) -> Vec<Value> {
+        let ours = self.ours.iter().map(|column| (column.value)(record).unwrap_or(Value::Null));
+        let kept = self.kept(record).map(|(_, value)| match value {
+            serde_json::Value::Bool(word) => Value::Text(word.to_string()),
+            other => Value::of_json(&other),
+        });
+        ours.chain(kept).collect()
+    }
+}
+
 const ID: Column = integer("id", |record| Some(record.id.into()));
 const PUZZLE: Column = text("puzzle", |record| Some(Value::Text(record.puzzle.grid.to_string())));
 const SOLUTION: Column =
@@ -105,11 +155,6 @@ const fn text(name: &'static str, value: fn(&Record) -> Option<Value>) -> Column
 }
 
 impl Record {
-    /// Its values in these columns.
-    pub fn values(&self, columns: &[Column]) -> Vec<Value> {
-        columns.iter().map(|column| (column.value)(self).unwrap_or(Value::Null)).collect()
-    }
-
     /// The name of its tier, if it is rated.
     pub fn tier(&self) -> Option<&'static str> {
         Some(self.ratings?.er.tier().name())

@@ -1,6 +1,7 @@
 //! Writing stored puzzles in any format, and tables as Parquet.
 
 mod book;
+mod imported;
 mod options;
 mod pictures;
 mod source;
@@ -14,34 +15,42 @@ use source::{Chosen, Source};
 
 use super::selection::Selection;
 use crate::adapters::output::{
-    Booklet, Column, EXPORT_APPLICATION_ID, Layout, Output, ParquetWriter, Record,
+    Booklet, Column, Columns, EXPORT_APPLICATION_ID, Layout, Output, ParquetWriter, Record,
 };
 use crate::adapters::store::bank::Filter;
 use crate::adapters::store::export::AppFile;
 use crate::adapters::store::{Access, Store};
 use crate::engine::rating::Scale;
 use crate::error::{Error, Result};
+use crate::spelling::{command, field};
 use crate::table::ValueRef;
+use crate::value::loose;
 use crate::{Context, Database};
 
 /// What to export. The default is every puzzle, a line each.
-///
-/// ```
-/// let mut request = ninefold::ExportRequest::to("book.pdf");
-/// request.selection.collection = Some("volume-1".into());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct ExportRequest {
-    /// A table or view to write whole as Parquet, instead of puzzles.
+    /// A table or view to write whole as Parquet, such as steps, instead of the puzzles. For part of
+    /// one, see `query`
+    #[arg(value_name = "NAME")]
+    #[serde(deserialize_with = "loose")]
     pub table: Option<String>,
-    /// Which puzzles.
-    pub selection: Selection,
-    /// Of a collection, only the members after this position.
+    /// Only the first of equivalent puzzles, in the order of the input
+    #[arg(long)]
+    pub distinct: bool,
+    /// Of a collection, only the members after this position
+    #[arg(long, value_name = "POSITION")]
     pub after: Option<u32>,
+    /// Which puzzles.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub selection: Selection,
     /// Where to, and how.
-    pub(crate) options: ExportOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub options: ExportOptions,
 }
 
 impl ExportRequest {
@@ -53,14 +62,7 @@ impl ExportRequest {
 }
 
 /// What was exported.
-///
-/// ```
-/// fn sheets_of_paper(summary: &ninefold::ExportSummary) -> u64 {
-///     summary.pages.map_or(0, |pages| pages / 2)
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ExportSummary {
     /// How many puzzles, or rows of a table.
@@ -70,7 +72,8 @@ pub struct ExportSummary {
 }
 
 impl Database {
-    /// Writes puzzles or a table to the request's file, or else to `stdout`.
+    /// Writes puzzles or a table to the request's file, or else to `stdout`. If no puzzle matches,
+    /// it fails and leaves the file as it was.
     ///
     #[doc = crate::example::with_database!()]
     /// let request = ninefold::ExportRequest::to(folder.path().join("all.csv"));
@@ -86,16 +89,20 @@ impl Database {
         let (options, inputs) = (&request.options, [self.path().to_owned()]);
         request.check()?;
         options.check(&inputs)?;
-        let store = Store::open(self.path(), Access::Read, context)?;
+        self.spare_imported(options.out.as_deref(), context)?;
+        let open = || Store::open(self.path(), Access::Read, context);
         if let Some(name) = &request.table {
-            let name = store.sql_name(name)?;
             return whole(options, &inputs, stdout, context, |output| {
-                table::write(store, &name, output, context).map(ExportSummary::of)
+                table::write(open()?, name, output, context).map(ExportSummary::of)
             });
         }
-        let filter = request.selection.resolve(&store, context)?;
-        let chosen = Chosen::Matching { after: request.after.map_or(0, i64::from) };
-        write(Source { store, filter, chosen }, options, &inputs, stdout, context)
+        let (after, distinct) = (request.after.map_or(0, i64::from), request.distinct);
+        let follows_input = distinct || options.keep_fields;
+        let source = || {
+            let (store, chosen) = (open()?, Chosen::Matching { after, distinct, follows_input });
+            Ok(Source { filter: request.selection.resolve(&store, context)?, store, chosen })
+        };
+        write(source, options, &inputs, stdout, context)
     }
 
     /// Writes these puzzles in this order. The filter that found them gives the scale of their ratings
@@ -110,28 +117,33 @@ impl Database {
         context: &Context,
     ) -> Result<ExportSummary> {
         options.check(inputs)?;
-        let store = Store::open(self.path(), Access::Read, context)?;
-        write(Source { store, filter, chosen: Chosen::Ids(ids) }, options, inputs, stdout, context)
+        self.spare_imported(options.out.as_deref(), context)?;
+        let chosen = Chosen::Ids(ids.into_iter().map(|id| (id, None)).collect());
+        let open = || Store::open(self.path(), Access::Read, context);
+        write(|| Ok(Source { store: open()?, filter, chosen }), options, inputs, stdout, context)
     }
 }
 
 impl ExportRequest {
     fn check(&self) -> Result<()> {
-        let is_whole = self.selection == Selection::default() && self.options.disguise.is_none();
+        let ExportOptions { disguise, keep_fields, .. } = self.options;
+        let is_changed = self.distinct || self.after.is_some() || keep_fields || disguise.is_some();
         let fault = match &self.table {
+            Some(name) if is_changed || self.selection != Selection::default() => {
+                format!("{name} is written whole and as it is; `query` writes part of a table")
+            }
             Some(name) if self.options.format()? != Format::Parquet => format!(
-                "'{name}' is taken for a table or view, which needs --format parquet. \
-                 Name a file with --out; `query` writes tables as CSV or JSON"
-            ),
-            Some(name) if !is_whole => format!(
-                "{name} is written whole and as it is; `query --format parquet` writes part of a table"
+                "'{name}' is taken for a table or view, which needs {}. \
+                 Name a file with {}; `query` writes tables as CSV or JSON",
+                field("format").is("parquet"),
+                field("out")
             ),
             _ if self.after.is_some() && self.selection.collection.is_none() => {
-                "--after needs --collection".into()
+                format!("{} needs {}", field("after"), field("collection"))
             }
             _ => return Ok(()),
         };
-        Err(Error::Request(fault))
+        Err(Error::request(fault))
     }
 }
 
@@ -141,27 +153,24 @@ impl ExportSummary {
     }
 }
 
-/// Opens the output, fills it and commits it.
+/// Fills the output, and says what is left of it if that is interrupted.
 fn whole(
     options: &ExportOptions,
     inputs: &[PathBuf],
-    stdout: impl Write + Send + 'static,
+    stdout: impl Write + Send,
     context: &Context,
     fill: impl FnOnce(&mut Output) -> Result<ExportSummary>,
 ) -> Result<ExportSummary> {
-    let write = || {
-        let mut output = Output::open(options.out.as_deref(), stdout, inputs, context)?;
-        let summary = fill(&mut output)?;
-        output.commit().map(|()| summary)
-    };
-    write().map_err(|error| match options.file().filter(|file| file.is_file() || !file.exists()) {
+    let written = Output::fill(options.out.as_deref(), stdout, inputs, context, fill);
+    written.map_err(|error| match options.regular_file() {
         Some(file) => error.having_kept(format_args!("Nothing was written to {}", file.display())),
         None => error.having_kept("The output is incomplete"),
     })
 }
 
+/// The database is opened by `source`, once the output is ready, and closed before that has drained.
 fn write(
-    source: Source,
+    source: impl FnOnce() -> Result<Source>,
     options: &ExportOptions,
     inputs: &[PathBuf],
     stdout: impl Write + Send + 'static,
@@ -169,27 +178,37 @@ fn write(
 ) -> Result<ExportSummary> {
     let (format, inputs) = (options.format()?, &options.with_own(inputs));
     if format.is_picture() {
-        return pictures::write(source, options, inputs, stdout, context).map(ExportSummary::of);
+        return pictures::write(source()?, options, inputs, stdout, context).map(ExportSummary::of);
     }
-    let member = if source.is_collection() { Column::MEMBER } else { &[] };
-    let columns = &[Column::STORED, member].concat();
     whole(options, inputs, stdout, context, |output| {
-        let writing = Writing { options, output, context };
+        let source = source()?;
+        let member = if source.is_collection() { Column::MEMBER } else { &[] };
+        let mut columns = Columns::new(&[Column::STORED, member].concat());
+        if options.keep_fields {
+            columns.keep(&source.store.field_types(&source.filter)?);
+        }
+        let (writing, app) = (Writing { options, output, context }, Columns::new(Column::APP));
         let written = match format {
             Format::Lines => writing.text(source, Layout::Lines),
             Format::Sdm => writing.text(source, Layout::Sdm),
             Format::Opensudoku => writing.text(source, Layout::Opensudoku(options.title())),
-            Format::Csv => writing.text(source, Layout::Csv(columns)),
-            Format::Jsonl => writing.text(source, Layout::Jsonl(columns)),
-            Format::Json => writing.text(source, Layout::Json(Column::APP)),
+            Format::Csv => writing.text(source, Layout::Csv(&columns)),
+            Format::Jsonl => writing.text(source, Layout::Jsonl(&columns)),
+            Format::Json => writing.text(source, Layout::Json(&app)),
             Format::Exchange => writing.exchange(source),
             Format::Html => writing.booklet(source),
-            Format::Parquet => writing.parquet(source, columns),
-            Format::Sqlite => writing.sqlite(source),
+            Format::Parquet => writing.parquet(source, &columns),
+            Format::Sqlite => writing.sqlite(source, &app),
             Format::Pdf => return book::write(source, options, output, context),
             Format::Svg | Format::Png => unreachable!("pictures have files of their own"),
-        };
-        written.map(ExportSummary::of)
+        }?;
+        match options.regular_file().filter(|_| written == 0) {
+            None => Ok(ExportSummary::of(written)),
+            Some(file) => Err(Error::unmet(format_args!(
+                "no puzzle matches, so nothing was written to {}",
+                file.display()
+            ))),
+        }
     })
 }
 
@@ -202,7 +221,7 @@ struct Writing<'a> {
 
 impl Writing<'_> {
     fn text(self, source: Source, layout: Layout) -> Result<u64> {
-        self.output.write_all(layout.head().as_bytes())?;
+        self.output.write_all(&layout.head()?)?;
         let mut separator = &[][..];
         let prepare = |records: Vec<Record>| layout.batch(&records);
         let written = source.each_batch(self.options, self.context, prepare, |text| {
@@ -217,14 +236,17 @@ impl Writing<'_> {
         let (scale, context) = (source.filter.scale, self.context);
         let written = self.text(source, Layout::Exchange).map_err(|error| match error {
             Error::NotFound(unrated) => Error::NotFound(format!(
-                "{unrated}, which this format needs; run `solve --rules {scale}`"
+                "{unrated}, which this format needs; run {}",
+                command("solve").with("rules", scale)
             )),
             other => other,
         })?;
         if scale != Scale::Exchange {
             context.notice(format_args!(
                 "the ratings are on the scale {scale}; for the Sudoku Exchange bank's own, \
-                 run `solve --rules exchange` and add --scale exchange"
+                 run {} and add {}",
+                command("solve").with("rules", "exchange"),
+                field("scale").is("exchange")
             ));
         }
         Ok(written)
@@ -238,22 +260,21 @@ impl Writing<'_> {
         Ok(booklet.finish().map(|()| written)?)
     }
 
-    fn parquet(self, source: Source, columns: &[Column]) -> Result<u64> {
-        let types: Vec<_> = columns.iter().map(|column| (column.name, column.kind)).collect();
-        let mut writer = ParquetWriter::new(self.output, &types)?;
+    fn parquet(self, source: Source, columns: &Columns) -> Result<u64> {
+        let mut writer = ParquetWriter::new(self.output, &columns.typed())?;
         let written = source.each_batch(self.options, self.context, Ok, |records| {
-            for row in records.iter().map(|record| record.values(columns)) {
+            for row in records.iter().map(|record| columns.values(record)) {
                 writer.write(row.iter().map(ValueRef::from))?;
             }
             Ok(())
         })?;
-        Ok(writer.finish().map(|_| written)?)
+        Ok(writer.finish().map(|()| written)?)
     }
 
-    fn sqlite(self, source: Source) -> Result<u64> {
+    fn sqlite(self, source: Source, columns: &Columns) -> Result<u64> {
         let file = AppFile::new(EXPORT_APPLICATION_ID)?;
         let written = source.each_batch(self.options, self.context, Ok, |records| {
-            records.iter().try_for_each(|record| file.add(&record.values(Column::APP)))
+            records.iter().try_for_each(|record| file.add(&columns.values(record)))
         })?;
         file.finish(self.output).map(|()| written)
     }

@@ -3,44 +3,55 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use clap::ArgAction;
+use clap::builder::{BoolValueParser, TypedValueParser};
+
 use crate::adapters::drawing::book::Paper;
 use crate::adapters::drawing::picture::Showing;
 use crate::adapters::output::{Names, check_folder, check_writable, choose_format};
 use crate::error::{Error, Result};
+use crate::spelling::field;
+use crate::value::{loose, loose_choice, loose_text};
 
 const GRIDS_A_PAGE: RangeInclusive<u32> = 1..=60;
+const BOOK: &str = "A book (pdf)";
+const PICTURES: &str = "Pictures (svg, png)";
 const PIXELS: RangeInclusive<u32> = 64..=4096;
 
 /// A file format for puzzles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
 pub enum Format {
-    /// 81 characters a line, with `.` for a blank.
+    /// 81 characters a line, with `.` for a blank
     Lines,
-    /// 81 digits a line, with `0` for a blank.
+    /// 81 digits a line, with `0` for a blank
     Sdm,
-    /// A table with solutions, ratings and imported fields.
+    /// A table with solutions, ratings and imported fields
     Csv,
-    /// The same as a JSON object a line.
+    /// The same as a JSON object a line
     Jsonl,
-    /// Sudoku Exchange records.
-    Exchange,
-    /// An OpenSudoku collection.
-    Opensudoku,
-    /// A booklet to print from a browser.
-    Html,
-    /// The columns of CSV.
+    /// The columns of csv, or with `export` any SQL name
     Parquet,
-    /// An array of objects, for an app.
+    /// For an app: an array of objects with keys and levels
     Json,
-    /// The same as one table.
+    /// The same as one table
     Sqlite,
-    /// A book.
+    /// Sudoku Exchange records: hash, puzzle and rating
+    Exchange,
+    /// An OpenSudoku collection
+    Opensudoku,
+    /// A booklet to print from a browser
+    Html,
+    /// A book, ready for print on demand
     Pdf,
-    /// A picture of each puzzle.
+    /// A picture of each puzzle
     Svg,
-    /// The same in pixels.
+    /// The same in pixels
     Png,
 }
+
+loose_choice!(Format);
+loose_text!(Paper);
 
 const ENDINGS: &[(&str, Format)] = &[
     ("csv", Format::Csv),
@@ -54,44 +65,77 @@ const ENDINGS: &[(&str, Format)] = &[
     ("pdf", Format::Pdf),
     ("html", Format::Html),
     ("htm", Format::Html),
-    ("booklet", Format::Html),
     ("svg", Format::Svg),
     ("png", Format::Png),
     ("sdm", Format::Sdm),
     ("exchange", Format::Exchange),
-    ("sudoku-exchange", Format::Exchange),
     ("opensudoku", Format::Opensudoku),
     ("xml", Format::Opensudoku),
     ("txt", Format::Lines),
 ];
 
 /// Where puzzles are written, and how. The default is a line each, to the front end's stream.
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[command(next_help_heading = "Output")]
+#[serde(default)]
+#[non_exhaustive]
 pub struct ExportOptions {
-    /// The format, unless the ending of `out` is to choose it.
+    /// The format. By default it is that of the file's ending, or else lines
+    #[arg(long, value_enum, ignore_case = true)]
+    #[serde(deserialize_with = "loose")]
     pub format: Option<Format>,
-    /// The file. For pictures it may have placeholders.
+    /// The file to write, whole or not at all, instead of standard output. Pictures are named by
+    /// {label}, {key} or {position} in it
+    #[arg(long, short, value_name = "FILE")]
+    #[serde(deserialize_with = "loose")]
     pub out: Option<PathBuf>,
-    /// Whether JSONL gets the steps that solve each puzzle.
+    /// With csv, jsonl or parquet, write the input's own columns as columns
+    #[arg(long)]
+    pub keep_fields: bool,
+    /// With jsonl, add the steps that solve each puzzle
+    #[arg(long)]
     pub with_path: bool,
-    /// The seed with which each puzzle becomes a random equivalent.
+    /// Write each puzzle as a random equivalent, without its fields. The same seed gives the same ones
+    #[arg(long, value_name = "SEED")]
     pub disguise: Option<u64>,
-    /// The name of a book, a booklet or an OpenSudoku collection, if it is not `Sudoku`.
+    /// The name of a book, a booklet or an OpenSudoku collection, if it is not Sudoku
+    #[arg(long, value_name = "TEXT")]
+    #[serde(deserialize_with = "loose")]
     pub title: Option<String>,
-    /// A book's trim size, if it is not A4.
+    /// The trim size: a4 (the default), a5, letter, or a size such as 6x9in or 170x240mm
+    #[arg(long, value_name = "SIZE", help_heading = BOOK)]
+    #[serde(deserialize_with = "loose")]
     pub paper: Option<Paper>,
-    /// How many puzzles share a page of a book.
+    /// Puzzles on a page, if not 2
+    #[arg(long, value_name = "N", help_heading = BOOK)]
     pub per_page: Option<u32>,
-    /// How many solutions do.
+    /// Solutions on a page, if not 6
+    #[arg(long, value_name = "N", help_heading = BOOK)]
     pub solutions_per_page: Option<u32>,
-    /// A text file to print after a book's title page.
+    /// A text file to print after the title page
+    #[arg(long, value_name = "FILE", help_heading = BOOK)]
+    #[serde(deserialize_with = "loose")]
     pub front: Option<PathBuf>,
-    /// The font of a book.
+    /// A TrueType or OpenType font for all text, instead of DejaVu Sans
+    #[arg(long, value_name = "FILE", help_heading = BOOK)]
+    #[serde(deserialize_with = "loose")]
     pub font: Option<PathBuf>,
-    /// What a picture shows.
+    /// Draw the solutions instead of the puzzles
+    #[arg(long = "solutions", action = ArgAction::SetTrue, required = false, help_heading = PICTURES)]
+    #[arg(value_parser = BoolValueParser::new().map(showing))]
+    #[serde(rename = "solutions", deserialize_with = "read_showing")]
     pub showing: Showing,
-    /// A picture's width and height in pixels.
+    /// The width and height, if not 600
+    #[arg(long, value_name = "PIXELS", help_heading = PICTURES)]
     pub size: Option<u32>,
+}
+
+fn showing(solutions: bool) -> Showing {
+    if solutions { Showing::Solution } else { Showing::Givens }
+}
+
+fn read_showing<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Showing, D::Error> {
+    serde::Deserialize::deserialize(from).map(showing)
 }
 
 impl ExportOptions {
@@ -102,7 +146,7 @@ impl ExportOptions {
 
     /// Fails, before any work is done, if the options do not go together or `out` cannot be written.
     /// `inputs` are the files that the command reads.
-    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         let format = self.format()?;
         self.check_flags(format)?;
         let Some(out) = &self.out else { return Ok(()) };
@@ -116,30 +160,42 @@ impl ExportOptions {
     fn check_flags(&self, format: Format) -> Result<()> {
         let book = (format == Format::Pdf, "pdf");
         let pictures = (format.is_picture(), "svg or png");
-        let has_placeholder = self.out.as_deref().is_some_and(Names::has_placeholder);
+        let is_table = matches!(format, Format::Csv | Format::Jsonl | Format::Parquet);
+        if self.out.as_deref().is_some_and(Names::has_placeholder) && !format.is_picture() {
+            let (out, format) = (field("out"), field("format"));
+            return Err(Error::request(format!(
+                "a placeholder in {out} needs {format} svg or png"
+            )));
+        }
+        if self.keep_fields && self.disguise.is_some() {
+            let (keep, disguise) = (field("keep_fields"), field("disguise"));
+            return Err(Error::request(format!("{keep} would give away what {disguise} hides")));
+        }
         for (flag, is_given, (fits, needed)) in [
-            ("--with-path", self.with_path, (format == Format::Jsonl, "jsonl")),
-            ("--paper", self.paper.is_some(), book),
-            ("--per-page", self.per_page.is_some(), book),
-            ("--solutions-per-page", self.solutions_per_page.is_some(), book),
-            ("--front", self.front.is_some(), book),
-            ("--font", self.font.is_some(), book),
-            ("--solutions", self.showing == Showing::Solution, pictures),
-            ("--size", self.size.is_some(), pictures),
-            ("a placeholder in --out", has_placeholder, pictures),
+            ("keep_fields", self.keep_fields, (is_table, "csv, jsonl or parquet")),
+            ("with_path", self.with_path, (format == Format::Jsonl, "jsonl")),
+            ("paper", self.paper.is_some(), book),
+            ("per_page", self.per_page.is_some(), book),
+            ("solutions_per_page", self.solutions_per_page.is_some(), book),
+            ("front", self.front.is_some(), book),
+            ("font", self.font.is_some(), book),
+            ("solutions", self.showing == Showing::Solution, pictures),
+            ("size", self.size.is_some(), pictures),
         ] {
             if is_given && !fits {
-                return Err(Error::Request(format!("{flag} needs --format {needed}")));
+                let (flag, format) = (field(flag), field("format"));
+                return Err(Error::request(format!("{flag} needs {format} {needed}")));
             }
         }
         for (flag, number, range) in [
-            ("--per-page", self.per_page, GRIDS_A_PAGE),
-            ("--solutions-per-page", self.solutions_per_page, GRIDS_A_PAGE),
-            ("--size", self.size, PIXELS),
+            ("per_page", self.per_page, GRIDS_A_PAGE),
+            ("solutions_per_page", self.solutions_per_page, GRIDS_A_PAGE),
+            ("size", self.size, PIXELS),
         ] {
             if number.is_some_and(|number| !range.contains(&number)) {
                 let (least, most) = range.into_inner();
-                return Err(Error::Request(format!("{flag} must be from {least} to {most}")));
+                let flag = field(flag);
+                return Err(Error::request(format!("{flag} must be from {least} to {most}")));
             }
         }
         Ok(())
@@ -155,8 +211,13 @@ impl ExportOptions {
     }
 
     /// The file that is written, unless it is the front end's stream.
-    pub fn file(&self) -> Option<&Path> {
+    pub(crate) fn file(&self) -> Option<&Path> {
         crate::adapters::output::file_named(self.out.as_deref())
+    }
+
+    /// That file, unless it is a pipe or a device.
+    pub(super) fn regular_file(&self) -> Option<&Path> {
+        self.file().filter(|file| file.is_file() || !file.exists())
     }
 }
 

@@ -11,9 +11,9 @@ use crate::adapters::store::{Run, Store};
 use crate::engine::board::Puzzle;
 use crate::engine::board::disguise::Disguise;
 use crate::engine::prose::grouped;
-use crate::engine::rating::Scale;
 use crate::error::{Error, Result};
 use crate::jobs::{Feeder, Order, Pipeline};
+use crate::spelling::{command, field};
 
 /// How many puzzles a worker takes at a time.
 const BATCH: usize = 128;
@@ -22,10 +22,33 @@ const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 16 };
 
 /// Which puzzles are written.
 pub enum Chosen {
-    /// Those that meet the filter. Of a collection, only those after this position.
-    Matching { after: i64 },
-    /// These, in this order.
-    Ids(Vec<i64>),
+    /// Those that meet the filter.
+    Matching {
+        /// Of a collection, only those after this position.
+        after: i64,
+        /// Only the first of equivalent puzzles.
+        distinct: bool,
+        /// Outside a collection, in the order of the sources' records, and not of the ids. That
+        /// differs where a puzzle was first read from a source that is not meant.
+        follows_input: bool,
+    },
+    /// These, in this order, each with its place if the filter names a collection.
+    Ids(Vec<(i64, Option<Member>)>),
+}
+
+/// A set of ids, in a bit each.
+#[derive(Default)]
+struct IdSet(Vec<u64>);
+
+impl IdSet {
+    /// Puts an id in or takes it out, and says whether that changed anything.
+    fn set(&mut self, id: i64, is_in: bool) -> bool {
+        let (word, bit) = (id as usize / 64, 1 << (id % 64));
+        self.0.resize(self.0.len().max(word + 1), 0);
+        let changes = (self.0[word] & bit != 0) != is_in;
+        self.0[word] ^= if changes { bit } else { 0 };
+        changes
+    }
 }
 
 /// Stored puzzles, ready to be read once.
@@ -66,12 +89,14 @@ pub fn in_order<T: Send + 'static, R: Send>(
 impl Source {
     /// Whether the puzzles have their places in a collection.
     pub fn is_collection(&self) -> bool {
-        self.filter.collection.is_some() && matches!(self.chosen, Chosen::Matching { .. })
+        let lacks_place = |(_, place): &(i64, Option<Member>)| place.is_none();
+        self.filter.collection.is_some()
+            && !matches!(&self.chosen, Chosen::Ids(ids) if ids.iter().any(lacks_place))
     }
 
     /// Gives `consume` what `prepare` makes of each batch of records, and counts the puzzles.
     pub fn each_batch<R: Send>(
-        self,
+        mut self,
         options: &ExportOptions,
         context: &Context,
         prepare: impl Fn(Vec<Record>) -> Result<R> + Sync,
@@ -88,7 +113,7 @@ impl Source {
             stage.advance(puzzles);
             consume(prepared)
         };
-        in_order(context, move |feed| self.read(runs.as_deref(), feed), prepare, consume)?;
+        in_order(context, move |feed| self.read(runs.as_ref(), feed), prepare, consume)?;
         Ok(count)
     }
 
@@ -113,57 +138,97 @@ impl Source {
         Ok(all)
     }
 
-    /// The runs to take a path from, best first.
-    fn path_runs(&self) -> Result<Vec<Run>> {
-        if let Some(rules) = &self.filter.rules {
-            return Ok(vec![rules.run.clone()]);
+    /// The runs to take a path from. A path and the ratings beside it come from one scale.
+    fn path_runs(&mut self) -> Result<PathRuns> {
+        if let Some(run) = self.filter.rules.as_ref().map(|rules| rules.run.clone()) {
+            let asks_for_ratings = self.filter.needs_ratings() || self.filter.condition.is_some();
+            if let Some(scale) = run.scale.filter(|_| !asks_for_ratings) {
+                self.filter.selection.scale = scale;
+            }
+            return Ok(PathRuns { runs: vec![run], for_rated: 1 });
         }
-        let (mut runs, scale) = (self.store.runs()?, self.filter.scale);
-        runs.sort_by_key(|run| scale != Scale::default() && run.name != scale.name());
-        Ok(runs)
+        let (mut runs, scale) = (self.store.runs()?, Some(self.filter.scale));
+        runs.sort_by_key(|run| run.scale != scale);
+        Ok(PathRuns { for_rated: runs.iter().filter(|run| run.scale == scale).count(), runs })
     }
 
     fn read(
         &self,
-        runs: Option<&[Run]>,
+        runs: Option<&PathRuns>,
         feed: &mut dyn FnMut(Vec<Found>) -> Result<()>,
     ) -> Result<()> {
         let mut reader = self.store.puzzle_reader(&self.filter)?;
         let (mut batch, mut number) = (Vec::new(), 0);
-        let mut add = |id, member| {
-            let steps = runs.map(|runs| reader.steps(id, runs)?.ok_or_else(|| no_steps(id)));
-            number += 1;
-            batch.push(Found {
-                stored: reader.puzzle(id)?,
-                number,
-                member,
-                steps: steps.transpose()?,
+        self.each_chosen(|id, member| {
+            let stored = reader.puzzle(id)?;
+            let steps = runs.map(|PathRuns { runs, for_rated }| {
+                let tried = if stored.ratings.is_some() { &runs[..*for_rated] } else { runs };
+                reader.steps(id, tried)?.ok_or_else(|| no_steps(id, tried))
             });
+            number += 1;
+            batch.push(Found { steps: steps.transpose()?, stored, number, member });
             if batch.len() == BATCH { feed(std::mem::take(&mut batch)) } else { Ok(()) }
-        };
-        match &self.chosen {
-            Chosen::Ids(ids) => ids.iter().try_for_each(|&id| add(id, None))?,
-            Chosen::Matching { after } => self.store.each_match(&self.filter, |found| {
-                let is_old = found.member.as_ref().is_some_and(|member| member.position <= *after);
-                if is_old { Ok(()) } else { add(found.id, found.member) }
-            })?,
-        }
+        })?;
         if batch.is_empty() { Ok(()) } else { feed(batch) }
+    }
+
+    fn each_chosen(&self, mut visit: impl FnMut(i64, Option<Member>) -> Result<()>) -> Result<()> {
+        let (after, distinct, follows_input) = match &self.chosen {
+            Chosen::Ids(ids) => return ids.iter().try_for_each(|(id, at)| visit(*id, at.clone())),
+            &Chosen::Matching { after, distinct, follows_input } => {
+                (after, distinct, follows_input)
+            }
+        };
+        let mut classes = IdSet::default();
+        let mut is_first = |class| !distinct || classes.set(class, true);
+        if !follows_input || self.filter.collection.is_some() {
+            return self.store.each_match(&self.filter, |found| {
+                let is_old = found.member.as_ref().is_some_and(|member| member.position <= after);
+                if is_first(found.class) && !is_old {
+                    visit(found.id, found.member)
+                } else {
+                    Ok(())
+                }
+            });
+        }
+        let mut to_come = IdSet::default();
+        self.store.each_match(&self.filter, |found| {
+            to_come.set(found.id, true);
+            Ok(())
+        })?;
+        self.store.each_entry(&self.filter, |id, class| {
+            if to_come.set(id, false) && is_first(class) { visit(id, None) } else { Ok(()) }
+        })
     }
 }
 
-fn no_steps(id: i64) -> Error {
-    let advice = "`ninefold solve` stores them, unless it is given --record none";
-    Error::NotFound(format!("puzzle {id} has no stored steps; {advice}"))
+/// The runs that a path may come from, best first.
+struct PathRuns {
+    runs: Vec<Run>,
+    /// How many of the first will do for a rated puzzle.
+    for_rated: usize,
+}
+
+fn no_steps(id: i64, tried: &[Run]) -> Error {
+    let (solve, none, run) = (command("solve"), field("record").is("none"), field("run"));
+    let place = match tried {
+        [only] => format!(" in the run `{}` ({run} names another)", only.name),
+        _ => String::new(),
+    };
+    Error::not_found(format!(
+        "puzzle {id} has no stored steps{place}; {solve} stores them, unless it is given {none}"
+    ))
 }
 
 impl Found {
     fn record(self, seed: Option<u64>) -> Record {
-        let StoredPuzzle { id, mut puzzle, ratings, effort, fields } = self.stored;
+        let StoredPuzzle { id, mut puzzle, ratings, effort, mut fields } = self.stored;
         let disguise = seed.map(|seed| Disguise::new(seed, &puzzle.grid));
         if let Some(disguise) = &disguise {
             let [grid, solution] = [puzzle.grid, puzzle.solution].map(|grid| disguise.grid(&grid));
             puzzle = Puzzle { grid, solution };
+            // Any of them may be the original, its solution or its name.
+            fields = None;
         }
         let (position, level, label) = match self.member {
             Some(Member { position, level, label, .. }) => (position, level, label),

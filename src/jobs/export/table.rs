@@ -1,43 +1,45 @@
 //! A table or a view as Parquet.
 
+use std::io;
 use std::iter::repeat_n;
 
 use super::source::in_order;
 use crate::Context;
-use crate::adapters::output::{CodedColumn, ColumnType, Dictionary, Output, ParquetWriter};
+use crate::adapters::output::{Chunk, CodedColumn, Output, ParquetWriter};
 use crate::adapters::store::Store;
-use crate::adapters::store::export::{Declared, Solves};
+use crate::adapters::store::export::{Detail, Solves};
+use crate::engine::rules::Rule;
 use crate::error::Result;
+use crate::table::Value;
 
-/// About how many rows of `effects` make a row group.
+/// About how many rows of `steps` or `effects` make a row group.
 const GROUP_ROWS: usize = 1 << 17;
 /// Progress is told in steps of this many rows.
 const TOLD_ROWS: u64 = 1 << 10;
 
-/// Writes all the rows of `name`, which is spelled as in the schema, and counts them.
+/// Writes all the rows of a table or a view, and counts them.
 pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -> Result<u64> {
-    if name.starts_with("reason") {
-        store.tell_of_missing_reasons()?;
-    }
-    let declared = store.declared_columns(name)?;
-    let columns: Vec<_> = (declared.iter())
-        .map(|(name, declared)| match declared {
-            Declared::Integer => (name.as_str(), ColumnType::Integer),
-            Declared::Real => (name.as_str(), ColumnType::Real),
-            Declared::Text => (name.as_str(), ColumnType::Text),
-        })
-        .collect();
-    let mut writer = ParquetWriter::new(output, &columns)?;
+    let name = store.sql_name(name)?;
+    let declared = store.declared_columns(&name)?;
+    let declared: Vec<_> = declared.iter().map(|(name, kind)| (name.as_str(), *kind)).collect();
+    let typed: Option<Vec<_>> = declared.iter().map(|&(name, kind)| Some((name, kind?))).collect();
+    let mut writer = match typed {
+        Some(typed) => ParquetWriter::new(output, &typed)?,
+        None => ParquetWriter::fitting(output, &declared)?,
+    };
     let (stage, mut count) = (context.stage("exporting", None), 0);
-    if name == "effects" {
-        let feed = move |feed: &mut dyn FnMut(Solves) -> _| store.each_solves(GROUP_ROWS, feed);
-        in_order(context, feed, effects, |(rows, columns)| {
+    // The two largest views are read by ranges of rows, since their joins look up each one.
+    let detail = [("steps", Detail::Kind), ("effects", Detail::Marks)];
+    if let Some((_, detail)) = detail.into_iter().find(|&(view, _)| view == name) {
+        let feed = move |feed: &mut dyn FnMut(_) -> _| store.each_solves(detail, GROUP_ROWS, feed);
+        let encode = |solves| Ok(row_group(&solves, detail)?);
+        in_order(context, feed, encode, |(rows, chunks)| {
             count += rows;
             stage.advance(rows);
-            Ok(writer.write_group(columns)?)
+            Ok(writer.write_group(chunks)?)
         })?;
     } else {
-        store.each_row(name, |row| {
+        store.each_row(&name, |row| {
             count += 1;
             if count.is_multiple_of(TOLD_ROWS) {
                 stage.advance(TOLD_ROWS);
@@ -49,31 +51,44 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
     Ok(count)
 }
 
-/// How many rows of `effects` some solves have, and those rows by column.
-fn effects(Solves { run, puzzles, steps }: Solves) -> Result<(u64, Vec<CodedColumn>)> {
-    let rows = steps.marks.len();
-    let [mut puzzle, mut seq, mut kind] = [(); 3].map(|()| Vec::with_capacity(rows));
-    let mut kinds = steps.kinds.iter();
-    for (index, &(_, count)) in (0..).zip(&puzzles) {
-        for (step, &(stored, marks)) in (0..).zip(kinds.by_ref().take(count)) {
-            seq.extend(repeat_n(step, marks));
-            kind.extend(repeat_n(u32::from(!stored.places), marks));
+/// How many rows some solves have in `steps`, or with marks in `effects`, and those rows by column.
+fn row_group(solves: &Solves, detail: Detail) -> io::Result<(u64, Vec<Chunk>)> {
+    let Solves { run, puzzles, steps } = solves;
+    let (mut kinds, mut puzzle, mut seq) = (steps.kinds.iter(), Vec::new(), Vec::new());
+    for (index, &(_, count)) in puzzles.iter().enumerate() {
+        match detail {
+            Detail::Kind => seq.extend(1..count + 1),
+            Detail::Marks => (1..count + 1)
+                .zip(kinds.by_ref())
+                .for_each(|(step, &(_, marks))| seq.extend(repeat_n(step, marks))),
         }
         puzzle.resize(seq.len(), index);
     }
-    let ids: Vec<_> = puzzles.iter().map(|&(id, _)| id).collect();
-    let longest = puzzles.iter().map(|&(_, count)| count).fold(9, usize::max);
-    let from_one: Vec<_> = (1..=longest as i64).collect();
-    let part = |at: usize| steps.marks.iter().map(|mark| u32::from(mark[at]) - 1).collect();
-    let columns = [
-        (Dictionary::Texts(&[&run]), vec![0; rows]),
-        (Dictionary::Integers(&ids), puzzle),
-        (Dictionary::Integers(&from_one), seq),
-        (Dictionary::Texts(&["place", "remove"]), kind),
-        (Dictionary::Integers(&from_one), part(0)),
-        (Dictionary::Integers(&from_one), part(1)),
-        (Dictionary::Integers(&from_one), part(2)),
+    let (rows, number) = (seq.len(), |key: usize| Value::Integer(key as i64));
+    let mut columns = vec![
+        CodedColumn::of_keys(repeat_n(0, rows), |_| run.as_str().into()),
+        CodedColumn::of_keys(puzzle.into_iter(), |index| puzzles[index].0.into()),
+        CodedColumn::of_keys(seq.into_iter(), number),
     ];
-    let columns = columns.iter().map(|(dictionary, codes)| CodedColumn::new(dictionary, codes));
-    Ok((rows as u64, columns.collect::<Result<_, _>>()?))
+    if detail == Detail::Kind {
+        let (kinds, rules) =
+            (steps.kinds.iter().map(|(kind, _)| kind), Vec::from_iter(Rule::all()));
+        let tenths = kinds.clone().map(|kind| kind.rating.map_or(0, |rating| rating.tenths()));
+        let rating = |tenths| if tenths == 0 { Value::Null } else { (tenths as f64 / 10.0).into() };
+        let key = |index: usize| rules[index].key().into();
+        columns.extend([
+            CodedColumn::of_keys(kinds.clone().map(|kind| kind.rule.index()), key),
+            CodedColumn::of_keys(kinds.clone().map(|kind| kind.depth.into()), number),
+            CodedColumn::of_keys(kinds.map(|kind| kind.on_path.into()), number),
+            CodedColumn::of_keys(tenths.map(usize::from), rating),
+        ]);
+    } else {
+        let mut places = Vec::with_capacity(rows);
+        steps.kinds.iter().for_each(|&(kind, marks)| places.extend(repeat_n(kind.places, marks)));
+        let word = |places: usize| ["remove", "place"][places].into();
+        columns.push(CodedColumn::of_keys(places.into_iter().map(usize::from), word));
+        let part = |at: usize| steps.marks.iter().map(move |mark| usize::from(mark[at]));
+        columns.extend((0..3).map(|at| CodedColumn::of_keys(part(at), number)));
+    }
+    Ok((rows as u64, columns.into_iter().map(CodedColumn::encode).collect::<io::Result<_>>()?))
 }

@@ -3,18 +3,18 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Parameter, Query};
+use super::{Query, QueryRequest};
 use crate::Context;
 pub use crate::adapters::chart::ChartSize;
 pub use crate::adapters::chart::plot::{ChartKind, LogAxes};
 use crate::adapters::chart::plot::{Data, Datum, Style, plot};
 use crate::adapters::chart::{Chart, Room};
-use crate::adapters::output::{Output, file_named, has_ending, write_file};
+use crate::adapters::output::{file_named, has_ending, write_file};
 use crate::error::{Error, Result};
 use crate::jobs::Database;
 use crate::jobs::report::{self, ReportRequest, Split};
 use crate::jobs::selection::Selection;
-use crate::table::{Value, ValueRef, as_text};
+use crate::table::{ValueRef, as_text};
 use crate::value::{loose, loose_choice, loose_text};
 
 /// A chart's result is held in memory, in at most this many megabytes.
@@ -72,6 +72,8 @@ pub struct Figure {
     room: Room,
     /// The files that it must not be saved over.
     inputs: Vec<PathBuf>,
+    /// Nor over one that was imported into this.
+    database: Database,
 }
 
 impl Figure {
@@ -83,6 +85,7 @@ impl Figure {
     /// Writes it, whole or not at all, in the format that the ending names: `.svg`, `.png` or `.pdf`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        self.database.spare_imported(Some(path), &Context::default())?;
         write_file(path, self.bytes_for(path)?, &self.inputs, &Context::default())
     }
 
@@ -111,24 +114,23 @@ fn encoder(path: &Path) -> Result<Encoder> {
 }
 
 impl Database {
-    /// The chart of one read-only statement, or of the named query that `sql` names.
+    /// The chart of a query's result.
     ///
     #[doc = crate::example::with_database!()]
     /// let mut request = ninefold::ChartRequest::default();
     /// request.kind = Some(ninefold::ChartKind::Bar);
-    /// let figure = database.chart("SELECT tier, er FROM ratings", &[], &request, &context)?;
+    /// let query = ninefold::QueryRequest::new("SELECT tier, er FROM ratings");
+    /// let figure = database.chart(&query, &request, &context)?;
     /// assert!(figure.svg()?.contains("diabolical"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn chart(
         &self,
-        sql: &str,
-        parameters: &[(&str, Value)],
+        query: &QueryRequest,
         request: &ChartRequest,
         context: &Context,
     ) -> Result<Figure> {
-        let parameters = parameters.iter().map(|(name, value)| Parameter::new(name, value.clone()));
-        self.figure(&Query::new(sql, parameters.collect())?, request, context)
+        self.figure(&query.resolve(context)?, request, context)
     }
 
     fn figure(&self, query: &Query, request: &ChartRequest, context: &Context) -> Result<Figure> {
@@ -154,27 +156,26 @@ impl Database {
             }
         };
         let room = request.size.map_or(Room::Wide, Room::Exact);
-        Ok(Figure { chart, room, inputs: self.inputs_of(query) })
+        Ok(Figure { chart, room, inputs: self.inputs_of(query), database: self.clone() })
     }
 
     /// Draws a query's result to a file, whole or not at all, or for `-` to `stdout`.
     pub(crate) fn write_figure(
         &self,
-        query: &Query,
+        query: &QueryRequest,
         request: &ChartRequest,
         path: &Path,
-        stdout: impl Write + Send + 'static,
+        stdout: impl Write + Send,
         context: &Context,
     ) -> Result<()> {
+        let query = query.resolve(context)?;
         encoder(path)?;
-        let mut out = Output::open(Some(path), stdout, &self.inputs_of(query), context)?;
-        let draw = || {
-            let (figure, path) = (self.figure(query, request, context)?, path.to_owned());
+        self.fill(&query, Some(path), stdout, context, |out| {
+            let (figure, path) = (self.figure(&query, request, context)?, path.to_owned());
             let bytes = context.wait_for(move || figure.bytes_for(&path))??;
-            context.check().map(|()| bytes)
-        };
-        out.write_all(&draw().map_err(|error| error.having_kept("No file was written"))?)?;
-        out.commit()
+            context.check()?;
+            Ok(out.write_all(&bytes)?)
+        })
     }
 
     fn rows_to_plot(&self, query: &Query, context: &Context) -> Result<Data> {
@@ -188,9 +189,7 @@ impl Database {
             ValueRef::Text(bytes) | ValueRef::Blob(bytes) => size_of::<Datum>() + bytes.len(),
             _ => size_of::<Datum>(),
         };
-        self.with_workbench(context, |workbench| {
-            let (sql, values) = query.bound(workbench)?;
-            let mut statement = workbench.prepare(&sql, &values)?;
+        self.with_statement(query, context, |mut statement| {
             let mut data = Data { columns: statement.columns(), values: Vec::new() };
             let mut bytes = 0;
             statement.for_each(|row| {

@@ -1,10 +1,10 @@
 //! The functions that `query` adds, and the values that it hands on.
 
-use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::Value;
 
 use super::{rows, two_puzzles};
-use crate::sandbox::{HARD, Sandbox};
+use crate::export::parquet_rows;
+use crate::sandbox::HARD;
 
 #[test]
 fn a_steps_position_and_sentence_are_those_of_explain_in_any_order() {
@@ -118,6 +118,16 @@ fn spearmans_correlation_is_scipys_with_ties_and_over_windows() {
 }
 
 #[test]
+fn a_condition_on_puzzles_may_call_our_functions() {
+    let dir = two_puzzles();
+    let condition = "wilson_low(id, 2) > 0.3 AND hash(grid, 1) >= 0 AND cos(0) = 1
+        AND (SELECT spearman(id, id) FROM puzzles) = 1";
+    dir.run(&["export", "--where", condition]).success().prints(&format!("{HARD}\n"));
+    dir.run(&["solve", "--name", "some", "--where", condition]).success();
+    assert_eq!(dir.sql("SELECT puzzle_id FROM solves WHERE run = 'some'"), "2");
+}
+
+#[test]
 fn a_named_querys_parameters_are_resolved_or_refused() {
     let dir = two_puzzles();
     let refused = |query: &str, parameter: &str, cause: &str| {
@@ -142,11 +152,6 @@ fn a_named_querys_parameters_are_resolved_or_refused() {
     assert_eq!(rows(&dir, &["solve-path", "--param", "run=2024"]), rows(&dir, &["solve-path"]));
 }
 
-fn parquet_rows(dir: &Sandbox, name: &str) -> Vec<String> {
-    let reader = SerializedFileReader::new(std::fs::File::open(dir.path(name)).unwrap()).unwrap();
-    reader.get_row_iter(None).unwrap().map(|row| row.unwrap().to_string()).collect()
-}
-
 #[test]
 fn a_parquet_column_gets_the_type_that_fits_all_its_rows() {
     let dir = two_puzzles();
@@ -159,6 +164,46 @@ fn a_parquet_column_gets_the_type_that_fits_all_its_rows() {
     assert_eq!(rows[131_072..], [r#"{i: 131073, late: 1.5, i:2: 0.5, mixed: "ff"}"#]);
     dir.run(&["query", "SELECT 1 WHERE 0", "--format", "parquet", "--out", "none"]).success();
     assert_eq!(parquet_rows(&dir, "none"), [""; 0]);
+}
+
+#[test]
+fn markdown_and_latex_show_any_text_as_it_is() {
+    let dir = two_puzzles();
+    let sql = r"SELECT '[a|b] *50%* _x' AS rule_key, 1.5 AS n UNION ALL SELECT '<\&>', NULL";
+    dir.run(&["query", sql, "--out", "t.md"]).success();
+    let markdown = r"| rule_key             |   n |
+| -------------------- | --: |
+| \[a\|b\] \*50%\* \_x | 1.5 |
+| \<\\\&\>             |     |
+";
+    assert_eq!(dir.read("t.md"), markdown);
+    let latex = r"\begin{tabular}{lr}
+\hline
+rule\_key                                   &   n \\
+\hline
+{[}a\textbar{}b] {*}50\%{*} \_x             & 1.5 \\
+\textless{}\textbackslash{}\&\textgreater{} &     \\
+\hline
+\end{tabular}
+";
+    dir.run(&["query", sql, "--format", "latex"]).success().prints(latex);
+}
+
+#[test]
+fn a_reader_that_stalls_holds_up_no_writer_and_loses_no_row() {
+    use std::io::{BufRead, BufReader};
+    let dir = two_puzzles();
+    let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9000)
+        SELECT i, grid FROM puzzles CROSS JOIN n";
+    let mut query = dir.command(&["query", sql, "--format", "csv"]).spawn().unwrap();
+    let mut lines = BufReader::new(query.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "i,grid");
+    dir.run(&["solve", "--rules", "se"]).success();
+    std::fs::copy(dir.path("puzzles.db"), dir.path("copy.db")).unwrap();
+    assert_eq!(dir.sql_on("copy.db", "SELECT count(*) FROM ratings"), "2");
+    let numbers = lines.map(|line| line.split(',').next().unwrap().parse::<u32>().unwrap());
+    assert!(numbers.eq((1..=9000).chain(1..=9000)));
+    assert!(query.wait().unwrap().success());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use rusqlite::{OptionalExtension, Statement};
 
-use super::steps::{StepReader, Steps};
+use super::steps::{Detail, StepReader, Steps};
 use crate::adapters::store::bank::Filter;
 use crate::adapters::store::{Run, Store};
 use crate::engine::board::Puzzle;
@@ -20,7 +20,7 @@ pub struct StoredPuzzle {
     pub ratings: Option<Ratings>,
     /// Its effort, if it has those.
     pub effort: Option<f64>,
-    /// `entries.fields` of its first entry.
+    /// `entries.fields` of its first entry in the sources that are meant, or else in any.
     pub fields: Option<String>,
 }
 
@@ -34,10 +34,11 @@ pub struct PuzzleReader<'a> {
 impl Store {
     /// A reader that gives the ratings of the filter's scale.
     pub fn puzzle_reader(&self, filter: &Filter) -> Result<PuzzleReader<'_>> {
+        let is_meant = self.meant_sources(filter)?;
         let puzzle = self.connection.prepare(&format!(
             "SELECT grid, solution, er, ep, ed, effort,
                (SELECT fields FROM entries INDEXED BY entries_by_puzzle
-                WHERE puzzle_id = ?1 ORDER BY source_id, ordinal LIMIT 1)
+                WHERE puzzle_id = ?1 ORDER BY NOT ({is_meant}), source_id, ordinal LIMIT 1)
              FROM puzzle_rows AS puzzles {} WHERE id = ?1",
             filter.join_ratings()
         ))?;
@@ -45,7 +46,7 @@ impl Store {
             "SELECT step_base, steps FROM solve_rows
              WHERE run_id = ? AND puzzle_id = ? AND step_base IS NOT NULL AND steps > 0",
         )?;
-        Ok(PuzzleReader { puzzle, solve, steps: StepReader::new(self)? })
+        Ok(PuzzleReader { puzzle, solve, steps: StepReader::new(self, Detail::Marks)? })
     }
 }
 

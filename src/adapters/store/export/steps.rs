@@ -29,6 +29,15 @@ pub struct Solves {
     pub steps: Steps,
 }
 
+/// How much of a step is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Only what it is.
+    Kind,
+    /// Its candidates too.
+    Marks,
+}
+
 /// Reads steps, all as of the moment when it was made.
 pub struct StepReader<'a> {
     select: Statement<'a>,
@@ -38,14 +47,15 @@ pub struct StepReader<'a> {
 }
 
 impl<'a> StepReader<'a> {
-    pub fn new(store: &'a Store) -> Result<Self> {
+    pub fn new(store: &'a Store, detail: Detail) -> Result<Self> {
         let _moment = store.connection.unchecked_transaction()?;
         let by_id = load_kinds(&store.connection)?;
         let last = by_id.keys().copied().max().unwrap_or(0).min(1 << 20);
         let kinds = (0..=last).map(|id| by_id.get(&id).copied()).collect();
-        store.connection.create_aggregate_function("pack", 2, FunctionFlags::SQLITE_UTF8, Pack)?;
-        let select = "SELECT pack(kind_id, candidates) FROM step_rows WHERE id > ? AND id <= ?";
-        Ok(Self { select: store.connection.prepare(select)?, kinds, _moment })
+        store.connection.create_aggregate_function("pack", -1, FunctionFlags::SQLITE_UTF8, Pack)?;
+        let columns = if detail == Detail::Marks { "kind_id, candidates" } else { "kind_id" };
+        let select = format!("SELECT pack({columns}) FROM step_rows WHERE id > ? AND id <= ?");
+        Ok(Self { select: store.connection.prepare(&select)?, kinds, _moment })
     }
 
     /// Appends the `count` steps that follow the row `base`.
@@ -70,7 +80,8 @@ impl Aggregate<Vec<u8>, Vec<u8>> for Pack {
 
     fn step(&self, row: &mut Context, packed: &mut Vec<u8>) -> rusqlite::Result<()> {
         let kind = row.get_raw(0).as_i64().map_or(0, |id| id as u32);
-        let candidates = row.get_raw(1).as_bytes().unwrap_or_default();
+        let candidates = (row.len() > 1).then(|| row.get_raw(1).as_bytes().ok());
+        let candidates = candidates.flatten().unwrap_or_default();
         packed.extend_from_slice(&kind.to_le_bytes());
         packed.extend_from_slice(&(candidates.len() as u32).to_le_bytes());
         packed.extend_from_slice(candidates);
@@ -99,13 +110,14 @@ fn unpack(mut packed: &[u8], kinds: &[Option<Kind>], steps: &mut Steps) -> Optio
 }
 
 impl Store {
-    /// Visits every solve that has steps, in the order of `effects`, about `marks` marks at a time.
+    /// Visits every solve that has steps, by run and puzzle, about `rows` steps or marks at a time.
     pub fn each_solves(
         &self,
-        marks: usize,
+        detail: Detail,
+        rows: usize,
         mut visit: impl FnMut(Solves) -> Result<()>,
     ) -> Result<()> {
-        let mut reader = StepReader::new(self)?;
+        let mut reader = StepReader::new(self, detail)?;
         let mut select = self.connection.prepare(
             "SELECT puzzle_id, step_base, steps FROM solve_rows
              WHERE run_id = ? AND step_base IS NOT NULL ORDER BY puzzle_id",
@@ -113,23 +125,18 @@ impl Store {
         let mut runs = self.runs()?;
         runs.sort_by(|a, b| a.name.cmp(&b.name));
         for run in runs {
-            let fresh = || {
-                let steps = Steps {
-                    kinds: Vec::with_capacity(marks),
-                    marks: Vec::with_capacity(2 * marks),
-                };
-                Solves { run: run.name.clone(), puzzles: Vec::new(), steps }
-            };
-            let (mut rows, mut solves) = (select.query([run.id])?, fresh());
-            while let Some(row) = rows.next()? {
+            let fresh =
+                || Solves { run: run.name.clone(), puzzles: Vec::new(), steps: Steps::default() };
+            let (mut found, mut solves) = (select.query([run.id])?, fresh());
+            while let Some(row) = found.next()? {
                 let (puzzle, base, count): (i64, i64, u32) = row.try_into()?;
                 reader.read(base, count, &mut solves.steps)?;
                 solves.puzzles.push((puzzle, count as usize));
-                if solves.steps.marks.len() >= marks {
+                if solves.steps.kinds.len().max(solves.steps.marks.len()) >= rows {
                     visit(std::mem::replace(&mut solves, fresh()))?;
                 }
             }
-            if !solves.steps.marks.is_empty() {
+            if !solves.steps.kinds.is_empty() {
                 visit(solves)?;
             }
         }

@@ -4,23 +4,12 @@ use crate::adapters::store::Store;
 use crate::adapters::store::values::identifier;
 use crate::engine::prose::near_matches;
 use crate::error::{Error, Result};
-use crate::table::ValueRef;
+use crate::table::{ColumnType, ValueRef};
 
 /// The views, and the tables that no view stands for.
 const NAMES: &str = "
     SELECT name FROM sqlite_schema
     WHERE type = 'view' OR type = 'table' AND name IN ('entries', 'rejects') ORDER BY name";
-
-/// What the schema says that a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Declared {
-    /// Whole numbers.
-    Integer,
-    /// Any numbers.
-    Real,
-    /// Text.
-    Text,
-}
 
 impl Store {
     /// A table's or a view's name as the schema spells it.
@@ -39,15 +28,10 @@ impl Store {
     }
 
     /// The names and types of its columns.
-    pub fn declared_columns(&self, name: &str) -> Result<Vec<(String, Declared)>> {
+    pub fn declared_columns(&self, name: &str) -> Result<Vec<(String, Option<ColumnType>)>> {
         let mut select = self.connection.prepare("SELECT name, type FROM pragma_table_info(?)")?;
         let columns = select.query_map([name], |row| {
-            let declared = match row.get::<_, String>(1)?.as_str() {
-                "INT" | "INTEGER" => Declared::Integer,
-                "REAL" | "NUM" => Declared::Real,
-                _ => Declared::Text,
-            };
-            Ok((row.get(0)?, declared))
+            Ok((row.get(0)?, ColumnType::declared(&row.get::<_, String>(1)?)))
         })?;
         Ok(columns.collect::<Result<_, _>>()?)
     }

@@ -21,9 +21,9 @@ pub use functions::add_functions;
 pub use named::NamedQuery;
 pub use parameters::Parameter;
 pub use profile::Profile;
-pub use schema::{Description, Object};
+pub use schema::{ColumnDescription, Description, Object, StoredTable};
 pub use scope::{Example, Narrowing};
-pub use statement::PlanStep;
+pub use statement::{PlanStep, Statement};
 pub use suggest::did_you_mean;
 
 use super::Store;
@@ -37,7 +37,6 @@ pub struct Workbench {
 impl Workbench {
     /// Restricts a store that was opened for reading.
     pub fn new(mut store: Store) -> Result<Self> {
-        add_functions(&store.connection)?;
         step_functions::register(&store)?;
         guard::forbid_writing(&mut store.connection)?;
         Ok(Self { store })
@@ -48,16 +47,9 @@ impl Workbench {
         &self.store
     }
 
-    /// Warns if `sql` reads reasons that some solves lack, since its result would look whole.
-    pub fn warn_of_gaps(&self, sql: &str) -> Result<()> {
-        let views = ["reasons", "reason_cells", "reason_houses"];
-        let reads_them = views.iter().any(|view| text::reads_from(sql, view));
-        if reads_them { self.store.tell_of_missing_reasons() } else { Ok(()) }
-    }
-
     /// The whole result of a statement that has no parameters.
     pub fn table(&self, sql: &str) -> Result<Table> {
-        self.prepare(sql, &[])?.collect(usize::MAX)
+        self.prepare(sql, &[])?.collect()
     }
 
     fn connection(&self) -> &Connection {

@@ -11,7 +11,8 @@ const MOST_LISTED: usize = 100;
 const RANGES: f64 = 20.0;
 
 /// What a column holds. Null counts only in `rows` and `nulls`.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize)]
+#[non_exhaustive]
 pub struct Profile {
     /// How many rows there are.
     pub rows: u64,

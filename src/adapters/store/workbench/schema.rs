@@ -6,9 +6,11 @@ use super::definition::Definition;
 use super::suggest::{did_you_mean, failure};
 use super::{NamedQuery, Workbench, text};
 use crate::error::{Error, Result};
+use crate::spelling::command;
 
 /// A table or a view.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
 pub struct Object {
     /// Its name.
     pub name: String,
@@ -16,14 +18,16 @@ pub struct Object {
     pub kind: String,
     /// What a row of it stands for.
     pub meaning: String,
+    #[serde(skip)]
     sql: String,
 }
 
 /// All that is known of a table or a view.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
 pub struct Description {
     /// Its columns in order.
-    pub columns: Vec<Column>,
+    pub columns: Vec<ColumnDescription>,
     /// What it selects from or has foreign keys to.
     pub depends_on: Vec<String>,
     /// What selects from it or has foreign keys to it.
@@ -31,12 +35,13 @@ pub struct Description {
     /// The named queries that select from it.
     pub queries: Vec<String>,
     /// The table itself, or the tables under the view.
-    pub tables: Vec<Stored>,
+    pub tables: Vec<StoredTable>,
 }
 
 /// A column of a table or a view.
-#[derive(Debug)]
-pub struct Column {
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct ColumnDescription {
     /// Its name.
     pub name: String,
     /// Its declared type, if it has one.
@@ -46,8 +51,9 @@ pub struct Column {
 }
 
 /// A table as it lies on disk.
-#[derive(Debug)]
-pub struct Stored {
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct StoredTable {
     /// Its name.
     pub name: String,
     /// The size of its pages and those of its indexes.
@@ -106,7 +112,7 @@ impl Workbench {
         let types = self.names("SELECT type FROM pragma_table_xinfo(?)", [&object.name])?;
         let mut items = Definition::parse(&object.sql).items.into_iter();
         let columns = (self.column_names(&object.name)?.into_iter().zip(types))
-            .map(|(name, type_name)| Column {
+            .map(|(name, type_name)| ColumnDescription {
                 name,
                 type_name,
                 meaning: items.next().unwrap_or_default().meaning,
@@ -138,7 +144,7 @@ impl Workbench {
         Ok(bytes.map_err(failure)? as u64)
     }
 
-    fn stored(&self, table: &Object) -> Result<Stored> {
+    fn stored(&self, table: &Object) -> Result<StoredTable> {
         let indexes = self.names(
             "SELECT 'primary key (' || group_concat(name, ', ' ORDER BY pk) || ')'
              FROM pragma_table_info(?1) WHERE pk HAVING count(*) > 0
@@ -156,7 +162,12 @@ impl Workbench {
                 text::code(sql).iter().any(|word| keywords.contains(&&*word.to_uppercase()))
             })
             .collect();
-        Ok(Stored { name: table.name.clone(), bytes: self.bytes_of(table)?, indexes, constraints })
+        Ok(StoredTable {
+            name: table.name.clone(),
+            bytes: self.bytes_of(table)?,
+            indexes,
+            constraints,
+        })
     }
 
     pub(super) fn column_names(&self, object: &str) -> Result<Vec<String>> {
@@ -166,7 +177,8 @@ impl Workbench {
     pub(super) fn no_such_object(&self, name: &str) -> Error {
         let advice = self.similar_objects(name).unwrap_or_default();
         Error::NotFound(format!(
-            "there is no table or view {name}.{advice} `ninefold schema` lists them."
+            "there is no table or view {name}.{advice} {} lists them.",
+            command("schema")
         ))
     }
 

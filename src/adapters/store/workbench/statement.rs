@@ -4,8 +4,9 @@ use rusqlite::types::{self, Assign, ToSql};
 
 use super::suggest::{CANNOT_WRITE, did_you_mean, failure};
 use super::{Parameter, Table, Value, ValueRef, Workbench, text};
-use crate::engine::prose::grouped;
 use crate::error::{Error, Result};
+use crate::spelling::field;
+use crate::table::ColumnType;
 
 /// A statement that only reads, ready to run.
 pub struct Statement<'a> {
@@ -13,7 +14,8 @@ pub struct Statement<'a> {
 }
 
 /// A line of a query plan, with the lines under it.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
 pub struct PlanStep {
     /// What SQLite does.
     pub detail: String,
@@ -42,10 +44,10 @@ impl Workbench {
     pub fn plan(&self, sql: &str, parameters: &[Parameter]) -> Result<Vec<PlanStep>> {
         // Prepared alone first, so that an error points into the user's own text.
         if self.prepare(sql, parameters)?.prepared.is_explain() != 0 {
-            return Err(Error::Query("--plan takes the query itself, without EXPLAIN".into()));
+            let plan = field("plan");
+            return Err(Error::query(format!("{plan} takes the query itself, without EXPLAIN")));
         }
-        let lines =
-            self.prepare(&format!("EXPLAIN QUERY PLAN {sql}"), parameters)?.collect(usize::MAX)?;
+        let lines = self.prepare(&format!("EXPLAIN QUERY PLAN {sql}"), parameters)?.collect()?;
         Ok(steps_under(0, &lines))
     }
 }
@@ -65,28 +67,34 @@ impl Statement<'_> {
         self.prepared.column_names().map(str::to_owned).collect()
     }
 
+    /// The names, each with its type if the column is one of a table.
+    pub fn declared(&self) -> Vec<(String, Option<ColumnType>)> {
+        let declared = |column: rusqlite::Column| {
+            (column.name().into(), column.decl_type().and_then(ColumnType::declared))
+        };
+        self.prepared.columns().map(declared).collect()
+    }
+
     /// Hands over each row as SQLite finds it, and returns how many there were.
     pub fn for_each(&mut self, mut take: impl FnMut(&[ValueRef<'_>]) -> Result<()>) -> Result<u64> {
         let width = self.prepared.column_count();
-        let mut rows = self.prepared.raw_query();
-        let mut count = 0;
+        let (mut rows, mut count, mut spare) = (self.prepared.raw_query(), 0, Vec::new());
         while let Some(row) = rows.next().map_err(failure)? {
-            take(&(0..width).map(|index| row.get_ref_unwrap(index).into()).collect::<Vec<_>>())?;
+            let mut values: Vec<ValueRef> = spare;
+            values.extend((0..width).map(|index| ValueRef::from(row.get_ref_unwrap(index))));
+            take(&values)?;
+            // This keeps the allocation, and ends the borrow of the row.
+            values.clear();
+            spare = values.into_iter().map(|_| ValueRef::Null).collect();
             count += 1;
         }
         Ok(count)
     }
 
-    /// The whole result. Fails rather than hold more than `most_values`.
-    pub fn collect(&mut self, most_values: usize) -> Result<Table> {
+    /// The whole result.
+    pub fn collect(&mut self) -> Result<Table> {
         let mut table = Table { columns: self.columns(), values: Vec::new() };
         self.for_each(|row| {
-            if table.values.len() + row.len() > most_values {
-                let most = grouped(most_values as u64);
-                return Err(Error::Query(format!(
-                    "the result has over {most} values: reduce it with GROUP BY or LIMIT"
-                )));
-            }
             table.values.extend(row.iter().copied().map(ValueRef::owned));
             Ok(())
         })?;
@@ -117,7 +125,8 @@ impl Statement<'_> {
                 None if defaults.iter().any(|(known, _)| known == name) => {}
                 None => {
                     return Err(Error::Request(format!(
-                        "the parameter {name} has no value: give --param {name}=VALUE"
+                        "the parameter {name} has no value: give {}",
+                        field("param").is(format_args!("{name}=VALUE"))
                     )));
                 }
             }

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{NamedQuery, Workbench, text};
 use crate::engine::prose::{near_matches, printable};
 use crate::error::{Error, Result};
+use crate::spelling::command;
 
 /// The answer to any statement that is not a query.
 pub const CANNOT_WRITE: &str = "query is read-only, and this statement does more than read";
@@ -64,9 +65,9 @@ impl Workbench {
         Ok(match fault {
             "no such table" => match (NamedQuery::find(name), self.similar_objects(name)?) {
                 (Some(query), near) if near.is_empty() => {
-                    format!(" It is a named query: run `ninefold query {}`.", query.name)
+                    format!(" It is a named query: run {}.", command("query").argument(query.name))
                 }
-                (_, near) if near.is_empty() => " `ninefold schema` lists the tables.".into(),
+                (_, near) if near.is_empty() => format!(" {} lists the tables.", command("schema")),
                 (_, near) => near,
             },
             "no such column" => self.column_advice(name, sql)?,

@@ -1,21 +1,17 @@
 //! Rows as an aligned table, CSV, JSON or Parquet, written as they come.
 
+mod aligned;
+
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
+use super::ParquetWriter;
+use super::cell::{csv_text, json_text, may_be_formula};
+use crate::table::{ColumnType, Table, ValueRef, as_text};
+use aligned::{Aligned, Markup};
 
-use super::cell::{csv_text, json_text};
-use super::spool::Spool;
-use crate::engine::prose::printable;
-use crate::table::{Table, ValueRef, as_text};
-
-/// A table takes its widths from this many rows, and streams the rest.
-const ROWS_MEASURED: usize = 1000;
-/// A longer cell sticks out, rather than widening its column in every row.
-const WIDEST_COLUMN: usize = 120;
-
-/// How rows are printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How rows are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
 pub enum RowFormat {
     /// Aligned columns, for reading
     Table,
@@ -25,8 +21,12 @@ pub enum RowFormat {
     Json,
     /// An object on each line
     Jsonl,
-    /// Columns for data frames
+    /// Typed columns, for data frames
     Parquet,
+    /// A table for a README or a paper
+    Markdown,
+    /// A tabular environment, which needs no package
+    Latex,
 }
 
 /// Writes the rows of one result.
@@ -34,39 +34,57 @@ pub trait Listing {
     /// Writes a row.
     fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()>;
     /// Writes what is held back and what comes after the last row.
-    fn finish(&mut self) -> io::Result<()>;
+    fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
 impl RowFormat {
     /// Starts a result with these columns.
-    pub fn begin<'a>(
+    pub(crate) fn begin<'a>(
         self,
         columns: &[impl AsRef<str>],
         out: &'a mut (dyn Write + Send),
     ) -> io::Result<Box<dyn Listing + 'a>> {
-        let columns = columns.iter().map(AsRef::as_ref);
+        let untyped: Vec<_> = columns.iter().map(|name| (name.as_ref().into(), None)).collect();
+        self.begin_declared(&untyped, out)
+    }
+
+    /// As [`RowFormat::begin`], with the type that each column has if all its values are null.
+    pub(crate) fn begin_declared<'a>(
+        self,
+        declared: &[(String, Option<ColumnType>)],
+        out: &'a mut (dyn Write + Send),
+    ) -> io::Result<Box<dyn Listing + 'a>> {
+        let columns = declared.iter().map(|(name, _)| name.as_str());
         Ok(match self {
-            Self::Table => {
-                let header = columns.map(|name| printable(name).into_owned()).collect();
-                Box::new(Aligned { out, held: vec![header], layout: Vec::new() })
-            }
+            Self::Table => Box::new(Aligned::new(Markup::Plain, columns, out)),
+            Self::Markdown => Box::new(Aligned::new(Markup::Markdown, columns, out)),
+            Self::Latex => Box::new(Aligned::new(Markup::Latex, columns, out)),
             Self::Csv => {
                 let mut writer = csv::Writer::from_writer(out as &mut dyn Write);
                 writer
                     .write_record(columns.map(|name| csv_text(name).into_owned()))
                     .map_err(unwrapped)?;
-                Box::new(Csv(writer))
+                Box::new(Csv {
+                    writer,
+                    record: csv::ByteRecord::new(),
+                    real: (0.0, as_text(ValueRef::Real(0.0)).into()),
+                })
             }
             Self::Json | Self::Jsonl => {
                 let keys = distinct_names(columns).iter().map(|name| json_text(name)).collect();
                 Box::new(Json { out, keys, format: self, rows: 0 })
             }
-            Self::Parquet => Box::new(Spool::new(distinct_names(columns), out)?),
+            Self::Parquet => {
+                let names = distinct_names(columns);
+                let types = declared.iter().map(|&(_, kind)| kind);
+                let columns: Vec<_> = names.iter().map(String::as_str).zip(types).collect();
+                Box::new(ParquetWriter::fitting(out, &columns)?)
+            }
         })
     }
 
     /// Writes a whole result.
-    pub fn write<'v, Row: AsRef<[ValueRef<'v>]>>(
+    pub(crate) fn write<'v, Row: AsRef<[ValueRef<'v>]>>(
         self,
         columns: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = Row>,
@@ -86,92 +104,50 @@ pub fn csv(table: &Table) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-struct Aligned<'a> {
-    out: &'a mut dyn Write,
-    /// The header and the first rows, until they are written.
-    held: Vec<Vec<String>>,
-    layout: Vec<Column>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Column {
-    width: usize,
-    /// Text is set to the left, and numbers to the right.
-    has_text: bool,
-}
-
-impl Aligned<'_> {
-    fn write_held(&mut self) -> io::Result<()> {
-        let held = std::mem::take(&mut self.held);
-        let Some((header, rows)) = held.split_first() else { return Ok(()) };
-        self.layout.resize(header.len(), Column::default());
-        for (index, column) in self.layout.iter_mut().enumerate() {
-            let widths = held.iter().map(|row| row[index].width().min(WIDEST_COLUMN));
-            column.width = widths.max().unwrap_or(0);
-        }
-        let rule: Vec<_> = self.layout.iter().map(|column| "-".repeat(column.width)).collect();
-        [header, &rule].into_iter().chain(rows).try_for_each(|row| self.write_line(row))
-    }
-
-    fn write_line(&mut self, cells: &[String]) -> io::Result<()> {
-        let mut line = String::new();
-        for (cell, column) in cells.iter().zip(&self.layout) {
-            let padding = " ".repeat(column.width.saturating_sub(cell.width()));
-            line.extend(if column.has_text {
-                [cell, &*padding, "  "]
-            } else {
-                [&*padding, cell, "  "]
-            });
-        }
-        writeln!(self.out, "{}", line.trim_end_matches(' '))
-    }
-}
-
-impl Listing for Spool<'_> {
+impl Listing for ParquetWriter<&mut (dyn Write + Send)> {
     fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
-        self.add(values)
+        self.write(values.iter().copied())
     }
 
-    fn finish(&mut self) -> io::Result<()> {
-        self.write_parquet()
-    }
-}
-
-impl Listing for Aligned<'_> {
-    fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
-        let cells: Vec<_> =
-            values.iter().map(|&value| printable(&as_text(value)).into_owned()).collect();
-        if self.held.is_empty() {
-            return self.write_line(&cells);
-        }
-        self.layout.resize(values.len(), Column::default());
-        for (column, value) in self.layout.iter_mut().zip(values) {
-            column.has_text |= matches!(value, ValueRef::Text(_) | ValueRef::Blob(_));
-        }
-        self.held.push(cells);
-        if self.held.len() > ROWS_MEASURED {
-            self.write_held()?;
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        self.write_held()
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        (*self).finish()
     }
 }
 
-struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
+struct Csv<'a> {
+    writer: csv::Writer<&'a mut dyn Write>,
+    record: csv::ByteRecord,
+    /// The last real and its text. Ratings repeat, and are dear to print.
+    real: (f64, String),
+}
 
 impl Listing for Csv<'_> {
     fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
+        let Self { writer, record, real } = self;
+        record.clear();
         for &value in values {
-            self.0.write_field(csv_text(&as_text(value)).as_bytes()).map_err(unwrapped)?;
+            match value {
+                ValueRef::Null => record.push_field(b""),
+                ValueRef::Integer(number) => {
+                    record.push_field(itoa::Buffer::new().format(number).as_bytes());
+                }
+                ValueRef::Real(number) if number.is_finite() => {
+                    if number.to_bits() != real.0.to_bits() {
+                        *real = (number, as_text(value).into());
+                    }
+                    record.push_field(real.1.as_bytes());
+                }
+                ValueRef::Text(text) if text.is_ascii() && !may_be_formula(text) => {
+                    record.push_field(text);
+                }
+                _ => record.push_field(csv_text(&as_text(value)).as_bytes()),
+            }
         }
-        self.0.write_record(None::<&[u8]>).map_err(unwrapped)
+        writer.write_byte_record(record).map_err(unwrapped)
     }
 
-    fn finish(&mut self) -> io::Result<()> {
-        self.0.flush()
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.writer.flush()
     }
 }
 
@@ -222,7 +198,7 @@ impl Listing for Json<'_> {
         self.out.write_all(after.as_bytes())
     }
 
-    fn finish(&mut self) -> io::Result<()> {
+    fn finish(self: Box<Self>) -> io::Result<()> {
         let end = match (self.format, self.rows) {
             (RowFormat::Json, 0) => "[]\n",
             (RowFormat::Json, _) => "\n]\n",

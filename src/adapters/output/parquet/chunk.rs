@@ -1,0 +1,199 @@
+//! A column's part of a row group, as Parquet's pages.
+
+use std::borrow::Cow;
+use std::io;
+
+use bytes::Bytes;
+use parquet::basic::{Compression, Encoding};
+use parquet::column::page::{CompressedPage, Page, PageWriter};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::statistics::Statistics;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::ColumnDescPtr;
+
+use crate::table::{ColumnType, Value, as_text};
+
+/// The code of a row with no value.
+pub const NULL: u32 = u32::MAX;
+/// Equal codes are stored as runs if the average run is at least this long.
+const LONG_RUN: usize = 8;
+/// The footer names a chunk's least and greatest text only up to this length.
+const LONGEST_BOUND: usize = 128;
+
+/// A column whose rows are encoded. Only its dictionary depends on its type, so that may still change.
+pub struct Chunk {
+    /// The dictionary, which has no null.
+    pub(super) values: Vec<Value>,
+    /// The data page, compressed.
+    pub(super) page: Vec<u8>,
+    pub(super) rows: usize,
+    pub(super) nulls: usize,
+}
+
+impl Chunk {
+    /// The column that has `values[code]` for each code but [`NULL`].
+    pub(super) fn new(values: Vec<Value>, mut codes: Vec<u32>) -> io::Result<Self> {
+        let (rows, mut levels) = (codes.len(), Vec::new());
+        if codes.contains(&NULL) {
+            let is_there: Vec<_> = codes.iter().map(|&code| u32::from(code != NULL)).collect();
+            write_codes(&is_there, 1, &mut levels);
+            codes.retain(|&code| code != NULL);
+        } else {
+            write_run(1, rows, 1, &mut levels);
+        }
+        let (mut page, width) = (Vec::new(), (values.len().saturating_sub(1) | 1).ilog2() + 1);
+        write_with_length(&levels, &mut page);
+        page.push(width as u8);
+        write_codes(&codes, width, &mut page);
+        Ok(Self { values, page: compress(&page)?, rows, nulls: rows - codes.len() })
+    }
+
+    /// The first type that fits all its values, if it has any.
+    pub(super) fn kind(&self) -> Option<ColumnType> {
+        self.values.iter().filter_map(|value| ColumnType::of(value.into())).max()
+    }
+
+    /// The dictionary's page before compression, with the least and the greatest value.
+    fn dictionary(&self, kind: ColumnType) -> (Vec<u8>, Statistics) {
+        let nulls = Some(self.nulls as u64);
+        match kind {
+            ColumnType::Integer => {
+                let numbers = self.values.iter().filter_map(|value| match *value {
+                    Value::Integer(number) => Some(number),
+                    _ => None,
+                });
+                let (min, max) = (numbers.clone().min(), numbers.clone().max());
+                let page = numbers.flat_map(i64::to_le_bytes).collect();
+                (page, Statistics::int64(min, max, None, nulls, false))
+            }
+            ColumnType::Real => {
+                let numbers = self.values.iter().filter_map(|value| match *value {
+                    Value::Integer(number) => Some(number as f64),
+                    Value::Real(number) => Some(number),
+                    _ => None,
+                });
+                let [min, max] = [f64::min, f64::max].map(|pick| numbers.clone().reduce(pick));
+                let page = numbers.flat_map(f64::to_le_bytes).collect();
+                (page, Statistics::double(min, max, None, nulls, false))
+            }
+            ColumnType::Text => {
+                let texts: Vec<_> = self.values.iter().map(text_of).collect();
+                let mut page = Vec::with_capacity(texts.iter().map(|text| 4 + text.len()).sum());
+                texts.iter().for_each(|text| write_with_length(text.as_bytes(), &mut page));
+                let is_short = texts.iter().all(|text| text.len() <= LONGEST_BOUND);
+                let bounds = is_short.then(|| [texts.iter().min(), texts.iter().max()]);
+                let [min, max] = bounds.unwrap_or_default().map(|text| Some((&**text?).into()));
+                (page, Statistics::byte_array(min, max, None, nulls, false))
+            }
+        }
+    }
+
+    /// Its two pages in a column of this type, and what the file's footer is to say of them.
+    pub(super) fn into_pages(
+        self,
+        column: ColumnDescPtr,
+        kind: ColumnType,
+    ) -> Result<(Bytes, ColumnCloseResult), ParquetError> {
+        if self.kind() > Some(kind) {
+            let name = column.name();
+            let cause = format!("the column {name} holds a value of another type than its own");
+            return Err(io::Error::other(cause).into());
+        }
+        let (values, statistics) = self.dictionary(kind);
+        let dictionary = Page::DictionaryPage {
+            buf: compress(&values)?.into(),
+            num_values: self.values.len() as u32,
+            encoding: Encoding::PLAIN,
+            is_sorted: false,
+        };
+        let data_size = snap::raw::decompress_len(&self.page).map_err(io::Error::from)?;
+        let data = Page::DataPage {
+            buf: self.page.into(),
+            num_values: self.rows as u32,
+            encoding: Encoding::RLE_DICTIONARY,
+            def_level_encoding: Encoding::RLE,
+            rep_level_encoding: Encoding::RLE,
+            statistics: None,
+        };
+        let mut sink = TrackedWrite::new(Vec::new());
+        let mut writer = SerializedPageWriter::new(&mut sink);
+        let first = writer.write_page(CompressedPage::new(dictionary, values.len()))?;
+        let second = writer.write_page(CompressedPage::new(data, data_size))?;
+        let pages = Bytes::from(sink.into_inner()?);
+        let metadata = ColumnChunkMetaData::builder(column)
+            .set_compression(Compression::SNAPPY)
+            .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY])
+            .set_num_values(self.rows as i64)
+            .set_total_compressed_size(pages.len() as i64)
+            .set_total_uncompressed_size(
+                (first.uncompressed_size + second.uncompressed_size) as i64,
+            )
+            .set_dictionary_page_offset(Some(0))
+            .set_data_page_offset(second.offset as i64)
+            .set_statistics(statistics)
+            .build()?;
+        let closed = ColumnCloseResult {
+            bytes_written: pages.len() as u64,
+            rows_written: self.rows as u64,
+            metadata,
+            bloom_filter: None,
+            column_index: None,
+            offset_index: None,
+        };
+        Ok((pages, closed))
+    }
+}
+
+/// Spares a text the check that [`as_text`] would make.
+pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
+    if let Value::Text(text) = value { text.into() } else { as_text(value.into()) }
+}
+
+fn compress(plain: &[u8]) -> io::Result<Vec<u8>> {
+    Ok(snap::raw::Encoder::new().compress_vec(plain)?)
+}
+
+fn write_with_length(bytes: &[u8], out: &mut Vec<u8>) {
+    out.extend((bytes.len() as u32).to_le_bytes());
+    out.extend_from_slice(bytes);
+}
+
+/// Parquet's hybrid encoding, with `width` bits to a code: all as runs, or all packed.
+fn write_codes(codes: &[u32], width: u32, out: &mut Vec<u8>) {
+    let changes =
+        codes.iter().zip(codes.get(1..).unwrap_or_default()).filter(|(a, b)| a != b).count();
+    if changes * LONG_RUN <= codes.len() {
+        return codes.chunk_by(u32::eq).for_each(|run| write_run(run[0], run.len(), width, out));
+    }
+    // Packed codes come in eights, and the last eight is filled up with zeros.
+    let eights = codes.len().div_ceil(8);
+    write_number(eights << 1 | 1, out);
+    let end = out.len() + eights * width as usize;
+    let (mut waiting, mut bits) = (0_u64, 0);
+    for &code in codes {
+        waiting |= u64::from(code) << bits;
+        bits += width;
+        if bits >= 32 {
+            out.extend((waiting as u32).to_le_bytes());
+            (waiting, bits) = (waiting >> 32, bits - 32);
+        }
+    }
+    out.extend(waiting.to_le_bytes());
+    out.resize(end, 0);
+}
+
+fn write_run(code: u32, length: usize, width: u32, out: &mut Vec<u8>) {
+    write_number(length << 1, out);
+    out.extend(&code.to_le_bytes()[..width.div_ceil(8) as usize]);
+}
+
+/// Seven bits to a byte, lowest first.
+fn write_number(mut number: usize, out: &mut Vec<u8>) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
