@@ -1,6 +1,7 @@
 //! The library's functions.
 
 use crate::engine::board::{Board, PuzzleError};
+use crate::engine::explain::{Hint, Symbols};
 use crate::engine::limit::Limit;
 use crate::engine::rating::{Rater, Ratings, Scale, Unrated};
 use crate::engine::rules::Inference;
@@ -56,6 +57,18 @@ pub fn apply(board: &mut Board, inference: &Inference) {
 /// ```
 pub fn step(board: &mut Board, rules: &RuleSet) -> Option<Inference> {
     find_next_step(board, rules).inspect(|inference| apply(board, inference))
+}
+
+/// The argument of an inference in words, on the board that it was found on.
+pub fn sentence(board: &Board, inference: &Inference) -> String {
+    Hint::new(board, (inference.clone(), None)).sentence(Symbols::DIGITS)
+}
+
+/// The minlex form of a board's filled cells, which is equal exactly for equivalent puzzles.
+/// Cells that contradict each other have none.
+pub fn canonical(board: &Board) -> Option<Board> {
+    let is_sound = Board::new(board.grid()).contradiction().is_none();
+    is_sound.then(|| Board::new(&crate::engine::board::canonical(board.grid())))
 }
 
 /// Solves a board, guessing only when no rule applies.

@@ -39,7 +39,7 @@ mod table;
 #[cfg(feature = "jobs")]
 mod value;
 
-pub use api::{apply, find_next_step, rate, rate_on, solve, step};
+pub use api::{apply, canonical, find_next_step, rate, rate_on, sentence, solve, step};
 pub use engine::board::symmetry::Symmetry;
 pub use engine::board::{Board, Candidate, Cell, Digit, House, HouseKind, ParseError, PuzzleError};
 pub use engine::rating::{Rating, Ratings, Scale, ScaleError, Tier};
@@ -65,10 +65,12 @@ pub use {
         ProfileRequest, QueryRequest, QuerySummary, RowFormat, RowOutput, SchemaEntry,
         SchemaRequest, StoredTable,
     },
+    jobs::rate::{PencilMarks, RateRequest, RateSummary, rate_many, rate_text},
     jobs::report::{ReportRequest, ReportSummary},
     jobs::solve::{SolveRequest, SolveSummary},
     jobs::upgrade::UpgradeSummary,
     jobs::verify::VerifySummary,
+    jobs::walkthrough::{Position, Walkthrough},
     jobs::{Database, ImportRequest, ImportSummary, MergeSummary, Progress, Record},
     selection::Selection,
     spelling::Spelling,

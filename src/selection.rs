@@ -58,7 +58,7 @@ pub struct Selection {
     #[arg(long, value_name = "RUN")]
     #[serde(deserialize_with = "loose")]
     pub run: Option<String>,
-    /// Only puzzles whose hardest rule is this one
+    /// Only puzzles whose hardest rule is this one, or one of several separated by commas
     #[arg(long, value_name = "RULE", value_parser = rules)]
     #[serde(deserialize_with = "loose")]
     pub hardest: Option<Rules>,
@@ -90,6 +90,19 @@ impl Selection {
     /// Whether only rated puzzles can meet it, whatever its SQL condition.
     pub(crate) fn needs_ratings(&self) -> bool {
         !self.tiers.is_empty() || self.rating.is_some() || self.effort.is_some()
+    }
+
+    /// What it asks for, as the keyword and the text of each option. One that takes several comes as often.
+    #[allow(dead_code)]
+    pub(crate) fn options(&self) -> Vec<(String, String)> {
+        let (own, usual) = (serde_json::json!(self), serde_json::json!(Self::default()));
+        let given =
+            own.as_object().into_iter().flatten().filter(|&(name, value)| usual[name] != *value);
+        given
+            .flat_map(|(name, value)| {
+                as_typed(name, value).into_iter().map(|text| (name.clone(), text))
+            })
+            .collect()
     }
 
     /// The groups of rules that it asks a run about.
@@ -138,6 +151,22 @@ fn in_words(value: &Value) -> Vec<String> {
         None if value.is_null() || *value == false => Vec::new(),
         None => vec![String::read(value).unwrap_or_default()],
     }
+}
+
+/// The texts that give an option this value.
+fn as_typed(keyword: &str, value: &Value) -> Vec<String> {
+    let word = |value: &Value| String::read(value).unwrap_or_default();
+    match value.as_array().map(Vec::as_slice) {
+        Some([low @ Value::Number(_), high]) => vec![format!("{}..{}", word(low), word(high))],
+        Some(groups @ [Value::Array(_), ..]) => groups.iter().map(group_as_typed).collect(),
+        Some(_) if keyword == "hardest" => vec![group_as_typed(value)],
+        Some(members) => members.iter().map(word).collect(),
+        None => vec![word(value)],
+    }
+}
+
+fn group_as_typed(group: &Value) -> String {
+    Vec::<String>::read(group).unwrap_or_default().join(",")
 }
 
 fn as_pair<S: Serializer>(range: &Option<RangeInclusive<f64>>, to: S) -> Result<S::Ok, S::Error> {

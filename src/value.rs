@@ -53,7 +53,7 @@ pub fn from_keywords<T: clap::Args + DeserializeOwned>(
 }
 
 /// The names that a request's fields go by.
-fn keywords_of<T: clap::Args>() -> Vec<String> {
+pub fn keywords_of<T: clap::Args>() -> Vec<String> {
     let command = T::augment_args(clap::Command::new(""));
     let name =
         |flag: &clap::Arg| flag.get_long().unwrap_or(flag.get_id().as_str()).replace('-', "_");
@@ -190,9 +190,12 @@ pub fn choice<T: ValueEnum>(word: &str) -> Result<T, String> {
     })
 }
 
-/// Parses the key, name or alias of a rule, or the name of a family or a set.
-pub fn rules(word: &str) -> Result<Rules, String> {
-    Ok(Named::look_up(word).map_err(|error| error.to_string())?.rules().to_vec())
+/// Parses the key, name or alias of a rule, or the name of a family or a set, or several with commas.
+pub fn rules(text: &str) -> Result<Rules, String> {
+    let named =
+        text.split(',').map(|word| Named::look_up(word.trim()).map_err(|why| why.to_string()));
+    let named = named.collect::<Result<Vec<_>, _>>()?;
+    Ok(named.iter().flat_map(Named::rules).copied().collect())
 }
 
 /// A set of rules less those that the field `without` lists.

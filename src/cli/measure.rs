@@ -1,10 +1,8 @@
 //! `ninefold measure`.
 
 use super::console::Console;
-use super::options::{Db, Timeout};
+use super::options::Db;
 use super::terminal::say;
-use crate::Selection;
-use crate::engine::measure::Measure;
 use crate::engine::prose::{counted, grouped, list, printable};
 use crate::jobs::measure::{MeasureRequest, Measuring};
 
@@ -15,16 +13,10 @@ use crate::jobs::measure::{MeasureRequest, Measuring};
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES, mut_arg("run", |run| run.help(RUN)))]
 pub struct Args {
-    /// Any of te-depth, b, bxb, backdoor, minimal, automorphisms, expanded, expanded-class and
-    /// solution-class [default: all but b, bxb and backdoor; with --run, none]
-    #[arg(value_name = "NAME,...", value_delimiter = ',')]
-    measures: Vec<Measure>,
     #[command(flatten)]
     db: Db,
     #[command(flatten)]
-    timeout: Timeout,
-    #[command(flatten)]
-    selection: Selection,
+    request: MeasureRequest,
 }
 
 const RUN: &str = "Find which of this run's rules each puzzle needs, of those that it deduced";
@@ -36,14 +28,12 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let (run, selection) = (args.selection.run.clone(), args.selection);
-    let request =
-        MeasureRequest { measures: args.measures, selection, timeout: args.timeout.per_puzzle };
+    let request = args.request;
     let summary = args.db.database().measure(&request, &console.context)?;
     if let Some(done) = summary.measures {
         summarise(&list(request.wanted(), "and"), done);
     }
-    if let Some((run, done)) = run.zip(summary.needs) {
+    if let Some((run, done)) = request.selection.run.zip(summary.needs) {
         summarise(&format!("needs of {}", printable(&run)), done);
     }
     Ok(())

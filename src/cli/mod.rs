@@ -31,6 +31,7 @@ mod upgrade;
 mod verify;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
@@ -80,7 +81,12 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     let matches = help::grouped(Cli::command()).try_get_matches_from(arguments);
     match matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, spelling(&matches)))) {
         Ok((cli, spelling)) => {
-            run(cli, &spelling).map_or_else(|error| failure::report(&error, &spelling), |()| 0)
+            let signalled = signals::Signalled::default();
+            let ended = run(cli, &spelling, &signalled);
+            let code = ended.map_or_else(|error| failure::report(&error, &spelling), |()| 0);
+            let _ = std::io::stdout().flush();
+            signalled.obey();
+            code
         }
         Err(usage) => {
             let _ = usage.print();
@@ -96,9 +102,9 @@ fn spelling(matches: &ArgMatches) -> Spelling {
     Spelling::Flags(given.map_or_else(|| DEFAULT_DATABASE.into(), PathBuf::clone))
 }
 
-fn run(cli: Cli, spelling: &Spelling) -> anyhow::Result<()> {
+fn run(cli: Cli, spelling: &Spelling, signalled: &signals::Signalled) -> anyhow::Result<()> {
     let console = &console::Console::new(cli.threads.count(), spelling.clone());
-    signals::cancel_on_signal(&console.context)?;
+    signalled.watch(&console.context)?;
     failure::hide_expected_panics();
     match cli.command {
         Command::Analyze(args) => analyze::run(args, console),

@@ -5,13 +5,10 @@ use std::path::PathBuf;
 use super::console::Console;
 use super::failure::Reported;
 use super::import::Reading;
-use super::options::Timeout;
 use super::terminal::say;
 use crate::adapters::input::ReadOptions;
 use crate::adapters::output::{RatedFormat, RatedLayout};
-use crate::engine::measure::Measure;
 use crate::engine::prose::counted;
-use crate::engine::rating::Scale;
 use crate::jobs::Shard;
 use crate::jobs::rate::{RateFiles, RateRequest, rate_files};
 
@@ -25,27 +22,15 @@ pub struct Args {
     /// Files, folders or archives in any format that `import` reads [default: standard input]
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     paths: Vec<PathBuf>,
-    /// The scale to rate on
-    #[arg(long, value_name = "SCALE", default_value_t)]
-    scale: Scale,
-    /// Rate pencil marks as they stand, instead of reading them as givens and blanks
-    #[arg(long)]
-    marks: bool,
+    #[command(flatten)]
+    request: RateRequest,
     /// csv, jsonl, or a template: %g puzzle, %r ER, %p EP, %d ED, %n ordinal, %e seconds taken,
     /// %t tier, %f effort
     #[arg(long, value_name = "csv|jsonl|TEMPLATE", default_value = "%g ED=%r/%p/%d")]
     format: RatedFormat,
-    /// Also print the effort score: how hard the puzzle feels
-    #[arg(long)]
-    effort: bool,
-    /// Also print these measures, such as te-depth or backdoor; `ninefold measure --help` lists them
-    #[arg(long = "measure", value_name = "NAME,...", value_delimiter = ',')]
-    measures: Vec<Measure>,
     /// Also print the input's other columns
     #[arg(long)]
     keep_fields: bool,
-    #[command(flatten)]
-    timeout: Timeout,
     /// Rate only share I of N, such as 2/8. Ordinals stay those of the whole input
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -60,15 +45,14 @@ const EXAMPLES: &str = "\
 Examples:
   ninefold rate puzzles.txt
   ninefold rate --format csv --effort book.zip > ratings.csv
-  ninefold rate --scale sukaku --marks sukakus.txt
+  ninefold rate --scale sukaku sukakus.txt
   ninefold rate --format csv --keep-fields --measure te-depth,backdoor graded.csv
   ninefold generate --count 100 | ninefold rate --format '%r %g' | sort -n
   ninefold rate --timeout 10 --shard 2/8 hardest.txt";
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let Args { scale, marks, effort, measures, each_line, .. } = args;
-    let request = RateRequest { scale, marks, effort, measures, timeout: args.timeout.per_puzzle };
+    let Args { request, each_line, .. } = args;
     let layout = RatedLayout {
         format: args.format,
         keeps_fields: args.keep_fields,

@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::selection::Selection;
 use super::{Database, Feeder, Order, Pipeline};
 use crate::Context;
@@ -13,37 +15,44 @@ use crate::engine::limit::{Limit, Stop};
 use crate::engine::measure::{Measure, Needs};
 use crate::engine::solver::{Finder, RuleSet};
 use crate::error::{Error, Result};
+use crate::spelling::command;
+use crate::value::{Loose, loose, parse_with, seconds};
 
 /// Results are stored as they finish, so that none waits for a slow one, or is lost with it.
 const PIPELINE: Pipeline = Pipeline { order: Order::Finished, window: 4096 };
 
 /// What to measure.
-///
-/// ```
-/// let mut request = ninefold::MeasureRequest::default();
-/// request.measures = vec![ninefold::Measure::B];
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MeasureRequest {
-    /// The measures. With none, and no run, the cheap ones.
+    /// Any of te-depth, b, bxb, backdoor, minimal, automorphisms, expanded, expanded-class and
+    /// solution-class. By default all but b, bxb and backdoor, or with a run none
+    #[arg(value_name = "NAME,...", value_delimiter = ',')]
+    #[serde(deserialize_with = "loose")]
     pub measures: Vec<Measure>,
-    /// The puzzles. If it names a run, what they need of that run's rules is measured too.
-    pub selection: Selection,
-    /// How long each measure may take on one puzzle.
+    /// Give up on a measure of a puzzle after this many seconds, such as 10 or 0.5
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[serde(deserialize_with = "loose")]
     pub timeout: Option<Duration>,
+    /// The puzzles. If it names a run, what they need of that run's rules is measured too.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub selection: Selection,
+}
+
+impl Loose for Measure {
+    fn read(value: &serde_json::Value) -> Result<Self, String> {
+        parse_with(value, str::parse)
+    }
+
+    fn read_item(value: &serde_json::Value) -> Result<Vec<Self>, String> {
+        parse_with(value, |text| text.split(',').map(str::parse).collect())
+    }
 }
 
 /// What a job measured.
-///
-/// ```
-/// fn needs_found(summary: &ninefold::MeasureSummary) -> u64 {
-///     summary.needs.map_or(0, |needs| needs.finished)
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct MeasureSummary {
     /// How the measures went, if any were asked for.
@@ -53,14 +62,7 @@ pub struct MeasureSummary {
 }
 
 /// The puzzles that one part of a job worked on. Those measured earlier do not count.
-///
-/// ```
-/// fn is_complete(summary: &ninefold::Measuring) -> bool {
-///     summary.timeouts == 0
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Measuring {
     /// How many now have all that was asked for.
@@ -82,13 +84,10 @@ impl MeasureRequest {
 
 impl Database {
     /// Computes and stores what the selected puzzles lack. After a cancellation, what is finished is kept.
-    ///
-    #[doc = crate::example::with_database!()]
-    /// let summary = database.measure(&ninefold::MeasureRequest::default(), &context)?;
-    /// assert_eq!(summary.measures.unwrap().finished, 2);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn measure(&self, request: &MeasureRequest, context: &Context) -> Result<MeasureSummary> {
+        if request.measures.contains(&Measure::Canonical) {
+            return Err(Error::request("canonical needs no measuring: the view `puzzles` has it"));
+        }
         let store = Store::open(self.path(), Access::Write, context)?;
         let run = request.selection.run.as_deref().map(|name| store.run(name)).transpose()?;
         let listed = run.map(|run| Ok::<_, Error>((listed_rules(&run)?, run))).transpose()?;
@@ -109,10 +108,10 @@ impl Database {
 }
 
 fn listed_rules(run: &Run) -> Result<RuleSet> {
-    let rules = RuleSet::from_keys(&run.rules).map_err(|why| Error::Database(why.to_string()))?;
+    let rules = RuleSet::from_keys(&run.rules).map_err(Error::database)?;
     match rules.scale() {
         None => Ok(rules),
-        Some(scale) => Err(Error::Request(format!(
+        Some(scale) => Err(Error::request(format!(
             "the run `{}` rates on the scale {scale}, which cannot leave a rule out; \
              measure a run of listed rules, such as classic or patterns",
             run.name
@@ -163,10 +162,11 @@ impl Job<'_> {
             },
             |writer, id, needs| match needs {
                 Ok(Some(needs)) => writer.add_needs(run, id, &needs),
-                Ok(None) => Err(Error::Database(format!(
+                Ok(None) => Err(Error::database(format!(
                     "the run `{}` says that it deduced puzzle {id}, but its rules do not; \
-                     `ninefold solve --redo` solves it again",
-                    run.name
+                     {} solves it again",
+                    run.name,
+                    command("solve").switch("redo")
                 ))),
                 Err(_) => Ok(()),
             },

@@ -23,6 +23,7 @@ pub mod solve;
 pub mod sources;
 pub mod upgrade;
 pub mod verify;
+pub mod walkthrough;
 
 use std::path::{Path, PathBuf};
 

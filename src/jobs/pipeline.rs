@@ -1,28 +1,32 @@
-//! One feeder, a worker on each of the job's threads, and one consumer, in bounded memory.
+//! One feeder, workers on the job's pool, and one consumer, in bounded memory.
 //!
-//! Workers take one item at a time, so a slow item holds up no other. The consumer takes results in
-//! batches, because waking a thread costs about as much as solving an easy puzzle.
+//! Waking a thread costs about as much as solving an easy puzzle, so items gather for a moment before a
+//! worker is started, and results before the consumer takes them. That is all the batching there is: a
+//! worker takes one item at a time, so a slow item holds up no other. A worker never waits. It gives its
+//! thread back to the pool when no item is left, so other work on the pool cannot lock the pipeline up.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Select, Sender, unbounded};
+use rayon::ThreadPool;
 
 use crate::context::TICK;
 use crate::engine::limit::Limit;
 use crate::{Context, Error};
 
-/// How many results may wait for the consumer before the workers pause.
-const WAITING_RESULTS: usize = 4096;
-/// How many of them it takes at a time.
+/// How many results the consumer takes at a time.
 const BATCH: usize = 512;
-/// A bulky item takes a place of the window for each this many bytes.
-const BYTES_A_PLACE: usize = 4096;
-/// How long the consumer lets a small batch grow.
-const GATHER: Duration = Duration::from_millis(2);
+/// How long a small batch of items or results may grow.
+const GATHER: Duration = Duration::from_millis(1);
+/// How many bytes of bulky items fill the window.
+const WINDOW_BYTES: usize = 8 << 20;
+/// After this long a worker lets the pool's other jobs have a turn.
+const TURN: Duration = Duration::from_millis(200);
 
 /// The order in which the consumer gets results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +71,7 @@ impl<T> Feeder<T> {
 
     /// As [`Feeder::feed`], for an item that holds this many bytes and so may count as several.
     pub fn feed_bulky(&mut self, item: T, bytes: usize) -> ControlFlow<()> {
-        let places = self.window.min(1 + bytes / BYTES_A_PLACE);
+        let places = self.window.min(1 + bytes / WINDOW_BYTES.div_ceil(self.window));
         while self.room < places {
             let Ok(freed) = self.freed.recv() else { return ControlFlow::Break(()) };
             self.room += freed;
@@ -86,11 +90,11 @@ impl Pipeline {
     ///
     /// - `feed` runs on a thread of its own, which is left behind if it is still waiting for input
     ///   when the pipeline stops. If it fails, the items fed so far are finished first.
-    /// - Each worker makes itself a `state`, and calls `apply` with it for each of its items. The limit
+    /// - Workers call `apply` for each item, with one of as many `state`s as there are threads. The limit
     ///   is reached when the pipeline stops, so a result that it cut short may still be consumed.
     /// - `consume` runs on the calling thread. While no result comes it gets an empty batch now and
     ///   then, so that it can flush or commit.
-    pub fn run<T: Send + 'static, R: Send, S, E: From<Error> + Send + 'static>(
+    pub fn run<T: Send + 'static, R: Send, S: Send, E: From<Error> + Send + 'static>(
         self,
         context: &Context,
         feed: impl FnOnce(&mut Feeder<T>) -> Result<(), E> + Send + 'static,
@@ -100,23 +104,22 @@ impl Pipeline {
     ) -> Result<(), E> {
         let (item_sender, items) = unbounded();
         let (freed_sender, freed) = unbounded();
-        let (result_sender, results) = bounded(WAITING_RESULTS);
-        let window = self.window;
+        let (result_sender, results) = unbounded();
+        let (window, pool) = (self.window, context.pool()?);
         let mut feeder = Feeder { items: item_sender, fed: 0, window, room: window, freed };
         let feeding = thread::Builder::new().spawn(move || feed(&mut feeder)).map_err(Error::Io)?;
         let stopped = AtomicBool::new(false);
         let flow = thread::scope(|scope| {
             let _stop = Stopper(&stopped);
-            for _ in 0..context.threads() {
-                let (items, results) = (items.clone(), result_sender.clone());
-                let (state, apply, limit) = (&state, &apply, Limit::new(None, &stopped));
-                let worker = move || {
-                    let mut state = state();
-                    work(&items, |item| apply(&mut state, item, limit), &results, limit);
-                };
-                thread::Builder::new().spawn_scoped(scope, worker).map_err(Error::Io)?;
-            }
-            drop((items, result_sender));
+            let (state, apply, limit) = (&state, &apply, Limit::new(None, &stopped));
+            let is_fed = || feeding.is_finished();
+            let work = move |own: &mut S, (ticket, item)| {
+                // After a panic the consumer would wait for that result for ever.
+                let result = catch_unwind(AssertUnwindSafe(|| apply(own, item, limit)));
+                let _ = result_sender.send((ticket, result.ok()));
+            };
+            let dispatch = move || self.dispatch(pool, &items, is_fed, limit, state, work);
+            thread::Builder::new().spawn_scoped(scope, dispatch).map_err(Error::Io)?;
             self.drain(results, freed_sender, |batch| {
                 stopped.store(context.is_cancelled(), Ordering::Relaxed);
                 consume(batch)
@@ -126,7 +129,53 @@ impl Pipeline {
         if flow.is_break() {
             return Ok(());
         }
-        feeding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        feeding.join().unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    /// So many items or results are worth waking a thread for.
+    fn enough(self) -> usize {
+        self.window.min(BATCH) / 4
+    }
+
+    /// Starts workers whenever items wait and threads are free, until the feed ends or the limit is reached.
+    fn dispatch<T: Send, S: Send>(
+        self,
+        pool: &ThreadPool,
+        items: &Receiver<T>,
+        is_fed: impl Fn() -> bool,
+        limit: Limit,
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, T) + Sync,
+    ) {
+        // A worker borrows a seat, and with it the state that the last one there has left.
+        let (vacate, seats) = unbounded();
+        (0..pool.current_num_threads()).for_each(|_| vacate.send(None).expect("it is received"));
+        let worker = &|seat: Option<S>| {
+            let (mut own, started) = (seat.unwrap_or_else(&state), Instant::now());
+            while limit.check().is_ok()
+                && started.elapsed() < TURN
+                && let Ok(item) = items.try_recv()
+            {
+                work(&mut own, item);
+            }
+            let _ = vacate.send(Some(own));
+        };
+        let mut arrival = Select::new();
+        arrival.recv(items);
+        pool.in_place_scope(|scope| {
+            while limit.check().is_ok() && !(is_fed() && items.is_empty()) {
+                if arrival.ready_timeout(TICK).is_err() {
+                    continue;
+                }
+                let Ok(seat) = seats.recv_timeout(TICK) else { continue };
+                if items.len() < self.enough() && !is_fed() {
+                    thread::sleep(GATHER);
+                }
+                for seat in [seat].into_iter().chain(seats.try_iter()).take(items.len().max(1)) {
+                    scope.spawn(move |_| worker(seat));
+                }
+            }
+        });
     }
 
     fn drain<R, E: From<Error>>(
@@ -141,12 +190,12 @@ impl Pipeline {
                 Err(RecvTimeoutError::Disconnected) => return Ok(ControlFlow::Continue(())),
                 received => received.ok(),
             };
-            if results.len() < self.window.min(BATCH) / 4 {
+            if results.len() < self.enough() {
                 thread::sleep(GATHER);
             }
             let mut ready = Vec::with_capacity(BATCH);
             for (ticket, result) in first.into_iter().chain(results.try_iter()).take(BATCH) {
-                let result = result.ok_or_else(|| Error::Internal("a worker failed".into()))?;
+                let result = result.ok_or_else(|| Error::internal("a worker failed"))?;
                 match self.order {
                     Order::Input => early.put(ticket.index, (ticket.places, result), &mut ready),
                     Order::Finished => ready.push((ticket.places, result)),
@@ -167,26 +216,6 @@ struct Stopper<'a>(&'a AtomicBool);
 impl Drop for Stopper<'_> {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-/// A panic becomes `None`, since the consumer would otherwise wait for that result for ever.
-fn work<T, R>(
-    items: &Receiver<(Ticket, T)>,
-    mut apply: impl FnMut(T) -> R,
-    results: &Sender<(Ticket, Option<R>)>,
-    limit: Limit,
-) {
-    while limit.check().is_ok() {
-        let (ticket, item) = match items.recv_timeout(TICK) {
-            Ok(item) => item,
-            Err(RecvTimeoutError::Timeout) => continue,
-            Err(RecvTimeoutError::Disconnected) => return,
-        };
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| apply(item)));
-        if results.send((ticket, result.ok())).is_err() {
-            return;
-        }
     }
 }
 
@@ -268,6 +297,19 @@ mod tests {
             .run(&two_threads(), count_up(100), || (), worker, consume)
             .unwrap();
         assert_eq!(consumed.into_inner(), 100);
+    }
+
+    #[test]
+    fn the_consumer_can_use_the_pool_that_the_workers_fill() {
+        let (context, mut sum) = (Context::default().with_threads(1), 0);
+        let consume = |batch: Vec<usize>| {
+            sum += context.map(&batch, |number| 2 * number)?.iter().sum::<usize>();
+            Ok(ControlFlow::Continue(()))
+        };
+        Pipeline { order: Order::Input, window: 64 }
+            .run(&context, count_up(1000), || (), |(), number, _| number, consume)
+            .unwrap();
+        assert_eq!(sum, 999 * 1000);
     }
 
     #[test]

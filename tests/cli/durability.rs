@@ -60,10 +60,12 @@ fn stop_until_done(dir: &Sandbox, name: &str, args: &[&str]) {
         signal(&child, name);
         let ran = Ran::from(child.wait_with_output().unwrap());
         match ran.code {
-            None => {}
-            Some(0) => return,
-            Some(_) if ran.stderr.contains(" is deleted, and ") => return,
-            Some(_) => drop(ran.exits(1).says("interrupted. ")),
+            Some(_) => return drop(ran.success()),
+            None if name == "KILL" || ran.stderr.is_empty() => {}
+            None if ran.stderr.contains(" is deleted, and ") => return,
+            None if ran.stderr.contains("error: ") => drop(ran.dies_of(name).says("interrupted. ")),
+            // The signal came too late to stop anything.
+            None => return,
         }
         delay = delay * 4 / 3;
     }
@@ -94,7 +96,7 @@ fn a_killed_run_can_be_read_at_once() {
 fn ctrl_c_keeps_what_is_finished_and_closes_the_file() {
     let (dir, child) = solving();
     signal(&child, "INT");
-    Ran::from(child.wait_with_output().unwrap()).exits(1).says("interrupted");
+    Ran::from(child.wait_with_output().unwrap()).dies_of("INT").says("interrupted");
     assert_eq!(listing(&dir), ["in.txt", "puzzles.db"]);
     assert!((1..3000).contains(&count(&dir, "ratings")));
     assert_eq!(dir.sql("SELECT DISTINCT outcome FROM solves"), "deduced");
@@ -112,7 +114,7 @@ fn readers_work_during_a_solve_and_a_second_writer_waits() {
     BufReader::new(second.stderr.as_mut().unwrap()).read_line(&mut notice).unwrap();
     assert!(notice.contains("waiting for another ninefold command"), "{notice}");
     signal(&first, "TERM");
-    Ran::from(first.wait_with_output().unwrap()).exits(1);
+    Ran::from(first.wait_with_output().unwrap()).dies_of("TERM");
     Ran::from(second.wait_with_output().unwrap()).success().says("already imported");
 }
 

@@ -334,7 +334,7 @@ fn an_interrupted_run_says_what_it_kept() {
     let child = start_storing(&dir, &["generate", "-n", "100000000", "--db", "puzzles.db"]);
     let pid = child.id().to_string();
     std::process::Command::new("kill").args(["-INT", &pid]).status().unwrap();
-    let ran = Ran::from(child.wait_with_output().unwrap()).exits(1);
+    let ran = Ran::from(child.wait_with_output().unwrap()).dies_of("INT");
     let kept = dir.sql("SELECT format('%,d', count(*)) FROM puzzles");
     ran.says(&format!("interrupted. Kept {kept} puzzle"));
     assert_eq!(dir.sql("SELECT complete FROM sources"), "0");

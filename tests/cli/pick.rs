@@ -261,6 +261,6 @@ fn ctrl_c_stops_an_endless_condition() {
     std::thread::sleep(std::time::Duration::from_millis(200));
     std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
     assert!(said.last().unwrap().unwrap().contains("interrupted. Nothing was written"));
-    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(2));
     assert!(!dir.path("out.txt").exists());
 }

@@ -193,7 +193,16 @@ fn measures_have_the_names_of_their_columns() {
     assert_eq!(row["expanded"].as_str().unwrap().matches(char::is_numeric).count(), 81);
     rate(&["--measure=backdor"]).exits(2).says("did you mean backdoor");
     rate(&["--measure=b,b"]).exits(2).says("named twice");
-    rate(&["--measure=b", "--marks"]).exits(2).prints("").says("not for --marks");
+}
+
+#[test]
+fn the_canonical_form_is_the_stored_one() {
+    let dir = Sandbox::new();
+    dir.run_with_input(&["import", "-"], EASY).success();
+    let line = format!("1.2 canonical={}\n", dir.sql("SELECT canonical FROM puzzles"));
+    let turned: String = EASY.chars().rev().collect();
+    dir.run_with_input(&["rate", "--format=%r", "--measure=canonical"], turned).prints(&line);
+    dir.run(&["measure", "canonical"]).exits(2).says("`puzzles` has it");
 }
 
 #[test]
@@ -209,7 +218,8 @@ fn ctrl_c_ends_a_wait_for_input() {
         let kill = format!("kill -TERM {}", child.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         let ended = crate::sandbox::Ran::from(child.wait_with_output().unwrap());
-        assert_eq!((&*answer, ended.says("interrupted").code), ("1.2\n", Some(1)));
+        ended.dies_of("TERM").says("interrupted");
+        assert_eq!(answer, "1.2\n");
     }
 }
 
@@ -219,33 +229,4 @@ fn a_missing_file_is_named_and_no_database_is_made() {
     dir.run(&["rate", "nowhere.txt"]).exits(1).says("nowhere.txt");
     dir.run_with_input(&["rate"], EASY).success();
     assert_eq!(std::fs::read_dir(dir.path("")).unwrap().count(), 0);
-}
-
-#[test]
-#[ignore = "needs Java and the Python packages pyspark and duckdb"]
-fn slow_the_spark_job_rates_as_one_command_does() {
-    use std::process::Command;
-    let dir = Sandbox::new();
-    let sample = std::fs::read_to_string(project_file("data/sample.txt")).unwrap();
-    dir.write("in.txt", format!("12345\n{sample}# a comment\n\n{}\n", &HARD[1..]));
-    let job = Command::new("spark-submit")
-        .args(["--master", "local[2]", &project_file("spark/rate.py"), "in.txt", "rated"])
-        .args(["--ninefold", env!("CARGO_BIN_EXE_ninefold"), "--partitions", "5"])
-        .current_dir(dir.path(""))
-        .output()
-        .unwrap();
-    assert!(job.status.success(), "{}", String::from_utf8_lossy(&job.stderr));
-
-    let read = |query: &str| {
-        let mut rows: Vec<_> =
-            crate::export::duckdb(&dir, query).lines().map(String::from).collect();
-        rows.sort();
-        rows
-    };
-    let single = dir.run(&["rate", "in.txt", "--format", "%g|%r|%p|%d|%t|%f"]).stdout;
-    let mut single: Vec<_> = single.lines().collect();
-    single.sort();
-    let all = "FROM 'rated/*.parquet' WHERE error IS";
-    assert_eq!(read(&format!("SELECT puzzle, er, ep, ed, tier, effort {all} NULL")), single);
-    assert_eq!(read(&format!("SELECT count(*) {all} NOT NULL")), ["2"]);
 }

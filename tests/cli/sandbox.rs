@@ -42,6 +42,8 @@ pub struct Sandbox(tempfile::TempDir);
 #[derive(Debug)]
 pub struct Ran {
     pub code: Option<i32>,
+    /// The signal that it died of.
+    pub signal: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
@@ -128,6 +130,10 @@ impl From<Output> for Ran {
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).expect("the product prints UTF-8");
         Self {
             code: output.status.code(),
+            #[cfg(unix)]
+            signal: std::os::unix::process::ExitStatusExt::signal(&output.status),
+            #[cfg(not(unix))]
+            signal: None,
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         }
@@ -138,6 +144,13 @@ impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{self:#?}");
+        self
+    }
+
+    /// Checks that it died of `INT` or `TERM`.
+    #[track_caller]
+    pub fn dies_of(self, name: &str) -> Self {
+        assert_eq!(self.signal, Some(if name == "INT" { 2 } else { 15 }), "{self:#?}");
         self
     }
 

@@ -49,14 +49,14 @@ fn the_stored_steps_of_sukaku_are_those_of_the_reference() {
 fn pencil_marks_are_rated_as_the_reference_rates_them() {
     for scale in ["se", "sukaku"] {
         let path = project_file(&format!("tests/reference-marks-{scale}.tsv"));
-        assert_ratings(&path, &["--marks", "--scale", scale]);
+        assert_ratings(&path, &["--scale", scale]);
     }
 }
 
 #[test]
 fn a_sukaku_needs_the_flag_and_explain_agrees_on_it() {
     let (dir, (marks, ratings)) = (Sandbox::new(), sukaku());
-    dir.run_with_input(&["rate"], &marks).exits(1).prints("").says("--marks");
+    dir.run_with_input(&["rate", "--marks=ignore"], &marks).exits(1).prints("").says("--marks");
     let walk = dir.run(&["explain", &marks, "--rules", "se"]).success().stdout;
     assert!(walk.contains(&format!("ER/EP/ED is {ratings}")), "{walk}");
 }

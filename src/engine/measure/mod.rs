@@ -45,6 +45,8 @@ pub enum Measure {
     ExpandedClass,
     /// The minlex form of the solution.
     SolutionClass,
+    /// The minlex form of the puzzle. A database has it in `puzzles`, not in `measures`.
+    Canonical,
 }
 
 /// The value of a [`Measure`].
@@ -59,7 +61,7 @@ pub enum Measured {
 }
 
 impl Measure {
-    /// Every measure, in the order of the columns of `measures`.
+    /// The stored measures, in the order of the columns of `measures`.
     pub(crate) const ALL: [Self; 9] = [
         Self::TeDepth,
         Self::B,
@@ -84,12 +86,18 @@ impl Measure {
             Self::Expanded => "expanded",
             Self::ExpandedClass => "expanded_class",
             Self::SolutionClass => "solution_class",
+            Self::Canonical => "canonical",
         }
     }
 
     /// Whether it is computed without being named.
     pub(crate) fn is_cheap(self) -> bool {
         !matches!(self, Self::B | Self::Bxb | Self::Backdoor)
+    }
+
+    /// Whether its value is a grid, and no number.
+    pub(crate) fn is_grid(self) -> bool {
+        matches!(self, Self::Expanded | Self::ExpandedClass | Self::SolutionClass | Self::Canonical)
     }
 
     /// Its value for a puzzle.
@@ -106,6 +114,7 @@ impl Measure {
             Self::Expanded => Measured::Grid(expanded()),
             Self::ExpandedClass => Measured::Grid(canonical(&expanded())),
             Self::SolutionClass => Measured::Grid(canonical(&puzzle.solution)),
+            Self::Canonical => Measured::Grid(canonical(&puzzle.grid)),
         })
     }
 }
@@ -124,8 +133,10 @@ impl FromStr for Measure {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let column = name.trim().replace('-', "_");
-        let found =
-            Self::ALL.into_iter().find(|known| known.column().eq_ignore_ascii_case(&column));
+        let found = Self::ALL
+            .into_iter()
+            .chain([Self::Canonical])
+            .find(|known| known.column().eq_ignore_ascii_case(&column));
         found.ok_or_else(|| match near_matches(&column, Self::ALL.map(Self::column)).first() {
             Some(near) => {
                 format!("there is no measure `{name}`; did you mean {}?", near.replace('_', "-"))

@@ -10,13 +10,7 @@ use crate::error::{Error, Result};
 use crate::jobs::pipeline::{Feeder, Order, Pipeline};
 use crate::jobs::shard::Shard;
 
-const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 64 };
-
-/// How many records are handed over at once, since a hand-over costs a good part of checking one.
-const PARCEL: usize = 64;
-
-/// How many bytes of fields end a parcel early.
-const PARCEL_BYTES: usize = 1 << 16;
+const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
 
 const KEPT: &str = "What was finished is kept: run the command again to go on";
 
@@ -100,14 +94,13 @@ pub fn run(
             let mut reader = Reader::new(feeder, reader_context);
             let _ = (plans.into_iter())
                 .try_for_each(|(source, plan)| reader.read(&source, plan, &options));
-            let _ = reader.send();
             Ok(())
         },
         || (),
-        |(), parcel: Vec<_>, _| parcel.into_iter().map(check).collect::<Vec<_>>(),
-        |parcels| {
-            stage.advance(parcels.iter().map(Vec::len).sum::<usize>() as u64);
-            for message in parcels.into_iter().flatten() {
+        |(), message, _| check(message),
+        |messages| {
+            stage.advance(messages.len() as u64);
+            for message in messages {
                 writer.store(message)?;
                 if writer.trouble.is_some() {
                     return Ok(ControlFlow::Break(()));
@@ -124,10 +117,8 @@ pub fn run(
 }
 
 struct Reader<'f> {
-    feeder: &'f mut Feeder<Vec<Message<Entry>>>,
+    feeder: &'f mut Feeder<Message<Entry>>,
     context: Context,
-    parcel: Vec<Message<Entry>>,
-    parcel_bytes: usize,
     shard: Shard,
     /// The records up to this ordinal are stored already.
     read_to: u64,
@@ -136,12 +127,10 @@ struct Reader<'f> {
 }
 
 impl<'f> Reader<'f> {
-    fn new(feeder: &'f mut Feeder<Vec<Message<Entry>>>, context: Context) -> Self {
+    fn new(feeder: &'f mut Feeder<Message<Entry>>, context: Context) -> Self {
         Self {
             feeder,
             context,
-            parcel: Vec::new(),
-            parcel_bytes: 0,
             shard: Shard::WHOLE,
             read_to: 0,
             last_ordinal: 0,
@@ -163,15 +152,11 @@ impl<'f> Reader<'f> {
     }
 
     fn add(&mut self, message: Message<Entry>) -> ControlFlow<()> {
-        self.parcel.push(message);
-        let is_full = self.parcel.len() == PARCEL || self.parcel_bytes > PARCEL_BYTES;
-        if is_full { self.send() } else { ControlFlow::Continue(()) }
-    }
-
-    fn send(&mut self) -> ControlFlow<()> {
-        let parcel = std::mem::replace(&mut self.parcel, Vec::with_capacity(PARCEL));
-        let beyond = std::mem::take(&mut self.parcel_bytes).saturating_sub(PARCEL_BYTES);
-        self.feeder.feed_bulky(parcel, beyond / 16)
+        let bytes = match &message {
+            Message::Record(_, Ok(entry)) => entry.fields.as_ref().map_or(0, String::len),
+            _ => 0,
+        };
+        self.feeder.feed_bulky(message, bytes)
     }
 }
 
@@ -184,8 +169,6 @@ impl Sink for Reader<'_> {
             self.left_to_other_shards += u64::from(is_others);
             return self.idle();
         }
-        let fields = content.as_ref().ok().and_then(|entry| entry.fields.as_ref());
-        self.parcel_bytes += fields.map_or(0, String::len);
         self.add(Message::Record(place, content))
     }
 

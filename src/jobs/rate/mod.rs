@@ -1,6 +1,5 @@
 //! Rating without a database: one result for each item of the input, in order.
 
-mod batch;
 mod task;
 
 use std::io::Write;
@@ -9,51 +8,109 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::batch::Batcher;
 use self::task::Task;
 use super::{Feeder, Order, Pipeline, Shard, input_sources};
 use crate::adapters::input::{Item, Place, ReadOptions, Sink};
 use crate::adapters::output::{Rated, RatedField, RatedLayout, RatedWriter, Verdict};
 use crate::engine::limit::Limit;
-use crate::engine::measure::Measure;
-use crate::engine::rating::{Rater, Scale};
+use crate::engine::measure::{Measure, Measured};
+use crate::engine::rating::{Rater, Rating, Ratings, Scale};
 use crate::error::Result;
-use crate::{Context, Error, Event};
+use crate::value::{Loose, choice, loose, parse_with, seconds};
+use crate::{Context, Error, Event, Value};
 
-/// How many batches the workers may run ahead of a slow puzzle.
-const WINDOW: usize = 1 << 11;
+/// How many items the workers may run ahead of a slow puzzle.
+const WINDOW: usize = 1 << 15;
 
 /// What is to be found out about each puzzle.
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct RateRequest {
-    /// The scale.
+    /// The scale to rate on
+    #[arg(long, ignore_case = true, default_value_t)]
+    #[serde(deserialize_with = "loose")]
     pub scale: Scale,
-    /// Whether pencil marks are rated as they stand, rather than read as givens and blanks.
-    pub marks: bool,
-    /// Whether the effort score is wanted.
+    /// What pencil marks count for
+    #[arg(long, value_enum, value_name = "HOW", default_value_t)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "keep")]
+    #[serde(deserialize_with = "loose")]
+    pub marks: PencilMarks,
+    /// Also give the effort score: how hard the puzzle feels
+    #[arg(long)]
     pub effort: bool,
-    /// The measures that are wanted.
+    /// Also give these measures: canonical, or any that `ninefold measure --help` lists
+    #[arg(long = "measure", value_name = "NAME,...", value_delimiter = ',')]
+    #[serde(rename = "measure", deserialize_with = "loose")]
     pub measures: Vec<Measure>,
-    /// When to give up on a puzzle's rating, and on each of its measures.
+    /// Give up on a puzzle's rating, and on each of its measures, after this many seconds
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[serde(deserialize_with = "loose")]
     pub timeout: Option<Duration>,
 }
 
+/// What pencil marks count for in a rating. Effort and measures are those of the filled cells.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PencilMarks {
+    /// They are rated as they stand
+    #[default]
+    Keep,
+    /// A cell with one candidate is a given, and any other is blank
+    Ignore,
+}
+
+impl Loose for PencilMarks {
+    fn read(value: &serde_json::Value) -> Result<Self, String> {
+        match value.as_bool() {
+            Some(is_kept) => Ok(if is_kept { Self::Keep } else { Self::Ignore }),
+            None => parse_with(value, choice),
+        }
+    }
+}
+
 impl RateRequest {
+    /// The name and the SQL type of each value that [`rate_many`] gives for a puzzle.
+    pub fn columns(&self) -> Vec<(&'static str, &'static str)> {
+        let kind = |measure: &Measure| if measure.is_grid() { "TEXT" } else { "INTEGER" };
+        let mut columns = vec![("puzzle", "TEXT")];
+        columns.extend([("er", "REAL"), ("ep", "REAL"), ("ed", "REAL"), ("tier", "TEXT")]);
+        columns.extend(self.effort.then_some(("effort", "REAL")));
+        columns.extend(self.measures.iter().map(|measure| (measure.column(), kind(measure))));
+        columns.push(("error", "TEXT"));
+        columns
+    }
+
+    fn row(&self, rated: &Rated, context: &Context) -> Vec<Value> {
+        let or_null = |value: Option<Value>| value.unwrap_or(Value::Null);
+        let ratings = if let Verdict::Rated(all) = rated.verdict { Some(all) } else { None };
+        let number = |rating: Option<Rating>| or_null(rating.map(|it| Value::Real(it.into())));
+        let mut row = Vec::with_capacity(7 + self.measures.len());
+        row.push(or_null(rated.puzzle().map(Value::Text)));
+        row.extend(
+            [ratings.map(|r| r.er), ratings.map(|r| r.ep), ratings.map(|r| r.ed)].map(number),
+        );
+        row.push(or_null(ratings.map(|ratings| ratings.er.tier().name().into())));
+        row.extend(self.effort.then(|| or_null(rated.effort.map(Value::Real))));
+        row.extend(self.measures.iter().map(|&measure| match rated.measured(measure) {
+            Some(Measured::Number(number)) => Value::Integer(number.into()),
+            Some(Measured::Grid(grid)) => Value::Text(grid.to_string()),
+            Some(Measured::Undefined) | None => Value::Null,
+        }));
+        row.push(or_null(rated.error().map(|error| Value::Text(context.spell(error)))));
+        row
+    }
+
     /// Whether it asks for anything that only givens have.
     fn is_beyond_rating(&self) -> bool {
         self.effort || !self.measures.is_empty()
     }
 
     fn check(&self) -> Result<()> {
-        if self.marks && self.is_beyond_rating() {
-            let wanted = if self.effort { "the effort score is" } else { "measures are" };
-            return Err(Error::Request(format!("{wanted} defined for givens, not for --marks")));
-        }
         let is_repeated =
             |&(place, measure): &(usize, &Measure)| self.measures[..place].contains(measure);
         match self.measures.iter().enumerate().find(is_repeated) {
             Some((_, measure)) => {
-                Err(Error::Request(format!("the measure {measure} is named twice")))
+                Err(Error::in_field("measure", format!("{measure} is named twice")))
             }
             None => Ok(()),
         }
@@ -72,7 +129,8 @@ pub struct RateFiles {
 }
 
 /// How the items ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct RateSummary {
     /// With all that was asked for.
     pub rated: u64,
@@ -101,7 +159,7 @@ pub fn rate_files(
     let mut writer = RatedWriter::new(layout, &extra, out)?;
     let (keeps_fields, observer) = (layout.keeps_fields, context.clone());
     let feed = move |feeder: &mut Feeder<_>| {
-        let (mut ordinal, batcher) = (0, &mut Batcher::new(feeder));
+        let mut ordinal = 0;
         let _ = sources.iter().enumerate().try_for_each(|(index, source)| {
             let (name, shard) =
                 (source.name().into(), files.shard.unwrap_or(Shard::WHOLE).of_input(index));
@@ -110,7 +168,7 @@ pub fn rate_files(
                 shard,
                 keeps_fields,
                 ordinal: &mut ordinal,
-                batcher,
+                feeder,
                 context: &observer,
             };
             source.read(&files.options, &mut sink)?;
@@ -119,8 +177,13 @@ pub fn rate_files(
         Ok(())
     };
     let work = |rater: &mut Rater, task: Task, limit: Limit| task.rate(rater, request, limit);
-    let ended = run(request, context, feed, work, |batches| {
-        batches.iter().flatten().try_for_each(|rated| writer.write(rated))?;
+    let ended = run(request, context, feed, work, |batch| {
+        for rated in batch {
+            if let Verdict::Fault { message, .. } = &mut rated.verdict {
+                *message = context.spell(&message);
+            }
+            writer.write(rated)?;
+        }
         writer.flush()
     });
     if matches!(ended, Ok(_) | Err(Error::Interrupted(_))) {
@@ -129,29 +192,37 @@ pub fn rate_files(
     ended.map_err(|error| error.having_kept("The lines that were printed stand"))
 }
 
-/// Rates texts that each hold one puzzle, in any layout, and hands `take` one result for each.
-/// `None` stands for a missing value, and is a fault.
-pub fn rate_texts(
-    texts: impl Iterator<Item = Option<String>> + Send + 'static,
+/// Rates the puzzle in a text of any layout, on the calling thread.
+///
+/// Fails with [`Error::Input`] unless it has exactly one solution, and with [`Error::Unmet`] after the timeout.
+pub fn rate_text(text: &str, request: &RateRequest, context: &Context) -> Result<Ratings> {
+    let rater = &mut Rater::new(request.scale);
+    let rated = Task::of_text(1, text).rate(rater, request, context.limit(None));
+    match rated.ok_or_else(Error::interrupted)?.verdict {
+        Verdict::Rated(ratings) => Ok(ratings),
+        Verdict::Unfinished(_) => Err(Error::unmet("timeout")),
+        Verdict::Fault { message, .. } => Err(Error::input(message)),
+    }
+}
+
+/// Rates texts that each hold one puzzle, in any layout, and hands `take` a row for each, in order,
+/// with the [columns](RateRequest::columns) of the request.
+pub fn rate_many(
+    texts: Vec<String>,
     request: &RateRequest,
     context: &Context,
-    mut take: impl FnMut(Rated),
+    mut take: impl FnMut(Vec<Value>),
 ) -> Result<RateSummary> {
     request.check()?;
     let feed = move |feeder: &mut Feeder<_>| {
-        let mut batcher = Batcher::new(feeder);
-        let _ = (1..).zip(texts).try_for_each(|(ordinal, text): (u64, Option<String>)| {
-            let bytes = text.as_ref().map_or(0, String::len);
-            batcher.push((ordinal, text), bytes)
-        });
-        let _ = batcher.flush();
+        let _ = (1..).zip(texts).try_for_each(|numbered| feeder.feed(numbered));
         Ok(())
     };
-    let work = |rater: &mut Rater, (ordinal, text): (u64, Option<String>), limit: Limit| {
-        Task::of_text(ordinal, text.as_deref()).rate(rater, request, limit)
+    let work = |rater: &mut Rater, (ordinal, text): (u64, String), limit: Limit| {
+        Task::of_text(ordinal, &text).rate(rater, request, limit)
     };
-    run(request, context, feed, work, |batches| {
-        batches.into_iter().flatten().for_each(&mut take);
+    run(request, context, feed, work, |batch| {
+        batch.iter().for_each(|rated| take(request.row(rated, context)));
         Ok(())
     })
 }
@@ -160,26 +231,19 @@ pub fn rate_texts(
 fn run<T: Send + 'static>(
     request: &RateRequest,
     context: &Context,
-    feed: impl FnOnce(&mut Feeder<Vec<T>>) -> Result<()> + Send + 'static,
+    feed: impl FnOnce(&mut Feeder<T>) -> Result<()> + Send + 'static,
     work: impl Fn(&mut Rater, T, Limit) -> Option<Rated> + Sync,
-    mut take: impl FnMut(Vec<Vec<Rated>>) -> Result<()>,
+    mut take: impl FnMut(&mut [Rated]) -> Result<()>,
 ) -> Result<RateSummary> {
     let (stage, mut summary) = (context.stage("rating", None), RateSummary::default());
-    let work = |rater: &mut Rater, items: Vec<T>, limit: Limit| {
-        let mut results = Vec::with_capacity(items.len());
-        let count = items.len();
-        results.extend(items.into_iter().map_while(|item| work(rater, item, limit)));
-        (results, count)
-    };
-    let consume = |batches: Vec<(Vec<Rated>, usize)>| {
+    let consume = |batch: Vec<Option<Rated>>| {
         // What comes after an item that was cut short would leave a gap.
-        let cut = batches.iter().position(|(results, count)| results.len() < *count);
-        let whole = batches.into_iter().take(cut.map_or(usize::MAX, |cut| cut + 1));
-        let finished: Vec<_> = whole.map(|(results, _)| results).collect();
-        finished.iter().flatten().for_each(|rated| summary.count(rated, context));
-        stage.advance(finished.iter().map(Vec::len).sum::<usize>() as u64);
-        take(finished)?;
-        Ok(if cut.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        let count = batch.len();
+        let mut finished: Vec<_> = batch.into_iter().map_while(|rated| rated).collect();
+        finished.iter().for_each(|rated| summary.count(rated, context));
+        stage.advance(finished.len() as u64);
+        take(&mut finished)?;
+        Ok(if finished.len() < count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
     let pipeline = Pipeline { order: Order::Input, window: WINDOW };
     pipeline.run(context, feed, || Rater::new(request.scale), work, consume)?;
@@ -187,17 +251,17 @@ fn run<T: Send + 'static>(
 }
 
 /// Hands the workers one source's items of the shard.
-struct Intake<'a, 'f> {
+struct Intake<'a> {
     name: Arc<str>,
     shard: Shard,
     keeps_fields: bool,
     /// Counts the items of all the sources.
     ordinal: &'a mut u64,
-    batcher: &'a mut Batcher<'f, Task>,
+    feeder: &'a mut Feeder<Task>,
     context: &'a Context,
 }
 
-impl Sink for Intake<'_, '_> {
+impl Sink for Intake<'_> {
     fn item(&mut self, mut item: Item) -> ControlFlow<()> {
         *self.ordinal += 1;
         if !self.shard.takes(item.place.ordinal) {
@@ -206,7 +270,7 @@ impl Sink for Intake<'_, '_> {
         let fields = item.content.as_mut().ok().and_then(|entry| entry.fields.take());
         let fields = fields.filter(|_| self.keeps_fields);
         let bytes = fields.as_ref().map_or(0, String::len);
-        self.batcher.push(Task::of_item(*self.ordinal, &self.name, item, fields), bytes)
+        self.feeder.feed_bulky(Task::of_item(*self.ordinal, &self.name, item, fields), bytes)
     }
 
     fn skipped(&mut self, place: Place, message: String) -> ControlFlow<()> {
@@ -217,7 +281,7 @@ impl Sink for Intake<'_, '_> {
     }
 
     fn idle(&mut self) -> ControlFlow<()> {
-        if self.context.is_cancelled() { ControlFlow::Break(()) } else { self.batcher.flush() }
+        if self.context.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -236,11 +300,4 @@ impl RateSummary {
             context.tell(Event::Warning { place: &rated.place(), message });
         }
     }
-}
-
-/// Until the library exports them.
-#[allow(dead_code)]
-fn for_python(request: &RateRequest, context: &Context) {
-    let _ = (crate::adapters::drawing::walkthrough::hint, super::query::figure::Figure::svg);
-    let _ = rate_texts(std::iter::empty(), request, context, drop);
 }

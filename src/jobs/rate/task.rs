@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::RateRequest;
+use super::{PencilMarks, RateRequest};
 use crate::adapters::input::{self, Entry, Fault, Item};
 use crate::adapters::output::{Rated, Verdict};
 use crate::engine::board::{Board, PuzzleError, Solutions, solutions_from};
@@ -35,8 +35,8 @@ impl Task {
     }
 
     /// The puzzle in a text.
-    pub fn of_text(ordinal: u64, text: Option<&str>) -> Self {
-        let content = input::entry(text.unwrap_or_default());
+    pub fn of_text(ordinal: u64, text: &str) -> Self {
+        let content = input::entry(text);
         Self { ordinal, file: None, line: None, fields: None, content }
     }
 
@@ -47,7 +47,7 @@ impl Task {
             Ok(entry) => entry,
             Err(fault) => return Some(Rated::new(ordinal, file, line, verdict_of(fault))),
         };
-        let marks = entry.marks.take_if(|_| request.marks);
+        let marks = entry.marks.take_if(|_| request.marks == PencilMarks::Keep);
         let started = Instant::now();
         let board = match &marks {
             Some(marks) => Board::from_pencil_marks(marks),

@@ -5,17 +5,17 @@ mod stopwatch;
 mod task;
 mod worker;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValue;
 
-pub use task::{SolveSummary, Task, work_through};
-pub use worker::solver;
+use room::check_room;
+use task::Task;
 
 use super::Database;
 use super::selection::Selection;
 use crate::Context;
-use crate::adapters::store::{Access, Ambition, Record, Run, Store};
+use crate::adapters::store::{Access, Ambition, Progress, Record, Run, Store};
 use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
@@ -128,4 +128,43 @@ impl SolveRequest {
             redo: self.redo,
         })
     }
+}
+
+/// What became of a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SolveSummary {
+    /// The run's name.
+    pub run: String,
+    /// The puzzles that were worked on this time.
+    pub attempted: Progress,
+    /// All the run's solves, earlier ones included.
+    pub total: Progress,
+    /// How long the solving took.
+    pub time: Duration,
+}
+
+/// Does the tasks in turn, unless together they would fill the disk, and hands over each one's summary.
+pub fn work_through(
+    store: &Store,
+    tasks: &[Task],
+    context: &Context,
+    mut finished: impl FnMut(SolveSummary),
+) -> Result<()> {
+    let counted = tasks.iter().map(|task| Ok((task, task.pending(store)?.count()?)));
+    let counted = counted.collect::<Result<Vec<_>>>()?;
+    // A solve that is only redone takes the room of the one before it.
+    check_room(store, &counted)?;
+    for (task, mut left) in counted {
+        if task.redo {
+            store.mark_stale(&task.run, task.extent)?;
+            left = task.pending(store)?.count()?;
+        }
+        let started = Instant::now();
+        let attempted =
+            if left == 0 { Progress::default() } else { task.solve(store, left, context)? };
+        let (run, time) = (task.run.name.clone(), started.elapsed());
+        finished(SolveSummary { run, attempted, total: store.progress(&task.run)?, time });
+    }
+    Ok(())
 }

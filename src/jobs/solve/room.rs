@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use super::task::Task;
-use super::worker::Worker;
 use crate::adapters::store::{Ending, Record, Store};
 use crate::engine::limit::Limit;
 use crate::engine::prose::byte_size;
@@ -50,7 +49,7 @@ pub fn check_room(store: &Store, tasks: &[(&Task, u64)]) -> Result<()> {
 fn estimate(store: &Store, task: &Task, left: u64) -> Result<u64> {
     let pending = task.pending(store)?;
     let puzzles = store.last_puzzle_id()?.unsigned_abs();
-    let (mut worker, started) = (Worker::new(task), Instant::now());
+    let (mut worker, started) = (task.worker(), Instant::now());
     let mut sizes = Vec::new();
     // The stride is coprime to the size, so a sample cut short is still spread.
     for slot in (0..SAMPLE_SIZE.min(left)).map(|index| index * 39 % SAMPLE_SIZE) {

@@ -1,9 +1,7 @@
 //! The work of one run: one thread reads the puzzles, workers solve, and the writer stores.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use super::room::check_room;
 use super::worker::{Attempt, MOST_STEPS, Trouble, Worker};
 use crate::adapters::store::{
     Ambition, Extent, Pending, PendingPuzzle, Progress, Run, SolveWriter, Store,
@@ -30,52 +28,17 @@ pub struct Task {
     pub(super) redo: bool,
 }
 
-/// What became of a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SolveSummary {
-    /// The run's name.
-    pub run: String,
-    /// The puzzles that were worked on this time.
-    pub attempted: Progress,
-    /// All the run's solves, earlier ones included.
-    pub total: Progress,
-    /// How long the solving took.
-    pub time: Duration,
-}
-
-/// Does the tasks in turn, unless together they would fill the disk, and hands over each one's summary.
-pub fn work_through(
-    store: &Store,
-    tasks: &[Task],
-    context: &Context,
-    mut finished: impl FnMut(SolveSummary),
-) -> Result<()> {
-    let counted = tasks.iter().map(|task| Ok((task, task.pending(store)?.count()?)));
-    let counted = counted.collect::<Result<Vec<_>>>()?;
-    // A solve that is only redone takes the room of the one before it.
-    check_room(store, &counted)?;
-    for (task, mut left) in counted {
-        if task.redo {
-            store.mark_stale(&task.run, task.extent)?;
-            left = task.pending(store)?.count()?;
-        }
-        let started = Instant::now();
-        let attempted =
-            if left == 0 { Progress::default() } else { task.solve(store, left, context)? };
-        let (run, time) = (task.run.name.clone(), started.elapsed());
-        finished(SolveSummary { run, attempted, total: store.progress(&task.run)?, time });
-    }
-    Ok(())
-}
-
 impl Task {
+    pub(super) fn worker(&self) -> Worker<'_> {
+        Worker::new(&self.rules, self.ambition.record)
+    }
+
     pub(super) fn pending(&self, store: &Store) -> Result<Pending> {
         store.pending(&self.run, self.extent, self.ambition)
     }
 
     /// Solves the `left` puzzles. After an interrupt, the finished solves are kept.
-    fn solve(&self, store: &Store, left: u64, context: &Context) -> Result<Progress> {
+    pub(super) fn solve(&self, store: &Store, left: u64, context: &Context) -> Result<Progress> {
         let mut attempted = Progress::default();
         let pending = self.pending(store)?;
         let stage = context.stage(&self.run.name, Some(left));
@@ -83,7 +46,7 @@ impl Task {
         let ended = PIPELINE.run(
             context,
             move |feeder| feed(&pending, feeder),
-            || Worker::new(self),
+            || self.worker(),
             |worker, puzzle, limit| worker.solve(puzzle, self.ambition.timeout, limit),
             |attempts| {
                 let mut attempts: Vec<_> = attempts.iter().flatten().collect();

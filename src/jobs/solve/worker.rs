@@ -4,8 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use super::stopwatch::Stopwatch;
-use super::task::Task;
-use crate::adapters::store::{Ending, PendingPuzzle, Rated, SolveRecord};
+use crate::adapters::store::{Ending, PendingPuzzle, Rated, Record, SolveRecord};
 use crate::engine::board::Puzzle;
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::rating::effort;
@@ -37,13 +36,14 @@ pub enum Trouble {
 
 /// One thread's solver.
 pub struct Worker<'a> {
-    task: &'a Task,
+    rules: &'a RuleSet,
+    record: Record,
     solver: Solver,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(task: &'a Task) -> Self {
-        Self { task, solver: solver(&task.rules) }
+    pub fn new(rules: &'a RuleSet, record: Record) -> Self {
+        Self { rules, record, solver: solver(rules) }
     }
 
     /// Gives `None` if interrupted. A failure, even a panic, costs only this puzzle.
@@ -59,7 +59,7 @@ impl<'a> Worker<'a> {
             self.attempt(id, &puzzle, timeout, limit, started)
         }));
         let attempt = attempt.unwrap_or_else(|_| {
-            *self = Self::new(self.task);
+            *self = Self::new(self.rules, self.record);
             Err("the solver failed")
         });
         attempt.unwrap_or_else(|cause| {
@@ -89,9 +89,9 @@ impl<'a> Worker<'a> {
                 return Err("the solve does not reach the stored solution");
             }
             None => {
-                let Task { rules, ambition, .. } = self.task;
+                let rules = self.rules;
                 let mut record =
-                    SolveRecord::finished(id, solve, rules.rules(), (time, costs), ambition.record);
+                    SolveRecord::finished(id, solve, rules.rules(), (time, costs), self.record);
                 if rules.scale().is_some() {
                     let ratings = solve.ratings().ok_or("it got no rating")?;
                     record.rated = Some(Rated::new(ratings, effort(puzzle)));

@@ -51,7 +51,7 @@ fn a_writer_behind_a_stalled_reader_says_so_and_holds_up_nobody() {
     assert_eq!(count(&dir, "puzzles"), 1);
     signal(&cancelled, "INT");
     Ran::from(cancelled.wait_with_output().unwrap())
-        .exits(1)
+        .dies_of("INT")
         .says("interrupted. Nothing was changed");
     drop(stalled);
     Ran::from(writer.wait_with_output().unwrap()).success().says("1 puzzle in");
@@ -64,7 +64,7 @@ fn a_reader_behind_another_programs_lock_says_so_and_can_be_stopped() {
     other.execute_batch("BEGIN EXCLUSIVE").unwrap();
     let reader = waiting(&dir, &["runs"], "a program that has locked");
     signal(&reader, "INT");
-    Ran::from(reader.wait_with_output().unwrap()).exits(1).says("interrupted");
+    Ran::from(reader.wait_with_output().unwrap()).dies_of("INT").says("interrupted");
 }
 
 #[test]
@@ -72,10 +72,13 @@ fn a_read_only_database_is_read_with_its_log_through_a_link() {
     let (live, dir, tools) = (imported(EASY), Sandbox::new(), Sandbox::new());
     let reader = Connection::open(live.path("puzzles.db")).unwrap();
     reader.execute_batch("PRAGMA journal_mode = WAL; BEGIN; SELECT * FROM puzzles").unwrap();
-    live.run_with_input(&["import", "-"], HARD).success();
+    live.write("hard.txt", HARD);
+    let writer = waiting(&live, &["import", "hard.txt"], "a program that is reading");
     for name in ["puzzles.db", "puzzles.db-wal"] {
         fs::copy(live.path(name), dir.path(name)).unwrap();
     }
+    drop(reader);
+    Ran::from(writer.wait_with_output().unwrap()).success();
     symlink(dir.path("puzzles.db"), tools.path("puzzles.db")).unwrap();
     let query = ["query", "--format=csv", "SELECT count(*) AS n FROM puzzles"];
     let ran = Ran::from(without_permission(&dir, &tools).args(query).output().unwrap());

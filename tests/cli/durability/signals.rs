@@ -30,7 +30,9 @@ fn a_signal_that_comes_twice_at_once_is_one_request() {
         let (dir, child) = solving();
         let kill = format!("kill -{name} {0}; kill -{name} {0}", child.id());
         Command::new("sh").args(["-c", &kill]).status().unwrap();
-        Ran::from(child.wait_with_output().unwrap()).exits(1).says("What was finished is kept");
+        Ran::from(child.wait_with_output().unwrap())
+            .dies_of(name)
+            .says("What was finished is kept");
         assert_eq!(listing(&dir), ["in.txt", "puzzles.db"]);
     }
 }
@@ -45,7 +47,7 @@ fn the_first_ctrl_c_stops_the_sql_of_a_selection() {
         std::thread::yield_now();
     }
     signal(&child, "INT");
-    Ran::from(child.wait_with_output().unwrap()).exits(1).says("interrupted");
+    Ran::from(child.wait_with_output().unwrap()).dies_of("INT").says("interrupted");
     assert_eq!(listing(&dir), ["in.txt", "puzzles.db"]);
 }
 

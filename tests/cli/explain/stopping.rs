@@ -28,13 +28,15 @@ fn reading(dir: &Sandbox, args: &[&str], input: &str) -> Child {
 #[test]
 fn a_wait_for_standard_input_or_a_slow_solve_ends_and_leaves_no_file() {
     let dir = Sandbox::new();
-    interrupted(reading(&dir, &["hint", "-"], "")).exits(1).says("interrupted");
+    interrupted(reading(&dir, &["hint", "-"], "")).dies_of("TERM").says("interrupted");
     for out in ["a.html", "a.jsonl"] {
         let args = ["explain", "-", "--rules=se", "--out", out];
-        interrupted(reading(&dir, &args, "")).exits(1).says(&format!("{out} was not written"));
+        interrupted(reading(&dir, &args, ""))
+            .dies_of("TERM")
+            .says(&format!("{out} was not written"));
         let mut solving = reading(&dir, &args, &format!("{SLOW}\n"));
         solving.stdin = None;
-        interrupted(solving).exits(1).says("interrupted");
+        interrupted(solving).dies_of("TERM").says("interrupted");
     }
     assert_eq!(dir.path("").read_dir().unwrap().count(), 0);
 }
@@ -46,6 +48,6 @@ fn lines_that_were_written_are_whole_and_counted() {
         reading(&dir, &["explain", "-", "--format=jsonl"], &format!("{EASY}\n{EASY}\n"));
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.by_ref().take(2).all(|line| line.unwrap().ends_with("}}")));
-    interrupted(child).exits(1).says("The output has 2 whole lines");
+    interrupted(child).dies_of("TERM").says("The output has 2 whole lines");
     assert!(lines.next().is_none());
 }

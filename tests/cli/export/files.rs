@@ -158,7 +158,7 @@ mod unix {
         let child = dir.command(&["export", "--format=csv", "--out=pipe"]).spawn().unwrap();
         let mut stalled = File::open(dir.path("pipe")).unwrap();
         stalled.read_exact(&mut [0]).unwrap();
-        interrupted(child).exits(1).says("interrupted. The output is incomplete");
+        interrupted(child).dies_of("TERM").says("interrupted. The output is incomplete");
         drop(stalled);
 
         let endless = "--where=(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) \
@@ -168,7 +168,7 @@ mod unix {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
-        interrupted(child).exits(1).says("interrupted");
+        interrupted(child).dies_of("TERM").says("interrupted");
         assert_eq!(listing(&dir), before);
     }
 }

@@ -79,6 +79,13 @@ impl Rated {
         }
     }
 
+    /// What was rated: 81 cells, or 729 pencil marks.
+    pub fn puzzle(&self) -> Option<String> {
+        let mut text = Vec::new();
+        self.write_puzzle(&mut text);
+        String::from_utf8(text).ok().filter(|text| !text.is_empty())
+    }
+
     /// Why it lacks its rating or a measure, if it does.
     pub fn error(&self) -> Option<&str> {
         match &self.verdict {
