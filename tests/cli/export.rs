@@ -4,6 +4,8 @@ mod book;
 mod collections;
 mod files;
 mod input;
+#[cfg(unix)]
+mod spark;
 
 use std::fs::{self, File};
 use std::process::Command;

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::check_writable;
 use crate::engine::prose::list;
 use crate::error::{Error, Result};
+use crate::spelling::field;
 
 /// Endings that promise a format. A file that has one and holds something else would mislead.
 const PROMISES: &str = "\
@@ -39,9 +40,10 @@ pub fn choose_format<F: Copy>(
     let known = endings.iter().map(|&(ending, _)| ending).filter(is_common);
     let known = known.map(|ending| format!(".{ending}"));
     Err(Error::Request(format!(
-        "this command cannot write .{promise}: end {} in {}, or give --format",
+        "this command cannot write .{promise}: end {} in {}, or give {}",
         out.display(),
-        list(known, "or")
+        list(known, "or"),
+        field("format")
     )))
 }
 

@@ -8,6 +8,7 @@ use crate::adapters::store::error::unreadable;
 use crate::adapters::store::kinds::load_kinds;
 use crate::adapters::store::trace::Kind;
 use crate::error::Result;
+use crate::spelling::command;
 
 /// The steps of one solve, or of several.
 #[derive(Debug, Default)]
@@ -64,7 +65,10 @@ impl<'a> StepReader<'a> {
         let unpack = |row: &Row| Ok(unpack(row.get_ref(0)?.as_blob()?, &self.kinds, steps));
         match self.select.query_row(range, unpack)? {
             Some(()) if steps.kinds.len() - before == count as usize => Ok(()),
-            _ => Err(unreadable("some stored steps cannot be read; `ninefold verify` finds them")),
+            _ => Err(unreadable(format!(
+                "some stored steps cannot be read; {} finds them",
+                command("verify")
+            ))),
         }
     }
 }

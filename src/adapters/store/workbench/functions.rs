@@ -1,5 +1,6 @@
 //! The statistics that SQLite lacks, and a hash.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
@@ -31,9 +32,11 @@ pub fn add_functions(connection: &Connection) -> Result<()> {
     connection.create_window_function("percentile", 2, flags, Quantile("percentile"))?;
     connection.create_window_function("stddev", 1, flags, Spread("stddev", Moments::stddev))?;
     connection.create_window_function("corr", 2, flags, Spread("corr", Moments::correlation))?;
-    connection.create_scalar_function("hash", 2, flags, |call| {
+    let last = RefCell::default();
+    connection.create_scalar_function("hash", 2, flags, move |call| {
         let [text, seed] = [0, 1].map(|index| call.get_raw(index));
-        Ok((text != ValueRef::Null && seed != ValueRef::Null).then(|| hash(text, seed)))
+        let is_known = text != ValueRef::Null && seed != ValueRef::Null;
+        Ok(is_known.then(|| hash(text, seed, &mut last.borrow_mut())))
     })
 }
 
@@ -48,9 +51,15 @@ pub fn wilson(k: f64, n: f64) -> Option<[f64; 2]> {
 }
 
 /// The first 63 bits of the SHA-256 of `seed:text`. Data sets are split by it, so it never changes.
-fn hash(text: ValueRef<'_>, seed: ValueRef<'_>) -> i64 {
-    let sum = Sha256::digest(format!("{}:{}", as_text(seed.into()), as_text(text.into())));
-    (sum[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) >> 1) as i64
+/// All the steps of a puzzle ask for the same one, so `last` keeps the latest text and its hash.
+fn hash(text: ValueRef<'_>, seed: ValueRef<'_>, last: &mut (String, i64)) -> i64 {
+    let message = [as_text(seed.into()), as_text(text.into())].join(":");
+    if message != last.0 {
+        let sum = Sha256::digest(&message);
+        let start = sum[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        *last = (message, (start >> 1) as i64);
+    }
+    last.1
 }
 
 /// A number, or `None` for null or empty text. Text that spells a

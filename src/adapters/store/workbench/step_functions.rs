@@ -1,6 +1,7 @@
 //! SQL functions on a stored step: the position before it, and its sentence.
 
-use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::functions::FunctionFlags;
@@ -10,16 +11,17 @@ use crate::Context;
 use crate::adapters::store::error::unreadable;
 use crate::adapters::store::{Opener, Store};
 use crate::engine::board::{Board, Candidate, Cell, Digit, Grid};
-use crate::engine::explain::{Symbols, Walk};
+use crate::engine::explain::{Symbols, Walker};
 use crate::engine::rules::{Effect, Rule};
 use crate::engine::solver::RuleSet;
 use crate::error::Result;
+use crate::spelling::command;
 
 /// A query goes through one solve after another, or through a few side by side.
 const SOLVES_KEPT: usize = 8;
 
 /// What a function gives for the step with this index.
-type Answer = fn(&mut StoredSolve, usize, &Context) -> Result<String>;
+type Answer = fn(&mut StoredSolve, usize, &mut Walkers) -> Result<String>;
 
 const FUNCTIONS: [(&str, Answer); 3] = [
     ("grid_before", |solve, index, _| Ok(solve.board_before(index).to_string())),
@@ -30,10 +32,17 @@ const FUNCTIONS: [(&str, Answer); 3] = [
 /// The solves that were last asked about.
 struct Solves {
     opener: Opener,
-    context: Context,
+    walkers: Walkers,
     /// A function cannot use the connection that calls it, so the first call opens another.
     store: Option<Store>,
     recent: VecDeque<StoredSolve>,
+}
+
+/// What solves puzzles again.
+struct Walkers {
+    context: Context,
+    /// By their rules' keys. One takes longer to make than to use.
+    made: HashMap<String, Walker>,
 }
 
 struct StoredSolve {
@@ -49,14 +58,17 @@ struct StoredSolve {
 
 /// Adds the functions to a store's connection. Each gives null where no such step is stored.
 pub fn register(store: &Store) -> Result<()> {
-    let (opener, context) = (store.opener()?, store.context.clone());
-    let solves = Arc::new(Mutex::new(Solves { opener, context, store: None, recent: [].into() }));
+    let walkers = Walkers { context: store.context.clone(), made: HashMap::new() };
+    let opener = store.opener()?;
+    let solves = Arc::new(Mutex::new(Solves { opener, walkers, store: None, recent: [].into() }));
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
     for (name, answer) in FUNCTIONS {
         let solves = solves.clone();
         store.connection.create_scalar_function(name, 3, flags, move |call| {
             let failed = |cause: String| rusqlite::Error::UserFunctionError(cause.into());
-            let arguments = || Ok::<_, rusqlite::Error>((call.get(0)?, call.get(1)?, call.get(2)?));
+            let arguments = || -> rusqlite::Result<_> {
+                Ok((call.get_raw(0).as_str_or_null()?, call.get(1)?, call.get(2)?))
+            };
             let step = arguments().map_err(|_| {
                 failed(format!("{name}() takes a run's name, a puzzle_id and a seq"))
             })?;
@@ -64,29 +76,29 @@ pub fn register(store: &Store) -> Result<()> {
             let mut solves = solves.lock().unwrap_or_else(PoisonError::into_inner);
             solves
                 .ask(answer, run, puzzle_id, seq)
-                .map_err(|why| failed(format!("{name}(): {why}")))
+                .map_err(|why| failed(format!("{name}(): {}", why.unspelled())))
         })?;
     }
     Ok(())
 }
 
 impl Solves {
-    fn ask(&mut self, answer: Answer, run: String, id: i64, seq: i64) -> Result<Option<String>> {
+    fn ask(&mut self, answer: Answer, run: &str, id: i64, seq: i64) -> Result<Option<String>> {
         let known = self.recent.iter().position(|solve| solve.puzzle_id == id && solve.run == run);
         if known.is_none() {
             let store = match &self.store {
                 Some(store) => store,
                 None => self.store.insert(self.opener.open()?),
             };
-            let Some(solve) = StoredSolve::read(&store.connection, &run, id)? else {
-                return store.run(&run).map(|_| None);
+            let Some(solve) = StoredSolve::read(&store.connection, run, id)? else {
+                return store.run(run).map(|_| None);
             };
             self.recent.truncate(SOLVES_KEPT - 1);
             self.recent.push_front(solve);
         }
         let solve = &mut self.recent[known.unwrap_or(0)];
         let is_stored = (1..=solve.steps.len() as i64).contains(&seq);
-        is_stored.then(|| answer(solve, seq as usize - 1, &self.context)).transpose()
+        is_stored.then(|| answer(solve, seq as usize - 1, &mut self.walkers)).transpose()
     }
 }
 
@@ -112,7 +124,10 @@ impl StoredSolve {
             let effect = match (row.get(1)?, candidates.as_deref()) {
                 (true, Some(&[placed])) => Effect::Place(placed),
                 (false, Some(removed)) => Effect::Remove(removed.iter().copied().collect()),
-                _ => return Err(unreadable("a step cannot be read; `ninefold verify` says which")),
+                _ => {
+                    let verify = command("verify");
+                    return Err(unreadable(format!("a step cannot be read; {verify} says which")));
+                }
             };
             Ok((row.get(0)?, effect))
         })?;
@@ -147,19 +162,26 @@ impl StoredSolve {
     }
 
     /// A sentence needs more than is stored, so the puzzle is solved again, and must take the same steps.
-    fn sentence(&mut self, index: usize, context: &Context) -> Result<String> {
+    fn sentence(&mut self, index: usize, walkers: &mut Walkers) -> Result<String> {
         if self.sentences.is_empty() {
-            let rules =
-                RuleSet::from_keys(&self.keys).map_err(|why| unreadable(why.to_string()))?;
-            let start = Board::new(&self.grid);
-            let walk = Walk::new(start, Symbols::DIGITS, rules, context.limit(None))?;
+            let walker = match walkers.made.entry(self.keys.clone()) {
+                Entry::Occupied(made) => made.into_mut(),
+                Entry::Vacant(place) => {
+                    let rules = RuleSet::from_keys(&self.keys)
+                        .map_err(|why| unreadable(why.to_string()))?;
+                    place.insert(Walker::new(rules))
+                }
+            };
+            let limit = walkers.context.limit(None);
+            let walk = walker.walk(Board::new(&self.grid), Symbols::DIGITS, limit)?;
             let taken =
                 walk.solve.steps.iter().map(|step| (step.inference.rule, &step.inference.effect));
             if !taken.eq(self.steps.iter().map(|(rule, effect)| (*rule, effect))) {
                 let (run, id) = (&self.run, self.puzzle_id);
                 return Err(unreadable(format!(
                     "the rules of `{run}` take other steps on puzzle {id} than those stored; \
-                     `ninefold solve --redo` stores them anew"
+                     {} stores them anew",
+                    command("solve").switch("redo")
                 )));
             }
             self.sentences =
