@@ -17,9 +17,9 @@ use crate::table::ValueRef;
 /// Run read-only SQL or a named query, and print or chart the result
 ///
 /// Beside SQLite's own functions there are median(x), percentile(x, p) with p from 0 to 100,
-/// stddev(x), corr(x, y), spearman(x, y), wilson_low(k, n), wilson_high(k, n) and hash(text, seed),
-/// and for a step, given as (run, puzzle_id, seq), grid_before, marks_before and step_text.
-/// `ninefold schema` describes the tables.
+/// stddev(x), corr(x, y), spearman(x, y), wilson_low(k, n), wilson_high(k, n), hash(text, seed) and
+/// minlex(grid), and for a step, given as (run, puzzle_id, seq), grid_before, marks_before and
+/// step_text. `ninefold schema` describes the tables.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES, mut_arg("sql", |sql| sql.help(SQL)))]
 #[command(mut_arg("format", |format| format.conflicts_with_all(["chart", "plan", "show"])))]

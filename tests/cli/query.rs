@@ -2,6 +2,7 @@
 
 mod charts;
 mod cookbook;
+mod datasets;
 mod functions;
 mod named;
 

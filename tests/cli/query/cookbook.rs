@@ -11,19 +11,24 @@ use crate::sandbox::{Sandbox, project_file};
 
 /// The cookbook's blocks of code in one language.
 fn recipes(language: &str) -> Vec<String> {
-    let page = std::fs::read_to_string(project_file("docs/cookbook.md")).unwrap();
+    blocks("docs/cookbook.md", language)
+}
+
+/// A page's blocks of code in one language.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(project_file(page)).unwrap();
     let opening = format!("{language}\n");
     let blocks: Vec<_> = page
         .split("```")
         .filter_map(|block| block.strip_prefix(&opening))
         .map(str::to_owned)
         .collect();
-    assert!(!blocks.is_empty(), "no {language} in the cookbook");
+    assert!(!blocks.is_empty(), "no {language} on the page");
     blocks
 }
 
 /// What a program prints in the sandbox, with `ninefold` on its path.
-fn output_of(dir: &Sandbox, program: &str, args: &[&str]) -> String {
+pub fn output_of(dir: &Sandbox, program: &str, args: &[&str]) -> String {
     let binaries = Path::new(env!("CARGO_BIN_EXE_ninefold")).parent().unwrap().to_owned();
     let usual = std::env::var_os("PATH").unwrap();
     let path =
@@ -51,18 +56,18 @@ fn recipe(with: &str) -> String {
     recipes("sql").into_iter().find(|sql| sql.contains(with)).unwrap()
 }
 
-/// `cookbook.txt` has, for each recipe in order, its number of rows, the first two and the last.
+/// `cookbook.txt` has, for each recipe but the data set, its number of rows, the first two and the last.
 #[test]
 fn every_query_gives_its_known_rows() {
     let dir = prepared_library();
     let expected: Vec<_> = include_str!("cookbook.txt").trim_end().split("\n\n").collect();
-    assert_eq!(expected.len(), recipes("sql").len());
+    assert_eq!(expected.len(), recipes("sql").len() - 1);
     for (sql, expected) in recipes("sql").iter().zip(expected) {
         let rows = rows(&dir, &[sql]);
         let shown = rows.lines().take(2).chain(rows.lines().skip(2).last());
         let found =
             format!("{} rows\n{}", rows.lines().count(), shown.collect::<Vec<_>>().join("\n"));
-        assert_eq!(found, expected, "{sql}");
+        assert_eq!(found.trim_end(), expected, "{sql}");
     }
 }
 
@@ -94,31 +99,70 @@ fn houses_and_lengths_are_those_that_explain_draws() {
 }
 
 #[test]
-fn the_split_keeps_equivalent_puzzles_together() {
+fn the_patterns_of_the_hardest_puzzles_are_found() {
+    let (dir, keys) = (Sandbox::new(), ["junior-exocet", "sk-loop", "tridagon"]);
+    let examples = std::fs::read_to_string(project_file("data/examples.txt")).unwrap();
+    let examples = examples.lines().filter(|line| keys.iter().any(|key| line.starts_with(key)));
+    dir.run_with_input(&["import", "-"], examples.collect::<Vec<_>>().join("\n")).success();
+    for key in keys {
+        dir.run(&["solve", "--rules", &format!("classic,{key}")]).success();
+    }
+    let found = rows(&dir, &[&recipe("'sk-loop'")]);
+    assert!(found.lines().filter_map(|line| line.split('|').next()).eq(keys), "{found}");
+}
+
+#[test]
+fn the_data_set_has_every_step_of_every_puzzle_and_no_guess_and_no_leak() {
     let dir = small_library();
-    dir.run(&["export", "--disguise", "1", "--out", "disguised.txt"]).success();
-    dir.run(&["import", "disguised.txt"]).success().says("80 equivalent");
-    dir.run(&["solve"]).success();
-    let data = recipe("AS split").replace(';', "");
-    let sides = format!(
-        "SELECT sides, count(*) FROM (SELECT group_concat(DISTINCT split) AS sides
-         FROM ({data}) JOIN puzzles ON id = puzzle_id GROUP BY canonical) GROUP BY 1"
+    dir.run(&["export", "--disguise", "1", "--where", "id <= 30", "--out", "copies.txt"]).success();
+    dir.run(&["import", "copies.txt"]).success().says("30 equivalent");
+    dir.run(&["solve", "--rules", "se"]).success();
+    let sql = format!(
+        "SELECT group_concat(DISTINCT split) AS sides, count(*) AS steps,
+           sum(rule IN ('guess', 'backtrack') OR length(position) <> 729 OR sentence = '') AS bad
+         FROM ({}) JOIN puzzles ON id = puzzle_id GROUP BY canonical",
+        recipe("AS split").replace(';', "")
     );
-    let sides = rows(&dir, &[&sides]);
-    let names: Vec<_> = sides.lines().filter_map(|line| line.split('|').next()).collect();
-    assert_eq!(names, ["test", "train"], "{sides}");
+    let sql = format!(
+        "SELECT group_concat(DISTINCT sides ORDER BY sides), sum(steps), sum(bad) FROM ({sql})"
+    );
+    let steps = dir.sql("SELECT sum(steps) FROM solves WHERE run = 'se'");
+    assert_eq!(rows(&dir, &[&sql]), format!("test,train|{steps}|0"));
+}
+
+/// The most steps of SQLite's machine that a recipe may take. One that goes through a solve again
+/// for each of its steps takes many times more.
+fn most_work(dir: &Sandbox) -> u64 {
+    40 * dir.sql("SELECT count(*) FROM steps").parse::<u64>().unwrap()
+}
+
+#[test]
+fn every_query_takes_work_in_proportion_to_the_steps() {
+    let dir = prepared_library();
+    let connection = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
+    // What our functions give does not change how often they are called.
+    for ours in ["corr", "hash", "minlex", "marks_before", "step_text"] {
+        connection.create_scalar_function(ours, -1, Default::default(), |_| Ok(1)).unwrap();
+    }
+    for sql in recipes("sql") {
+        let mut statement = connection.prepare(&sql).unwrap();
+        statement.query_map([], |_| Ok(())).unwrap().for_each(Result::unwrap);
+        let work = statement.get_status(rusqlite::StatementStatus::VmStep) as u64;
+        assert!(work <= most_work(&dir), "{work} for {sql}");
+    }
 }
 
 #[test]
 #[ignore = "needs sqlite3"]
-fn every_query_without_our_functions_runs_in_the_sqlite3_shell() {
+fn every_query_without_our_functions_runs_in_the_sqlite3_shell_in_such_work() {
     let dir = prepared_library();
-    let is_plain =
-        |sql: &&String| ["median(", "corr(", "hash("].iter().all(|ours| !sql.contains(ours));
+    let is_plain = |sql: &&String| ["corr(", "hash("].iter().all(|ours| !sql.contains(ours));
     for sql in recipes("sql").iter().filter(is_plain) {
-        let theirs = output_of(&dir, "sqlite3", &["-bail", "puzzles.db", sql]);
+        let printed = output_of(&dir, "sqlite3", &["-bail", "puzzles.db", ".stats vmstep", sql]);
+        let (theirs, work) = printed.split_once("VM-steps: ").unwrap();
+        assert!(work.trim().parse::<u64>().unwrap() <= most_work(&dir), "{work} for {sql}");
         let sorted = |rows: &str| rows.lines().map(str::to_owned).collect::<BTreeSet<_>>();
-        assert_eq!(sorted(&theirs), sorted(&rows(&dir, &[sql])), "{sql}");
+        assert_eq!(sorted(theirs), sorted(&rows(&dir, &[sql])), "{sql}");
     }
 }
 

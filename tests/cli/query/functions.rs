@@ -50,6 +50,20 @@ fn the_hash_is_the_start_of_a_sha_256() {
 }
 
 #[test]
+fn minlex_is_the_stored_form_and_refuses_what_is_no_grid() {
+    let dir = two_puzzles();
+    dir.run(&["measure", "solution-class"]).success();
+    let sql = "SELECT minlex(grid) = canonical, minlex(solution) = solution_class, minlex(NULL)
+        FROM puzzles JOIN measures ON puzzle_id = id";
+    assert_eq!(rows(&dir, &[sql]), "1|1|\n1|1|");
+    for wrong in ["'abc'", "replace(solution, 1, 2)"] {
+        dir.run(&["query", &format!("SELECT minlex({wrong}) FROM puzzles")])
+            .exits(1)
+            .says("81 cells");
+    }
+}
+
+#[test]
 fn mathematics_is_that_of_the_sqlite3_shell() {
     let sql = "SELECT floor(24) / 5, ceil(2.5), exp(1000), sqrt(-1), ln('x'), mod(7, 4), log(100)";
     assert_eq!(rows(&two_puzzles(), &[sql]), "4|3.0|inf|||3.0|2.0");

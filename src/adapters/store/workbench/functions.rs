@@ -1,4 +1,4 @@
-//! The statistics that SQLite lacks, and a hash.
+//! The statistics that SQLite lacks, a hash, and the minlex form.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -8,6 +8,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Error, Result};
 use sha2::{Digest, Sha256};
 
+use crate::engine::board::Grid;
+use crate::engine::board::canonical::canonical;
 use crate::table::as_text;
 
 /// The normal distribution has 95% within this many deviations of its mean.
@@ -32,12 +34,41 @@ pub fn add_functions(connection: &Connection) -> Result<()> {
     connection.create_window_function("percentile", 2, flags, Quantile("percentile"))?;
     connection.create_window_function("stddev", 1, flags, Spread("stddev", Moments::stddev))?;
     connection.create_window_function("corr", 2, flags, Spread("corr", Moments::correlation))?;
-    let last = RefCell::default();
+    let (last_hash, last_form) = (Last::default(), Last::default());
     connection.create_scalar_function("hash", 2, flags, move |call| {
         let [text, seed] = [0, 1].map(|index| call.get_raw(index));
+        let message = || [as_text(seed.into()), as_text(text.into())].join(":");
         let is_known = text != ValueRef::Null && seed != ValueRef::Null;
-        Ok(is_known.then(|| hash(text, seed, &mut last.borrow_mut())))
+        is_known.then(|| last_hash.answer(&message(), |message| Ok(hash(message)))).transpose()
+    })?;
+    connection.create_scalar_function("minlex", 1, flags, move |call| {
+        let grid = Some(call.get_raw(0)).filter(|&grid| grid != ValueRef::Null);
+        grid.map(|grid| last_form.answer(&as_text(grid.into()), minlex)).transpose()
     })
+}
+
+/// A function's latest argument and answer, since all the steps of a puzzle ask for the same.
+struct Last<T>(RefCell<Option<(String, T)>>);
+
+impl<T> Default for Last<T> {
+    fn default() -> Self {
+        Self(RefCell::new(None))
+    }
+}
+
+impl<T: Copy> Last<T> {
+    fn answer(&self, argument: &str, function: fn(&str) -> Result<T>) -> Result<T> {
+        match &mut *self.0.borrow_mut() {
+            Some((known, answer)) if known == argument => Ok(*answer),
+            last => Ok(last.insert((argument.into(), function(argument)?)).1),
+        }
+    }
+}
+
+fn minlex(text: &str) -> Result<Grid> {
+    let grid = text.parse::<Grid>().ok().filter(|grid| grid.conflict().is_none());
+    let cause = || refusal(format!("minlex() takes 81 cells with no conflict, not {text:.90}"));
+    Ok(canonical(&grid.ok_or_else(cause)?))
 }
 
 /// The bounds of Wilson's 95% interval for a share of `k` in `n`, from 0 to 1. None if `n` is 0.
@@ -51,15 +82,9 @@ pub fn wilson(k: f64, n: f64) -> Option<[f64; 2]> {
 }
 
 /// The first 63 bits of the SHA-256 of `seed:text`. Data sets are split by it, so it never changes.
-/// All the steps of a puzzle ask for the same one, so `last` keeps the latest text and its hash.
-fn hash(text: ValueRef<'_>, seed: ValueRef<'_>, last: &mut (String, i64)) -> i64 {
-    let message = [as_text(seed.into()), as_text(text.into())].join(":");
-    if message != last.0 {
-        let sum = Sha256::digest(&message);
-        let start = sum[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        *last = (message, (start >> 1) as i64);
-    }
-    last.1
+fn hash(message: &str) -> i64 {
+    let sum = Sha256::digest(message);
+    (sum[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) >> 1) as i64
 }
 
 /// A number, or `None` for null or empty text. Text that spells a
