@@ -9,7 +9,8 @@ use crate::jobs::SourceSummary;
 
 /// List the imported sources, or rename or delete one
 ///
-/// A source is given by its path, the end of its path, or its id.
+/// A source is given by its path or its id; --rename also takes the end of its path. An edited file is a
+/// new source, and its earlier version is listed as superseded until you delete it.
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -59,7 +60,11 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
 }
 
 fn row(source: SourceSummary) -> [String; 6] {
-    let SourceSummary { id, path, entries, rejects, is_complete, imported_at } = source;
+    let SourceSummary { id, path, entries, rejects, is_complete, imported_at, superseded_by } = source;
+    let path = match superseded_by {
+        Some(next) => format!("{path} (superseded by {next})"),
+        None => path,
+    };
     let complete = if is_complete { "yes" } else { "no" }.into();
     [path, id.to_string(), entries.to_string(), rejects.to_string(), complete, imported_at]
 }

@@ -6,12 +6,13 @@ use crate::adapters::store::{Access, Progress, Run, Store};
 use crate::error::Result;
 
 /// How far a run has come.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct RunSummary {
     /// Its name.
     pub name: String,
     /// Its solves.
+    #[serde(flatten)]
     pub progress: Progress,
     /// The puzzles that it covers and has not finished. Timeouts and errors are among them.
     pub left: u64,
@@ -21,7 +22,15 @@ pub struct RunSummary {
 
 impl Database {
     /// Every run, oldest first.
-    pub(crate) fn runs(&self, context: &Context) -> Result<Vec<RunSummary>> {
+    ///
+    #[doc = crate::example::with_database!()]
+    /// database.solve(&ninefold::SolveRequest::default(), &context)?;
+    /// assert_eq!(database.runs(&context)?[0].name, "classic");
+    /// database.delete_run("classic", &context)?;
+    /// assert!(database.runs(&context)?.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn runs(&self, context: &Context) -> Result<Vec<RunSummary>> {
         let store = Store::open(self.path(), Access::Read, context)?;
         let puzzles = store.puzzle_count()?;
         let summary = |run: Run| {
@@ -34,7 +43,7 @@ impl Database {
     }
 
     /// Deletes a run with its solves, steps, reasons and needs. Gives the bytes by which the file shrank.
-    pub(crate) fn delete_run(&self, name: &str, context: &Context) -> Result<u64> {
+    pub fn delete_run(&self, name: &str, context: &Context) -> Result<u64> {
         let delete = |store: &Store| {
             let run = store.run(name)?;
             let stage = context.stage("deleting", Some(store.progress(&run)?.attempts()));

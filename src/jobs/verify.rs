@@ -31,7 +31,7 @@ impl Database {
         let summary = checked.map_err(|error| error.having_kept("Nothing was changed"))?;
         if problems > 0 {
             let (problems, path) = (counted(problems, "problem"), self.path().display());
-            return Err(Error::Database(format!("found {problems} in {path}")));
+            return Err(Error::database(format_args!("found {problems} in {path}")));
         }
         Ok(summary)
     }

@@ -64,3 +64,68 @@ fn deleting_a_source_takes_only_the_puzzles_that_nothing_else_holds() {
     dir.run(&["solve", "--rules", "se"]).success().says("se: 1 puzzle in");
     dir.run(&["verify"]).success();
 }
+
+#[test]
+fn deleting_takes_only_an_exact_name_or_an_id() {
+    let dir = Sandbox::new();
+    std::fs::create_dir(dir.path("old")).unwrap();
+    dir.write("data.txt", EASY);
+    dir.write("old/data.txt", HARD);
+    dir.run(&["import", "data.txt", "old/data.txt"]).success();
+    dir.run(&["sources", "--delete", "data.txt"]).success();
+    dir.run(&["sources", "--delete", "data.txt"]).exits(1).says("did you mean `old/data.txt`?");
+    assert_eq!(dir.sql("SELECT path FROM sources"), "old/data.txt");
+}
+
+#[test]
+fn an_edited_file_supersedes_its_earlier_version() {
+    let dir = Sandbox::new();
+    let versions = || dir.sql("SELECT id, superseded_by FROM sources").replace('\n', " ");
+    let import = |path: &str, content: &str| {
+        dir.write(path, content);
+        dir.run(&["import", path]).success()
+    };
+    let first = format!("{EASY}\n{HARD}\n");
+    import("a.txt", &first);
+    import("b.txt", EASY);
+    import("./a.txt", &format!("{HARD}\n{}", sample(999))).says("`ninefold sources --delete 1`");
+    assert_eq!(versions(), "1|3 2| 3|");
+    assert_eq!(dir.sql("SELECT count(*) FROM entries"), "5");
+    assert!(dir.run(&["sources"]).stdout.contains("a.txt (superseded by 3)"));
+    dir.run(&["merge", "--db", "copy.db", "puzzles.db"]).success();
+    assert_eq!(dir.sql_on("copy.db", "SELECT id FROM sources WHERE superseded_by = 3"), "1");
+
+    // Back to the first content, and then to one that shares no puzzle with it.
+    import("a.txt", &first).says("now means source 1");
+    import("a.txt", &EASY.chars().rev().collect::<String>());
+    assert_eq!(versions(), "1| 2| 3|1 4|");
+    dir.run(&["merge", "copy.db"]).success();
+    assert_eq!(versions(), "1| 2| 3|1 4|");
+    dir.run(&["sources", "--delete", "a.txt"]).exits(1).says("fits the sources 1 and 4");
+    dir.run(&["sources", "--delete", "1"]).success();
+    assert_eq!(versions(), "2| 3| 4|");
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn deleted_fields_and_renamed_paths_leave_no_trace_in_the_file() {
+    let dir = Sandbox::new();
+    let lines = |note: &str| {
+        let line = |n: usize| format!("{EASY} {note}-{}\n{} {note}\n", "x".repeat(n % 200), &HARD[1..]);
+        (0..600).map(line).collect::<String>()
+    };
+    for (name, note) in [("a.txt", "public"), ("b.txt", "SECRET"), ("PRIVATE.txt", "open")] {
+        dir.write(name, lines(note));
+        dir.run(&["import", name]).success();
+    }
+    let holds = |text: &str| {
+        let bytes = std::fs::read(dir.path("puzzles.db")).unwrap();
+        String::from_utf8_lossy(&bytes).contains(text)
+    };
+    assert!(holds("SECRET") && holds("PRIVATE"));
+    dir.run(&["sources", "--rename", "PRIVATE.txt", "c"]).success();
+    assert!(!holds("PRIVATE"));
+    dir.run(&["sources", "--delete", "b.txt"]).success();
+    assert!(!holds("SECRET") && !holds("b.txt") && holds("public"));
+    dir.run(&["verify"]).success();
+}

@@ -1,6 +1,6 @@
 //! `ninefold verify`.
 
-use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::sandbox::{EASY, HARD};
 use crate::solve::support::{imported, sample, tamper};
 
 /// The first row of `step_rows` whose kind meets a condition.

@@ -16,13 +16,17 @@ use crate::error::Result;
 /// In steps of SQLite's virtual machine.
 const STEPS_BETWEEN_CHECKS: i32 = 1000;
 
-/// Goes through an absolute, escaped URI, so that no file name has a special meaning to SQLite.
-pub fn connect(path: &Path, parameters: &str, context: &Context) -> Result<Connection> {
+/// An absolute, escaped URI, so that no file name has a special meaning to SQLite.
+fn uri(path: &Path, parameters: &str) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(|cause| inaccessible(path, cause))?;
     let escape = |&byte: &u8| format!("%{byte:02x}");
     let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(escape).collect();
-    let uri = format!("file:{escaped}?{parameters}");
-    let opened = Connection::open_with_flags(uri, OpenFlags::default());
+    Ok(format!("file:{escaped}?{parameters}"))
+}
+
+/// Opens a file with these parameters of SQLite's URIs.
+pub fn connect(path: &Path, parameters: &str, context: &Context) -> Result<Connection> {
+    let opened = Connection::open_with_flags(uri(path, parameters)?, OpenFlags::default());
     let mut connection = opened.map_err(|_| match File::open(path) {
         Err(cause) => inaccessible(path, cause),
         Ok(_) => inaccessible(path, "SQLite cannot open it"),
@@ -69,20 +73,58 @@ pub fn connect_to_read(path: &Path, context: &Context) -> Result<(Connection, Op
 /// readers with a writer are missing and cannot be made.
 fn connect_shared(path: &Path, context: &Context) -> Result<Option<Connection>> {
     let connection = connect(path, "mode=ro", context)?;
-    let code = pragma(&connection, "page_count").err().and_then(|error| error.sqlite_error_code());
-    Ok((!matches!(code, Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))).then_some(connection))
+    let is_refused = pragma(&connection, "page_count").is_err_and(|error| cannot_share(&error));
+    Ok((!is_refused).then_some(connection))
+}
+
+fn cannot_share(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
 }
 
 /// Reads without those files. That is sound only while nobody writes, which the folder's lock sees to.
 fn connect_unshared(path: &Path, context: &Context) -> Result<Connection> {
-    if !sibling(path, "-wal").exists() {
-        return connect(path, "mode=ro&immutable=1", context);
-    }
-    let no_locks = if cfg!(windows) { "mode=ro&vfs=win32-none" } else { "mode=ro&vfs=unix-none" };
-    let connection = connect(path, no_locks, context)?;
+    let connection = connect(path, unshared(path), context)?;
     // This keeps the log's index in memory.
     connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     Ok(connection)
+}
+
+fn unshared(path: &Path) -> &'static str {
+    match sibling(path, "-wal").exists() {
+        false => "mode=ro&immutable=1",
+        true if cfg!(windows) => "mode=ro&vfs=win32-none",
+        true => "mode=ro&vfs=unix-none",
+    }
+}
+
+/// A database that another connection can read by a name, until this is dropped.
+pub struct Attachment<'c> {
+    connection: &'c Connection,
+    name: &'static str,
+}
+
+impl<'c> Attachment<'c> {
+    /// Attaches a file that is also open through [`connect_to_read`], which holds any lock it needs.
+    pub fn new(connection: &'c Connection, path: &Path, name: &'static str) -> Result<Self> {
+        let attach = |uri: String| connection.execute(&format!("ATTACH ? AS {name}"), [uri]);
+        match attach(uri(path, "mode=ro")?) {
+            Err(error) if cannot_share(&error) => {
+                // Only the default can give a mode to a database before it is attached.
+                let mode = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA main.locking_mode = NORMAL";
+                connection.execute_batch(mode)?;
+                attach(uri(path, unshared(path))?)?
+            }
+            attached => attached?,
+        };
+        Ok(Self { connection, name })
+    }
+}
+
+impl Drop for Attachment<'_> {
+    fn drop(&mut self) {
+        let detach = format!("DETACH {}; PRAGMA locking_mode = NORMAL", self.name);
+        let _ = self.connection.execute_batch(&detach);
+    }
 }
 
 /// Looks at the header alone, since a normal opening may add files beside another program's

@@ -6,6 +6,7 @@ use std::path::Path;
 use rusqlite::ErrorCode;
 
 use crate::Error;
+use crate::spelling::{command, field};
 
 #[doc(hidden)]
 impl From<rusqlite::Error> for Error {
@@ -32,15 +33,14 @@ impl From<rusqlite::Error> for Error {
 /// There is no file, or an empty one.
 pub fn missing(path: &Path) -> Error {
     let path = path.display();
-    Error::Database(format!(
-        "no database at {path}; `ninefold import` or `ninefold analyze` makes one"
-    ))
+    let (import, analyze) = (command("import"), command("analyze"));
+    Error::database(format_args!("no database at {path}; {import} or {analyze} makes one"))
 }
 
 /// The file belongs to another program.
 pub fn foreign(path: &Path) -> Error {
     let path = path.display();
-    Error::Database(format!("{path} is not a ninefold database; choose another with --db"))
+    Error::database(format_args!("{path} is not a ninefold database; choose another with {}", field("db")))
 }
 
 /// The file or its folder cannot be used.

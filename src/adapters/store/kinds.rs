@@ -64,11 +64,16 @@ impl KindIds {
 
 /// The kinds by id, less any that this release could not have written.
 pub fn load_kinds(connection: &Connection) -> Result<HashMap<i64, Kind>> {
-    let mut select = connection.prepare(
+    load_kinds_of(connection, "main")
+}
+
+/// Those of an attached database.
+pub fn load_kinds_of(connection: &Connection, schema: &str) -> Result<HashMap<i64, Kind>> {
+    let mut select = connection.prepare(&format!(
         "SELECT k.id, rule, depth, on_path, rating, effect = 'place', variant, house
-         FROM kind_rows AS k JOIN rule_rows AS r ON r.id = rule_id AND key = rule
-         WHERE on_path IN (0, 1) AND effect IN ('place', 'remove')",
-    )?;
+         FROM {schema}.kind_rows AS k JOIN {schema}.rule_rows AS r ON r.id = rule_id AND key = rule
+         WHERE on_path IN (0, 1) AND effect IN ('place', 'remove')"
+    ))?;
     let read = |row: &Row| {
         let (id, rule, depth, on_path, rating, places) = row.try_into().ok()?;
         let text = |column| row.get_ref(column).ok()?.as_str_or_null().ok();

@@ -1,7 +1,7 @@
 //! Waiting for others. Only one command writes at a time: SQLite's own lock lasts for a transaction,
 //! but two commands that took turns would solve the same puzzles.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -42,7 +42,7 @@ impl Wait {
 /// A lock on the file `DATABASE-lock`. The system releases it however the process ends.
 pub struct WriteLock {
     path: PathBuf,
-    _file: File,
+    file: Option<File>,
 }
 
 impl WriteLock {
@@ -52,11 +52,11 @@ impl WriteLock {
         let mut wait = Wait::new(context, "another ninefold command that is writing to", database);
         loop {
             // One left by another user's killed command can be locked without the right to write.
-            let made = File::options().write(true).create(true).truncate(false).open(&path);
-            let file = made.or_else(|error| File::open(&path).map_err(|_| error));
+            let made = options().write(true).create(true).truncate(false).open(&path);
+            let file = made.or_else(|error| options().read(true).open(&path).map_err(|_| error));
             let file = file.map_err(|cause| inaccessible(database, cause))?;
             match file.try_lock() {
-                Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, _file: file }),
+                Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, file: Some(file) }),
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => wait.pause()?,
                 Err(TryLockError::Error(cause)) => return Err(inaccessible(database, cause)),
@@ -67,10 +67,23 @@ impl WriteLock {
 
 impl Drop for WriteLock {
     fn drop(&mut self) {
-        if cfg!(unix) {
-            let _ = std::fs::remove_file(&self.path);
-        }
+        // Windows deletes it only once nobody has it open. Elsewhere it must go while it is locked.
+        drop(self.file.take_if(|_| cfg!(windows)));
+        let _ = std::fs::remove_file(&self.path);
     }
+}
+
+#[cfg(windows)]
+fn options() -> OpenOptions {
+    use std::os::windows::fs::OpenOptionsExt;
+    /// Others may read and write the file, but not delete it.
+    const NO_DELETING: u32 = 3;
+    File::options().share_mode(NO_DELETING).clone()
+}
+
+#[cfg(not(windows))]
+fn options() -> OpenOptions {
+    File::options()
 }
 
 /// Locks the database's folder with `try_lock`, where the system can. A reader that may not write there

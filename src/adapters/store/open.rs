@@ -73,8 +73,7 @@ impl Opener {
     /// One more.
     pub fn open(&self) -> Result<Store> {
         let Self { context, path, copy } = self.clone();
-        let file = copy.as_ref().map_or(path.clone(), |copy| copy.path().join(migration::COPY));
-        let (mut connection, _folder) = connect_to_read(&file, &context)?;
+        let (mut connection, _folder) = connect_to_read(&file(&path, &copy), &context)?;
         let is_writing = stop_at_cancellation(&mut connection, &context)?;
         let (lock, migration) = (Lock::Reader { _folder }, Cell::default());
         Ok(Store { connection, context, is_writing, migration, path, copy, lock })
@@ -129,6 +128,8 @@ impl Store {
         connection.set_prepared_statement_cache_capacity(bulk::CACHED_STATEMENTS);
         connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
         connection.pragma_update(None, "synchronous", "NORMAL")?;
+        // What is deleted is overwritten, where its page is written anyway.
+        connection.pragma_update(None, "secure_delete", "FAST")?;
         let store = Self {
             connection,
             context: context.clone(),
@@ -192,12 +193,17 @@ impl Store {
         &self.path
     }
 
+    /// The file that it reads.
+    pub(super) fn file(&self) -> PathBuf {
+        file(&self.path, &self.copy)
+    }
+
     /// Waits until the file itself holds all that the log does. A reader of an earlier state holds
     /// that up, and a copy of the file alone would then lack the work.
     fn fold_log_in(&self) -> Result<()> {
         let mut wait = Wait::new(&self.context, "a program that is reading", &self.path);
         loop {
-            let checkpoint = "PRAGMA wal_checkpoint(PASSIVE)";
+            let checkpoint = "PRAGMA main.wal_checkpoint(PASSIVE)";
             let (is_busy, logged, folded): (bool, i64, i64) =
                 self.connection.query_row(checkpoint, [], |row| row.try_into())?;
             if !is_busy && logged == folded {
@@ -206,6 +212,10 @@ impl Store {
             wait.pause()?;
         }
     }
+}
+
+fn file(path: &Path, copy: &Option<Arc<TempDir>>) -> PathBuf {
+    copy.as_ref().map_or_else(|| path.into(), |copy| copy.path().join(migration::COPY))
 }
 
 /// Turns on the write-ahead log, which lets others read while this command writes.
@@ -236,7 +246,7 @@ fn start_logging(connection: &mut Connection, path: &Path, context: &Context) ->
 
 /// Whether SQLite granted the journal mode. It answers before it commits, so all rows must be read.
 fn switch_to(connection: &Connection, mode: &str) -> rusqlite::Result<bool> {
-    let mut switch = connection.prepare(&format!("PRAGMA journal_mode = {mode}"))?;
+    let mut switch = connection.prepare(&format!("PRAGMA main.journal_mode = {mode}"))?;
     let granted: Vec<String> = switch.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     Ok(granted == [mode])
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use rusqlite::Row;
+
 use super::tally::Tally;
 use super::trace::Trace;
 use crate::engine::costs::Cost;
@@ -87,6 +89,16 @@ impl Ending {
             "timeout" => Self::Timeout { allowed_micros: allowed_micros.unwrap_or(0) },
             _ => Self::Error,
         }
+    }
+}
+
+impl Worth {
+    /// The columns of `solve_rows` that [`Worth::read`] takes, in order.
+    pub(super) const COLUMNS: &str = "outcome, allowed_micros, step_base";
+
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
+        let ending = Ending::from_columns(row.get_ref(0)?.as_str()?, row.get(1)?);
+        Ok(Self { ending, has_steps: row.get::<_, Option<i64>>(2)?.is_some() })
     }
 }
 

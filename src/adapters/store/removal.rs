@@ -7,6 +7,7 @@ use super::costs::{self, CostTotals};
 use super::puzzle_index::PuzzleIndex;
 use super::rule_ids::RuleIds;
 use super::transaction::Transaction;
+use super::values::count;
 use super::{PuzzleRow, Run, Store, header};
 use crate::context::Stage;
 use crate::error::Result;
@@ -31,7 +32,7 @@ pub fn remove_solve(
     let solve: Option<(Option<i64>, i64, Vec<u8>)> =
         connection.prepare_cached(select)?.query_row(key, |row| row.try_into()).optional()?;
     let Some((step_base, steps, packed)) = solve else { return Ok(()) };
-    costs.add(&costs::unpack(&packed, ids)?, ids, -1);
+    costs.add(&costs::unpack(&packed, ids)?, -1);
     for delete in [
         "DELETE FROM step_rows WHERE id > ?1 AND id <= ?1 + ?2",
         "DELETE FROM reason_rows WHERE step_id > ?1 AND step_id <= ?1 + ?2",
@@ -116,7 +117,7 @@ impl<'s> Remover<'s> {
 
     fn commit(self) -> Result<()> {
         for (run, mut costs) in self.runs {
-            costs.flush(self.transaction.connection, run.id)?;
+            costs.flush(self.transaction.connection, run.id, &self.ids)?;
         }
         self.transaction.commit()
     }
@@ -145,10 +146,15 @@ impl Store {
     /// Deletes a source, and the puzzles that nothing else holds, which it counts. `stage` counts its
     /// entries.
     pub fn delete_source(&self, id: i64, stage: &Stage) -> Result<u64> {
+        let has_text = "SELECT 1 FROM entries WHERE source_id = ? AND (fields <> '{}' OR member NOT NULL)";
+        let had_text = self.connection.prepare(has_text)?.exists([id])?;
         // From here on it is like a source whose import has only begun.
         let transaction = self.begin()?;
         self.connection.execute("UPDATE source_rows SET complete = 0 WHERE id = ?", [id])?;
         self.leave_versions(id)?;
+        for table in ["move_rows", "attempt_rows", "check_rows", "rejects"] {
+            self.connection.execute(&format!("DELETE FROM {table} WHERE source_id = ?"), [id])?;
+        }
         self.connection.execute("DELETE FROM part_rows WHERE source_id = ?", [id])?;
         transaction.commit()?;
 
@@ -168,11 +174,45 @@ impl Store {
             remover.commit()?;
             stage.advance(ordinals.len() as u64);
         }
-        for table in ["move_rows", "attempt_rows", "check_rows", "rejects"] {
-            self.connection.execute(&format!("DELETE FROM {table} WHERE source_id = ?"), [id])?;
+        if had_text {
+            self.scrub("entries")?;
         }
+        self.scrub("rejects")?;
         self.connection.execute("DELETE FROM source_rows WHERE id = ?", [id])?;
+        self.scrub("source_rows")?;
         Ok(deleted)
+    }
+
+    /// Deletes those of these puzzles that no source or collection holds, and counts them.
+    #[allow(dead_code)]
+    pub fn release_puzzles(&self, ids: &[i64]) -> Result<u64> {
+        let (runs, mut deleted) = (self.runs()?, 0);
+        for ids in ids.chunks(AT_ONCE as usize) {
+            let mut remover = Remover::new(self, &runs)?;
+            for &id in ids {
+                deleted += u64::from(remover.release_puzzle(id)?);
+            }
+            remover.commit()?;
+        }
+        Ok(deleted)
+    }
+
+    /// Writes a table anew. SQLite leaves copies of rows behind when it moves them between pages, and
+    /// deleting a row does not reach those. The old pages go with [`Store::shrink`].
+    pub(super) fn scrub(&self, table: &str) -> Result<()> {
+        let size = "SELECT pgsize FROM dbstat WHERE name = ? AND aggregate = 1";
+        let size = self.connection.query_row(size, [table], |row| count(row, 0))?;
+        if self.room()?.is_some_and(|room| room < 4 * size) {
+            let path = self.path().display();
+            self.context.notice(format!("the disk is too full to wipe all deleted text from {path}"));
+            return Ok(());
+        }
+        let transaction = self.begin()?;
+        self.connection.execute_batch(&format!(
+            "CREATE TEMP TABLE kept AS SELECT * FROM {table}; DELETE FROM {table};
+             INSERT INTO {table} SELECT * FROM temp.kept; DROP TABLE temp.kept"
+        ))?;
+        transaction.commit()
     }
 
     /// Gives the file's unused pages back to the system.

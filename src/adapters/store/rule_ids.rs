@@ -1,7 +1,5 @@
 //! The numbers that one database gives to the rules.
 
-use std::collections::HashMap;
-
 use rusqlite::Connection;
 
 use super::error::unreadable;
@@ -11,19 +9,21 @@ use crate::error::Result;
 /// Translates between rules and `rule_rows.id`.
 pub struct RuleIds {
     ids: [i64; Rule::COUNT],
-    rules: HashMap<i64, Rule>,
+    /// By id. Ids count up from 1.
+    rules: Vec<Option<Rule>>,
 }
 
 impl RuleIds {
     /// Those of the rules that this release knows.
     pub fn load(connection: &Connection) -> rusqlite::Result<Self> {
-        let mut known = Self { ids: [0; Rule::COUNT], rules: HashMap::new() };
-        let mut select = connection.prepare("SELECT id, key FROM rule_rows")?;
+        let mut known = Self { ids: [0; Rule::COUNT], rules: Vec::new() };
+        let mut select = connection.prepare("SELECT id, key FROM rule_rows WHERE id BETWEEN 1 AND 65535 ORDER BY id")?;
         for row in select.query_map([], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
-            let (id, key) = row?;
+            let (id, key): (i64, _) = row?;
             if let Some(rule) = Rule::from_key(&key) {
                 known.ids[rule.index()] = id;
-                known.rules.insert(id, rule);
+                known.rules.resize(id as usize, None);
+                known.rules.push(Some(rule));
             }
         }
         Ok(known)
@@ -38,6 +38,6 @@ impl RuleIds {
     /// Fails for a rule that only a later release knows.
     pub fn rule(&self, id: i64) -> Result<Rule> {
         let unknown = || format!("rule number {id} is not one that this release knows");
-        self.rules.get(&id).copied().ok_or_else(|| unreadable(unknown()))
+        self.rules.get(id as usize).copied().flatten().ok_or_else(|| unreadable(unknown()))
     }
 }

@@ -9,6 +9,7 @@ use crate::engine::prose::near_matches;
 use crate::engine::rating::{Scale, Tier};
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
+use crate::spelling::command;
 
 /// A named list of rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +28,7 @@ pub struct Run {
 }
 
 /// Counts of solves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Progress {
     /// Puzzles solved with no guess.
@@ -77,7 +78,7 @@ impl Run {
         if (&self.rules, self.scale) == (&other.rules, other.scale) {
             return Ok(());
         }
-        Err(Error::Input(format!(
+        Err(Error::input(format_args!(
             "the run {:?} exists with other rules ({}), not {}; a name stands for one list of rules",
             self.name, self.rules, other.rules
         )))
@@ -109,9 +110,9 @@ impl Store {
         }
         let advice = match near_matches(name, runs.iter().map(|run| run.name.as_str())).first() {
             Some(near) => format!("did you mean {near:?}?"),
-            None => "`ninefold runs` lists them".into(),
+            None => format!("{} lists them", command("runs")),
         };
-        Err(Error::NotFound(format!("there is no run `{name}`; {advice}")))
+        Err(Error::not_found(format_args!("there is no run `{name}`; {advice}")))
     }
 
     /// This database's run with the name of `like`, which fails if it has other rules. If need be it is

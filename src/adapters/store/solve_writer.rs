@@ -1,6 +1,6 @@
 //! The batch writer. Every commit holds whole solves, with their steps, reasons, rollups and costs.
 
-use rusqlite::OptionalExtension;
+use rusqlite::{Connection, OptionalExtension};
 
 use super::bulk::Rows;
 use super::costs::{self, CostTotals};
@@ -15,8 +15,6 @@ use crate::error::Result;
 
 /// Steps are flushed this many at a time, so that their buffer stays in the processor's cache.
 const STEPS_AT_ONCE: usize = 2048;
-
-const LAST_STEP: &str = "SELECT coalesce(max(id), 0) FROM step_rows";
 
 pub(super) const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
     steps, path_steps, guesses, backtracks, guess_depth, hardest_rule, rating, micros, version, \
@@ -34,7 +32,7 @@ pub struct SolveWriter<'s> {
     /// No puzzle above this had a solve when writing began.
     last_solved: i64,
     last_step: i64,
-    /// How far `counter` goes.
+    /// `counter` goes at least this far.
     counted_to: i64,
     solves: Rows,
     steps: Rows,
@@ -49,12 +47,6 @@ impl<'s> SolveWriter<'s> {
     /// Starts writing to a run.
     pub fn new(store: &'s Store, run: &Run) -> Result<Self> {
         let transaction = store.begin()?;
-        let ends = format!(
-            "SELECT coalesce((SELECT max(puzzle_id) FROM solve_rows WHERE run_id = ?), 0),
-               ({LAST_STEP}), (SELECT max(n) FROM counter)"
-        );
-        let (last_solved, last_step, counted_to) =
-            store.connection.query_row(&ends, [run.id], |row| row.try_into())?;
         let of_run = |table, columns: &str| {
             Rows::new("FAIL", table, columns).with_constant("run_id", &run.id.to_string())
         };
@@ -63,9 +55,9 @@ impl<'s> SolveWriter<'s> {
             transaction,
             run: run.clone(),
             kinds: KindIds::load(&store.connection)?,
-            last_solved,
-            last_step,
-            counted_to,
+            last_solved: last_solved(&store.connection, run)?,
+            last_step: last_step(&store.connection)?,
+            counted_to: 0,
             solves: of_run("solve_rows", SOLVE_COLUMNS),
             steps: Rows::new("FAIL", "step_rows", STEP_COLUMNS),
             reasons: Rows::new("FAIL", "reason_rows", reasons::ALL_COLUMNS),
@@ -77,8 +69,8 @@ impl<'s> SolveWriter<'s> {
         })
     }
 
-    /// Stores a solve that was just made. As [`SolveWriter::add`], but if it is finished it also takes
-    /// the place of one that waits to be redone.
+    /// Stores a solve, unless one that is worth as much is there. If it is finished, it also takes the
+    /// place of one that waits to be redone.
     pub fn renew(&mut self, record: &SolveRecord) -> Result<()> {
         let (connection, key) = (self.transaction.connection, [self.run.id, record.puzzle_id]);
         let unmark = "DELETE FROM stale_rows WHERE run_id = ? AND puzzle_id = ?";
@@ -89,14 +81,9 @@ impl<'s> SolveWriter<'s> {
             forget_needs(connection, key)?;
             self.remove(record.puzzle_id)?;
         }
-        self.add(record).map(drop)
-    }
-
-    /// Stores a solve, unless one that is worth as much is there, and says whether it did.
-    pub fn add(&mut self, record: &SolveRecord) -> Result<bool> {
         if record.puzzle_id <= self.last_solved {
-            match self.stored_worth(record.puzzle_id)? {
-                Some(worth) if worth >= record.worth() => return Ok(false),
+            match stored_worth(connection, &self.run, record.puzzle_id)? {
+                Some(worth) if worth >= record.worth() => return Ok(()),
                 Some(_) => self.remove(record.puzzle_id)?,
                 None => {}
             }
@@ -110,7 +97,7 @@ impl<'s> SolveWriter<'s> {
         if self.uses.len() >= STEPS_AT_ONCE {
             self.flush()?;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Commits if enough time has passed.
@@ -133,20 +120,8 @@ impl<'s> SolveWriter<'s> {
         let connection = self.transaction.connection;
         self.steps.flush(connection)?;
         remove_solve(connection, &self.run, puzzle_id, &self.kinds.rules, &mut self.costs)?;
-        self.last_step = connection.prepare_cached(LAST_STEP)?.query_row([], |row| row.get(0))?;
+        self.last_step = last_step(connection)?;
         Ok(())
-    }
-
-    fn stored_worth(&self, puzzle_id: i64) -> rusqlite::Result<Option<Worth>> {
-        let mut select = self.transaction.connection.prepare_cached(
-            "SELECT outcome, allowed_micros, step_base IS NOT NULL FROM solve_rows
-             WHERE run_id = ? AND puzzle_id = ?",
-        )?;
-        let worth = select.query_row([self.run.id, puzzle_id], |row| {
-            let ending = Ending::from_columns(&row.get::<_, String>(0)?, row.get(1)?);
-            Ok(Worth { ending, has_steps: row.get(2)? })
-        });
-        worth.optional()
     }
 
     /// Gives the solve's `step_base`.
@@ -161,11 +136,9 @@ impl<'s> SolveWriter<'s> {
             self.reasons.flush(connection)?;
         }
         let steps = trace.steps.len() as i64;
-        while self.counted_to < steps {
-            self.counted_to += 1;
-            connection
-                .prepare_cached("INSERT INTO counter VALUES (?)")?
-                .execute([self.counted_to])?;
+        if self.counted_to < steps {
+            count_to(connection, steps)?;
+            self.counted_to = steps;
         }
         self.last_step += steps;
         Ok(step_base)
@@ -213,7 +186,7 @@ impl<'s> SolveWriter<'s> {
             }
             self.ratings.text(ratings.er.tier().name()).real(*effort).text(version);
         }
-        self.costs.add(&record.costs, &self.kinds.rules, 1);
+        self.costs.add(&record.costs, 1);
     }
 
     fn flush(&mut self) -> rusqlite::Result<()> {
@@ -221,6 +194,32 @@ impl<'s> SolveWriter<'s> {
         for rows in [steps, reasons, solves, uses, ratings] {
             rows.flush(self.transaction.connection)?;
         }
-        self.costs.flush(self.transaction.connection, self.run.id)
+        self.costs.flush(self.transaction.connection, self.run.id, &self.kinds.rules)
     }
+}
+
+/// The highest id of a step, or 0.
+pub fn last_step(connection: &Connection) -> rusqlite::Result<i64> {
+    let select = "SELECT coalesce(max(id), 0) FROM step_rows";
+    connection.prepare_cached(select)?.query_row([], |row| row.get(0))
+}
+
+/// The highest id of a puzzle that the run has a solve of, or 0.
+pub fn last_solved(connection: &Connection, run: &Run) -> rusqlite::Result<i64> {
+    let select = "SELECT coalesce(max(puzzle_id), 0) FROM solve_rows WHERE run_id = ?";
+    connection.query_row(select, [run.id], |row| row.get(0))
+}
+
+/// What the run's solve of a puzzle is worth, if it has one.
+pub fn stored_worth(connection: &Connection, run: &Run, puzzle_id: i64) -> rusqlite::Result<Option<Worth>> {
+    let select = format!("SELECT {} FROM solve_rows WHERE run_id = ? AND puzzle_id = ?", Worth::COLUMNS);
+    connection.prepare_cached(&select)?.query_row([run.id, puzzle_id], Worth::read).optional()
+}
+
+/// Makes `counter` long enough for a solve with so many steps.
+pub fn count_to(connection: &Connection, steps: i64) -> rusqlite::Result<()> {
+    let insert = "WITH RECURSIVE numbers (n) AS (
+          SELECT max(n) + 1 FROM counter UNION ALL SELECT n + 1 FROM numbers WHERE n < ?1)
+        INSERT INTO counter SELECT n FROM numbers WHERE n <= ?1";
+    connection.prepare_cached(insert)?.execute([steps]).map(drop)
 }

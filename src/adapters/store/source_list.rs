@@ -5,7 +5,7 @@ use super::values::count;
 use crate::error::Result;
 
 /// A row of `sources`, with what was read from it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct SourceSummary {
     /// Its number.
@@ -17,9 +17,12 @@ pub struct SourceSummary {
     /// Its faulty lines.
     pub rejects: u64,
     /// Whether every record is stored, those of other shards included.
+    #[serde(rename = "complete")]
     pub is_complete: bool,
     /// When its import began, in UTC, as ISO 8601.
     pub imported_at: String,
+    /// The id of the next version of its file, unless it is the latest.
+    pub superseded_by: Option<i64>,
 }
 
 impl Store {
@@ -27,7 +30,8 @@ impl Store {
     pub fn source_summaries(&self) -> Result<Vec<SourceSummary>> {
         let mut select = self.connection.prepare(
             "SELECT id, path, (SELECT count(*) FROM entries WHERE source_id = id),
-               (SELECT count(*) FROM rejects WHERE source_id = id), complete, imported_at
+               (SELECT count(*) FROM rejects WHERE source_id = id), complete, imported_at,
+               superseded_by
              FROM source_rows ORDER BY id",
         )?;
         let sources = select.query_map([], |row| {
@@ -38,14 +42,25 @@ impl Store {
                 rejects: count(row, 3)?,
                 is_complete: row.get(4)?,
                 imported_at: row.get(5)?,
+                superseded_by: row.get(6)?,
             })
         })?;
         Ok(sources.collect::<Result<_, _>>()?)
     }
 
-    /// Changes a source's `path`. It is known by its content, so nothing else changes.
-    pub fn rename_source(&self, id: i64, name: &str) -> Result<()> {
-        let rename = "UPDATE source_rows SET path = ? WHERE id = ?";
-        Ok(self.connection.execute(rename, (name, id)).map(drop)?)
+    /// Changes a source's `path`, and with it that of its earlier versions. A superseded source that
+    /// gets a name of its own is no longer a version of its file.
+    pub fn rename_source(&self, source: &SourceSummary, name: &str) -> Result<()> {
+        let transaction = self.begin()?;
+        if source.superseded_by.is_some() {
+            self.leave_versions(source.id)?;
+        }
+        let rename = "WITH RECURSIVE versions (id) AS (
+              SELECT ?2 UNION SELECT s.id FROM source_rows AS s JOIN versions AS v ON superseded_by = v.id)
+            UPDATE source_rows SET path = ?1 WHERE id IN versions";
+        self.connection.execute(rename, (name, source.id))?;
+        transaction.commit()?;
+        self.scrub("source_rows")?;
+        self.shrink()
     }
 }

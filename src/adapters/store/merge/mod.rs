@@ -1,22 +1,26 @@
 //! Joining databases. Every step can be repeated, so an interrupted merge goes on when run again.
 
 mod findings;
+mod solves;
 mod sources;
 
 use std::collections::HashMap;
 
 use rusqlite::Connection;
+use serde::Serialize;
 
+use super::bulk::Rows;
+use super::connect::Attachment;
 use super::error::unreadable;
 use super::puzzle_index::PuzzleIndex;
-use super::solve_reader::SolveReader;
 use super::values::count;
-use super::{PuzzleRow, Run, SolveWriter, Store};
+use super::{PuzzleRow, Run, Store};
 use crate::context::Stage;
 use crate::error::{Error, Result};
+use crate::spelling::command;
 
 /// What a merge added.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct MergeSummary {
     /// New puzzles.
@@ -34,16 +38,16 @@ pub fn check_mergeable<'a>(stores: impl IntoIterator<Item = &'a Store>) -> Resul
     for store in stores {
         let clash = |owner: &Store, cause: String| {
             let (one, other) = (owner.path().display(), store.path().display());
-            Error::Input(format!("cannot join {one} and {other}: {cause}"))
+            Error::input(format_args!("cannot join {one} and {other}: {cause}"))
         };
         for run in store.runs()? {
             let (first, owner) = runs.entry(run.name.clone()).or_insert((run.clone(), store));
-            first.expect_rules_of(&run).map_err(|cause| clash(owner, cause.to_string()))?;
+            first.expect_rules_of(&run).map_err(|cause| clash(owner, cause.unspelled()))?;
         }
         for (name, members) in collections(&store.connection)? {
             let (known, owner) = longest.entry(name.clone()).or_insert((Vec::new(), store));
             if known.iter().zip(&members).any(|(one, other)| one != other) {
-                let advice = "rename one with `ninefold collections --rename`";
+                let advice = format!("rename one with {}", command("collections").switch("rename"));
                 return Err(clash(owner, format!("their collections {name:?} differ; {advice}")));
             }
             if members.len() > known.len() {
@@ -68,11 +72,19 @@ fn collections(connection: &Connection) -> Result<HashMap<String, Vec<String>>> 
     Ok(collections)
 }
 
-/// The merge of one other database, once its puzzles are ours too.
+/// Our id for each of their puzzles. The fingerprint guards against an id that a writer has since given
+/// to another puzzle.
+const PUZZLE_IDS: &str = "CREATE TEMP TABLE IF NOT EXISTS puzzle_pairs (
+      their_id INTEGER PRIMARY KEY, our_id, fingerprint);
+    DELETE FROM puzzle_pairs;
+    CREATE TEMP VIEW IF NOT EXISTS puzzle_ids AS SELECT their_id, our_id FROM puzzle_pairs AS pair
+    CROSS JOIN theirs.puzzle_rows AS p ON p.id = their_id AND p.fingerprint = pair.fingerprint";
+
+/// The merge of one other database, once its puzzles are ours too. Our connection has it as `theirs`,
+/// with the view `puzzle_ids` and the function `our_rule`.
 struct Merger<'a> {
     ours: &'a Store,
     theirs: &'a Store,
-    index: PuzzleIndex<'a>,
     stage: &'a Stage<'a>,
 }
 
@@ -87,15 +99,18 @@ impl Store {
         let before = self.puzzle_count()?;
         sources::copy_puzzles(self, others, stage)?;
         let mut summary = MergeSummary::default();
-        let mut merger =
-            Merger { ours: self, theirs: self, index: PuzzleIndex::new(&self.connection)?, stage };
-        for other in others {
-            merger.theirs = other;
-            for run in other.runs()? {
+        let mut index = PuzzleIndex::new(&self.connection)?;
+        for theirs in others {
+            let _attached = Attachment::new(&self.connection, &theirs.file(), "theirs")?;
+            let merger = Merger { ours: self, theirs, stage };
+            merger.pair_ids(&mut index)?;
+            for run in theirs.runs()? {
                 summary.solves += merger.copy_run(&run)?;
             }
             merger.copy_measures()?;
             merger.copy_collections()?;
+            merger.copy_attempts()?;
+            merger.copy_versions()?;
         }
         let incomplete = "SELECT count(*) FROM source_rows WHERE NOT complete";
         summary.incomplete_sources =
@@ -105,33 +120,41 @@ impl Store {
 }
 
 impl Merger<'_> {
+    fn pair_ids(&self, index: &mut PuzzleIndex) -> Result<()> {
+        let connection = &self.ours.connection;
+        let rules = "SELECT t.id, o.id FROM theirs.rule_rows AS t JOIN main.rule_rows AS o USING (key)";
+        let mut rules = connection.prepare(rules)?;
+        let rules = rules.query_map([], |row| row.try_into())?.collect::<Result<Vec<_>, _>>()?;
+        solves::translate(connection, "our_rule", &rules)?;
+
+        let transaction = self.ours.begin()?;
+        connection.execute_batch(PUZZLE_IDS)?;
+        let mut pairs = Rows::new("FAIL", "puzzle_pairs", "their_id, our_id, fingerprint");
+        let select = format!("SELECT {}, id FROM puzzle_rows", PuzzleRow::COLUMNS);
+        let mut select = self.theirs.connection.prepare(&select)?;
+        for row in select.query_map([], |row| Ok((PuzzleRow::read(row)?, row.get::<_, i64>(6)?)))? {
+            let (puzzle, their_id) = row?;
+            let lost = || unreadable(format!("{} has a damaged puzzle", self.theirs.path().display()));
+            let our_id = index.find(&puzzle)?.ok_or_else(lost)?;
+            pairs.integer(their_id).integer(our_id).integer(puzzle.fingerprint);
+            if pairs.len() >= 1024 {
+                pairs.flush(connection)?;
+            }
+        }
+        pairs.flush(connection)?;
+        transaction.commit()
+    }
+
     /// Gives the number of solves that it added.
-    fn copy_run(&mut self, theirs: &Run) -> Result<u64> {
+    fn copy_run(&self, theirs: &Run) -> Result<u64> {
         let ours = self.ours.open_run(theirs)?;
         if !theirs.is_selective {
             self.ours.cover_everything(&ours)?;
         } else if ours.is_selective {
             self.copy_chosen(theirs, &ours)?;
         }
-        let (mut writer, mut added) = (SolveWriter::new(self.ours, &ours)?, 0);
-        let other = self.theirs;
-        SolveReader::new(&other.connection, theirs)?.each(|their_id, solve| {
-            let (puzzle, mut record) = solve.map_err(|cause| {
-                let (path, name) = (other.path().display(), &theirs.name);
-                unreadable(format!("{path}: run {name:?}, puzzle {their_id}: {cause}"))
-            })?;
-            record.puzzle_id = self.our_id(&puzzle)?;
-            added += u64::from(writer.add(&record)?);
-            writer.save_if_due()?;
-            self.stage.tick()
-        })?;
-        writer.commit()?;
+        let added = self.copy_solves(theirs, &ours)?;
         self.copy_needs(theirs, &ours)?;
         Ok(added)
-    }
-
-    fn our_id(&mut self, puzzle: &PuzzleRow) -> Result<i64> {
-        let lost = || unreadable(format!("{} has a damaged puzzle", self.theirs.path().display()));
-        self.index.find(puzzle)?.ok_or_else(lost)
     }
 }

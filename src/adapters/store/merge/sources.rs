@@ -1,12 +1,12 @@
 //! Merging sources and puzzles.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BinaryHeap, HashSet};
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, Rows, params_from_iter};
 
-use crate::adapters::store::source_writer::INSERT_REJECT;
+use super::Merger;
 use crate::adapters::store::{Part, Place, PuzzleRow, SourceKey, SourceWriter, Store};
 use crate::context::Stage;
 use crate::error::Result;
@@ -20,14 +20,23 @@ pub fn copy_puzzles(ours: &Store, others: &[Store], stage: &Stage) -> Result<()>
     let mut writer = SourceWriter::new(ours)?;
     let mut seen = HashSet::new();
     for other in others {
-        let select = "SELECT path, hash, options, imported_at FROM source_rows ORDER BY id";
+        let select = "SELECT path, hash, options, imported_at, next_attempt FROM source_rows ORDER BY id";
         let mut select = other.connection.prepare(select)?;
         for source in select.query_map([], |row| row.try_into())? {
-            let (path, hash, options, imported_at): (String, _, _, String) = source?;
+            let (path, hash, options, imported_at, next_attempt): (String, _, _, String, _) = source?;
             let key = SourceKey { hash, options };
-            if seen.insert(key.clone()) {
-                let id = writer.add_source(&path, &key, Some(&imported_at))?;
-                copy_entries(&mut writer, id, &key, others, stage)?;
+            let add = |writer: &SourceWriter| writer.add_source(&path, &key, Some(&imported_at));
+            if let Some(next_attempt) = next_attempt {
+                writer.commit()?;
+                copy_generated(ours, other, (&key, next_attempt), add, stage)?;
+                writer = SourceWriter::new(ours)?;
+            } else if seen.insert(key.clone()) {
+                let id = add(&writer)?;
+                each_entry(&key, others, |entry| {
+                    writer.add_entry(id, &entry.place, &entry.puzzle, Some(&entry.fields))?;
+                    writer.save_if_due()?;
+                    stage.tick()
+                })?;
                 for other in others {
                     copy_rejects_and_parts(&ours.connection, &writer, id, &key, &other.connection)?;
                 }
@@ -38,7 +47,87 @@ pub fn copy_puzzles(ours: &Store, others: &[Store], stage: &Stage) -> Result<()>
     writer.commit()
 }
 
-/// Copies the puzzles that a collection kept when their source was deleted.
+/// A generated source grows, and its hash changes as it does. So where one of ours has the same first
+/// path, and one of the two begins with the other, they are one source, and the longer stands.
+fn copy_generated(
+    ours: &Store,
+    other: &Store,
+    (key, next_attempt): (&SourceKey, i64),
+    add: impl Fn(&SourceWriter) -> Result<i64>,
+    stage: &Stage,
+) -> Result<()> {
+    let (mut writer, connection) = (SourceWriter::new(ours)?, &ours.connection);
+    // The options are `generated`, 32 digits and the first path.
+    let mut namesakes = connection.prepare_cached(
+        "SELECT id, hash, options, next_attempt FROM source_rows
+         WHERE next_attempt IS NOT NULL AND substr(options, 44) = substr(?, 44) ORDER BY id",
+    )?;
+    let mut twin = None;
+    for namesake in namesakes.query_map([&key.options], |row| row.try_into())? {
+        let (id, hash, options, our_next): (i64, _, _, i64) = namesake?;
+        match compare_series((ours, &SourceKey { hash, options }), (other, key))? {
+            Some(length) if length.then(our_next.cmp(&next_attempt)).is_ge() => return Ok(()),
+            Some(_) => twin = Some(id),
+            None => {}
+        }
+    }
+    let id = twin.map_or_else(|| add(&writer), Ok)?;
+    connection.execute("DELETE FROM part_rows WHERE source_id = ?", [id])?;
+    let update = "UPDATE source_rows SET hash = ?, options = ?, next_attempt = ?, complete = 0 WHERE id = ?";
+    connection.execute(update, (&key.hash, &key.options, next_attempt, id))?;
+    // In one transaction, since `next_attempt` holds only with all the entries.
+    each_entry(key, std::slice::from_ref(other), |entry| {
+        writer.add_entry(id, &entry.place, &entry.puzzle, Some(&entry.fields))?;
+        stage.tick()
+    })?;
+    copy_rejects_and_parts(connection, &writer, id, key, &other.connection)?;
+    writer.commit()
+}
+
+/// How the lengths of two sources compare, if one begins with the other.
+fn compare_series(one: (&Store, &SourceKey), other: (&Store, &SourceKey)) -> Result<Option<Ordering>> {
+    let select = format!(
+        "SELECT grid FROM entries CROSS JOIN puzzle_rows ON id = puzzle_id
+         WHERE source_id = {SOURCE_ID} ORDER BY ordinal"
+    );
+    let (mut first, mut second) = (one.0.connection.prepare(&select)?, other.0.connection.prepare(&select)?);
+    let grid = |row: &rusqlite::Row| row.get::<_, String>(0);
+    let mut first = first.query_map((&one.1.hash, &one.1.options), grid)?;
+    let mut second = second.query_map((&other.1.hash, &other.1.options), grid)?;
+    loop {
+        match (first.next().transpose()?, second.next().transpose()?) {
+            (Some(a), Some(b)) if a == b => {}
+            (Some(_), Some(_)) => return Ok(None),
+            (a, b) => return Ok(Some(a.is_some().cmp(&b.is_some()))),
+        }
+    }
+}
+
+impl Merger<'_> {
+    /// Marks as superseded what is so in their database, unless our own versions say otherwise.
+    pub(super) fn copy_versions(&self) -> Result<()> {
+        let connection = &self.ours.connection;
+        let mut select = connection.prepare(
+            "WITH pairs AS (SELECT t.id AS their_id, t.superseded_by AS next_id, o.id AS our_id
+               FROM theirs.source_rows AS t JOIN main.source_rows AS o USING (hash, options))
+             SELECT earlier.our_id, later.our_id
+             FROM pairs AS earlier JOIN pairs AS later ON later.their_id = earlier.next_id",
+        )?;
+        let pairs = select.query_map([], |row| row.try_into())?;
+        for pair in pairs.collect::<Result<Vec<(i64, i64)>, _>>()? {
+            connection.execute(
+                "WITH RECURSIVE later (id) AS (
+                   SELECT ?2 UNION SELECT superseded_by FROM source_rows JOIN later USING (id))
+                 UPDATE source_rows SET superseded_by = ?2 WHERE id = ?1 AND superseded_by IS NULL
+                   AND NOT EXISTS (SELECT 1 FROM later WHERE later.id = ?1)",
+                pair,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// Copies the puzzles that only a collection holds.
 fn copy_sourceless(writer: &mut SourceWriter, other: &Connection, stage: &Stage) -> Result<()> {
     let mut select = other.prepare(&format!(
         "SELECT {} FROM puzzle_rows WHERE NOT EXISTS (SELECT 1 FROM entries WHERE puzzle_id = id)",
@@ -58,13 +147,11 @@ struct StoredEntry {
     fields: String,
 }
 
-/// Copies a source's entries in order of ordinal, whichever database has each.
-fn copy_entries(
-    writer: &mut SourceWriter,
-    source_id: i64,
+/// Visits a source's entries in order of ordinal, whichever database has each.
+fn each_entry(
     key: &SourceKey,
     others: &[Store],
-    stage: &Stage,
+    mut visit: impl FnMut(StoredEntry) -> Result<()>,
 ) -> Result<()> {
     let select = format!(
         "SELECT {}, ordinal, member, line, fields FROM entries JOIN puzzle_rows ON id = puzzle_id
@@ -83,11 +170,9 @@ fn copy_entries(
     while let Some(Reverse((_, stream))) = queue.pop() {
         let head: &mut Option<StoredEntry> = &mut heads[stream];
         if let Some(entry) = std::mem::replace(head, next_entry(&mut streams[stream])?) {
-            writer.add_entry(source_id, &entry.place, &entry.puzzle, Some(&entry.fields))?;
+            visit(entry)?;
         }
         queue.extend(turn(head, stream));
-        writer.save_if_due()?;
-        stage.tick()?;
     }
     Ok(())
 }
@@ -110,11 +195,11 @@ fn copy_rejects_and_parts(
     other: &Connection,
 ) -> Result<()> {
     let mut rejects = other.prepare_cached(&format!(
-        "SELECT ?3, ordinal, member, line, reason, message, text FROM rejects
+        "SELECT ?3, ordinal, member, line, reason, message, text, fields FROM rejects
          WHERE source_id = {SOURCE_ID}"
     ))?;
-    let mut insert = ours.prepare_cached(INSERT_REJECT)?;
-    let values = |row: &rusqlite::Row| (0..7).map(|column| row.get(column)).collect();
+    let mut insert = ours.prepare_cached("INSERT OR IGNORE INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let values = |row: &rusqlite::Row| (0..8).map(|column| row.get(column)).collect();
     for reject in rejects.query_map((&key.hash, &key.options, source_id), values)? {
         insert.execute(params_from_iter::<Vec<Value>>(reject?))?;
     }

@@ -48,7 +48,7 @@ const QUESTIONS: &[&str] = &[
 ];
 
 /// How much was checked.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct VerifySummary {
     /// Puzzles.
@@ -131,7 +131,7 @@ impl Verifier<'_> {
         reader.each(|puzzle_id, solve| -> Result<()> {
             let solve = solve.map(|(row, record)| (row.puzzle, record));
             steps += solve.as_ref().map_or(1, |(_, record)| record.tally.steps.max(1));
-            solve.iter().for_each(|(_, record)| costs.add(&record.costs, &reader.ids, 1));
+            solve.iter().for_each(|(_, record)| costs.add(&record.costs, 1));
             page.push((puzzle_id, solve));
             if steps >= STEPS_AT_ONCE {
                 steps = 0;
@@ -142,10 +142,12 @@ impl Verifier<'_> {
         self.check_solves(run, &page)?;
         let mut select = connection
             .prepare("SELECT rule_id, tries, hits, nanos FROM cost_rows WHERE run_id = ?")?;
-        let stored = select
-            .query_map([run.id], |row| Ok((row.get(0)?, [row.get(1)?, row.get(2)?, row.get(3)?])))?
-            .collect::<Result<_, _>>();
-        if stored.map(CostTotals).ok() != Some(costs) {
+        let mut stored = CostTotals::default();
+        for row in select.query_map([run.id], |row| row.try_into())? {
+            let (id, tries, hits, nanos) = row?;
+            stored.0[reader.ids.rule(id)?.index()] = [tries, hits, nanos];
+        }
+        if stored != costs {
             (self.problem)(format!("run {}: rule_costs is not the sum over its solves", run.name));
         }
         Ok(())
