@@ -60,7 +60,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
 }
 
 fn row(source: SourceSummary) -> [String; 6] {
-    let SourceSummary { id, path, entries, rejects, is_complete, imported_at, superseded_by } = source;
+    let SourceSummary { id, path, entries, rejects, is_complete, imported_at, superseded_by } =
+        source;
     let path = match superseded_by {
         Some(next) => format!("{path} (superseded by {next})"),
         None => path,

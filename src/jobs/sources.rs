@@ -57,7 +57,8 @@ impl Database {
     /// known of them. Other puzzles keep their ids. `name` is its exact path or its id.
     pub fn delete_source(&self, name: &str, context: &Context) -> Result<DeletedSource> {
         let delete = |store: &Store| {
-            let source = only(store, name, |source| source.path == name || source.id.to_string() == name)?;
+            let source =
+                only(store, name, |source| source.path == name || source.id.to_string() == name)?;
             let stage = context.stage("deleting", Some(source.entries));
             let before = store.puzzle_count()?;
             let puzzles = store.delete_source(source.id, &stage)?;

@@ -30,3 +30,4 @@ mod solve;
 mod sources;
 mod upgrade;
 mod verify;
+mod views;

@@ -111,7 +111,8 @@ fn an_edited_file_supersedes_its_earlier_version() {
 fn deleted_fields_and_renamed_paths_leave_no_trace_in_the_file() {
     let dir = Sandbox::new();
     let lines = |note: &str| {
-        let line = |n: usize| format!("{EASY} {note}-{}\n{} {note}\n", "x".repeat(n % 200), &HARD[1..]);
+        let line =
+            |n: usize| format!("{EASY} {note}-{}\n{} {note}\n", "x".repeat(n % 200), &HARD[1..]);
         (0..600).map(line).collect::<String>()
     };
     for (name, note) in [("a.txt", "public"), ("b.txt", "SECRET"), ("PRIVATE.txt", "open")] {

@@ -31,7 +31,12 @@ impl CostTotals {
     }
 
     /// Adds the totals to those of a run, and starts again from zero.
-    pub fn flush(&mut self, connection: &Connection, run_id: i64, ids: &RuleIds) -> rusqlite::Result<()> {
+    pub fn flush(
+        &mut self,
+        connection: &Connection,
+        run_id: i64,
+        ids: &RuleIds,
+    ) -> rusqlite::Result<()> {
         let mut add = connection.prepare_cached(
             "INSERT INTO cost_rows (run_id, rule_id, tries, hits, nanos) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT DO UPDATE SET tries = tries + ?3, hits = hits + ?4, nanos = nanos + ?5",
@@ -60,9 +65,9 @@ pub fn pack(costs: &[(Rule, Cost)], ids: &RuleIds, bytes: &mut Vec<u8>) {
 
 /// Reads the value of `solve_rows.costs`.
 pub fn unpack(bytes: &[u8], ids: &RuleIds) -> Result<Vec<(Rule, Cost)>> {
-    let mut numbers = bytes.split_inclusive(|byte| byte & 0x80 == 0).map(|group| {
-        group.iter().rfold(0, |high, low| high << 7 | u64::from(low & 0x7f))
-    });
+    let mut numbers = bytes
+        .split_inclusive(|byte| byte & 0x80 == 0)
+        .map(|group| group.iter().rfold(0, |high, low| high << 7 | u64::from(low & 0x7f)));
     let mut costs = Vec::with_capacity(bytes.len() / 4);
     while let Some(id) = numbers.next() {
         let mut next = || numbers.next().ok_or_else(|| unreadable("its costs are cut short"));

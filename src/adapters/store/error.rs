@@ -40,7 +40,10 @@ pub fn missing(path: &Path) -> Error {
 /// The file belongs to another program.
 pub fn foreign(path: &Path) -> Error {
     let path = path.display();
-    Error::database(format_args!("{path} is not a ninefold database; choose another with {}", field("db")))
+    Error::database(format_args!(
+        "{path} is not a ninefold database; choose another with {}",
+        field("db")
+    ))
 }
 
 /// The file or its folder cannot be used.

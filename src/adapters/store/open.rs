@@ -183,11 +183,6 @@ impl Store {
         Ok(())
     }
 
-    /// To go with its last caller.
-    pub fn tell_of_missing_reasons(&self) -> Result<()> {
-        Ok(())
-    }
-
     /// The path that it was opened with.
     pub fn path(&self) -> &Path {
         &self.path

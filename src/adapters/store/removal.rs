@@ -146,7 +146,8 @@ impl Store {
     /// Deletes a source, and the puzzles that nothing else holds, which it counts. `stage` counts its
     /// entries.
     pub fn delete_source(&self, id: i64, stage: &Stage) -> Result<u64> {
-        let has_text = "SELECT 1 FROM entries WHERE source_id = ? AND (fields <> '{}' OR member NOT NULL)";
+        let has_text =
+            "SELECT 1 FROM entries WHERE source_id = ? AND (fields <> '{}' OR member NOT NULL)";
         let had_text = self.connection.prepare(has_text)?.exists([id])?;
         // From here on it is like a source whose import has only begun.
         let transaction = self.begin()?;
@@ -204,7 +205,8 @@ impl Store {
         let size = self.connection.query_row(size, [table], |row| count(row, 0))?;
         if self.room()?.is_some_and(|room| room < 4 * size) {
             let path = self.path().display();
-            self.context.notice(format!("the disk is too full to wipe all deleted text from {path}"));
+            self.context
+                .notice(format!("the disk is too full to wipe all deleted text from {path}"));
             return Ok(());
         }
         let transaction = self.begin()?;

@@ -17,7 +17,8 @@ impl RuleIds {
     /// Those of the rules that this release knows.
     pub fn load(connection: &Connection) -> rusqlite::Result<Self> {
         let mut known = Self { ids: [0; Rule::COUNT], rules: Vec::new() };
-        let mut select = connection.prepare("SELECT id, key FROM rule_rows WHERE id BETWEEN 1 AND 65535 ORDER BY id")?;
+        let mut select = connection
+            .prepare("SELECT id, key FROM rule_rows WHERE id BETWEEN 1 AND 65535 ORDER BY id")?;
         for row in select.query_map([], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
             let (id, key): (i64, _) = row?;
             if let Some(rule) = Rule::from_key(&key) {

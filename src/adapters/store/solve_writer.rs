@@ -211,8 +211,13 @@ pub fn last_solved(connection: &Connection, run: &Run) -> rusqlite::Result<i64> 
 }
 
 /// What the run's solve of a puzzle is worth, if it has one.
-pub fn stored_worth(connection: &Connection, run: &Run, puzzle_id: i64) -> rusqlite::Result<Option<Worth>> {
-    let select = format!("SELECT {} FROM solve_rows WHERE run_id = ? AND puzzle_id = ?", Worth::COLUMNS);
+pub fn stored_worth(
+    connection: &Connection,
+    run: &Run,
+    puzzle_id: i64,
+) -> rusqlite::Result<Option<Worth>> {
+    let select =
+        format!("SELECT {} FROM solve_rows WHERE run_id = ? AND puzzle_id = ?", Worth::COLUMNS);
     connection.prepare_cached(&select)?.query_row([run.id, puzzle_id], Worth::read).optional()
 }
 

@@ -81,7 +81,6 @@ impl Store {
     }
 
     /// The ids of the latest versions, unless no source is superseded.
-    #[allow(dead_code)]
     pub fn current_sources(&self) -> Result<Option<Vec<i64>>> {
         let select = "SELECT id FROM source_rows WHERE superseded_by IS NULL
             AND EXISTS (SELECT 1 FROM source_rows WHERE superseded_by IS NOT NULL) ORDER BY id";

@@ -82,8 +82,28 @@ fn a_read_only_database_is_read_with_its_log_through_a_link() {
     symlink(dir.path("puzzles.db"), tools.path("puzzles.db")).unwrap();
     let query = ["query", "--format=csv", "SELECT count(*) AS n FROM puzzles"];
     let ran = Ran::from(without_permission(&dir, &tools).args(query).output().unwrap());
+    let mut merge = without_permission(&dir, &tools);
+    fs::set_permissions(tools.path(""), Permissions::from_mode(0o777)).unwrap();
+    let merged = Ran::from(merge.args(["merge", "--db=all.db", "puzzles.db"]).output().unwrap());
     permit(&dir);
+    merged.success().says("added 2 puzzles");
     ran.success().prints("n\n2\n");
+}
+
+#[test]
+fn a_writer_that_succeeds_leaves_no_work_in_the_log_alone() {
+    let dir = imported(EASY);
+    let reader = Connection::open(dir.path("puzzles.db")).unwrap();
+    reader.execute_batch("PRAGMA journal_mode = WAL; BEGIN; SELECT * FROM puzzles").unwrap();
+    let writer = waiting(&dir, &["solve", "--rules", "se"], "a program that is reading");
+    reader.execute_batch("COMMIT").unwrap();
+    Ran::from(writer.wait_with_output().unwrap()).success();
+    assert!(dir.path("puzzles.db-wal").exists());
+    let mut copy = Command::new("cp");
+    assert!(
+        copy.args(["puzzles.db", "copy.db"]).current_dir(dir.path("")).status().unwrap().success()
+    );
+    assert_eq!(dir.sql_on("copy.db", "SELECT count(*) FROM ratings"), "1");
 }
 
 #[test]

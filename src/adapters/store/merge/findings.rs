@@ -76,7 +76,8 @@ impl Merger<'_> {
         let sources = select.query_map([], |row| row.try_into())?;
         for (theirs, ours) in sources.collect::<Result<Vec<(i64, i64)>, _>>()? {
             let check = "SELECT ?2, kind, field, rules FROM theirs.check_rows WHERE source_id = ?1";
-            connection.execute(&format!("INSERT OR IGNORE INTO check_rows {check}"), [theirs, ours])?;
+            connection
+                .execute(&format!("INSERT OR IGNORE INTO check_rows {check}"), [theirs, ours])?;
             let same = format!("{check} INTERSECT SELECT * FROM main.check_rows");
             if connection.prepare(&same)?.exists([theirs, ours])? {
                 self.copy_attempts_of(theirs, ours)?;
@@ -95,7 +96,10 @@ impl Merger<'_> {
             self.ours.context.check()?;
             let transaction = self.ours.begin()?;
             for (table, columns) in [
-                ("attempt_rows", "verdict, wrong_cells, blank_cells, first_fault, guesses, our_rule(needed_id)"),
+                (
+                    "attempt_rows",
+                    "verdict, wrong_cells, blank_cells, first_fault, guesses, our_rule(needed_id)",
+                ),
                 ("move_rows", "seq, \"row\", col, digit, verdict, our_rule(rule_id)"),
             ] {
                 let insert = format!(

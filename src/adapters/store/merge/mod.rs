@@ -122,7 +122,8 @@ impl Store {
 impl Merger<'_> {
     fn pair_ids(&self, index: &mut PuzzleIndex) -> Result<()> {
         let connection = &self.ours.connection;
-        let rules = "SELECT t.id, o.id FROM theirs.rule_rows AS t JOIN main.rule_rows AS o USING (key)";
+        let rules =
+            "SELECT t.id, o.id FROM theirs.rule_rows AS t JOIN main.rule_rows AS o USING (key)";
         let mut rules = connection.prepare(rules)?;
         let rules = rules.query_map([], |row| row.try_into())?.collect::<Result<Vec<_>, _>>()?;
         solves::translate(connection, "our_rule", &rules)?;
@@ -134,7 +135,8 @@ impl Merger<'_> {
         let mut select = self.theirs.connection.prepare(&select)?;
         for row in select.query_map([], |row| Ok((PuzzleRow::read(row)?, row.get::<_, i64>(6)?)))? {
             let (puzzle, their_id) = row?;
-            let lost = || unreadable(format!("{} has a damaged puzzle", self.theirs.path().display()));
+            let lost =
+                || unreadable(format!("{} has a damaged puzzle", self.theirs.path().display()));
             let our_id = index.find(&puzzle)?.ok_or_else(lost)?;
             pairs.integer(their_id).integer(our_id).integer(puzzle.fingerprint);
             if pairs.len() >= 1024 {

@@ -78,7 +78,9 @@ impl Merger<'_> {
             let steps = copy_steps(connection, &mut kinds)?;
             if steps != taken.iter().map(|offer| offer.steps).sum::<i64>() {
                 let (path, name) = (self.theirs.path().display(), &theirs.name);
-                return Err(unreadable(format!("{path}: some steps of the run {name:?} are missing")));
+                return Err(unreadable(format!(
+                    "{path}: some steps of the run {name:?} are missing"
+                )));
             }
             copy_rollups(connection, theirs, ours)?;
             costs.flush(connection, ours.id, &kinds.rules)?;

@@ -20,10 +20,12 @@ pub fn copy_puzzles(ours: &Store, others: &[Store], stage: &Stage) -> Result<()>
     let mut writer = SourceWriter::new(ours)?;
     let mut seen = HashSet::new();
     for other in others {
-        let select = "SELECT path, hash, options, imported_at, next_attempt FROM source_rows ORDER BY id";
+        let select =
+            "SELECT path, hash, options, imported_at, next_attempt FROM source_rows ORDER BY id";
         let mut select = other.connection.prepare(select)?;
         for source in select.query_map([], |row| row.try_into())? {
-            let (path, hash, options, imported_at, next_attempt): (String, _, _, String, _) = source?;
+            let (path, hash, options, imported_at, next_attempt): (String, _, _, String, _) =
+                source?;
             let key = SourceKey { hash, options };
             let add = |writer: &SourceWriter| writer.add_source(&path, &key, Some(&imported_at));
             if let Some(next_attempt) = next_attempt {
@@ -60,10 +62,11 @@ fn copy_generated(
     // The options are `generated`, 32 digits and the first path.
     let mut namesakes = connection.prepare_cached(
         "SELECT id, hash, options, next_attempt FROM source_rows
-         WHERE next_attempt IS NOT NULL AND substr(options, 44) = substr(?, 44) ORDER BY id",
+         WHERE next_attempt IS NOT NULL AND substr(options, 44) = substr(?1, 44)
+         ORDER BY (options, hash) = (?1, ?2), id",
     )?;
     let mut twin = None;
-    for namesake in namesakes.query_map([&key.options], |row| row.try_into())? {
+    for namesake in namesakes.query_map([&key.options, &key.hash], |row| row.try_into())? {
         let (id, hash, options, our_next): (i64, _, _, i64) = namesake?;
         match compare_series((ours, &SourceKey { hash, options }), (other, key))? {
             Some(length) if length.then(our_next.cmp(&next_attempt)).is_ge() => return Ok(()),
@@ -73,7 +76,8 @@ fn copy_generated(
     }
     let id = twin.map_or_else(|| add(&writer), Ok)?;
     connection.execute("DELETE FROM part_rows WHERE source_id = ?", [id])?;
-    let update = "UPDATE source_rows SET hash = ?, options = ?, next_attempt = ?, complete = 0 WHERE id = ?";
+    let update =
+        "UPDATE source_rows SET hash = ?, options = ?, next_attempt = ?, complete = 0 WHERE id = ?";
     connection.execute(update, (&key.hash, &key.options, next_attempt, id))?;
     // In one transaction, since `next_attempt` holds only with all the entries.
     each_entry(key, std::slice::from_ref(other), |entry| {
@@ -85,12 +89,16 @@ fn copy_generated(
 }
 
 /// How the lengths of two sources compare, if one begins with the other.
-fn compare_series(one: (&Store, &SourceKey), other: (&Store, &SourceKey)) -> Result<Option<Ordering>> {
+fn compare_series(
+    one: (&Store, &SourceKey),
+    other: (&Store, &SourceKey),
+) -> Result<Option<Ordering>> {
     let select = format!(
         "SELECT grid FROM entries CROSS JOIN puzzle_rows ON id = puzzle_id
          WHERE source_id = {SOURCE_ID} ORDER BY ordinal"
     );
-    let (mut first, mut second) = (one.0.connection.prepare(&select)?, other.0.connection.prepare(&select)?);
+    let (mut first, mut second) =
+        (one.0.connection.prepare(&select)?, other.0.connection.prepare(&select)?);
     let grid = |row: &rusqlite::Row| row.get::<_, String>(0);
     let mut first = first.query_map((&one.1.hash, &one.1.options), grid)?;
     let mut second = second.query_map((&other.1.hash, &other.1.options), grid)?;
@@ -198,7 +206,8 @@ fn copy_rejects_and_parts(
         "SELECT ?3, ordinal, member, line, reason, message, text, fields FROM rejects
          WHERE source_id = {SOURCE_ID}"
     ))?;
-    let mut insert = ours.prepare_cached("INSERT OR IGNORE INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert =
+        ours.prepare_cached("INSERT OR IGNORE INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
     let values = |row: &rusqlite::Row| (0..8).map(|column| row.get(column)).collect();
     for reject in rejects.query_map((&key.hash, &key.options, source_id), values)? {
         insert.execute(params_from_iter::<Vec<Value>>(reject?))?;
