@@ -1,6 +1,7 @@
 -- The share of each source solved with no guess as each rule is added.
 -- `added` counts the puzzles whose hardest rule this is, and `solved` is its running total.
 -- A solve that timed out counts as unsolved.
+-- `percent_low` and `percent_high` bound Wilson's 95% interval.
 WITH listed AS (
   SELECT runs.name AS run, item.value AS rule, item.key AS place
   FROM runs, json_each('["' || replace(runs.rules, ',', '","') || '"]') AS item
@@ -11,15 +12,21 @@ hardest AS (
   JOIN solves USING (puzzle_id)
   GROUP BY 1, 2, 3
 ),
-tried AS (SELECT run, source_id, sum(puzzles) AS puzzles FROM hardest GROUP BY run, source_id)
-SELECT run, source_id, sources.path AS source, rule,
-  coalesce(hardest.puzzles, 0) AS added,
-  coalesce(sum(hardest.puzzles) OVER so_far, 0) AS solved,
-  tried.puzzles,
-  round(100.0 * total(hardest.puzzles) OVER so_far / tried.puzzles, 2) AS percent
-FROM tried
-JOIN sources ON sources.id = tried.source_id
-JOIN listed USING (run)
-LEFT JOIN hardest USING (run, source_id, rule)
-WINDOW so_far AS (PARTITION BY run, source_id ORDER BY place)
+tried AS (SELECT run, source_id, sum(puzzles) AS n FROM hardest GROUP BY run, source_id),
+counted AS (
+  SELECT run, source_id, rule, place, n,
+    coalesce(puzzles, 0) AS added,
+    coalesce(sum(puzzles) OVER (PARTITION BY run, source_id ORDER BY place), 0) AS k
+  FROM tried
+  JOIN listed USING (run)
+  LEFT JOIN hardest USING (run, source_id, rule)
+)
+SELECT run, source_id, path AS source, rule, added, k AS solved, n AS puzzles,
+  round(100.0 * k / n, 2) AS percent,
+  round(100 * (k + 1.9207294 - sqrt(3.8414588 * k * (n - k) / n + 3.6892014))
+    / (n + 3.8414588), 2) AS percent_low,
+  round(100 * (k + 1.9207294 + sqrt(3.8414588 * k * (n - k) / n + 3.6892014))
+    / (n + 3.8414588), 2) AS percent_high
+FROM counted
+JOIN sources ON sources.id = source_id
 ORDER BY run, source_id, place;

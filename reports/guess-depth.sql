@@ -1,5 +1,6 @@
 -- Solves by their deepest guess, with the steps that they wasted.
-WITH totals (run, guess_depth, puzzles, guesses, path_steps, wasted_steps) AS (
+-- `percent_low` and `percent_high` bound Wilson's 95% interval.
+WITH totals (run, guess_depth, k, guesses, path_steps, wasted_steps) AS (
   -- Most solves waste nothing, and are added up without being sorted.
   SELECT run, 0, count(*), 0, sum(steps), 0 FROM solves WHERE outcome = 'deduced' GROUP BY run
   UNION ALL
@@ -9,6 +10,12 @@ WITH totals (run, guess_depth, puzzles, guesses, path_steps, wasted_steps) AS (
   WHERE outcome = 'guessed'
   GROUP BY run, guess_depth
 )
-SELECT *, round(100.0 * wasted_steps / (path_steps + wasted_steps), 2) AS percent_wasted
-FROM totals
+SELECT run, guess_depth, k AS puzzles, guesses, path_steps, wasted_steps,
+  round(100.0 * wasted_steps / (path_steps + wasted_steps), 2) AS percent_wasted,
+  round(100.0 * k / n, 2) AS percent,
+  round(100 * (k + 1.9207294 - sqrt(3.8414588 * k * (n - k) / n + 3.6892014))
+    / (n + 3.8414588), 2) AS percent_low,
+  round(100 * (k + 1.9207294 + sqrt(3.8414588 * k * (n - k) / n + 3.6892014))
+    / (n + 3.8414588), 2) AS percent_high
+FROM (SELECT *, sum(k) OVER (PARTITION BY run) AS n FROM totals)
 ORDER BY run, guess_depth;

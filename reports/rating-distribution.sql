@@ -1,7 +1,10 @@
 -- How many puzzles have each Sudoku Explainer rating.
-SELECT er, tier,
-  count(*) AS puzzles,
-  round(100.0 * count(*) / sum(count(*)) OVER (), 2) AS percent
-FROM ratings
-GROUP BY er, tier
+-- `percent_low` and `percent_high` bound Wilson's 95% interval.
+WITH counted AS (SELECT er, tier, count(*) AS k, sum(count(*)) OVER () AS n FROM ratings GROUP BY er, tier)
+SELECT er, tier, k AS puzzles, round(100.0 * k / n, 2) AS percent,
+  round(100 * (k + 1.9207294 - sqrt(3.8414588 * k * (n - k) / n + 3.6892014))
+    / (n + 3.8414588), 2) AS percent_low,
+  round(100 * (k + 1.9207294 + sqrt(3.8414588 * k * (n - k) / n + 3.6892014))
+    / (n + 3.8414588), 2) AS percent_high
+FROM counted
 ORDER BY er;

@@ -6,5 +6,5 @@ SELECT puzzle_id,
   a.steps AS steps_a, b.steps AS steps_b
 FROM solves AS a
 JOIN solves AS b USING (puzzle_id)
-WHERE a.run = coalesce(:a, 'classic') AND b.run = coalesce(:b, 'se') AND a.outcome <> b.outcome
+WHERE a.run = coalesce(nullif(:a, ''), 'classic') AND b.run = coalesce(nullif(:b, ''), 'se') AND a.outcome <> b.outcome
 ORDER BY puzzle_id;

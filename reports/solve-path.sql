@@ -6,5 +6,5 @@ SELECT seq, rule, depth, on_path, rating,
     WHERE effects.run = steps.run AND effects.puzzle_id = steps.puzzle_id AND effects.seq = steps.seq
   ) AS effects
 FROM steps
-WHERE run = coalesce(:run, 'classic') AND puzzle_id = coalesce(:puzzle, 1)
+WHERE run = coalesce(nullif(:run, ''), 'classic') AND puzzle_id = coalesce(nullif(:puzzle, ''), 1)
 ORDER BY seq;

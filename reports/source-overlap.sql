@@ -9,6 +9,7 @@ held AS MATERIALIZED (
   SELECT DISTINCT source_id, puzzle_id, canonical
   FROM entries
   JOIN puzzles ON puzzles.id = puzzle_id
+  WHERE source_id IN (SELECT id FROM sources WHERE superseded_by IS NULL OR id = :source)
 ),
 shared AS (
   SELECT a.source_id AS id_a, b.source_id AS id_b,

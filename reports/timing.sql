@@ -1,12 +1,16 @@
 -- Percentiles of the time of a solve in each run, in microseconds.
 -- A percentile is the least time within which that share of the solves ended (the nearest rank).
 -- Of an even number of solves, the median is the mean of the middle two.
-WITH counted AS (SELECT run, micros, count(*) AS solves FROM solves GROUP BY run, micros),
+-- `median_low` and `median_high` bound its 95% interval, which takes six solves.
+WITH counted AS (
+  SELECT run, micros, count(*) AS solves,
+    sum(count(*)) OVER (PARTITION BY run ORDER BY micros) AS so_far,
+    sum(count(*)) OVER (PARTITION BY run) AS n
+  FROM solves
+  GROUP BY run, micros
+),
 ranked AS (
-  SELECT run, micros, solves,
-    100.0 * sum(solves) OVER (PARTITION BY run ORDER BY micros)
-      / sum(solves) OVER (PARTITION BY run) AS percent
-  FROM counted
+  SELECT *, 100.0 * so_far / n AS percent, CAST((n + 1) / 2.0 - 0.98 * sqrt(n) AS INTEGER) AS k FROM counted
 )
 SELECT run,
   sum(solves) AS solves,
@@ -20,7 +24,9 @@ SELECT run,
   min(micros) FILTER (WHERE percent >= 90) AS p90,
   min(micros) FILTER (WHERE percent >= 99) AS p99,
   max(micros) AS slowest,
-  round(total(micros * solves) / sum(solves), 1) AS mean
+  round(total(micros * solves) / sum(solves), 1) AS mean,
+  min(micros) FILTER (WHERE so_far >= k AND k > 0) AS median_low,
+  min(micros) FILTER (WHERE so_far > n - k) AS median_high
 FROM ranked
 GROUP BY run
 ORDER BY run;

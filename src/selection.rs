@@ -93,7 +93,6 @@ impl Selection {
     }
 
     /// What it asks for, as the keyword and the text of each option. One that takes several comes as often.
-    #[allow(dead_code)]
     pub(crate) fn options(&self) -> Vec<(String, String)> {
         let (own, usual) = (serde_json::json!(self), serde_json::json!(Self::default()));
         let given =

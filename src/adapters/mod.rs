@@ -5,4 +5,5 @@ pub mod drawing;
 pub mod fields;
 pub mod input;
 pub mod output;
+pub mod page;
 pub mod store;

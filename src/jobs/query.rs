@@ -13,7 +13,7 @@ use crate::adapters::output::{Output, choose_format};
 pub use crate::adapters::store::workbench::{
     ColumnDescription, Description, NamedQuery, Object, Parameter, PlanStep, Profile, StoredTable,
 };
-use crate::adapters::store::workbench::{Narrowing, Statement, Workbench, did_you_mean};
+use crate::adapters::store::workbench::{Statement, Workbench, did_you_mean};
 use crate::adapters::store::{Access, Store};
 use crate::error::{Error, Result};
 use crate::spelling::command;
@@ -95,30 +95,12 @@ impl Query {
     }
 
     /// The statement to run, and the values to bind. Those of a named query must stand for
-    /// something in the database, and its parameter `source` narrows the statement itself.
+    /// something in the database, and become a part of its statement.
     pub fn bound(&self, workbench: &Workbench) -> Result<(String, Vec<Parameter>)> {
-        let Some(named) = self.named() else {
-            return Ok((self.sql.clone(), self.parameters.clone()));
-        };
-        let mut values = workbench.resolve(named, &self.parameters)?;
-        let mut narrowing = Narrowing::default();
-        if named.narrows_by_source() {
-            values.retain(|value| value.name != "source");
-            let mut ids = Vec::new();
-            for name in self.sources() {
-                ids.extend(workbench.sources_named(&name)?);
-            }
-            if !ids.is_empty() {
-                narrowing = workbench.keep_sources(&narrowing, ids)?;
-            }
-        }
-        Ok((workbench.narrowed(named.sql, &narrowing)?, values))
-    }
-
-    /// The values of the parameter `source`, which may be given several times.
-    fn sources(&self) -> Vec<String> {
-        let given = self.parameters.iter().filter(|parameter| parameter.name == "source");
-        given.map(|source| source.value.to_string()).filter(|name| !name.is_empty()).collect()
+        Ok(match self.named() {
+            Some(named) => (workbench.named_sql(named, &self.parameters)?, Vec::new()),
+            None => (self.sql.clone(), self.parameters.clone()),
+        })
     }
 }
 

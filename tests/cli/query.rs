@@ -4,7 +4,7 @@ mod charts;
 mod cookbook;
 mod datasets;
 mod functions;
-mod named;
+pub mod named;
 
 use std::io::{BufRead, BufReader};
 

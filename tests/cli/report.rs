@@ -1,9 +1,11 @@
 //! `ninefold report`.
 
+mod auditing;
 mod browser;
 mod comparing;
 mod folder;
 mod leading;
+mod uncertainty;
 
 use std::path::Path;
 
@@ -69,36 +71,67 @@ fn report(dir: &Sandbox, flags: &[&str]) -> String {
         let svg = dir.read(&format!("site/{name}.svg"));
         assert!(texts(&svg).len() >= 2 && page.contains(&svg), "{name}");
     }
+    let lists = dir.read("site/puzzles.html");
     for link in between(&page, "href=\"", "\"") {
-        match link.strip_prefix('#') {
-            Some(id) => assert!(page.contains(&format!("id=\"{id}\"")), "{link}"),
-            None => {
-                let file = link.split('#').next().unwrap();
-                assert!(dir.path("site").join(file).is_file(), "{link}");
-            }
+        match link.split_once('#').unwrap_or((link, "")) {
+            ("", id) => assert!(page.contains(&format!("id=\"{id}\"")), "{link}"),
+            ("puzzles.html", id) => assert!(lists.contains(&format!("id=\"{id}\"")), "{link}"),
+            (file, _) => assert!(dir.path("site").join(file).is_file(), "{link}"),
         }
     }
     for foreign in ["<script", "<link", "<img", "src=", "url(", "NaN", "\u{1b}"] {
         assert!(!page.contains(foreign), "{foreign:?}");
     }
-    // The SQL that is shown, run by plain SQLite, gives the CSV file of its name.
-    for block in between(&page, "<summary>SQL: ", "</code>") {
-        let (name, sql) = block.split_once("</summary><pre><code>").unwrap();
-        let rows = dir.sql(&unescaped(sql));
-        // A split result shows the SQL of one source, under a longer name.
-        if let Ok(csv) = std::fs::read_to_string(dir.path(format!("site/{name}.csv"))) {
-            assert_eq!(csv_rows(&csv).replace("'=", "="), rows, "{name}");
+    // The SQL that is shown, run by plain SQLite, gives the CSV file of its name, but for whole paths.
+    for block in between(&page, "<summary>SQL: ", "</details>") {
+        let name = block.split_once("</summary>").unwrap().0;
+        let statements = between(block, "<code>", "</code>");
+        let rows: Vec<_> = statements.iter().map(|sql| dir.sql(&unescaped(sql))).collect();
+        let csv = std::fs::read_to_string(dir.path(format!("site/{name}.csv")));
+        // Only ninefold works out the classes of solutions.
+        let Some(csv) = csv.ok().filter(|_| name != "leak-counts") else { continue };
+        let csv = csv_rows(&csv).replace("'=", "=");
+        let mut saved = csv.lines();
+        for row in rows.iter().flat_map(|rows| rows.lines()) {
+            let saved = saved.next().unwrap_or_else(|| panic!("{name} lacks {row}"));
+            let mut cells = row.rsplit('|').zip(saved.rsplit('|'));
+            assert!(
+                cells.all(|(a, b)| a == b || a.ends_with(&format!("/{b}")) || b.contains(" (#")),
+                "{name}: {row}, {saved}"
+            );
         }
+        assert!(saved.next().is_none() || block.contains("any other source"), "{name}");
     }
     page
 }
 
+/// What a reader sees of some markup.
+fn words(markup: &str) -> String {
+    let texts = markup.replace("</p>", " ").replace("</li>", " ").replace("</td>", "|");
+    let texts: String =
+        texts.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
+    unescaped(&texts).replace('\u{a0}', " ")
+}
+
 fn findings(page: &str) -> String {
-    unescaped(
-        &between(page, "<div class=\"findings\">", "</div>")[0]
-            .replace("<p>", "")
-            .replace("</p>", " "),
-    )
+    words(between(page, "<div class=\"findings\">", "</div>")[0])
+}
+
+/// The words of a section, with those of its chart and tables.
+fn section(page: &str, id: &str) -> String {
+    words(between(page, &format!("<section id=\"{id}\">"), "</section>")[0])
+}
+
+/// Runs a command as a page shows it.
+fn run_shown(dir: &Sandbox, command: &str) -> crate::sandbox::Ran {
+    let mut arguments = vec![String::new()];
+    for (index, part) in command.trim().split('\'').enumerate() {
+        let part = part.replace('\\', "'");
+        let mut words = part.split(|c| c == ' ' && index % 2 == 0);
+        arguments.last_mut().unwrap().extend(words.next());
+        arguments.extend(words.map(str::to_owned));
+    }
+    dir.run(&arguments[1..].iter().map(String::as_str).collect::<Vec<_>>()).success()
 }
 
 fn chart(dir: &Sandbox, name: &str) -> Vec<String> {
@@ -116,7 +149,8 @@ fn the_page_opens_with_findings_and_has_nine_charts_each_in_three_files() {
     let findings = findings(&report(&dir, &[]));
     let deduced = dir.sql("SELECT count(*) FROM solves WHERE run = 'classic' AND guesses = 0");
     let opening = format!(
-        "This report covers 80 puzzles from 2 sources. 1 faulty line was set aside. \
+        "This report covers 80 puzzles from 2 sources. The sources add up to 90, since a puzzle \
+         counts in each one that holds it. 1 faulty line was set aside. \
          The run “classic” deduces {deduced} ("
     );
     assert!(findings.starts_with(&opening), "{findings}");
@@ -151,7 +185,14 @@ fn each_of_the_hardest_puzzles_has_a_command_that_works() {
     let page = dir.read("my puzzles-report/index.html");
     let commands =
         [2, 1].map(|id| format!("ninefold explain --id {id} --run classic --db 'my puzzles.db'"));
-    assert_eq!(between(&page, "<code class=\"command\">", "</code>"), commands);
+    let list = between(&page, "<ol class=\"puzzles\">", "</ol>")[0];
+    assert_eq!(between(list, "<code>", "</code>"), commands);
+    for shown in page.split("ninefold ").skip(1).filter(|rest| rest.starts_with(char::is_lowercase))
+    {
+        let line = shown.split(['<', '\n']).next().unwrap();
+        // A chart's subtitle may break its line.
+        assert!(line.contains("--db") || line.starts_with("solve"), "{line}");
+    }
     dir.run(&["explain", "--id", "2", "--run", "classic", "--db", "my puzzles.db"]).success();
 }
 
@@ -248,8 +289,8 @@ fn timeouts_and_unfinished_runs_are_owned_up_to() {
     let findings = findings(&report(&dir, &[]));
     for part in [
         "Of the 1 that it has tried so far",
-        "runs out of time on 1 (50.0%)",
-        "leaves out 1 puzzle",
+        "runs out of time on 1 (50.0% [9.5, 90.5])",
+        "50.0% [9.5, 90.5] timed out",
     ] {
         assert!(findings.contains(part), "{findings}");
     }
@@ -316,7 +357,7 @@ fn medians_are_those_of_the_sql_function_and_costs_no_more_than_the_solves() {
     writer.execute_batch(slow_clock).unwrap();
     drop(writer);
     let findings = findings(&report(&dir, &[]));
-    assert!(findings.contains("from 1.2 to 7.6 with a median of 4.4"), "{findings}");
+    assert!(findings.contains("from 1.2 to 7.6 with a median of 4.4:"), "{findings}");
     assert!(dir.read("site/timing.csv").contains("\nclassic,2,100,100,100.5,101,"));
     let costs = csv_rows(&dir.read("site/rule-cost.csv"));
     let micros = |line: &str| line.split('|').nth(5).unwrap().parse::<u32>().unwrap();

@@ -108,6 +108,11 @@ impl Sandbox {
         use rusqlite::types::Value;
         let flags = rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY;
         let connection = rusqlite::Connection::open_with_flags(self.path(database), flags).unwrap();
+        // The shell and Python have it, but the bundled SQLite may not.
+        let sqrt = |call: &mut rusqlite::functions::Context| {
+            Ok(call.get::<Option<f64>>(0)?.map(f64::sqrt))
+        };
+        connection.create_scalar_function("sqrt", 1, Default::default(), sqrt).unwrap();
         let mut statement = connection.prepare(query).unwrap();
         let columns = statement.column_count();
         let text = |value: Value| match value {

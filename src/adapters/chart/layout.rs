@@ -10,11 +10,13 @@ use super::lettering::{Face, Lettering};
 use super::model::{Chart, Panel};
 use super::palette::{Colour, INK, SLATE};
 use super::panel::Frame;
+use super::pieces;
 use crate::adapters::drawing::canvas::Canvas;
 use crate::error::{Error, Result};
 
 const WIDE: i32 = 1040;
 const NARROW: i32 = 400;
+const NARROW_MARGIN: i32 = 8;
 const GUTTER: i32 = 24;
 const SWATCH: i32 = 12;
 /// Panels stand side by side only if each gets this many pixels.
@@ -78,7 +80,10 @@ impl Chart {
 
     /// The chart as an SVG document for a phone, and how many times a phone's width it needs.
     pub fn svg_for_phone(&self) -> Result<(String, f32)> {
-        let canvas = self.canvas(Room::Narrow, &Lettering::by_viewer(), 1.0)?;
+        let lettering = Lettering::by_viewer();
+        let fitted = |panel| pieces::fitted(panel, NARROW - 2 * NARROW_MARGIN, &lettering);
+        let chart = Self { panels: self.panels.iter().flat_map(fitted).collect(), ..self.clone() };
+        let canvas = chart.canvas(Room::Narrow, &lettering, 1.0)?;
         Ok((canvas.svg(), canvas.width / NARROW as f32))
     }
 
@@ -192,7 +197,7 @@ impl<'a> Layout<'a> {
     fn new(chart: &'a Chart, room: Room, lettering: &'a Lettering, fit: Fit) -> Self {
         let (width, margin) = match room {
             Room::Wide => (WIDE, 20),
-            Room::Narrow => (NARROW, 8),
+            Room::Narrow => (NARROW, NARROW_MARGIN),
             Room::Exact(ChartSize(width, _)) => (width, (width / 60).clamp(6, 20)),
         };
         let measure = width - 2 * margin;

@@ -14,6 +14,7 @@ pub mod numbers;
 mod overlap;
 pub mod palette;
 mod panel;
+mod pieces;
 pub mod plot;
 
 pub use axis::{Axis, extent};

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Query, QueryRequest};
+use super::{NamedQuery, Query, QueryRequest};
 use crate::Context;
 pub use crate::adapters::chart::ChartSize;
 pub use crate::adapters::chart::plot::{ChartKind, LogAxes};
@@ -12,8 +12,7 @@ use crate::adapters::chart::{Chart, Room};
 use crate::adapters::output::{file_named, has_ending, write_file};
 use crate::error::{Error, Result};
 use crate::jobs::Database;
-use crate::jobs::report::{self, ReportRequest, Split};
-use crate::jobs::selection::Selection;
+use crate::jobs::report;
 use crate::table::{ValueRef, as_text};
 use crate::value::{loose, loose_choice, loose_text};
 
@@ -134,22 +133,22 @@ impl Database {
     }
 
     fn figure(&self, query: &Query, request: &ChartRequest, context: &Context) -> Result<Figure> {
-        let own = query.named().map(|named| named.name).filter(|name| report::has_chart(name));
+        let own = query.named().filter(|named| report::has_chart(named.name));
         let (kind, style) = (request.kind.unwrap_or_default(), request.style());
         let chart = match own {
-            Some(name) if kind == ChartKind::Report => {
-                self.own_chart(name, query, &style, context)?
+            Some(named) if kind == ChartKind::Report => {
+                self.own_chart(named, query, &style, context)?
             }
             _ => {
                 let data = self.rows_to_plot(query, context)?;
                 let chart = context.wait_for(move || plot(&data, kind, &style))??;
                 let series = chart.series;
                 match own.filter(|_| series > MOST_SERIES && request.series.is_none()) {
-                    Some(name) => {
+                    Some(named @ NamedQuery { name, .. }) => {
                         context.notice(format!(
                             "that would be {series} series, so this is the report's chart of {name}"
                         ));
-                        self.own_chart(name, query, &request.style(), context)?
+                        self.own_chart(named, query, &request.style(), context)?
                     }
                     None => chart,
                 }
@@ -210,37 +209,13 @@ impl Database {
     /// The chart that the report has for a named query.
     fn own_chart(
         &self,
-        name: &str,
+        named: NamedQuery,
         query: &Query,
         style: &Style,
         context: &Context,
     ) -> Result<Chart> {
-        let by = match style.series.as_deref() {
-            None => None,
-            Some(column) if column.eq_ignore_ascii_case("source") => Some(Split::Source),
-            Some(_) => {
-                return Err(Error::Request(format!(
-                    "the only series that the chart of {name} takes is source"
-                )));
-            }
-        };
-        // The report's charts stand side by side for each run, so any of them can be kept to some.
-        let (runs, others) =
-            query.parameters.iter().cloned().partition::<Vec<_>, _>(|given| given.name == "run");
-        let query = Query { parameters: others, ..query.clone() };
-        let rule = self.with_workbench(context, |workbench| {
-            let (sql, values) = query.bound(workbench)?;
-            workbench.prepare(&sql, &values)?;
-            Ok(values.iter().rfind(|value| value.name == "rule").map(|rule| rule.value.to_string()))
-        })?;
-        let runs = runs.iter().map(|run| run.value.to_string()).collect();
-        let selection = Selection { sources: query.sources(), ..Selection::default() };
-        let mut chart = self.report_chart(
-            name,
-            &ReportRequest { out: None, runs, selection, by },
-            rule,
-            context,
-        )?;
+        let mut chart =
+            self.report_chart(named, &query.parameters, style.series.as_deref(), context)?;
         style.apply(&mut chart)?;
         Ok(chart)
     }

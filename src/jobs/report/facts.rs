@@ -1,10 +1,11 @@
 //! The results of the named queries that a report is made of.
 
-use super::study::{Overlap, Part, Study};
+use super::fields::{self, Column};
+use super::names::file_name;
+use super::study::{Study, Subset};
 use crate::Context;
-use crate::adapters::store::workbench::{Example, NamedQuery, Workbench};
+use crate::adapters::store::workbench::{Firsts, NamedQuery, Users, Workbench};
 use crate::error::Result;
-use crate::jobs::Database;
 use crate::table::{Table, Value};
 
 /// Queries that share a pass over the same rows, and so are run together. The longest come first.
@@ -12,28 +13,36 @@ const TOGETHER: [&[&str]; 2] = [
     &["rule-frequency", "rules-together", "rule-phases"],
     &["pattern-digits", "pattern-houses", "chain-lengths"],
 ];
-/// Queries about puzzles, not runs. They see the puzzles that the runs do not share, too.
-const OF_PUZZLES: [&str; 8] = [
-    "rating-distribution",
-    "tiers",
-    "rating-by-clues-and-effort",
-    "rating-by-measure",
-    "scale-differences",
+/// Queries that are never split by source. Most have rows for each already.
+const UNSPLIT: [&str; 9] = [
+    "coverage",
     "source-comparison",
-    "hardest-puzzles",
     "hardest",
+    "source-copies",
+    "leak-counts",
+    "reject-reasons",
+    "accuracy-by-rating",
+    "accuracy-by-rule",
+    "first-faults",
 ];
-/// Queries that are never split by source. The first two have a row for each already.
-const UNSPLIT: [&str; 3] = ["coverage", "source-comparison", "hardest"];
+/// Queries that are asked of each source even if the charts are not split, since pooling would mislead.
+const WITHIN_SOURCES: [&str; 2] = ["rating-by-clues-and-effort", "rating-by-measure"];
+/// Queries that are asked of the whole even if the charts are split.
+const ALSO_WHOLE: [&str; 2] = ["run-summary", "rating-bounds"];
+/// The columns that name a source, each with that of its id.
+const SOURCE_COLUMNS: [(&str, &str); 3] =
+    [("source", "source_id"), ("source_a", "id_a"), ("source_b", "id_b")];
 
 /// A study, with the results of its queries.
 pub struct Facts {
     /// What they are about.
     pub study: Study,
-    /// A puzzle for each part, run and rule used.
-    pub examples: Vec<Example>,
-    /// The result of `source-summary`.
-    pub sources: Evidence,
+    /// For each part of the study, puzzles for each run and rule used.
+    pub users: Vec<Vec<Users>>,
+    /// The first puzzles behind the other counts: of the whole, and by the id of a source.
+    pub firsts: Vec<(Option<i64>, Firsts)>,
+    /// The sources' own columns of labels and numbers.
+    pub columns: Vec<Column>,
     evidence: Vec<Evidence>,
 }
 
@@ -41,77 +50,131 @@ pub struct Facts {
 pub struct Evidence {
     /// The query before it was narrowed.
     pub query: NamedQuery,
-    /// The narrowed SQL. If the result is split, it gives the first table.
-    pub sql: String,
-    /// One for each part of the study, or one for the whole. None if the database lacks its data.
+    /// Whether it has a table for each source.
+    pub is_split: bool,
+    /// For each table, the narrowed SQL that gives it, if it is drawn.
+    pub sql: Vec<Option<String>>,
+    /// One for each of the study's sources, or one for the whole. None if it was not worth asking.
     pub tables: Vec<Table>,
 }
 
+/// Some work for one connection.
+enum Task {
+    /// Queries, of each source or not.
+    Ask(Vec<&'static str>, bool),
+    Firsts(Box<Subset>),
+    Columns,
+}
+
+enum Found {
+    Answers(Vec<Evidence>, Vec<Vec<Users>>),
+    Firsts(Option<i64>, Firsts),
+    Columns(Vec<Column>),
+}
+
 impl Facts {
-    /// Runs the queries of these names, each on a connection of its own so that they run at once.
-    pub fn gather(
-        database: &Database,
+    /// The results of the queries of these names.
+    pub fn for_chart(
+        workbench: &Workbench,
         study: Study,
-        names: &[&str],
+        names: &[&'static str],
         context: &Context,
     ) -> Result<Self> {
-        let mut batches: Vec<Vec<&str>> = TOGETHER.iter().map(|_| Vec::new()).collect();
-        // It gives every panel its n.
-        for &name in names.iter().chain(&["run-summary"]) {
-            match TOGETHER.iter().position(|batch| batch.contains(&name)) {
-                _ if batches.concat().contains(&name) => {}
-                Some(batch) => batches[batch].push(name),
-                None => batches.push(vec![name]),
-            }
-        }
-        batches.retain(|batch| !batch.is_empty());
-        let stage = context.stage("querying", Some(batches.len() as u64));
-        let answers = context.map(&batches, |batch| {
-            let answer =
-                database.with_workbench(context, |workbench| ask(workbench, &study, batch));
+        Self::gather(workbench, &asking(&study, names), study, context)
+    }
+
+    /// The same, and all else that the page needs.
+    pub fn for_page(
+        workbench: &Workbench,
+        study: Study,
+        names: &[&'static str],
+        context: &Context,
+    ) -> Result<Self> {
+        // The charts' own come first, so that `of` finds them.
+        let mut tasks = asking(&study, names);
+        let others = if study.is_split { &ALSO_WHOLE } else { &WITHIN_SOURCES };
+        let others = others.iter().filter(|_| !study.each.is_empty());
+        tasks.extend(others.map(|&name| Task::Ask(vec![name], !study.is_split)));
+        let drawn = study
+            .each
+            .iter()
+            .filter(|each| each.source.as_ref().is_some_and(|own| own.rank.is_some()));
+        tasks.extend(
+            drawn
+                .chain((!study.is_split).then_some(&study.whole))
+                .cloned()
+                .map(Box::new)
+                .map(Task::Firsts),
+        );
+        tasks.push(Task::Columns);
+        Self::gather(workbench, &tasks, study, context)
+    }
+
+    /// Each task has a connection of its own, so that they run at once.
+    fn gather(
+        workbench: &Workbench,
+        tasks: &[Task],
+        study: Study,
+        context: &Context,
+    ) -> Result<Self> {
+        let stage = context.stage("querying", Some(tasks.len() as u64));
+        let opener = workbench.store().opener()?;
+        let found = context.map(tasks, |task| {
+            let workbench = Workbench::new(opener.open()?)?;
+            let found = match task {
+                Task::Ask(names, is_split) => ask(&workbench, &study, names, *is_split),
+                Task::Firsts(subset) => {
+                    let source = subset.source.as_ref().map(|source| source.id);
+                    Ok(Found::Firsts(source, workbench.firsts(&subset.puzzles)?))
+                }
+                Task::Columns => fields::columns(&workbench, &study).map(Found::Columns),
+            };
             stage.advance(1);
-            answer
+            found
         })?;
-        let query = named("source-summary");
-        let sql = database
-            .with_workbench(context, |workbench| workbench.narrowed(query.sql, &study.whole.own))?;
-        let sources = Evidence { query, sql, tables: vec![study.source_summary.clone()] };
-        let mut facts = Self { study, sources, examples: Vec::new(), evidence: Vec::new() };
-        for answer in answers {
-            let (evidence, examples) = answer?;
-            facts.evidence.extend(evidence);
-            facts.examples.extend(examples);
+        let (users, firsts, columns, evidence) = Default::default();
+        let mut facts = Self { study, users, firsts, columns, evidence };
+        for found in found {
+            match found? {
+                Found::Answers(evidence, users) => {
+                    if evidence[0].query.name == TOGETHER[0][0] {
+                        facts.users = users;
+                    }
+                    facts.evidence.extend(evidence);
+                }
+                Found::Firsts(source, firsts) => facts.firsts.push((source, firsts)),
+                Found::Columns(columns) => facts.columns = columns,
+            }
         }
         Ok(facts)
     }
 
-    /// The result of a query that was gathered.
+    /// The result of a query that was gathered, as its chart draws it.
     pub fn of(&self, name: &str) -> &Evidence {
         let found = self.evidence.iter().find(|evidence| evidence.query.name == name);
         found.expect("a section lists the queries that it reads")
     }
 
-    /// The result of `run-summary` for all the selected puzzles, shared or not.
-    pub fn run_totals(&self, workbench: &Workbench) -> Result<Evidence> {
-        let Evidence { query, sql, tables } = self.of("run-summary");
-        if self.study.split.is_none() && !matches!(self.study.overlap, Overlap::Shared(_)) {
-            return Ok(Evidence { query: *query, sql: sql.clone(), tables: tables.clone() });
-        }
-        let whole = &self.study.whole.own;
-        let tables = workbench.answer(&[*query], whole)?.tables;
-        Ok(Evidence { query: *query, sql: workbench.narrowed(query.sql, whole)?, tables })
+    /// Its result for each source or for the whole, if it was gathered so.
+    pub fn split(&self, name: &str, is_split: bool) -> Option<&Evidence> {
+        self.evidence.iter().find(|own| own.query.name == name && own.is_split == is_split)
+    }
+
+    /// The puzzles that each table of a result is about.
+    pub fn subsets(&self, evidence: &Evidence) -> &[Subset] {
+        subsets(&self.study, evidence.is_split)
     }
 
     /// A result as one table. If it is split, the column `source` comes first.
     pub fn joined(&self, evidence: &Evidence) -> Table {
         let mut joined = Table::default();
-        for (table, part) in evidence.tables.iter().zip(&self.study.parts) {
+        for (table, part) in evidence.tables.iter().zip(self.subsets(evidence)) {
             let has_source = table.columns.iter().any(|column| column == "source");
-            let source = part.source.as_ref().filter(|_| !has_source && is_split(evidence.query));
+            let source = part.source.as_ref().filter(|_| !has_source);
             joined.columns = source.map(|_| "source".into()).into_iter().collect();
             joined.columns.extend_from_slice(&table.columns);
             for row in table.iter() {
-                joined.values.extend(source.map(|source| Value::Text(source.path.clone())));
+                joined.values.extend(source.map(|source| Value::Text(source.label.clone())));
                 joined.values.extend_from_slice(row);
             }
         }
@@ -119,44 +182,75 @@ impl Facts {
     }
 }
 
-/// Whether a query has a table for each part of the study.
-pub fn is_split(query: NamedQuery) -> bool {
-    !UNSPLIT.contains(&query.name)
-}
-
-fn named(name: &str) -> NamedQuery {
+/// One of the report's queries.
+pub fn named(name: &str) -> NamedQuery {
     NamedQuery::find(name).expect("the report's queries are embedded")
 }
 
-/// Runs queries that see the same puzzles.
-fn ask(
-    workbench: &Workbench,
-    study: &Study,
-    names: &[&str],
-) -> Result<(Vec<Evidence>, Vec<Example>)> {
-    let queries: Vec<_> = names.iter().copied().map(named).collect();
-    let parts =
-        if is_split(queries[0]) { &study.parts } else { std::slice::from_ref(&study.whole) };
-    let seen = |part: &Part| {
-        let mut seen =
-            if OF_PUZZLES.contains(&names[0]) { &part.own } else { &part.compared }.clone();
-        seen.rule.clone_from(&study.rule);
-        seen
+/// A result with short names in the place of paths.
+pub fn without_paths(mut table: Table, study: &Study) -> Table {
+    let place = |name: &str| table.columns.iter().position(|column| column == name);
+    let sources: Vec<_> =
+        SOURCE_COLUMNS.iter().filter_map(|(path, id)| place(path).zip(place(id))).collect();
+    let member = place("member");
+    for row in table.values.chunks_mut(table.columns.len().max(1)) {
+        for &(path, id) in &sources {
+            let source =
+                if let Value::Integer(id) = row[id] { study.source(id as u64) } else { None };
+            row[path] = source.map_or(Value::Null, |source| source.label.as_str().into());
+        }
+        if let Some(Value::Text(path)) = member.map(|member| &mut row[member]) {
+            *path = file_name(path).into();
+        }
+    }
+    table
+}
+
+fn subsets(study: &Study, is_split: bool) -> &[Subset] {
+    if is_split { &study.each } else { std::slice::from_ref(&study.whole) }
+}
+
+fn asking(study: &Study, names: &[&'static str]) -> Vec<Task> {
+    let mut batches: Vec<Vec<&str>> = TOGETHER.iter().map(|_| Vec::new()).collect();
+    // It gives every panel its n.
+    for &name in names.iter().chain(&["run-summary"]) {
+        match TOGETHER.iter().position(|batch| batch.contains(&name)) {
+            _ if batches.concat().contains(&name) => {}
+            Some(batch) => batches[batch].push(name),
+            None => batches.push(vec![name]),
+        }
+    }
+    let ask = |batch: Vec<&'static str>| {
+        let is_split = !UNSPLIT.contains(batch.first()?) && study.is_split;
+        Some(Task::Ask(batch, is_split))
     };
-    let (mut evidence, mut examples) = (Vec::new(), Vec::new());
-    for &query in &queries {
-        let first = seen(&parts[0]);
-        let sql = workbench.narrowed(&first.with_parameters(query.sql), &first)?;
-        evidence.push(Evidence { query, sql, tables: Vec::new() });
+    batches.into_iter().filter_map(ask).collect()
+}
+
+/// Runs queries that see the same puzzles.
+fn ask(workbench: &Workbench, study: &Study, names: &[&str], is_split: bool) -> Result<Found> {
+    let queries: Vec<_> = names.iter().copied().map(named).collect();
+    let empty = |&query| Evidence { query, is_split, sql: Vec::new(), tables: Vec::new() };
+    let (mut evidence, mut users): (Vec<_>, _) = (queries.iter().map(empty).collect(), Vec::new());
+    let is_vain = match names[0] {
+        "scale-differences" => study.scales.len() < 2,
+        "run-comparison" => study.runs.len() < 2,
+        "source-comparison" | "leak-counts" => study.holders().count() < 2,
+        _ => false,
+    };
+    for Subset { source, puzzles } in subsets(study, is_split).iter().filter(|_| !is_vain) {
+        let mut puzzles = puzzles.clone();
+        // Ratings belong to no run, so the timeouts of a scale count even if its run is not drawn.
+        puzzles.runs = puzzles.runs.filter(|_| queries[0].narrows_by_run());
+        let answers = workbench.answer(&queries, &puzzles)?;
+        let is_drawn = source.as_ref().is_none_or(|source| source.rank.is_some());
+        for (evidence, table) in evidence.iter_mut().zip(answers.tables) {
+            evidence.tables.push(without_paths(table, study));
+            evidence
+                .sql
+                .push(is_drawn.then(|| workbench.narrowed(evidence.query, &puzzles)).transpose()?);
+        }
+        users.push(answers.users);
     }
-    let is_vain = names == ["scale-differences"] && study.scales.len() < 2;
-    for part in parts.iter().filter(|_| !is_vain) {
-        let answers = workbench.answer(&queries, &seen(part))?;
-        evidence
-            .iter_mut()
-            .zip(answers.tables)
-            .for_each(|(evidence, table)| evidence.tables.push(table));
-        examples.extend(answers.examples);
-    }
-    Ok((evidence, examples))
+    Ok(Found::Answers(evidence, users))
 }

@@ -11,31 +11,17 @@ use std::path::{Component, Path, PathBuf};
 use crate::Context;
 use crate::adapters::output::{check_folder, write_file};
 use crate::error::{Error, Result};
+use crate::spelling::field;
 
 /// The name of the page.
 pub const PAGE: &str = "index.html";
+/// The name of the page that lists puzzles.
+pub const LISTS: &str = "puzzles.html";
 /// The folder of the walkthroughs, within the report's.
 pub const WALKTHROUGHS: &str = "walkthroughs";
 
 const LIST: &str = ".ninefold-report";
 const LIST_HEADING: &str = "The files that ninefold report wrote here, each after its CRC-32.\n";
-
-/// The first release kept no list. Its page began like this, and its files were always the same.
-const UNLISTED_PAGE: &str = "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">\
-    <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
-    <meta http-equiv=\"Content-Security-Policy\" \
-    content=\"default-src 'none'; style-src 'unsafe-inline'\"><title>Sudoku report: ";
-const UNLISTED_CHARTS: [&str; 9] = [
-    "coverage",
-    "guess-depth",
-    "rating-by-clues-and-effort",
-    "rating-distribution",
-    "rule-cost",
-    "rule-frequency",
-    "rule-phases",
-    "rules-together",
-    "timing",
-];
 
 /// A file's name within the folder, and its content.
 pub type Content = (String, Vec<u8>);
@@ -43,7 +29,7 @@ pub type Content = (String, Vec<u8>);
 /// Names of files, each with its checksum.
 type Listed = BTreeSet<(String, u32)>;
 
-/// The files in `folder` that a report of any release wrote, and that are still as it wrote them.
+/// The files in `folder` that a report wrote, and that are still as it wrote them.
 pub fn own_files(folder: &Path) -> Vec<PathBuf> {
     let list = read_list(folder).map(|_| folder.join(LIST));
     unchanged(folder).iter().map(|(name, _)| folder.join(name)).chain(list).collect()
@@ -59,11 +45,14 @@ pub fn check<'n>(folder: &Path, names: impl IntoIterator<Item = &'n str>) -> Res
     for path in names.into_iter().chain([LIST]).map(|name| folder.join(name)) {
         let Ok(found) = path.symlink_metadata() else { continue };
         let (kind, cause) = if !ours.contains(&path) {
-            let cause = "is not as a report wrote it, and would be lost. Move it, or choose \
-                         another folder with --out";
+            let cause = format!(
+                "is not as a report wrote it, and would be lost. Move it, or choose \
+                         another folder with {}",
+                field("out")
+            );
             (ErrorKind::AlreadyExists, cause)
         } else if found.permissions().readonly() {
-            (ErrorKind::PermissionDenied, "is read-only")
+            (ErrorKind::PermissionDenied, "is read-only".into())
         } else {
             continue;
         };
@@ -104,13 +93,6 @@ fn unchanged(folder: &Path) -> Listed {
     let checksum_of = |name: &str| Some(checksum(&start_of(&folder.join(name), u64::MAX)?));
     let mut listed = read_list(folder).unwrap_or_default();
     listed.retain(|(name, sum)| checksum_of(name) == Some(*sum));
-    let start = start_of(&folder.join(PAGE), UNLISTED_PAGE.len() as u64);
-    if start.is_some_and(|start| start == UNLISTED_PAGE.as_bytes()) {
-        let charts = (UNLISTED_CHARTS.iter())
-            .flat_map(|chart| ["svg", "png", "csv"].map(|ending| format!("{chart}.{ending}")));
-        let names = charts.chain([PAGE, "slowest.csv", "tiers.csv"].map(str::to_owned));
-        listed.extend(names.filter_map(|name| checksum_of(&name).map(|sum| (name, sum))));
-    }
     listed
 }
 

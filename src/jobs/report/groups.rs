@@ -1,8 +1,8 @@
 //! The rows of a result by run and source, and the words for each such group.
 
-use super::facts::{Facts, is_split};
-use super::study::{Overlap, Source};
-use super::words::{abridged, quoted};
+use super::facts::{Evidence, Facts};
+use super::study::Source;
+use super::words::{abridged, leaders, quoted, tied};
 use crate::adapters::chart::numbers::n_of;
 use crate::adapters::chart::palette::{self, Colour};
 use crate::engine::prose::{counted, grouped, list};
@@ -33,11 +33,17 @@ pub enum Unfinished {
 impl Facts {
     /// A result's rows for each source that is drawn, or all its rows if it is not split.
     pub fn by_source(&self, query: &str) -> Vec<Group<'_>> {
-        let evidence = self.of(query);
-        let groups = evidence.tables.iter().enumerate().map(|(part, table)| {
-            let source =
-                self.study.parts[part].source.as_ref().filter(|_| is_split(evidence.query));
-            Group { run: None, source, part, rows: table.rows().collect() }
+        self.groups(self.of(query))
+    }
+
+    /// The same for a result at hand.
+    pub fn groups<'a>(&'a self, evidence: &'a Evidence) -> Vec<Group<'a>> {
+        let tables = evidence.tables.iter().zip(self.subsets(evidence));
+        let groups = tables.enumerate().map(|(part, (table, subset))| Group {
+            run: None,
+            source: subset.source.as_ref(),
+            part,
+            rows: table.rows().collect(),
         });
         let is_drawn = |group: &Group<'_>| group.source.is_none_or(|source| source.rank.is_some());
         groups.filter(|group| is_drawn(group) && !group.rows.is_empty()).collect()
@@ -46,7 +52,7 @@ impl Facts {
     /// The same for each run in turn.
     pub fn by_run(&self, query: &str) -> Vec<Group<'_>> {
         let (sources, mut groups) = (self.by_source(query), Vec::new());
-        for run in &self.study.runs {
+        for (run, _) in &self.study.runs {
             for source in &sources {
                 let rows = source.rows.iter().copied().filter(|row| row.text("run") == run.name);
                 groups.push(Group { run: Some(&run.name), rows: rows.collect(), ..*source });
@@ -88,31 +94,23 @@ impl Facts {
     /// What a reader of a chart of runs should know about the solves that it shows.
     pub fn caveats(&self, unfinished: Unfinished) -> Vec<String> {
         let tables = &self.of("run-summary").tables;
-        let timeouts = self.study.runs.iter().filter_map(|run| match endings(tables, &run.name) {
-            [_, 0, _] => None,
-            [_, count, _] => Some(format!("{} of {}", counted(count, "solve"), quoted(&run.name))),
-        });
+        let timeouts =
+            self.study.runs.iter().filter_map(|(run, _)| match endings(tables, &run.name) {
+                [_, 0, _] => None,
+                [_, count, _] => {
+                    Some(format!("{} of {}", counted(count, "solve"), quoted(&run.name)))
+                }
+            });
         let timeouts = Some(list(timeouts, "and")).filter(|list| !list.is_empty());
         let timeouts = timeouts.map(|list| match unfinished {
             Unfinished::LeftOut => format!("Timeouts are left out: {list}."),
             Unfinished::Counted(how) => format!("Timeouts count {how}: {list}."),
         });
-        self.overlap().into_iter().chain(timeouts).collect()
-    }
-
-    /// What the runs are compared on, unless that goes without saying.
-    pub fn overlap(&self) -> Option<String> {
-        match self.study.overlap {
-            Overlap::Same => None,
-            Overlap::Shared(count) => Some(format!(
-                "The runs cover different puzzles, and are compared on the {} that they share.",
-                grouped(count)
-            )),
-            Overlap::Nothing => Some(
-                "No puzzle is in every run, so each is drawn with its own: do not compare them."
-                    .into(),
-            ),
-        }
+        let own = self
+            .study
+            .runs_differ()
+            .then(|| "Each run is drawn on its own puzzles: do not compare them here.".into());
+        own.into_iter().chain(timeouts).collect()
     }
 }
 
@@ -135,10 +133,18 @@ impl<'a> Group<'a> {
 
     /// The first row with the most in a column.
     pub fn most(&self, column: &str) -> Row<'a> {
-        let more = |best: Row<'a>, &row: &Row<'a>| {
-            if row.number(column) > best.number(column) { row } else { best }
-        };
-        self.rows.iter().fold(self.rows[0], more)
+        leaders(&self.rows, |row| row.number(column))[0].to_owned()
+    }
+
+    /// What `name` holds in that row, and in any that are tied with it.
+    pub fn leading(&self, column: &str, name: &str) -> String {
+        tied(leaders(&self.rows, |row| row.number(column)).iter().map(|row| row.text(name)))
+    }
+
+    /// The same with only some of its rows, if any are left.
+    pub fn only(&self, is_kept: impl Fn(Row<'a>) -> bool) -> Option<Self> {
+        let rows: Vec<_> = self.rows.iter().copied().filter(|&row| is_kept(row)).collect();
+        (!rows.is_empty()).then_some(Self { rows, ..*self })
     }
 
     /// Its rows in groups of neighbours that are equal in a column.

@@ -1,15 +1,21 @@
 //! The report: a page of findings and charts, each chart as files, and walkthroughs beside them.
 //!
-//! A [`study`] says what it is about, the named queries give its [`facts`], and each of the
-//! [`sections`] makes a chart of some.
+//! A [`study`] says what it is about, the named queries give its [`facts`], each of the
+//! [`sections`] makes a chart of some, and [`compose`] makes a page of those.
 
+mod comparison;
+mod compose;
 mod facts;
+mod fields;
 mod folder;
 mod groups;
+mod lists;
+mod names;
 mod opening;
-mod page;
+mod provenance;
 mod sections;
 mod solves;
+mod statistics;
 mod study;
 mod tables;
 mod words;
@@ -17,53 +23,47 @@ mod words;
 use std::path::{Path, PathBuf};
 
 pub use folder::own_files;
-pub use study::Split;
 
 use super::Database;
-use super::selection::Selection;
 use crate::Context;
-use crate::adapters::chart::{Chart, Room};
-use crate::adapters::output::listing;
+use crate::adapters::chart::Chart;
+use crate::adapters::store::workbench::{NamedQuery, Narrowing, Parameter};
 use crate::error::{Error, Result};
+use crate::selection::Selection;
+use crate::value::loose;
 use facts::Facts;
-use folder::Content;
-use page::{Drawing, Part};
-use sections::{Section, TOPICS, Topic};
-use solves::Solves;
+use sections::{Section, TOPICS, Topic, WORKED};
 use study::Study;
 
-/// The queries that the page reads beside those of its sections.
+/// The queries that the page reads beside those of its sections. The first has a file.
 const PAGE_QUERIES: [&str; 3] = ["source-comparison", "hardest", "hardest-puzzles"];
 
-/// What to report on, and where.
-///
-/// ```
-/// let mut request = ninefold::ReportRequest::default();
-/// request.out = Some("site".into());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
+/// What to report on, and where. The default is everything, beside the database.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReportRequest {
-    /// The folder. By default it is `puzzles-report`, beside `puzzles.db`.
+    /// The folder to write to. By default it is puzzles-report for puzzles.db
+    #[arg(long, short, value_name = "DIR")]
+    #[serde(deserialize_with = "loose")]
     pub out: Option<PathBuf>,
-    /// The runs to draw. By default they are all, up to eight.
+    /// Show only this run; repeat it for several. By default all are shown, up to eight
+    #[arg(long = "run", value_name = "RUN")]
+    #[serde(rename = "run", deserialize_with = "loose")]
     pub runs: Vec<String>,
+    /// `source` compares the sources in every chart. A column of the files that `check` judged, such
+    /// as a model's name, compares their attempts
+    #[arg(long, value_name = "source|COLUMN")]
+    #[serde(deserialize_with = "loose")]
+    pub by: Option<String>,
     /// The puzzles.
+    #[command(flatten)]
+    #[serde(flatten)]
     pub selection: Selection,
-    /// What every chart and finding compares, beside the runs.
-    pub(crate) by: Option<Split>,
 }
 
 /// What a report wrote.
-///
-/// ```
-/// fn folder(summary: &ninefold::ReportSummary) -> Option<&std::path::Path> {
-///     summary.page.parent()
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct ReportSummary {
     /// The page.
@@ -81,15 +81,20 @@ pub fn default_folder(database: &Path) -> PathBuf {
 /// own. Changes nothing.
 pub fn check_folder(folder: &Path) -> Result<()> {
     let charts =
-        TOPICS.iter().flat_map(|topic| ["svg", "png"].map(|end| format!("{}.{end}", topic.name())));
-    let tables = TOPICS.iter().flat_map(|topic| topic.queries).chain(&PAGE_QUERIES[..1]);
+        TOPICS.iter().flat_map(|topic| ["svg", "png"].map(|end| format!("{}.{end}", topic.name)));
+    let tables =
+        TOPICS.iter().flat_map(|topic| topic.queries).chain(&PAGE_QUERIES[..1]).chain(&WORKED);
     let names: Vec<_> = charts.chain(tables.map(|query| format!("{query}.csv"))).collect();
-    folder::check(folder, names.iter().map(String::as_str).chain([folder::PAGE]))
+    folder::check(folder, names.iter().map(String::as_str).chain([folder::PAGE, folder::LISTS]))
 }
 
 /// Whether the report has a chart of the named query.
 pub fn has_chart(query: &str) -> bool {
-    TOPICS.iter().any(|topic| topic.queries.contains(&query))
+    topic_of(query).is_some()
+}
+
+fn topic_of(query: &str) -> Option<&'static Topic> {
+    TOPICS.iter().find(|topic| topic.queries.contains(&query))
 }
 
 impl Database {
@@ -102,7 +107,15 @@ impl Database {
     /// ```
     pub fn report(&self, request: &ReportRequest, context: &Context) -> Result<ReportSummary> {
         let folder = request.out.clone().unwrap_or_else(|| default_folder(self.path()));
-        let files = self.report_files(request, &folder, context).map_err(|error| match error {
+        let files = self.with_workbench(context, |workbench| {
+            let study = Study::new(workbench, self.path(), request, Narrowing::default(), context)?;
+            check_folder(&folder)?;
+            let queries = PAGE_QUERIES.iter().chain(TOPICS.iter().flat_map(|topic| topic.queries));
+            let facts =
+                Facts::for_page(workbench, study, &Vec::from_iter(queries.copied()), context)?;
+            compose::files(self.path(), request, &facts, workbench, context)
+        });
+        let files = files.map_err(|error| match error {
             Error::Interrupted(_) => Error::interrupted().having_kept("No report was written"),
             other => other,
         })?;
@@ -110,89 +123,37 @@ impl Database {
         Ok(ReportSummary { page: folder.join(folder::PAGE) })
     }
 
-    /// The report's chart of a named query for which [`has_chart`] holds, of one rule if that is given.
+    /// The report's chart of a named query for which [`has_chart`] holds. The only `series` that it
+    /// takes is `source`, which several values of that parameter imply.
     pub(crate) fn report_chart(
         &self,
-        query: &str,
-        request: &ReportRequest,
-        rule: Option<String>,
+        query: NamedQuery,
+        parameters: &[Parameter],
+        series: Option<&str>,
         context: &Context,
     ) -> Result<Chart> {
-        let topic = TOPICS.iter().find(|topic| topic.queries.contains(&query));
-        let topic = topic.ok_or_else(|| Error::Internal(format!("{query} has no chart")))?;
-        let study = Study { rule, ..self.study(request, context)? };
-        match (topic.make)(&Facts::gather(self, study, topic.queries, context)?) {
-            Section::Drawn(chart, _) => Ok(chart),
-            Section::Absent(line) => {
-                Err(Error::NotFound(format!("there is nothing to draw. {line}")))
-            }
+        let name = query.name;
+        let topic =
+            topic_of(name).ok_or_else(|| Error::internal(format!("{name} has no chart")))?;
+        if series.is_some_and(|series| !series.eq_ignore_ascii_case("source")) {
+            return Err(Error::request(format!(
+                "the only series that the chart of {name} takes is source"
+            )));
         }
-    }
-
-    fn study(&self, request: &ReportRequest, context: &Context) -> Result<Study> {
         self.with_workbench(context, |workbench| {
-            Study::new(workbench, &request.runs, &request.selection, request.by, context)
+            let (narrowing, _) = workbench.narrowing_of(query, parameters)?;
+            let [runs, sources] = ["run", "source"].map(|name| Parameter::texts(parameters, name));
+            let by = (series.is_some() || sources.len() > 1).then(|| "source".into());
+            let selection = Selection { sources, scale: narrowing.scale, ..Selection::default() };
+            let request = ReportRequest { out: None, runs, by, selection };
+            let study = Study::new(workbench, self.path(), &request, narrowing, context)?;
+            match (topic.make)(&Facts::for_chart(workbench, study, topic.queries, context)?) {
+                Section::Drawn(chart, ..) => Ok(chart),
+                Section::Absent(why, command) => Err(Error::not_found(format!(
+                    "there is nothing to draw. {why}: run {command}."
+                ))),
+                Section::Omitted => Err(Error::not_found("there is nothing to draw")),
+            }
         })
     }
-
-    fn report_files(
-        &self,
-        request: &ReportRequest,
-        folder: &Path,
-        context: &Context,
-    ) -> Result<Vec<Content>> {
-        let study = self.study(request, context)?;
-        check_folder(folder)?;
-        let compares = study.sources.len() > 1;
-        let own = PAGE_QUERIES.iter().filter(|&&query| compares || query != "source-comparison");
-        let queries: Vec<_> =
-            own.chain(TOPICS.iter().flat_map(|topic| topic.queries)).copied().collect();
-        let facts = Facts::gather(self, study, &queries, context)?;
-        let totals = self.with_workbench(context, |workbench| facts.run_totals(workbench))?;
-        let (solves, mut files) = Solves::write(self, &facts, context)?;
-
-        let stage = context.stage("drawing", Some(TOPICS.len() as u64));
-        let topics: &'static [Topic] = &TOPICS;
-        let drawn = context.map(&Vec::from_iter(topics), |topic| {
-            let drawn = draw(topic, &facts);
-            stage.advance(1);
-            drawn
-        })?;
-        let (parts, charts): (Vec<_>, Vec<_>) = drawn.into_iter().collect::<Result<_>>()?;
-        files.extend(charts.into_iter().flatten());
-        files.extend(compares.then(|| csv("source-comparison", &facts)).transpose()?);
-        let page = page::render(self.path(), &scope(request), &facts, &totals, &parts, &solves);
-        files.push((folder::PAGE.into(), page.into()));
-        Ok(files)
-    }
-}
-
-/// What a request leaves out, a line for the runs and one for the puzzles.
-fn scope(ReportRequest { runs, selection, .. }: &ReportRequest) -> Vec<String> {
-    let runs = (!runs.is_empty()).then(|| format!("Only the runs: {}", runs.join(", ")));
-    let puzzles = (!selection.is_everything()).then(|| format!("Only the puzzles: {selection}"));
-    runs.into_iter().chain(puzzles).collect()
-}
-
-/// What the page shows of a topic, and its files.
-fn draw(topic: &'static Topic, facts: &Facts) -> Result<(Part, Vec<Content>)> {
-    let (chart, findings) = match (topic.make)(facts) {
-        Section::Drawn(chart, findings) => (chart, findings),
-        Section::Absent(line) => {
-            return Ok((Part { topic, findings: vec![line], drawing: None }, Vec::new()));
-        }
-    };
-    let (name, drawing) = (topic.name(), Drawing::of(&chart)?);
-    let mut files = vec![
-        (format!("{name}.svg"), drawing.wide.clone().into()),
-        (format!("{name}.png"), chart.png(Room::Wide)?),
-    ];
-    for query in topic.queries {
-        files.push(csv(query, facts)?);
-    }
-    Ok((Part { topic, findings, drawing: Some(drawing) }, files))
-}
-
-fn csv(query: &str, facts: &Facts) -> Result<Content> {
-    Ok((format!("{query}.csv"), listing::csv(&facts.joined(facts.of(query)))?))
 }

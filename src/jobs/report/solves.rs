@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::facts::Facts;
 use super::folder::{Content, WALKTHROUGHS};
+use super::names::file_name;
 use super::study::Source;
-use super::words::{database_flag, flag};
 use crate::Context;
 use crate::adapters::drawing::picture::{Showing, picture};
 use crate::adapters::drawing::walkthrough;
@@ -17,7 +17,7 @@ use crate::engine::prose::{counted, grouped};
 use crate::engine::rules::Rule;
 use crate::engine::solver::RuleSet;
 use crate::error::Result;
-use crate::jobs::Database;
+use crate::spelling::command;
 use crate::table::Row;
 
 /// A walkthrough solves its puzzle again. One whose stored solve took longer gets only its command.
@@ -78,7 +78,6 @@ struct Made {
 
 /// Collects the walkthroughs that links lead to.
 struct Planner<'a> {
-    database: &'a Database,
     workbench: &'a Workbench,
     facts: &'a Facts,
     /// By the name of their file.
@@ -88,17 +87,13 @@ struct Planner<'a> {
 impl Solves {
     /// Chooses the solves, and makes their walkthroughs.
     pub fn write(
-        database: &Database,
+        workbench: &Workbench,
         facts: &Facts,
         context: &Context,
     ) -> Result<(Self, Vec<Content>)> {
-        let (mut solves, wanted) = database.with_workbench(context, |workbench| {
-            let mut planner = Planner { database, workbench, facts, wanted: BTreeMap::new() };
-            Ok((
-                Self { hardest: planner.hardest()?, examples: planner.examples()? },
-                planner.wanted,
-            ))
-        })?;
+        let mut planner = Planner { workbench, facts, wanted: BTreeMap::new() };
+        let mut solves = Self { hardest: planner.hardest()?, examples: planner.examples()? };
+        let wanted = planner.wanted;
         let stage = context.stage("explaining", Some(wanted.len() as u64));
         let made = context.map(&Vec::from_iter(wanted.values()), |wanted| {
             let made = wanted.make(context);
@@ -145,11 +140,16 @@ impl Planner<'_> {
         let (facts, study) = (self.facts, &self.facts.study);
         let mut lists = Vec::new();
         for group in facts.by_source("hardest-puzzles") {
-            let run = study.runs.iter().find(|run| run.scale == Some(study.scale()));
+            let run = study.runs.iter().find(|(run, _)| run.scale == Some(study.scale()));
             let rows = group.rows.iter().take(group.source.map_or(usize::MAX, |_| FOR_EACH_SOURCE));
             let cards = rows.map(|&row| {
                 let difficulty = format!("ER {:.1}, {}", row.number("er"), row.text("tier"));
-                self.card(row, run.map(|run| run.name.as_str()), difficulty, origin(facts, row))
+                self.card(
+                    row,
+                    run.map(|(run, _)| run.name.as_str()),
+                    difficulty,
+                    origin(facts, row),
+                )
             });
             lists.push((group.source.cloned(), cards.collect::<Result<_>>()?));
         }
@@ -157,7 +157,7 @@ impl Planner<'_> {
             let mut cards = Vec::new();
             for &row in &group.rows {
                 let place =
-                    self.workbench.origin(&study.whole.own, row.count("puzzle_id") as i64)?;
+                    self.workbench.origin(&study.whole.puzzles, row.count("puzzle_id") as i64)?;
                 let origin = place.rows().map(|place| origin(facts, place)).collect();
                 cards.push(self.card(row, group.run, difficulty(row), origin)?);
             }
@@ -170,11 +170,9 @@ impl Planner<'_> {
     fn examples(&mut self) -> Result<Vec<(Rule, Link)>> {
         let (facts, mut links) = (self.facts, Vec::new());
         for rule in Rule::all() {
-            let found = facts.examples.iter().filter(|example| example.rule == rule);
-            if let Some(best) =
-                found.min_by_key(|example| (&example.run, example.rules_used, example.puzzle))
-            {
-                links.push((rule, self.link(best.puzzle, Some(&best.run))?.0));
+            let found = facts.users.iter().flatten().filter(|users| users.rule == rule);
+            if let Some(best) = found.min_by_key(|users| (&users.run, users.plainest)) {
+                links.push((rule, self.link(best.plainest.1, Some(&best.run))?.0));
             }
         }
         Ok(links)
@@ -201,7 +199,12 @@ impl Planner<'_> {
     /// The link to the solve of a puzzle by a run, or else on the report's scale.
     fn link(&mut self, id: i64, run: Option<&str>) -> Result<(Link, Option<Puzzle>)> {
         let study = &self.facts.study;
-        let run = study.runs.iter().enumerate().find(|(_, own)| Some(own.name.as_str()) == run);
+        let run = study
+            .runs
+            .iter()
+            .map(|(run, _)| run)
+            .enumerate()
+            .find(|(_, own)| Some(own.name.as_str()) == run);
         let (name, choice, rules, file) = match run {
             Some((index, run)) => {
                 let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
@@ -214,11 +217,7 @@ impl Planner<'_> {
                 (scale.to_string(), "rules", Some(scale.into()), format!("scale_{scale}"))
             }
         };
-        let command = format!(
-            "ninefold explain --id {id}{}{}",
-            flag(choice, &name),
-            database_flag(self.database.path())
-        );
+        let command = study.spell(command("explain").with("id", id).with(choice, &name));
         let puzzle =
             self.workbench.store().puzzle_grid(id)?.and_then(|grid| Puzzle::new(grid).ok());
         let mut link = Link { puzzle: id, run: name, command, page: None };
@@ -239,9 +238,8 @@ impl Planner<'_> {
 
 /// Where a puzzle was read, from the columns `source_id`, `member` and `line`.
 fn origin(facts: &Facts, row: Row<'_>) -> String {
-    let source =
-        facts.study.sources.iter().find(|source| source.id == row.count("source_id") as i64);
-    let member = Some(row.text("member").into_owned()).filter(|member| !member.is_empty());
+    let source = facts.study.source(row.count("source_id"));
+    let member = Some(file_name(&row.text("member")).to_owned()).filter(|name| !name.is_empty());
     let line = (row.count("line") > 0).then(|| format!("line {}", grouped(row.count("line"))));
     [source.map(|source| source.name.clone()), member, line]
         .into_iter()

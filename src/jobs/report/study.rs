@@ -1,78 +1,58 @@
-//! What a report is about: its runs, its sources, and the puzzles on which they are compared.
+//! What a report is about: its runs, its sources and its puzzles.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::path::Path;
 
+use super::facts::named;
 use super::words::abridged;
+use super::{ReportRequest, names};
 use crate::Context;
 use crate::adapters::chart::palette;
 use crate::adapters::store::Run;
-use crate::adapters::store::workbench::{NamedQuery, Narrowing, Workbench};
+use crate::adapters::store::workbench::{Narrowing, Workbench, did_you_mean};
 use crate::engine::rating::Scale;
-use crate::error::Result;
-use crate::jobs::selection::Selection;
-use crate::table::Table;
+use crate::error::{Error, Result};
+use crate::selection::Selection;
+use crate::spelling::{Command, Spelling};
+use crate::table::{Table, Value};
 
 /// More runs than this, unless they are asked for, would make a chart too tall to take in.
 const MOST_RUNS: usize = 8;
 
-/// What every chart is split by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Split {
-    /// The source of the puzzles.
-    Source,
-}
-
 /// The subject of a report.
 pub struct Study {
-    /// The runs that are read, by name.
-    pub runs: Vec<Run>,
+    /// The runs that are read, by name, each with how many of the puzzles it has tried.
+    pub runs: Vec<(Run, u64)>,
     /// How many more the database has, when there are too many to draw.
     pub runs_left_out: usize,
-    /// The puzzles on which the runs are compared.
-    pub overlap: Overlap,
+    /// The selection, with its sources by their short names, and its scale and run as they were found.
+    pub selection: Selection,
     /// How many puzzles are selected.
     pub puzzles: u64,
     /// How many of them are rated.
     pub rated: u64,
-    /// The sources that hold any of them, by id.
+    /// The sources, by id.
     pub sources: Vec<Source>,
     /// The result of `source-summary`.
     pub source_summary: Table,
-    /// The scales on which anything is rated.
+    /// The scales on which any of them is rated.
     pub scales: Vec<Scale>,
-    /// The one rule whose patterns are drawn, if not all.
-    pub rule: Option<String>,
     /// All the selected puzzles.
-    pub whole: Part,
-    /// What the charts are split by.
-    pub split: Option<Split>,
-    /// One for each source if the charts are split, or else the whole.
-    pub parts: Vec<Part>,
-}
-
-/// How the puzzles of the runs overlap.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Overlap {
-    /// Every run has tried the same ones.
-    Same,
-    /// They have this many in common, and are compared on those.
-    Shared(u64),
-    /// They have none in common, so each is drawn with its own.
-    Nothing,
+    pub whole: Subset,
+    /// Those of each source that has a colour or, if the charts are split, any puzzle.
+    pub each: Vec<Subset>,
+    /// Whether the charts are split by source.
+    pub is_split: bool,
+    spelling: Spelling,
 }
 
 /// Some of the selected puzzles.
 #[derive(Clone)]
-pub struct Part {
-    /// Their source, if the charts are split.
+pub struct Subset {
+    /// Their source, unless they are all.
     pub source: Option<Source>,
-    /// All of them.
-    pub own: Narrowing,
-    /// Those on which the runs are compared.
-    pub compared: Narrowing,
+    /// Which they are.
+    pub puzzles: Narrowing,
 }
 
 /// A source, as a report names it.
@@ -80,151 +60,196 @@ pub struct Part {
 pub struct Source {
     /// Its id.
     pub id: i64,
-    /// Its path, and its id too if another source has that path.
-    pub path: String,
-    /// As much of the end of that as tells it from the others.
+    /// As much of the end of its path as tells it from the others, or else that and its id.
+    pub label: String,
+    /// The same, abridged.
     pub name: String,
+    /// What a command calls it: its label, or its id if the label would not do.
+    pub handle: String,
+    /// How many of the selected puzzles it holds.
+    pub puzzles: u64,
     /// The index of its colour, if it is among the largest.
     pub rank: Option<usize>,
 }
 
 impl Study {
     /// Finds the runs and the puzzles. No run named stands for all, as far as they can be drawn.
+    /// `start` has the parameters of the queries.
     pub fn new(
         workbench: &Workbench,
-        runs: &[String],
-        selection: &Selection,
-        split: Option<Split>,
+        database: &Path,
+        request: &ReportRequest,
+        start: Narrowing,
         context: &Context,
     ) -> Result<Self> {
-        let store = workbench.store();
-        let mut offered = runs.iter().map(|name| store.run(name)).collect::<Result<Vec<_>>>()?;
+        let (store, selection) = (workbench.store(), &request.selection);
+        let named_runs =
+            request.runs.iter().map(|name| store.run(name)).collect::<Result<Vec<_>>>()?;
         // Selections give no advice on a slip in a name.
         selection.sources.iter().try_for_each(|name| workbench.sources_named(name).map(drop))?;
-        let filter = selection.resolve_among(&offered, store, context)?;
-        let scales = workbench.scales_used()?;
-        let mut own = Narrowing::default();
-        own.sources.clone_from(&filter.source_ids);
-        own.scale = filter.scale;
+        let filter = selection.resolve_among(&named_runs, store, context)?;
+        let mut whole = start;
+        (whole.sources, whole.scale) = (filter.source_ids.clone(), filter.scale);
         if let Some(choice) = filter.ids_sql() {
-            own = workbench.keep(&own, choice)?;
+            whole = workbench.keep(&whole, choice)?;
+        }
+        if whole.sources.is_empty() {
+            whole = workbench.keep_current(&whole)?;
+        }
+        let (runs, runs_left_out) = find_runs(workbench, named_runs, &whole)?;
+        if runs.len() < store.runs()?.len() {
+            whole.runs = Some(runs.iter().map(|(run, _)| run.name.clone()).collect());
+        }
+        let is_split = request.by.as_deref().is_some_and(|by| by.eq_ignore_ascii_case("source"));
+        if let Some(name) = request.by.as_deref().filter(|_| !is_split) {
+            whole = whole.with([("field", find_field(workbench, &whole, name)?)]);
+        }
+        if let Some((run, _)) = guesser(&runs) {
+            whole = whole.with([("run", run.name.as_str().into())]);
         }
 
-        let all_runs = store.runs()?;
-        let most = if offered.is_empty() { MOST_RUNS } else { usize::MAX };
-        if offered.is_empty() {
-            offered.clone_from(&all_runs);
-        }
-        offered.sort_by_key(|run| {
-            (run.name != "classic" && run.name != own.scale.name(), run.name.clone())
-        });
-        offered.dedup();
-        let (mut offered, mut tried) = (offered.into_iter(), Vec::new());
-        while tried.len() < most
-            && let Some(run) = offered.next()
-        {
-            let solves = workbench.count_tried(&own, &run.name)?;
-            tried.extend((solves > 0).then_some((run, solves)));
-        }
-        own.run =
-            tried.iter().find(|(run, _)| run.scale.is_none()).map(|(run, _)| run.name.clone());
-        tried.sort_by(|a, b| a.0.name.cmp(&b.0.name));
-        if tried.len() < all_runs.len() {
-            own.runs = Some(tried.iter().map(|(run, _)| run.name.clone()).collect());
-        }
+        let source_summary = workbench.answer(&[named("source-summary")], &whole)?.tables.remove(0);
+        let sources = find_sources(workbench, &source_summary, &filter.source_ids)?;
+        let of_source = |source: &Source| {
+            Ok(Subset {
+                source: Some(source.clone()),
+                puzzles: workbench.keep_sources(&whole, vec![source.id])?,
+            })
+        };
+        let held = sources.iter().filter(|source| source.puzzles > 0);
+        let is_compared = is_split || held.clone().count() > 1;
+        let each = held.filter(|source| is_split || is_compared && source.rank.is_some());
+        let each: Vec<_> = each.map(of_source).collect::<Result<_>>()?;
 
-        let puzzles = workbench.count_puzzles(&own)?;
-        let (overlap, compared) = compare(workbench, &own, &tried, puzzles)?;
-        let summary = NamedQuery::find("source-summary").expect("it is embedded");
-        let source_summary = workbench.answer(&[summary], &own)?.tables.remove(0);
-        let (sources, whole) = (sources(&source_summary), Part { source: None, own, compared });
-        let part = |source: &Source| {
-            let of = |narrowing| workbench.keep_sources(narrowing, vec![source.id]);
-            let own = of(&whole.own)?;
-            let compared =
-                if let Overlap::Shared(_) = overlap { of(&whole.compared)? } else { own.clone() };
-            Ok(Part { source: Some(source.clone()), own, compared })
-        };
-        let split = split.filter(|_| !sources.is_empty());
-        let parts = match split {
-            Some(Split::Source) => sources.iter().map(part).collect::<Result<_>>()?,
-            None => vec![whole.clone()],
-        };
-        let runs: Vec<_> = tried.into_iter().map(|(run, _)| run).collect();
+        let mut selection = filter.selection.clone();
+        selection.run = filter.rules.as_ref().map(|rules| rules.run.name.clone());
+        let chosen = sources.iter().filter(|source| filter.source_ids.contains(&source.id));
+        selection.sources = chosen.map(|source| source.handle.clone()).collect();
+        let (mut scales, mut rated) = (Vec::new(), 0);
+        for scale in Scale::ALL {
+            let count = workbench.count_rated(&whole, scale)?;
+            scales.extend((count > 0).then_some(scale));
+            rated += if scale == whole.scale { count } else { 0 };
+        }
         Ok(Self {
             runs,
-            runs_left_out: offered.len(),
-            overlap,
-            puzzles,
-            rated: workbench.count_rated(&whole.own)?,
+            runs_left_out,
+            selection,
+            puzzles: workbench.count_puzzles(&whole)?,
+            rated,
             sources,
             source_summary,
             scales,
-            rule: None,
-            whole,
-            split,
-            parts,
+            whole: Subset { source: None, puzzles: whole },
+            is_split: is_split && !each.is_empty(),
+            each,
+            spelling: Spelling::Flags(names::database(database)),
         })
     }
 
     /// The scale of the ratings.
     pub fn scale(&self) -> Scale {
-        self.whole.own.scale
+        self.whole.puzzles.scale
+    }
+
+    /// The sources that hold any of the puzzles.
+    pub fn holders(&self) -> impl Iterator<Item = &Source> + Clone {
+        self.sources.iter().filter(|source| source.puzzles > 0)
     }
 
     /// The sources that have a colour, in its order.
     pub fn coloured(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter().filter(|source| source.rank.is_some())
     }
-}
 
-/// The puzzles on which to compare runs that have tried so many of the selected ones.
-fn compare(
-    workbench: &Workbench,
-    selected: &Narrowing,
-    tried: &[(Run, u64)],
-    puzzles: u64,
-) -> Result<(Overlap, Narrowing)> {
-    let mut shared = selected.clone();
-    for (run, _) in tried.iter().filter(|&&(_, solves)| tried.len() > 1 && solves < puzzles) {
-        shared = workbench.keep_tried(&shared, &run.name)?;
+    /// The source with an id.
+    pub fn source(&self, id: u64) -> Option<&Source> {
+        let place = self.sources.binary_search_by_key(&(id as i64), |source| source.id);
+        place.ok().map(|place| &self.sources[place])
     }
-    Ok(match workbench.count_puzzles(&shared)? {
-        count if tried.iter().all(|&(_, solves)| solves <= count) => {
-            (Overlap::Same, selected.clone())
-        }
-        0 => (Overlap::Nothing, selected.clone()),
-        count => (Overlap::Shared(count), shared),
-    })
+
+    /// The run that may guess and has tried the most, with their number.
+    pub fn guesser(&self) -> Option<&(Run, u64)> {
+        guesser(&self.runs)
+    }
+
+    /// Whether the runs may have tried different puzzles.
+    pub fn runs_differ(&self) -> bool {
+        self.runs.len() > 1 && self.runs.iter().any(|&(_, tried)| tried < self.puzzles)
+    }
+
+    /// A command on the database, as it is typed.
+    pub fn spell(&self, command: Command) -> String {
+        let quoted = self.spelling.spell(command);
+        quoted[1..quoted.len() - 1].into()
+    }
 }
 
-fn sources(summary: &Table) -> Vec<Source> {
-    let rows: Vec<_> = summary.rows().filter(|row| row.count("puzzles") > 0).collect();
-    let mut largest: Vec<_> = (0..rows.len()).collect();
+fn guesser(runs: &[(Run, u64)]) -> Option<&(Run, u64)> {
+    let guessers = runs.iter().filter(|(run, _)| run.scale.is_none());
+    guessers.min_by_key(|(run, tried)| (Reverse(*tried), run.name != "classic"))
+}
+
+/// The runs that have tried any of the puzzles, and how many more were not looked at.
+fn find_runs(
+    workbench: &Workbench,
+    named: Vec<Run>,
+    puzzles: &Narrowing,
+) -> Result<(Vec<(Run, u64)>, usize)> {
+    let (mut offered, most) =
+        if named.is_empty() { (workbench.store().runs()?, MOST_RUNS) } else { (named, usize::MAX) };
+    offered.sort_by_key(|run| {
+        (run.name != "classic" && run.name != puzzles.scale.name(), run.name.clone())
+    });
+    offered.dedup();
+    let (mut offered, mut runs) = (offered.into_iter(), Vec::new());
+    while runs.len() < most
+        && let Some(run) = offered.next()
+    {
+        let tried = workbench.count_tried(puzzles, &run.name)?;
+        runs.extend((tried > 0).then_some((run, tried)));
+    }
+    runs.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+    Ok((runs, offered.len()))
+}
+
+fn find_field(workbench: &Workbench, puzzles: &Narrowing, name: &str) -> Result<Value> {
+    let mut known = workbench.attempt_fields(puzzles)?;
+    if let Some(field) = known.iter().find(|field| field.eq_ignore_ascii_case(name)) {
+        return Ok(field.as_str().into());
+    }
+    known.push("source".into());
+    let advice = did_you_mean(name, &known);
+    Err(Error::in_field(
+        "by",
+        format!("{name} is neither source nor a column of a file that was checked.{advice}"),
+    ))
+}
+
+/// Only those that have a colour or were `chosen` need a name for commands.
+fn find_sources(workbench: &Workbench, summary: &Table, chosen: &[i64]) -> Result<Vec<Source>> {
+    let rows: Vec<_> = summary.rows().collect();
+    let mut largest: Vec<_> =
+        (0..rows.len()).filter(|&index| rows[index].count("puzzles") > 0).collect();
     largest.sort_by_cached_key(|&index| Reverse(rows[index].count("puzzles")));
     largest.truncate(palette::SERIES.len());
     largest.sort_unstable();
     let paths: Vec<_> = rows.iter().map(|row| row.text("source")).collect();
-    let mut endings = HashMap::<_, usize>::new();
-    for ending in paths.iter().flat_map(|path| endings_of(path)) {
-        *endings.entry(ending).or_default() += 1;
-    }
-    let mut repeats = HashMap::<_, usize>::new();
-    paths.iter().for_each(|path| *repeats.entry(path).or_default() += 1);
-    let source = |(index, path): (usize, &Cow<'_, str>)| {
+    let names = names::short_names(&paths.iter().map(|path| &**path).collect::<Vec<_>>());
+    let source = |(index, (name, is_own)): (usize, (&str, bool))| {
         let id = rows[index].count("source_id") as i64;
-        let is_repeated = repeats[path] > 1;
-        let number = if is_repeated { format!(" (#{id})") } else { String::new() };
-        let own = endings_of(path).find(|ending| endings[ending] == repeats[path]);
-        let name = abridged(own.unwrap_or(path)) + &number;
+        let number = if is_own { String::new() } else { format!(" (#{id})") };
         let rank = largest.iter().position(|&large| large == index);
-        Source { id, path: format!("{path}{number}"), name, rank }
+        let is_typed = rank.is_some() || chosen.contains(&id);
+        let will_do = is_typed && workbench.store().sources_named(name)? == [id];
+        Ok(Source {
+            id,
+            label: format!("{name}{number}"),
+            name: abridged(name) + &number,
+            handle: if will_do { name.into() } else { id.to_string() },
+            puzzles: rows[index].count("puzzles"),
+            rank,
+        })
     };
-    paths.iter().enumerate().map(source).collect()
-}
-
-/// The file name of a path, then that with its folder, and so on.
-fn endings_of(path: &str) -> impl Iterator<Item = &str> {
-    let folders = Path::new(path).ancestors().skip(1);
-    folders.filter_map(move |folder| Path::new(path).strip_prefix(folder).ok()?.to_str())
+    names.into_iter().enumerate().map(source).collect()
 }

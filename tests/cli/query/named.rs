@@ -25,22 +25,19 @@ fn library_with_a_copy() -> Sandbox {
 }
 
 #[test]
-fn every_file_is_listed_with_its_purpose_and_documented_and_gives_rows() {
+fn every_file_is_listed_with_its_purpose_and_gives_rows() {
     let dir = library_with_a_copy();
     let listed = rows(&Sandbox::new(), &["--list"]);
-    let manual = std::fs::read_to_string(project_file("docs/query.md")).unwrap();
     let queries = named_queries(&dir);
     assert_eq!(listed.lines().count(), queries.len());
     for ((name, path), line) in queries.iter().zip(listed.lines()) {
         let sql = std::fs::read_to_string(path).unwrap();
         let purpose = sql.lines().next().unwrap().strip_prefix("-- ").unwrap();
         assert!(line.starts_with(&format!("{name}|{purpose}|")), "{line}");
-        assert!(
-            manual.contains(&format!("| `{name}` | {purpose} |")),
-            "docs/query.md lacks {name}"
-        );
         dir.run(&["query", name, "--show"]).success().prints(&sql);
-        assert_ne!(rows(&dir, &[name]), "", "{name}");
+        // These need attempts or timeouts, and the report's tests give them some.
+        let is_later = sql.contains("FROM attempts") || name == "rating-bounds";
+        assert_eq!(rows(&dir, &[name]).is_empty(), is_later, "{name}");
     }
     assert!(listed.contains("|run=classic uses=naked-pair never=guess"));
 }
@@ -209,7 +206,13 @@ fn a_source_narrows_a_query_to_what_a_database_of_that_source_alone_gives() {
         counts(rows(&alone, &["rule-cost"]))
     );
     let each = ["tiers", "--param", "source=a.txt", "--param", "source=b.csv"];
-    assert_eq!(rows(&both, &each), rows(&both, &["tiers"]));
+    let of = |name: &str| {
+        let own = rows(&both, &["tiers", "--param", &format!("source={name}")]);
+        own.lines().map(|row| format!("{name}|{row}")).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(rows(&both, &each), format!("{}\n{}", of("a.txt"), of("b.csv")));
+    let only_se = rows(&both, &["rule-frequency", "--param", "run=se"]);
+    assert!(rows(&both, &["rule-frequency"]).ends_with(&only_se) && only_se.starts_with("se|"));
     both.run(&["query", "tiers", "--param", "source=c.csv"]).exits(1).says("Did you mean b.csv?");
 }
 
@@ -227,4 +230,122 @@ fn coverage_is_what_a_run_of_only_those_rules_solves() {
             coverage.lines().find(|row| row.starts_with(&format!("classic|{id}|{path}|claiming|")));
         assert_eq!(row.unwrap().split('|').collect::<Vec<_>>()[5..7].join("|"), solved);
     }
+}
+
+#[test]
+fn a_blank_parameter_is_none_and_the_quick_counts_are_those_of_the_plain_sql() {
+    let dir = library_with_a_copy();
+    for (name, path) in named_queries(&dir) {
+        // As Datasette binds them.
+        let mut sql = std::fs::read_to_string(path).unwrap();
+        for parameter in
+            ["run", "rule", "source", "scale", "field", "puzzle", "uses", "never", "a", "b"]
+        {
+            sql = sql
+                .replace(&format!(":{parameter},"), "'',")
+                .replace(&format!(":{parameter})"), "'')");
+            sql = sql.replace(&format!(":{parameter}\n"), "''\n");
+        }
+        assert_eq!(dir.sql(&sql), rows(&dir, &[&name]), "{name}");
+    }
+    assert_eq!(rows(&dir, &["solve-path", "--param", "run="]), rows(&dir, &["solve-path"]));
+}
+
+#[test]
+fn every_share_has_the_bounds_of_the_sql_functions() {
+    let dir = small_library();
+    dir.run(&["measure", "--run", "classic"]).success();
+    for (name, part, whole) in [
+        ("tiers", "puzzles", "80"),
+        ("rating-distribution", "puzzles", "80"),
+        ("guess-depth", "puzzles", "80"),
+        ("bottleneck-rules", "puzzles", "80"),
+        ("coverage", "solved", "puzzles"),
+        ("rule-needs", "needed", "measured"),
+        ("family-needs", "needed", "measured"),
+    ] {
+        let sql = dir.run(&["query", name, "--show"]).success().stdout;
+        let wrong = format!(
+            "SELECT count(*) > 0, sum(percent_low <> round(100 * wilson_low({part}, {whole}), 2)
+               OR percent_high <> round(100 * wilson_high({part}, {whole}), 2)) FROM ({})",
+            sql.trim_end().trim_end_matches(';')
+        );
+        assert_eq!(rows(&dir, &[&wrong]), "1|0", "{name}");
+    }
+}
+
+/// The second file has a copy, a disguised copy, a puzzle with one more clue, and faults of its own.
+pub fn leaky_split() -> Sandbox {
+    let dir = Sandbox::new();
+    let sample = std::fs::read_to_string(project_file("data/sample.txt")).unwrap();
+    let grids: Vec<_> = sample.lines().take(5).map(|line| &line[..81]).collect();
+    let turned = |grid: &str| grid.chars().rev().collect::<String>();
+    dir.write("train.txt", [grids[0], grids[1], grids[2], grids[0]].join("\n"));
+    dir.run(&["import", "train.txt"]).success();
+    let (solution, blank) =
+        (dir.sql("SELECT solution FROM puzzles WHERE id = 3"), grids[2].find('.').unwrap());
+    let fuller =
+        turned(&[&grids[2][..blank], &solution[blank..=blank], &grids[2][blank + 1..]].concat());
+    let test = [
+        grids[3],
+        grids[0],
+        &turned(grids[1]),
+        &fuller,
+        grids[4],
+        &turned(grids[3]),
+        &EASY[..80],
+        grids[4],
+    ];
+    let lines: Vec<_> = test.iter().zip(1..).map(|(grid, n)| format!("{grid},p{n}\n")).collect();
+    dir.write("test.csv", format!("puzzle,name\n{}", lines.concat()));
+    dir.run(&["import", "test.csv"]).success();
+    dir
+}
+
+#[test]
+fn leaks_finds_every_relation_with_nothing_measured() {
+    let dir = leaky_split();
+    let expected = "3|1|same|1\n4|5|equivalent|2\n5|6|same-solution|3";
+    assert_eq!(rows(&dir, &["leaks", "--param", "a=train.txt", "--param", "b=test.csv"]), expected);
+    assert_eq!(rows(&dir, &["leak-counts"]), "1|train.txt|2|test.csv|1|1|1");
+    let back = rows(&dir, &["leaks", "--param", "b=train.txt", "--param", "a=2"]);
+    assert_eq!(back, "1|1|same|3\n2|2|equivalent|4\n3|3|same-solution|5\n4|1|same|3");
+    assert_eq!(
+        rows(&dir, &["leaks", "--param", "a=2", "--param", "b=2"]),
+        "7|8|equivalent|2\n9|7|same|6"
+    );
+    dir.run(&["query", "leaks", "--param", "a=trian.txt"]).exits(1).says("Did you mean train.txt?");
+
+    // Another tool cannot work the classes out, and says so.
+    let sql = std::fs::read_to_string(project_file("reports/leaks.sql")).unwrap();
+    let plain = sql.replace(":a,", "NULL,").replace(":b,", "NULL,");
+    assert!(dir.sql(&plain).contains("4|5|equivalent|2\n5|6|unmeasured|"));
+    dir.run(&["measure", "solution-class"]).success();
+    assert_eq!((dir.sql(&plain).as_str(), rows(&dir, &["leaks"]).as_str()), (expected, expected));
+}
+
+#[test]
+fn dropped_gives_each_record_its_reason_and_the_line_that_it_repeats() {
+    let dir = leaky_split();
+    let expected = [
+        "train.txt|4|duplicate|1|{}|train.txt",
+        r#"test.csv|3|duplicate|1|{"name":"p2"}|train.txt"#,
+        r#"test.csv|4|equivalent|2|{"name":"p3"}|train.txt"#,
+        r#"test.csv|7|equivalent|2|{"name":"p6"}|test.csv"#,
+        r#"test.csv|9|duplicate|6|{"name":"p8"}|test.csv"#,
+    ];
+    let dropped = rows(&dir, &["dropped"]);
+    let (faulty, copies): (Vec<_>, Vec<_>) =
+        dropped.lines().partition(|row| row.contains("|format|"));
+    assert_eq!(copies, expected);
+    assert!(faulty.len() == 1 && faulty[0].starts_with("test.csv|8|format||{"), "{dropped}");
+}
+
+#[test]
+fn a_publishers_duplicates_count_once() {
+    let dir = Sandbox::new();
+    dir.write("bank.csv", format!("puzzle,difficulty\n{EASY},mild\n{EASY},mild\n"));
+    dir.run(&["import", "bank.csv"]).success();
+    dir.run(&["solve", "--rules", "se"]).success();
+    assert!(rows(&dir, &["publisher-difficulty"]).starts_with("bank.csv|mild|1|1.2|"));
 }

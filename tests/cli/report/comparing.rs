@@ -1,11 +1,11 @@
 //! Reports that compare sources and runs.
 
-use super::{CHARTS, between, chart, findings, has, report};
+use super::{CHARTS, between, chart, findings, has, report, section, words};
 use crate::query::{csv_rows, rows, small_library};
 use crate::sandbox::{EASY, HARD, Sandbox};
 
 #[test]
-fn the_page_opens_with_a_row_for_each_source_and_says_which_is_harder() {
+fn the_page_opens_with_a_row_for_each_source_and_too_few_puzzles_give_no_verdict() {
     let dir = Sandbox::new();
     let folder = "a-long-folder-name/".repeat(8);
     std::fs::create_dir_all(dir.path(&folder)).unwrap();
@@ -13,18 +13,19 @@ fn the_page_opens_with_a_row_for_each_source_and_says_which_is_harder() {
     dir.write("easy.txt", EASY);
     dir.run(&["analyze", &format!("{folder}mixed.txt"), "easy.txt"]).success();
     let page = report(&dir, &[]);
-    let opening = between(&page, "<div id=\"sources\">", "</table>")[0];
-    assert!(
-        opening.contains("mixed.txt is harder than easy.txt: the median ER is 4.4 against 1.2")
-    );
-    let cells: Vec<_> = between(opening, "<td", "</td>")
-        .iter()
-        .map(|cell| cell.split_once('>').unwrap().1)
-        .collect();
-    assert_eq!(cells[..8], ["mixed.txt", "2", "4.4", "50.0%", "0%", "0%", "50.0%", "50.0%"]);
-    assert_eq!(cells[9..17], ["easy.txt", "1", "1.2", "100%", "0%", "0%", "0%", "0%"]);
+    let opening = words(between(&page, "<div id=\"sources\">", "</table>")[0]);
+    assert!(opening.starts_with("The data cannot tell whether mixed.txt is harder than easy.txt"));
+    let (half, none) = ("50.0% [9.5, 90.5]", "0% [0.0, 65.8]");
+    for part in [
+        "the median ER is 4.4 against 1.2",
+        &format!("mixed.txt|2|4.4 |{half}|{none}|{none}|{half}|{half}|"),
+    ] {
+        assert!(opening.contains(part), "{opening}");
+    }
     assert!(has(&chart(&dir, "coverage"), "mixed.txt (n = 2)"));
-    assert!(page.contains("“classic” on easy.txt solves 100% of 1 puzzle with no guess; adding"));
+    assert!(section(&page, "coverage").contains(
+        "“classic” on easy.txt solves 100% [20.7, 100.0] of 1 puzzle with no guess; adding"
+    ));
 }
 
 #[test]
@@ -56,27 +57,113 @@ fn by_source_splits_every_chart_and_its_csv_as_the_parameter_does() {
 }
 
 #[test]
-fn runs_on_different_puzzles_are_compared_on_those_that_they_share() {
+fn a_run_on_a_selection_changes_nothing_of_the_others_and_is_compared_apart() {
     let dir = small_library();
-    dir.run(&["solve", "--name", "odd", "--where", "id % 2"]).success();
-    let page = report(&dir, &["--run", "classic", "--run", "odd"]);
-    assert!(findings(&page).contains("are compared on the 40 that they share"));
+    let opening = |page: &str| between(page, "<div id=\"sources\">", "</table>")[0].to_owned();
+    let before = (opening(&report(&dir, &[])), dir.read("site/rule-frequency.csv"));
+    dir.run(&["solve", "--rules", "advanced", "--hardest", "guess"]).success();
+    let page = report(&dir, &[]);
+    assert_eq!(opening(&page), before.0);
+    assert!(dir.read("site/rule-frequency.csv").ends_with(before.1.split_once('\n').unwrap().1));
+
+    let tried = dir.sql("SELECT count(*) FROM solves WHERE run = 'advanced'");
+    assert!(
+        findings(&page)
+            .contains(&format!("Of the {tried} that it has tried so far, the run “advanced”"))
+    );
     for name in
         ["rule-frequency", "coverage", "timing", "rule-cost", "rules-together", "rule-phases"]
     {
         let texts = chart(&dir, name);
         assert!(
-            has(&texts, "classic (n = 40)") && has(&texts, "odd (n = 40)"),
-            "{name}: {texts:?}"
+            has(&texts, "classic (n = 80)") && has(&texts, &format!("advanced (n = {tried})")),
+            "{name}"
         );
     }
-    let csv = dir.read("site/rule-frequency.csv");
-    let of = |run| csv.lines().filter_map(|line| line.strip_prefix(run)).collect::<Vec<_>>();
-    assert_eq!(of("classic,"), of("odd,"));
-    assert!(has(&chart(&dir, "rating-distribution"), "By rating (n = 80)"));
+    let compared = section(&page, "run-comparison");
+    let first = compared
+        .split_once(&format!("Of the {tried} puzzles that both have tried, “advanced”"))
+        .unwrap()
+        .1;
+    assert!(first.split_once(" and ").unwrap().1.starts_with("“classic” 0% ["), "{compared}");
+}
 
-    dir.run(&["solve", "--name", "second", "--where", "id = 2"]).success();
-    let page = report(&dir, &["--run", "second", "--run", "odd"]);
-    assert!(findings(&page).contains("No puzzle is in every run"));
-    assert!(has(&chart(&dir, "timing"), "second (n = 1)"));
+#[test]
+fn rules_are_looked_up_in_the_run_that_is_shown() {
+    let dir = small_library();
+    let exported = dir
+        .run(&["export", "--run", "se", "--uses", "hidden-pair", "--format", "lines"])
+        .success()
+        .stdout;
+    let page = report(&dir, &["--run", "se", "--uses", "hidden-pair"]);
+    assert!(
+        findings(&page)
+            .starts_with(&format!("This report covers {} puzzles", exported.lines().count()))
+    );
+}
+
+#[test]
+fn a_tie_names_all_that_lead() {
+    let dir = small_library();
+    let pair = dir.sql(
+        "SELECT 'id IN (' || group_concat(id) || ')' FROM (SELECT min(puzzle_id) AS id FROM solves
+         WHERE run = 'classic' AND hardest_rule IN ('pointing', 'naked-pair') GROUP BY hardest_rule)",
+    );
+    let page = report(&dir, &["--run", "classic", "--source", "a.txt", "--where", &pair]);
+    assert!(page.contains("adding pointing (tied with naked-pair) gains the most, 50.0%"));
+}
+
+#[test]
+fn no_file_has_a_path_or_a_users_name_and_an_edited_file_counts_once() {
+    let dir = Sandbox::new();
+    let files = [
+        "home/alice/bank.txt",
+        "home/bob/bank.txt",
+        "home/alice/daily/2024/set.txt",
+        "home/alice/daily/2025/set.txt",
+    ];
+    let sample = std::fs::read_to_string(crate::sandbox::project_file("data/sample.txt")).unwrap();
+    let grids: Vec<_> = sample.lines().map(|line| &line[..81]).collect();
+    let (database, paths) = (dir.path("home/alice/my.db"), files.map(|file| dir.path(file)));
+    let (database, paths) =
+        (database.to_str().unwrap(), paths.each_ref().map(|path| path.to_str().unwrap()));
+    for (index, file) in files.iter().enumerate() {
+        std::fs::create_dir_all(dir.path(file).parent().unwrap()).unwrap();
+        dir.write(file, grids[3 * index..3 * index + 3].join("\n"));
+    }
+    dir.run(&[&["import", "--db", database], &paths[..]].concat()).success();
+    dir.write(files[3], [grids[9], grids[20]].join("\n"));
+    dir.run(&["import", "--db", database, paths[3]]).success();
+    dir.run(&["solve", "--db", database, "--rules", "se"]).success();
+
+    for flags in [&["--by", "source"][..], &["--source", paths[0], "--source", paths[2]], &[]] {
+        dir.run(&[&["report", "--db", database, "--out", "site"], flags].concat()).success();
+        for file in crate::query::files(&dir, "site").iter().filter(|file| *file != "walkthroughs")
+        {
+            let text =
+                String::from_utf8_lossy(&std::fs::read(dir.path("site").join(file)).unwrap())
+                    .into_owned();
+            assert!(
+                file.ends_with(".png") || !text.contains("alice") && !text.contains("home/"),
+                "{file}"
+            );
+        }
+    }
+    let names: Vec<_> =
+        csv_rows(&dir.read("site/source-copies.csv")).lines().map(str::to_owned).collect();
+    let expected =
+        ["1|bank.txt (#1)|3", "2|bank.txt (#2)|3", "3|2024/set.txt|3", "5|2025/set.txt|2"];
+    assert_eq!(names, expected.map(|start| format!("{start}|0|0|0")));
+    let findings = findings(&dir.read("site/index.html"));
+    assert!(
+        findings
+            .starts_with("This report covers 11 puzzles from 4 sources. It leaves out 1 source"),
+        "{findings}"
+    );
+    let rated = ["--db", database, "tiers"];
+    let counts = rows(&dir, &rated)
+        .lines()
+        .map(|row| row.split('|').nth(1).unwrap().parse::<u32>().unwrap())
+        .sum::<u32>();
+    assert_eq!(counts, 11);
 }

@@ -17,12 +17,12 @@ mod text;
 use rusqlite::Connection;
 
 pub use crate::table::{Table, Value, ValueRef, as_number, as_text};
-pub use functions::add_functions;
+pub use functions::{add_functions, wilson};
 pub use named::NamedQuery;
 pub use parameters::Parameter;
 pub use profile::Profile;
 pub use schema::{ColumnDescription, Description, Object, StoredTable};
-pub use scope::{Example, Narrowing};
+pub use scope::{Firsts, LISTED, Narrowing, Trait, Users};
 pub use statement::{PlanStep, Statement};
 pub use suggest::did_you_mean;
 

@@ -23,17 +23,24 @@ macro_rules! embed {
 impl NamedQuery {
     /// Every named query, in alphabetical order.
     pub const ALL: &[Self] = embed![
+        "accuracy-by-rating",
+        "accuracy-by-rule",
         "bottleneck-rules",
         "chain-lengths",
         "coverage",
+        "dropped",
         "equivalents",
         "family-needs",
+        "first-faults",
         "guess-depth",
         "hardest",
         "hardest-puzzles",
+        "leak-counts",
+        "leaks",
         "pattern-digits",
         "pattern-houses",
         "publisher-difficulty",
+        "rating-bounds",
         "rating-by-clues-and-effort",
         "rating-by-measure",
         "rating-distribution",
@@ -43,12 +50,14 @@ impl NamedQuery {
         "rule-needs",
         "rule-phases",
         "rules-together",
+        "run-comparison",
         "run-differences",
         "run-summary",
         "scale-differences",
         "slowest",
         "solve-path",
         "source-comparison",
+        "source-copies",
         "source-overlap",
         "source-summary",
         "tiers",
@@ -77,7 +86,8 @@ impl NamedQuery {
 
     /// Its parameters, each with its default. An empty one stands for all.
     pub fn parameters(self) -> Vec<(&'static str, &'static str)> {
+        let run = self.narrows_by_run().then_some(("run", ""));
         let source = self.narrows_by_source().then_some(("source", ""));
-        text::defaults(self.sql).into_iter().chain(source).collect()
+        text::defaults(self.sql).into_iter().chain(run).chain(source).collect()
     }
 }

@@ -11,8 +11,9 @@ use crate::engine::prose::list;
 use crate::engine::rating::Scale;
 use crate::engine::solver::rule_set::Named;
 use crate::error::{Error, Result};
+use crate::spelling::field;
 
-/// The parameters that name a run.
+/// The parameters that name a run, unless their query takes them for sources.
 const RUNS: [&str; 3] = ["run", "a", "b"];
 
 /// A value for a parameter, written `name=value`.
@@ -28,6 +29,15 @@ impl Parameter {
     /// The name may start with the sign that it has in SQL.
     pub fn new(name: &str, value: Value) -> Self {
         Self { name: name.trim_start_matches([':', '@', '$', '?']).into(), value }
+    }
+
+    /// The values that are given for a name and are not blank, as text.
+    pub(crate) fn texts(given: &[Self], name: &str) -> Vec<String> {
+        let values = given.iter().filter(|parameter| parameter.name == name);
+        values
+            .map(|parameter| parameter.value.to_string())
+            .filter(|text| !text.is_empty())
+            .collect()
     }
 }
 
@@ -51,19 +61,43 @@ impl Workbench {
         let mut resolved = given.to_vec();
         for (name, default) in query.parameters() {
             let own = given.iter().rfind(|parameter| parameter.name == name);
-            let own = own.map(|parameter| &parameter.value).filter(|&value| *value != Value::Null);
+            let own =
+                own.map(|parameter| &parameter.value).filter(|value| !value.to_string().is_empty());
             let value = own.cloned().unwrap_or_else(|| default.into());
-            // An empty default stands for all. Of the others, only a run can be missing.
-            if value == default.into() && (default.is_empty() || !RUNS.contains(&name)) {
-                continue;
-            }
-            let value = self.meaning(name, value).map_err(|error| match error {
-                Error::NotFound(cause) => Error::NotFound(format!("--param {name}: {cause}")),
+            let meaning = match name {
+                "a" | "b" if query.takes_source_as(name) => self.side(name, &value.to_string()),
+                // An empty default stands for all. Of the others, only a run can be missing.
+                _ if value == default.into() && (default.is_empty() || !RUNS.contains(&name)) => {
+                    continue;
+                }
+                _ => self.meaning(name, value),
+            };
+            let value = meaning.map_err(|error| match error {
+                Error::NotFound(_) => {
+                    not_found(format!("{}: {}", field("param").is(name), error.unspelled()))
+                }
                 other => other,
             })?;
             resolved.push(Parameter::new(name, value));
         }
         Ok(resolved)
+    }
+
+    /// The id of the one source that a name stands for. With none, `a` is the first and `b` the second.
+    fn side(&self, side: &str, name: &str) -> Result<Value> {
+        if name.is_empty() {
+            let sources = self
+                .table("SELECT id FROM sources WHERE superseded_by IS NULL ORDER BY id LIMIT 2")?;
+            let id = sources.values.get(usize::from(side == "b")).cloned();
+            return id
+                .ok_or_else(|| not_found("it takes two sources to compare, and there are fewer"));
+        }
+        match self.sources_named(name)?[..] {
+            [id] => Ok(Value::Integer(id)),
+            _ => Err(not_found(format!(
+                "{name} is several sources: give more of its path, or its id"
+            ))),
+        }
     }
 
     fn meaning(&self, name: &str, value: Value) -> Result<Value> {
@@ -77,10 +111,7 @@ impl Workbench {
             "field" => {
                 self.one_of("field", &text, "SELECT DISTINCT key FROM entries, json_each(fields)")?
             }
-            "source" if self.store.sources_named(&text)?.is_empty() => {
-                let advice = did_you_mean(&text, &self.names("SELECT path FROM sources", [])?);
-                return lacking(format!("source {text}.{advice} `ninefold sources` lists them."));
-            }
+            "source" => return self.sources_named(&text).map(|_| value),
             "puzzle"
                 if self.names("SELECT grid FROM puzzles WHERE id = ?", [&value])?.is_empty() =>
             {

@@ -2,9 +2,11 @@
 //!
 //! A query is narrowed by putting common table expressions in front of it that take the names of
 //! the views it reads. So the named queries need no filter of their own, and the narrowed SQL
-//! still runs anywhere. The report shows that SQL, but gets the same rows by a quicker form: it
-//! chooses its puzzles once, and leaves the longest counts to [`tally`].
+//! still runs anywhere. The report shows that SQL, but we get the same rows in quicker ways: the
+//! puzzles are chosen once, and the longest counts come from [`tally`] as tables.
 
+mod asking;
+mod firsts;
 mod ids;
 mod puzzles;
 mod tally;
@@ -13,26 +15,29 @@ use std::sync::Arc;
 
 use rusqlite::functions::FunctionFlags;
 
-use super::{NamedQuery, Workbench, text};
+use super::{NamedQuery, Parameter, Workbench, text};
+use crate::engine::board::{Grid, canonical};
 use crate::engine::rating::Scale;
 use crate::error::Result;
-use crate::table::Table;
+use crate::table::{Table, Value};
+pub use firsts::{Firsts, LISTED, Trait};
 use ids::Ids;
-pub use tally::Example;
+use tally::Tally;
+pub use tally::Users;
 
 /// The part of a database that a named query sees. By default that is all of it.
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
     /// The names of the runs, unless it has them all.
     pub runs: Option<Vec<String>>,
-    /// The ids of the sources. An empty list stands for all.
+    /// The ids of the sources. An empty list stands for all but those that are superseded.
     pub sources: Vec<i64>,
-    /// The scale that `ratings` is on.
+    /// The scale that `ratings` is on, and the value of the parameter `scale`.
     pub scale: Scale,
-    /// The value of the parameter `run`.
-    pub run: Option<String>,
-    /// The value of the parameter `rule`.
-    pub rule: Option<String>,
+    /// The values of other parameters. The last of a name counts.
+    pub parameters: Vec<Parameter>,
+    /// The ids of the superseded sources that it leaves out.
+    pub superseded: Vec<i64>,
     /// Queries for ids. A puzzle is in all of their results.
     choices: Vec<String>,
     /// Those puzzles, if there is a choice.
@@ -44,8 +49,15 @@ pub struct Narrowing {
 pub struct Answers {
     /// One for each query.
     pub tables: Vec<Table>,
-    /// A puzzle for each run and rule, if the queries counted the rules' uses.
-    pub examples: Vec<Example>,
+    /// Puzzles for each run and rule, if the queries counted the rules' uses.
+    pub users: Vec<Users>,
+}
+
+/// Who is to run some narrowed SQL.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    AnyTool,
+    ThisConnection,
 }
 
 /// The views that named queries read, with their columns for the run, the puzzle and the source.
@@ -66,118 +78,165 @@ const VIEWS: &[(&str, [Option<&str>; 3])] = &[
     ("measures", OF_PUZZLES),
     ("puzzles", [None, Some("id"), None]),
     ("sources", [None, None, Some("id")]),
-    // The plus keeps SQLite to the index by source.
-    ("entries", [None, Some("+puzzle_id"), Some("source_id")]),
+    ("entries", OF_ENTRIES),
+    ("attempts", OF_ENTRIES),
     ("rejects", [None, None, Some("source_id")]),
 ];
 const OF_SOLVES: [Option<&str>; 3] = [Some("run"), Some("puzzle_id"), None];
 const OF_PUZZLES: [Option<&str>; 3] = [None, Some("puzzle_id"), None];
+/// The plus keeps SQLite to the index by source.
+const OF_ENTRIES: [Option<&str>; 3] = [None, Some("+puzzle_id"), Some("source_id")];
+
+/// The queries that read only `solution_class` of `measures`, and must have it for every puzzle.
+const OF_SOLUTIONS: [&str; 2] = ["leaks", "leak-counts"];
+const EVERY_SOLUTION: &str = "SELECT id AS puzzle_id, coalesce(\
+    (SELECT solution_class FROM main.measures WHERE puzzle_id = id), minlex(solution)\
+    ) AS solution_class FROM main.puzzles";
 
 impl NamedQuery {
-    /// Whether it can be narrowed to a source. One that names the parameter does that itself.
+    /// Whether it can be narrowed to a source. One that has parameters for sources does that itself.
     pub fn narrows_by_source(self) -> bool {
-        let own = text::defaults(self.sql);
-        let sees_puzzles = |(view, [_, puzzle, source]): &(&str, [Option<&str>; 3])| {
-            puzzle.or(*source).is_some() && text::reads_from(self.sql, view)
-        };
-        VIEWS.iter().any(sees_puzzles) && own.iter().all(|&(name, _)| name != "source")
+        let names_one = |&(name, _): &(&str, &str)| self.takes_source_as(name);
+        self.reads(|[_, puzzle, source]| puzzle.or(source).is_some())
+            && !text::defaults(self.sql).iter().any(names_one)
+    }
+
+    /// Whether it can be narrowed to some runs. One that has parameters for runs does that itself.
+    pub fn narrows_by_run(self) -> bool {
+        let names_one = |(name, _): &(&str, &str)| ["run", "a", "scale"].contains(name);
+        self.reads(|[run, ..]| run.is_some()) && !text::defaults(self.sql).iter().any(names_one)
+    }
+
+    /// Whether the parameter of this name stands for a source.
+    pub fn takes_source_as(self, name: &str) -> bool {
+        name == "source" || self.name == "leaks" && ["a", "b"].contains(&name)
+    }
+
+    fn reads(self, has: impl Fn([Option<&str>; 3]) -> bool) -> bool {
+        VIEWS.iter().any(|&(view, columns)| has(columns) && text::reads_from(self.sql, view))
     }
 }
 
 impl Workbench {
     /// The SQL of a named query, made to see only what `narrowing` has. Any SQLite runs it.
-    pub fn narrowed(&self, sql: &str, narrowing: &Narrowing) -> Result<String> {
-        // The plus keeps SQLite from walking the whole list for each row of a join.
-        let chosen = |column: &str| format!("+{} IN chosen", column.trim_start_matches('+'));
-        let sql = self.shadowed(sql, narrowing, &chosen)?;
+    pub fn narrowed(&self, query: NamedQuery, narrowing: &Narrowing) -> Result<String> {
+        let sql = self.shadowed(query, narrowing, Reader::AnyTool)?;
         if narrowing.choices.is_empty() {
             return Ok(sql);
         }
         // Outside the rest, so that the choices read the views themselves.
         let (comments, query) = split_heading(&sql);
-        let (choices, query) =
-            (narrowing.choices.join("\n  INTERSECT\n  "), query.trim_end().trim_end_matches(';'));
-        Ok(format!("{comments}WITH chosen AS (\n  {choices}\n)\nSELECT * FROM (\n{query}\n);\n"))
+        let (choices, query) = (narrowing.choices.join("\n  INTERSECT\n  "), as_subquery(query));
+        Ok(format!("{comments}WITH chosen AS (\n  {choices}\n)\nSELECT * FROM {query};\n"))
     }
 
-    /// The rows of some queries, as [`Workbench::narrowed`] gives them with the narrowing's
-    /// parameters. Queries that count the same rows share one pass over them.
+    /// The rows of some queries, as [`Workbench::narrowed`] gives them. Queries that count the
+    /// same rows share one pass over them.
     pub fn answer(&self, queries: &[NamedQuery], narrowing: &Narrowing) -> Result<Answers> {
-        let chosen = self.quick_choice(narrowing)?;
-        let mut tally = tally::Tally::new(self, narrowing, chosen("puzzle_id"))?;
+        let mut tally = Tally::new(self, narrowing)?;
         let mut tables = Vec::new();
-        for query in queries {
-            let mut sql = narrowing.with_parameters(query.sql);
-            // One rule's steps are found quickly, and may be singles, which are not tallied.
-            if narrowing.rule.is_none()
-                && let Some(counts) = tally.counts_for(query.name)?
-            {
-                sql = with_counts(&sql, &counts);
-            }
-            tables.push(self.table(&self.shadowed(&sql, narrowing, &chosen)?)?);
+        for &query in queries {
+            tables.push(match tally.result_of(query)? {
+                Some(table) => table,
+                None => self.table(&self.shadowed(query, narrowing, Reader::ThisConnection)?)?,
+            });
         }
-        Ok(Answers { tables, examples: tally.examples() })
+        Ok(Answers { tables, users: tally.users() })
     }
 
-    /// Gives the condition that a column holds the id of a chosen puzzle, for this connection only.
-    fn quick_choice(&self, narrowing: &Narrowing) -> Result<impl Fn(&str) -> String + use<>> {
-        let bounds = narrowing.ids.as_ref().map(|ids| (ids.bounds(), ids.has_gaps()));
-        if let Some(ids) = narrowing.ids.clone() {
-            let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-            self.connection().create_scalar_function("is_chosen", 1, flags, move |call| {
-                Ok(call.get::<Option<i64>>(0)?.is_some_and(|id| ids.contains(id)))
-            })?;
-        }
-        Ok(move |column: &str| match bounds {
-            None => "1".into(),
-            Some(([first, last], false)) => format!("{column} BETWEEN {first} AND {last}"),
-            Some(([first, last], true)) => {
-                format!("{column} BETWEEN {first} AND {last} AND is_chosen({column})")
-            }
-        })
+    /// The rows of some SQL of ours that sees only what `narrowing` has.
+    fn table_within(&self, sql: &'static str, narrowing: &Narrowing) -> Result<Table> {
+        self.table(&self.shadowed(
+            NamedQuery { name: "", sql },
+            narrowing,
+            Reader::ThisConnection,
+        )?)
     }
 
-    /// Puts in front of `sql` a narrowed form of each view that it reads.
-    fn shadowed(
-        &self,
-        sql: &str,
-        narrowing: &Narrowing,
-        chosen: &dyn Fn(&str) -> String,
-    ) -> Result<String> {
-        let mut views = Vec::new();
-        for &(view, columns) in VIEWS.iter().filter(|(view, _)| text::reads_from(sql, view)) {
-            let mut select = match view {
+    /// The condition that a column holds the id of a chosen puzzle.
+    fn chosen(&self, column: &str, narrowing: &Narrowing, reader: Reader) -> Result<String> {
+        let Some(ids) = narrowing.ids.clone() else { return Ok("1".into()) };
+        if reader == Reader::AnyTool {
+            // The plus keeps SQLite from walking the whole list for each row of a join.
+            return Ok(format!("+{} IN chosen", column.trim_start_matches('+')));
+        }
+        let [first, last] = ids.bounds();
+        let within = format!("{column} BETWEEN {first} AND {last}");
+        if !ids.has_gaps() {
+            return Ok(within);
+        }
+        // One statement may have several choices. The function keeps its own alive, and so its name unique.
+        let name = format!("is_chosen_{:p}", Arc::as_ptr(&ids));
+        self.connection().create_scalar_function(name.as_str(), 1, PURE, move |call| {
+            Ok(call.get::<Option<i64>>(0)?.is_some_and(|id| ids.contains(id)))
+        })?;
+        Ok(format!("{within} AND {name}({column})"))
+    }
+
+    /// A query with its parameters filled in, and in front a narrowed form of each view that it reads.
+    fn shadowed(&self, query: NamedQuery, narrowing: &Narrowing, reader: Reader) -> Result<String> {
+        let (sql, mut views) = (narrowing.with_parameters(query.sql), Vec::new());
+        for &(view, columns) in VIEWS.iter().filter(|(view, _)| text::reads_from(query.sql, view)) {
+            let conditions = self.conditions(narrowing, columns, reader)?;
+            let select = match view {
                 // The view holds only the totals of whole runs.
                 "rule_costs" if narrowing.ids.is_some() => {
-                    let quick = self.quick_choice(narrowing)?("puzzle_id");
-                    let costs = tally::Tally::new(self, narrowing, quick)?.costs()?;
-                    views.push(format!(
-                        "{view} (run, rule, tries, hits, micros) AS (\n  {costs}\n)"
-                    ));
-                    continue;
+                    as_select(&Tally::new(self, narrowing)?.costs()?)
                 }
-                "ratings" if narrowing.scale != Scale::default() => {
-                    format!("SELECT * FROM ({})", ratings_on(narrowing.scale))
+                "measures" if reader != Reader::AnyTool && OF_SOLUTIONS.contains(&query.name) => {
+                    self.connection().create_scalar_function("minlex", 1, PURE, |call| {
+                        let grid = call.get_raw(0).as_str().ok().and_then(|text| text.parse().ok());
+                        Ok(grid.map(|grid: Grid| canonical(&grid).to_string()))
+                    })?;
+                    EVERY_SOLUTION.into()
                 }
-                _ if narrowing.conditions(columns, chosen).is_empty() => continue,
-                _ => format!("SELECT * FROM main.{view}"),
+                "ratings" if narrowing.scale != Scale::default() => format!(
+                    "SELECT puzzle_id, grid, clues, er, ep, ed, tier, effort\n  \
+                     FROM rating_rows JOIN puzzle_rows ON id = puzzle_id\n  WHERE scale = '{}'{}",
+                    narrowing.scale,
+                    conditions.iter().map(|term| format!(" AND {term}")).collect::<String>(),
+                ),
+                _ if conditions.is_empty() => continue,
+                _ => format!("SELECT * FROM main.{view}\n  WHERE {}", conditions.join(" AND ")),
             };
-            for (index, condition) in narrowing.conditions(columns, chosen).iter().enumerate() {
-                select +=
-                    &format!("\n  {} {condition}", if index == 0 { "WHERE" } else { "  AND" });
-            }
             views.push(format!("{view} AS NOT MATERIALIZED (\n  {select}\n)"));
         }
         if views.is_empty() {
-            return Ok(sql.to_owned());
+            return Ok(sql);
         }
-        let ((comments, query), views) = (split_heading(sql), views.join(",\n"));
+        let ((comments, query), views) = (split_heading(&sql), views.join(",\n"));
         Ok(match query.strip_prefix("WITH ") {
             Some(rest) => format!("{comments}WITH {views},\n{rest}"),
             None => format!("{comments}WITH {views}\n{query}"),
         })
     }
+
+    fn conditions(
+        &self,
+        narrowing: &Narrowing,
+        [run, puzzle, source]: [Option<&str>; 3],
+        reader: Reader,
+    ) -> Result<Vec<String>> {
+        let mut conditions = Vec::new();
+        if let Some((column, runs)) = run.zip(narrowing.runs.as_ref()) {
+            let runs = joined(runs.iter().map(|run| text::literal(run)));
+            conditions.push(format!("{column} IN ({runs})"));
+        }
+        if let Some(column) = puzzle.filter(|_| narrowing.is_narrow()) {
+            conditions.push(self.chosen(column, narrowing, reader)?);
+        }
+        conditions.extend(source.and_then(|column| {
+            match (&narrowing.sources[..], &narrowing.superseded[..]) {
+                ([], []) => None,
+                ([], old) => Some(format!("{column} NOT IN ({})", joined(old))),
+                (kept, _) => Some(format!("{column} IN ({})", joined(kept))),
+            }
+        }));
+        Ok(conditions)
+    }
 }
+
+const PURE: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
 
 impl Narrowing {
     /// Whether some puzzles may be left out.
@@ -185,41 +244,49 @@ impl Narrowing {
         self.ids.is_some()
     }
 
-    /// One of our own queries with values in the place of its parameters. Most get null.
-    pub fn with_parameters(&self, sql: &str) -> String {
-        text::defaults(sql).iter().fold(sql.to_owned(), |sql, &(name, _)| {
-            let value = match name {
-                "run" => self.run.as_deref().map(text::literal),
-                "rule" => self.rule.as_deref().map(text::literal),
-                _ => None,
-            };
-            sql.replace(&format!(":{name}"), value.as_deref().unwrap_or("NULL"))
-        })
+    /// The value of a parameter, unless it is blank.
+    pub fn parameter(&self, name: &str) -> Option<&Value> {
+        let given = self.parameters.iter().rfind(|given| given.name == name);
+        given.map(|given| &given.value).filter(|value| !value.to_string().is_empty())
     }
 
-    fn conditions(
-        &self,
-        [run, puzzle, source]: [Option<&str>; 3],
-        chosen: &dyn Fn(&str) -> String,
-    ) -> Vec<String> {
-        let among = |(column, runs): (&str, &Vec<String>)| {
-            format!("{column} IN ({})", joined(runs.iter().map(|run| text::literal(run))))
-        };
-        let sources = source.filter(|_| !self.sources.is_empty());
-        let sources = sources.map(|column| format!("{column} IN ({})", joined(&self.sources)));
-        let puzzles = puzzle.filter(|_| self.ids.is_some()).map(chosen);
-        [run.zip(self.runs.as_ref()).map(among), puzzles, sources].into_iter().flatten().collect()
+    /// One of our own queries with values in the place of its parameters.
+    fn with_parameters(&self, sql: &str) -> String {
+        let (mut tokens, mut filled) = (text::tokens(sql), String::new());
+        while let Some(token) = tokens.next() {
+            match (token == ":").then(|| tokens.next()).flatten() {
+                None => filled += token,
+                Some("scale") => filled += &text::literal(self.scale.name()),
+                Some(name) => filled += &literal(self.parameter(name).unwrap_or(&Value::Null)),
+            }
+        }
+        filled
     }
 }
 
-/// A query with the columns of `ratings` that named queries read, on any scale.
-fn ratings_on(scale: Scale) -> String {
-    let columns = "puzzle_id, grid, clues, er, ep, ed, tier, effort";
-    if scale == Scale::default() {
-        return format!("SELECT {columns} FROM ratings");
+fn literal(value: &Value) -> String {
+    match value {
+        Value::Null => "NULL".into(),
+        Value::Integer(_) | Value::Real(_) => value.to_string(),
+        Value::Text(_) | Value::Blob(_) => text::literal(&value.to_string()),
     }
-    let tables = "rating_rows JOIN puzzle_rows ON id = puzzle_id";
-    format!("SELECT {columns} FROM {tables} WHERE scale = '{scale}'")
+}
+
+/// A query that gives a table as it is.
+fn as_select(table: &Table) -> String {
+    let names = table.columns.iter().zip(1..).map(|(name, n)| format!("column{n} AS \"{name}\""));
+    let row = |row: &[Value]| format!("({})", joined(row.iter().map(literal)));
+    let rows: Vec<_> = table.iter().map(row).collect();
+    if rows.is_empty() {
+        let nulls = row(&vec![Value::Null; table.columns.len()]);
+        return format!("SELECT {} FROM (VALUES {nulls}) WHERE 0", joined(names));
+    }
+    format!("SELECT {} FROM (VALUES\n    {})", joined(names), rows.join(",\n    "))
+}
+
+/// A statement in brackets.
+fn as_subquery(sql: &str) -> String {
+    format!("(\n{}\n)", sql.trim_end().trim_end_matches(';'))
 }
 
 fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -229,15 +296,4 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
 /// The comments that open a query, and the rest.
 fn split_heading(sql: &str) -> (&str, &str) {
     sql.split_at(text::tokens(sql).take_while(|token| token.starts_with("--")).map(str::len).sum())
-}
-
-/// One of our own queries with `counts` as the body of its table `counted`, which ends at the first
-/// bracket that starts a line.
-fn with_counts(sql: &str, counts: &str) -> String {
-    let parts = sql.find("counted (").and_then(|name| {
-        let body = name + sql[name..].find(" AS (\n")? + " AS (\n".len();
-        Some((&sql[..body], &sql[body + sql[body..].find("\n)")?..]))
-    });
-    let (before, after) = parts.expect("a query that is tallied has the table `counted`");
-    format!("{before}{counts}{after}")
 }

@@ -36,11 +36,26 @@ pub fn reads_from(sql: &str, name: &str) -> bool {
     })
 }
 
-/// The parameters written as `coalesce(:name, default)`, each with the start of its default.
+/// The parameters written as `coalesce(:name, default)`, each with the start of its default. A blank
+/// one gets its default too if it is written `coalesce(nullif(:name, ''), default)`.
 pub fn defaults(sql: &str) -> Vec<(&str, &str)> {
-    let mut found: Vec<(&str, &str)> = Vec::new();
-    for window in code(sql).windows(6) {
-        if let [function, "(", ":" | "@" | "$", name, ",", default] = *window
+    let (code, mut found) = (code(sql), Vec::<(&str, &str)>::new());
+    for start in 0..code.len() {
+        if let [function, "(", ":" | "@" | "$", name, ",", default, ..]
+        | [
+            function,
+            "(",
+            "nullif" | "NULLIF",
+            "(",
+            ":" | "@" | "$",
+            name,
+            ",",
+            "''",
+            ")",
+            ",",
+            default,
+            ..,
+        ] = code[start..]
             && ["coalesce", "ifnull"].iter().any(|known| function.eq_ignore_ascii_case(known))
             && found.iter().all(|&(known, _)| known != name)
         {

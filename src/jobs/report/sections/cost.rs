@@ -39,7 +39,7 @@ fn finding(group: &Group<'_>) -> Option<String> {
         format!(
             "In {}, {} takes the most time, {} of all searching, and finds {} of the inferences.",
             group.quoted(),
-            dearest.text("rule"),
+            group.leading("micros", "rule"),
             percent(dearest.count("micros"), group.total("micros")),
             percent(dearest.count("hits"), group.total("hits")),
         )

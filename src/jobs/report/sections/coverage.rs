@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::section::{Section, chart, is_single};
+use super::section::{Section, bounds, chart, is_single, offset};
 use crate::adapters::chart::numbers::{n_of, percent};
 use crate::adapters::chart::{Axis, Mark, Panel, Place, Point, palette, placed};
 use crate::engine::prose::counted;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
 use crate::jobs::report::study::Source;
+use crate::jobs::report::words;
 use crate::table::Row;
 
 const UNFINISHED: Unfinished = Unfinished::Counted("as unsolved");
@@ -20,7 +21,7 @@ pub fn section(facts: &Facts) -> Section {
         .map(|(run, lines)| panel(facts.title(std::slice::from_ref(run), UNFINISHED), lines));
     let mut chart = chart(
         "Puzzles solved with no guess, as each rule is added",
-        "Each point is the share of a source whose hardest rule is this one or one above it.",
+        "Each point is the share of a source whose hardest rule is this one or one above it, with its 95% interval.",
         panels,
     );
     for source in &facts.study.sources {
@@ -29,13 +30,13 @@ pub fn section(facts: &Facts) -> Section {
             .flatten()
             .filter(|line| line.source.is_some_and(|own| own.id == source.id));
         let (Some(first), Some(_)) = (own.next(), source.rank) else { continue };
-        // Runs that share no puzzle have an n each, which the findings give.
+        // Runs on different puzzles have an n each, which the findings give.
         let size = first.rows[0].count("puzzles");
         let is_common = own.all(|line| line.rows[0].count("puzzles") == size);
         let size = if is_common { format!(" ({})", n_of(size)) } else { String::new() };
         chart.legend.push((format!("{}{size}", source.name), first.colour()));
     }
-    let others = facts.study.sources.iter().filter(|source| source.rank.is_none()).count() as u64;
+    let others = facts.study.holders().filter(|source| source.rank.is_none()).count() as u64;
     chart.legend.extend((others > 0).then(|| (counted(others, "other"), palette::GREY)));
     let coloured = lines.iter().flatten().filter(|line| rank(line).is_some());
     Section::of_runs(facts, chart, coloured.map(finding).collect(), UNFINISHED)
@@ -44,24 +45,22 @@ pub fn section(facts: &Facts) -> Section {
 /// The rule beyond singles whose addition to a run solves most of a source, with that share.
 pub fn greatest_gain(facts: &Facts, run: &str, source: &Source) -> Option<String> {
     let rows = facts.of("coverage").tables.iter().flat_map(|table| table.rows());
-    beyond_singles(
-        rows.filter(|row| row.count("source_id") as i64 == source.id && row.text("run") == run),
-    )
-    .map(|row| format!("{} ({})", row.text("rule"), gain(row)))
+    let is_own =
+        |row: &Row<'_>| row.count("source_id") as i64 == source.id && row.text("run") == run;
+    let line = Group { run: None, source: None, part: 0, rows: rows.filter(is_own).collect() };
+    beyond_singles(&line).map(|(rules, gain)| format!("{rules}, {gain}"))
 }
 
-fn beyond_singles<'a>(rows: impl Iterator<Item = Row<'a>>) -> Option<Row<'a>> {
-    let gains = rows.filter(|row| row.count("added") > 0 && !is_single(*row));
-    gains.min_by_key(|row| Reverse(row.count("added")))
+/// The rule that gains the most of those that are not singles, and how much.
+fn beyond_singles(line: &Group<'_>) -> Option<(String, String)> {
+    let gains = line.only(|row| row.count("added") > 0 && !is_single(row))?;
+    Some((gains.leading("added", "rule"), gain(gains.most("added"))))
 }
 
 fn by_source<'a>(facts: &'a Facts, run: &Group<'a>) -> Vec<Group<'a>> {
-    let sources = &facts.study.sources;
-    let with_source = |line: Group<'a>| {
-        let id = line.rows[0].count("source_id") as i64;
-        let source =
-            sources.binary_search_by_key(&id, |source| source.id).ok().map(|at| &sources[at]);
-        Group { source, ..line }
+    let with_source = |line: Group<'a>| Group {
+        source: facts.study.source(line.rows[0].count("source_id")),
+        ..line
     };
     run.chunks("source_id").into_iter().map(with_source).collect()
 }
@@ -75,15 +74,22 @@ fn panel(title: String, lines: &[Group<'_>]) -> Panel {
     // The grey lines lie under the others.
     ordered.sort_by_key(|line| rank(line).map(Reverse));
     let mut marks = Vec::new();
-    for line in ordered {
+    let coloured = lines.iter().filter_map(rank).count();
+    for (index, line) in ordered.into_iter().rev().enumerate().rev() {
         let points: Vec<_> = placed(line.numbers("percent")).map(|(y, share)| (share, y)).collect();
         marks.push(Mark::Line(
             staircase(&points),
             rank(line).map_or(palette::GREY, palette::series),
         ));
-        if lines.len() == 1 {
-            let rises = points.iter().zip(&line.rows).filter(|(_, row)| row.count("added") > 0);
-            marks.extend(rises.map(|(&point, row)| Mark::Label(point, share(*row), Place::Beside)));
+        let rises = placed(&line.rows).filter(|(_, row)| row.count("added") > 0);
+        for (y, &row) in rises.filter(|_| rank(line).is_some()) {
+            marks.push(Mark::interval_across(
+                y + offset(index, coloured),
+                bounds(row),
+                line.colour(),
+            ));
+            let label = Mark::Label((bounds(row)[1], y), share(row), Place::Beside);
+            marks.extend((lines.len() == 1).then_some(label));
         }
         marks.extend(rank(line).map(|rank| Mark::Dots(points, palette::series(rank))));
     }
@@ -109,15 +115,15 @@ fn gain(row: Row<'_>) -> String {
 fn finding(line: &Group<'_>) -> String {
     let (best, last) = (line.most("added"), line.rows[line.rows.len() - 1]);
     let puzzles = counted(last.count("puzzles"), "puzzle");
-    let mut sentence =
-        format!("{} solves {} of {puzzles} with no guess", line.quoted(), share(last));
+    let solved = words::share(last.count("solved"), last.count("puzzles"));
+    let mut sentence = format!("{} solves {solved} of {puzzles} with no guess", line.quoted());
     if best.count("added") > 0 {
-        sentence += &format!("; adding {} gains the most, {}", best.text("rule"), gain(best));
+        sentence +=
+            &format!("; adding {} gains the most, {}", line.leading("added", "rule"), gain(best));
     }
-    match beyond_singles(line.rows.iter().copied()) {
-        Some(next) if next.value("rule") != best.value("rule") => {
-            format!("{sentence}, and beyond singles {}, {}.", next.text("rule"), gain(next))
-        }
-        _ => sentence + ".",
+    let lags = |row: Row<'_>| is_single(row) || row.count("added") < best.count("added");
+    match beyond_singles(line).filter(|_| line.rows.iter().all(|&row| lags(row))) {
+        Some((rules, gain)) => format!("{sentence}, and beyond singles {rules}, {gain}."),
+        None => sentence + ".",
     }
 }

@@ -11,7 +11,7 @@ use crate::table::Row;
 pub fn section(facts: &Facts) -> Section {
     let groups = facts.by_run("rule-frequency");
     // Sources differ in size, so they are compared by the puzzle.
-    let is_split = facts.study.split.is_some();
+    let is_split = facts.study.is_split;
     let steps = |group: &Group<'_>| -> Vec<f64> {
         let [solves, timeouts, errors] = facts.solves(group);
         let puzzles = if is_split { (solves - timeouts - errors).max(1) } else { 1 };
@@ -64,7 +64,7 @@ fn finding(group: &Group<'_>) -> String {
     format!(
         "In {}, {} makes {} of the {} that lead to a solution{unused}.",
         group.quoted(),
-        commonest.text("rule"),
+        group.leading("steps", "rule"),
         percent(commonest.count("steps"), steps),
         counted(steps, "step"),
     )

@@ -1,12 +1,13 @@
 //! How deep guesses go, and the steps that wrong ones waste.
 
-use super::section::{Section, chart};
+use super::section::{Section, bounds, chart};
 use crate::adapters::chart::numbers::percent;
-use crate::adapters::chart::palette::{BLUE, SLATE, VERMILION};
+use crate::adapters::chart::palette::{BLUE, GREY, INK, VERMILION};
 use crate::adapters::chart::{Axis, Mark, Panel, Place};
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
+use crate::jobs::report::words::share;
 use crate::table::Row;
 
 const BAR_WIDTH: f64 = 0.75;
@@ -15,7 +16,7 @@ pub fn section(facts: &Facts) -> Section {
     let all = facts.by_run("guess-depth");
     let mut subtitle =
         "Solves by the most guesses that they had open at once, and their steps with \
-                        the share wasted. Depth 0 is pure deduction."
+                        the share wasted. Depth 0 is pure deduction. Error bars are 95% intervals."
             .to_owned();
     let run_guesses = |group: &&Group<'_>| {
         all.iter().any(|other| other.run == group.run && other.total("guesses") > 0)
@@ -31,16 +32,17 @@ pub fn section(facts: &Facts) -> Section {
     let deepest = rows().map(|row| row.number("guess_depth")).fold(3.0, f64::max);
     let x = Axis::linear("Deepest guess", -0.6..deepest + 0.6).whole();
     // Sources differ in size, so they are compared by shares.
-    let puzzles = match facts.study.split {
-        Some(_) => Axis::percentages("Puzzles", 0.0..110.0),
-        None => Axis::counts("Puzzles", rows().map(|row| row.number("puzzles"))),
+    let tallest =
+        |group: &&Group<'_>| group.most("percent_high").number("percent_high") * unit(facts, group);
+    let puzzles = match facts.study.is_split {
+        true => Axis::percentages("Puzzles", 0.0..110.0),
+        false => Axis::counts("Puzzles", groups.iter().map(tallest)),
     };
     let lengths = rows().map(|row| mean(row, "path_steps") + mean(row, "wasted_steps"));
     let steps = Axis::counts("Mean steps in a solve", lengths);
     let panels = groups.iter().flat_map(|&group| {
         let title = facts.title(std::slice::from_ref(group), Unfinished::LeftOut);
-        let whole = facts.study.split.map(|_| group.total("puzzles"));
-        [("Puzzles", &puzzles, counts(group, whole)), ("Steps", &steps, waste(group))].map(
+        [("Puzzles", &puzzles, counts(facts, group)), ("Steps", &steps, waste(group))].map(
             |(what, y, marks)| Panel {
                 title: format!("{what}: {title}"),
                 x: x.clone(),
@@ -62,17 +64,23 @@ fn mean(row: Row<'_>, column: &str) -> f64 {
     row.number(column) / row.number("puzzles")
 }
 
-/// The puzzles at each depth, as a percentage of `whole` if there is one.
-fn counts(group: &Group<'_>, whole: Option<u64>) -> Vec<Mark> {
-    let marks = group.rows.iter().flat_map(|row| {
+/// How high one percent of a group's puzzles is.
+fn unit(facts: &Facts, group: &Group<'_>) -> f64 {
+    if facts.study.is_split { 1.0 } else { group.total("puzzles") as f64 / 100.0 }
+}
+
+/// The puzzles at each depth.
+fn counts(facts: &Facts, group: &Group<'_>) -> Vec<Mark> {
+    let (whole, unit) = (group.total("puzzles"), unit(facts, group));
+    let marks = group.rows.iter().flat_map(|&row| {
         let (depth, puzzles) = (row.number("guess_depth"), row.count("puzzles"));
-        let (height, text) = match whole {
-            Some(whole) => (100.0 * puzzles as f64 / whole as f64, percent(puzzles, whole)),
-            None => (puzzles as f64, grouped(puzzles)),
-        };
+        let text = if facts.study.is_split { percent(puzzles, whole) } else { grouped(puzzles) };
+        let (height, bounds) =
+            (100.0 * puzzles as f64 / whole as f64, bounds(row).map(|end| end * unit));
         [
-            Mark::column(depth, BAR_WIDTH, [0.0, height], SLATE),
-            Mark::Label((depth, height), text, Place::Above),
+            Mark::column(depth, BAR_WIDTH, [0.0, height * unit], GREY),
+            Mark::interval_up(depth, bounds, INK),
+            Mark::Label((depth, bounds[1]), text, Place::Above),
         ]
     });
     marks.collect()
@@ -97,19 +105,16 @@ fn waste(group: &Group<'_>) -> Vec<Mark> {
 }
 
 fn finding(group: &Group<'_>) -> String {
-    let guessed: Vec<_> =
-        group.rows.iter().copied().filter(|row| row.count("guess_depth") > 0).collect();
-    if guessed.is_empty() {
+    let Some(guessed) = group.only(|row| row.count("guess_depth") > 0) else {
         return format!("{} never guesses.", group.quoted());
-    }
-    let guessed = Group { rows: guessed, ..*group };
+    };
     let wasted = guessed.total("wasted_steps");
     format!(
-        "{} guesses on {} ({}), to a depth of at most {}, and there spends {} of its steps in \
+        "{} guesses on {}, or {}, to a depth of at most {}, and there spends {} of its steps in \
          failed branches.",
         group.quoted(),
         counted(guessed.total("puzzles"), "puzzle"),
-        percent(guessed.total("puzzles"), group.total("puzzles")),
+        share(guessed.total("puzzles"), group.total("puzzles")),
         guessed.most("guess_depth").count("guess_depth"),
         percent(wasted, wasted + guessed.total("path_steps")),
     )

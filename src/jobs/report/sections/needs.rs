@@ -1,22 +1,22 @@
 //! Which rules and families puzzles cannot do without.
 
-use super::section::{Section, chart, is_single};
+use super::section::{Section, bounds, chart, is_single};
 use crate::adapters::chart::numbers::{n_of, percent};
-use crate::adapters::chart::palette::{BLUE, GREY};
+use crate::adapters::chart::palette::{BLUE, GREY, INK};
 use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
 use crate::engine::prose::counted;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
-use crate::jobs::report::words::flag;
+use crate::jobs::report::words;
+use crate::spelling::command;
 use crate::table::Row;
 
 pub fn section(facts: &Facts) -> Section {
     let (rules, families) = (facts.by_run("rule-needs"), facts.by_run("family-needs"));
     if rules.is_empty() {
-        let run = flag("run", facts.study.whole.own.run.as_deref().unwrap_or("classic"));
-        return Section::Absent(format!(
-            "It is not known yet what the puzzles need: run `ninefold measure{run}`."
-        ));
+        let run = facts.study.guesser().map_or("classic", |(run, _)| &run.name);
+        let why = "It is not known yet what the puzzles need";
+        return Section::Absent(why.into(), command("measure").with("run", run));
     }
     let pairs = rules.iter().zip(&families);
     let panels = pairs
@@ -25,7 +25,8 @@ pub fn section(facts: &Facts) -> Section {
     let mut chart = chart(
         "Which rules and families puzzles need",
         "Of the deduced puzzles that are measured, those that the run cannot deduce without the rule, \
-         or without its whole family. Rules stand in for each other, so a family is needed more often.",
+         or without its whole family. Rules stand in for each other, so a family is needed more often. \
+         Error bars are 95% intervals.",
         panels,
     );
     chart.legend =
@@ -48,8 +49,9 @@ fn panel(group: &Group<'_>, what: &str) -> Panel {
             (length("needed"), if column == "rule" { length("in_minimal_set") } else { 0.0 });
         let bars = [(in_set, GREY), (needed, BLUE)].into_iter().filter(|&(length, _)| length > 0.0);
         marks.extend(bars.map(|(length, colour)| Mark::bar(y, 0.7, length, colour)));
+        marks.push(Mark::interval_across(y, bounds(row), INK));
         marks.push(Mark::Label(
-            (needed.max(in_set), y),
+            (bounds(row)[1].max(in_set), y),
             format!("{} need it", share(row)),
             Place::Beside,
         ));
@@ -63,14 +65,13 @@ fn panel(group: &Group<'_>, what: &str) -> Panel {
 }
 
 fn finding(rules: &Group<'_>, families: &Group<'_>) -> String {
-    let most = |rows: Vec<Row<'_>>, column| {
-        let row = rows.into_iter().rev().max_by_key(|row| row.count("needed"));
-        row.filter(|row| row.count("needed") > 0)
-            .map(|row| format!("{} ({})", row.text(column), share(row)))
+    let most = |group: &Group<'_>, column, is_beyond: fn(Row<'_>) -> bool| {
+        let needed = group.only(|row| row.count("needed") > 0 && is_beyond(row))?;
+        let [part, whole] = ["needed", "measured"].map(|count| needed.most("needed").count(count));
+        Some(format!("{}, by {}", needed.leading("needed", column), words::share(part, whole)))
     };
-    let rule = most(rules.rows.iter().copied().filter(|&row| !is_single(row)).collect(), "rule");
-    let beyond = |row: &Row<'_>| !row.text("family").starts_with("single");
-    let family = most(families.rows.iter().copied().filter(beyond).collect(), "family");
+    let rule = most(rules, "rule", |row| !is_single(row));
+    let family = most(families, "family", |row| row.text("family") != "singles");
     let puzzles = counted(rules.rows[0].count("measured"), "measured puzzle");
     let found = match (rule, family) {
         (Some(rule), Some(family)) => {

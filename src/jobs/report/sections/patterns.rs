@@ -1,12 +1,15 @@
 //! Where patterns occur: their digits, their houses and the lengths of chains.
 
-use super::section::{Section, chart, median};
+use super::section::{Section, chart};
 use crate::adapters::chart::numbers::{in_full, n_of, percent};
 use crate::adapters::chart::palette::Shading;
 use crate::adapters::chart::{Axis, Mark, Panel, placed};
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
+use crate::jobs::report::statistics::Sample;
+use crate::jobs::report::words::{leaders, tied};
+use crate::spelling::command;
 use crate::table::Row;
 
 /// The kinds of house in the order drawn, with their letters and plurals.
@@ -85,16 +88,15 @@ impl Map {
             )
         });
         if groups.is_empty() {
-            return Section::Absent(match (recorded, finished) {
-                (0, 0) => "No puzzle is solved yet: run `ninefold solve --rules se`.".into(),
-                (0, _) => {
-                    "No steps are stored: `ninefold solve --rules se --redo` stores them.".into()
-                }
-                _ => format!(
-                    "No stored step {}: `ninefold solve --rules se` has rules for harder puzzles.",
-                    self.lack
+            let solve = command("solve").with("rules", "se");
+            return match (recorded, finished) {
+                (0, 0) => Section::Absent("No puzzle is solved yet".into(), solve),
+                (0, _) => Section::Absent("No steps are stored".into(), solve.switch("redo")),
+                _ => Section::Absent(
+                    format!("No stored step {}. For harder rules", self.lack),
+                    solve,
                 ),
-            });
+            };
         }
         let subtitle = format!(
             "Each row divides a rule's {} into percentages, and has their number after its name. \
@@ -150,10 +152,18 @@ fn kind(row: &Row<'_>) -> usize {
 
 fn commonest_digit(group: &Group<'_>) -> Option<String> {
     let (digits, all) = (sums(group, digit).into_iter().zip(1..=9), group.total("steps"));
-    let ((most, commonest), (least, rarest)) = (digits.clone().max()?, digits.min()?);
-    (most > least).then(|| {
-        let (name, most, least) = (group.quoted(), percent(most, all), percent(least, all));
-        format!("In {name}, {commonest} is {most} of the digits of all patterns, and {rarest} only {least}.")
+    let [most, least] =
+        [1, -1].map(|sign| leaders(digits.clone(), |&(steps, _)| sign * steps as i64));
+    let name = |leaders: &[(u64, i32)]| tied(leaders.iter().map(|(_, digit)| digit));
+    (most[0].0 > least[0].0).then(|| {
+        format!(
+            "In {}, {} is {} of the digits of all patterns, and {} only {}.",
+            group.quoted(),
+            name(&most),
+            percent(most[0].0, all),
+            name(&least),
+            percent(least[0].0, all),
+        )
     })
 }
 
@@ -167,14 +177,13 @@ fn shares_by_kind(group: &Group<'_>) -> Option<String> {
 
 fn commonest_chain(group: &Group<'_>) -> Option<String> {
     let rules = group.chunks("rule");
-    let (commonest, longest) =
-        (rules.iter().max_by_key(|rule| rule.total("steps"))?, group.most("length"));
+    let commonest = leaders(&rules, |rule| rule.total("steps"));
     Some(format!(
         "In {}, the commonest chain is {}, with a median of {} links. The longest is one {} of {}.",
         group.quoted(),
-        commonest.rows[0].text("rule"),
-        in_full(median(&commonest.rows, "length", "steps")?),
-        longest.text("rule"),
-        counted(longest.count("length"), "link"),
+        tied(commonest.iter().map(|rule| rule.rows[0].text("rule"))),
+        in_full(Sample::of(&commonest.first()?.rows, "length", "steps").median()?.value),
+        group.leading("length", "rule"),
+        counted(group.most("length").count("length"), "link"),
     ))
 }

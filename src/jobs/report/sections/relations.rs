@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::section::{Section, chart, median, rating_label};
+use super::section::{Section, chart, rating_label};
 use crate::adapters::chart::numbers::n_of;
 use crate::adapters::chart::palette::{Colour, SERIES, Shading};
 use crate::adapters::chart::{Axis, Mark, Panel, extent};
 use crate::engine::prose::list;
-use crate::engine::statistics::spearman;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::Group;
+use crate::jobs::report::statistics::{Estimate, Sample, correlation};
+use crate::jobs::report::words;
+use crate::spelling::command;
 
 /// Ratings are binned, since single tenths are mostly empty.
 const BAND: f64 = 0.5;
@@ -30,22 +32,18 @@ const SUBJECTS: [(&str, &str, &str); 8] = [
 ];
 
 pub fn clues_and_effort(facts: &Facts) -> Section {
-    section(
-        facts,
-        "Rating against clues, and against effort",
-        maps(facts, "rating-by-clues-and-effort"),
-        None,
-    )
+    let query = "rating-by-clues-and-effort";
+    let maps = maps(facts.by_source(query));
+    section(facts, query, "Rating against clues, and against effort", maps, None)
 }
 
 pub fn measures(facts: &Facts) -> Section {
-    match maps(facts, "rating-by-measure") {
+    match maps(facts.by_source("rating-by-measure")) {
         maps if !maps.is_empty() => varying(facts, maps),
-        _ if facts.study.rated == 0 => Section::Absent(
-            "No puzzle is rated yet: run `ninefold solve --rules se`, then `ninefold measure`."
-                .into(),
-        ),
-        _ => Section::Absent("No puzzle is measured yet: run `ninefold measure`.".into()),
+        _ if facts.study.rated == 0 => {
+            Section::Absent("No puzzle is rated yet".into(), command("solve").with("rules", "se"))
+        }
+        _ => Section::Absent("No puzzle is measured yet".into(), command("measure")),
     }
 }
 
@@ -62,13 +60,12 @@ fn varying(facts: &Facts, mut maps: Vec<Map<'_>>) -> Section {
     }
     let values = list(constants.iter().map(|(name, value)| format!("{name} {value}")), "and");
     let sentence = (!constants.is_empty()).then(|| format!("Every measured puzzle has {values}."));
-    section(facts, "Rating against the measures", maps, sentence)
+    section(facts, "rating-by-measure", "Rating against the measures", maps, sentence)
 }
 
 /// A map for each subject, and within it for each source.
-fn maps<'a>(facts: &'a Facts, query: &str) -> Vec<Map<'a>> {
-    let groups: Vec<_> =
-        facts.by_source(query).iter().flat_map(|group| group.chunks("against")).collect();
+fn maps(sources: Vec<Group<'_>>) -> Vec<Map<'_>> {
+    let groups: Vec<_> = sources.iter().flat_map(|group| group.chunks("against")).collect();
     let of_subject = |subject: (&'static str, &'static str, &'static str)| {
         let own = groups.iter().filter(move |group| group.rows[0].text("against") == subject.0);
         own.map(move |group| Map::new(group.clone(), subject))
@@ -76,7 +73,13 @@ fn maps<'a>(facts: &'a Facts, query: &str) -> Vec<Map<'a>> {
     SUBJECTS.into_iter().flat_map(of_subject).collect()
 }
 
-fn section(facts: &Facts, title: &str, maps: Vec<Map<'_>>, remark: Option<String>) -> Section {
+fn section(
+    facts: &Facts,
+    query: &str,
+    title: &str,
+    maps: Vec<Map<'_>>,
+    remark: Option<String>,
+) -> Section {
     let most = maps.iter().flat_map(|map| map.tiles.values()).copied().fold(0.0, f64::max);
     let shading = Shading::of_counts(most);
     let highest = maps.iter().flat_map(|map| map.group.numbers("er")).fold(4.0, f64::max);
@@ -93,16 +96,31 @@ fn section(facts: &Facts, title: &str, maps: Vec<Map<'_>>, remark: Option<String
     });
     let subtitle = format!(
         "Each tile is shaded by how many puzzles it holds, in bands of {BAND} ER. \
-         Columns of at least {FEWEST} puzzles show their median."
+         Columns of at least {FEWEST} puzzles show their median, with its 95% interval."
     );
     let mut chart = chart(title, &subtitle, panels);
     chart.legend = shading.legend("");
     chart.legend.push(("median".into(), MEDIAN));
-    let finding = |map: &Map<'_>| {
-        let (name, rho) = (map.in_words, map.correlation()?);
-        Some(map.group.says(format!("The rank correlation of the rating with {name} is {rho}.")))
+    let within = facts.split(query, true).filter(|_| !facts.study.is_split);
+    let within = within.map(|evidence| self::maps(facts.groups(evidence))).unwrap_or_default();
+    let findings = maps.iter().filter_map(|map| finding(map, &within)).chain(remark).collect();
+    Section::of_ratings(facts, chart, findings, facts.study.rated)
+}
+
+/// Sources that differ in both make a correlation that none of them has, so each gives its own.
+fn finding(map: &Map<'_>, within: &[Map<'_>]) -> Option<String> {
+    let (name, rho) = (map.in_words, words::correlation(map.correlation()?));
+    let own = within.iter().filter(|own| own.against == map.against).map(|own| {
+        let why =
+            if own.group.total("puzzles") < FEWEST { "too few puzzles" } else { "no variation" };
+        let rho = own.correlation().map_or_else(|| format!("none ({why})"), words::correlation);
+        format!("{rho} within {}", own.group.name())
+    });
+    let rho = match list(own, "and") {
+        own if own.is_empty() => rho,
+        own => format!("{own}. With the sources pooled, it is {rho}"),
     };
-    Section::of_ratings(facts, chart, maps.iter().filter_map(finding).chain(remark).collect())
+    Some(map.group.says(format!("The rank correlation of the rating with {name} is {rho}.")))
 }
 
 /// The axis that some maps of one subject share.
@@ -143,7 +161,9 @@ impl<'a> Map<'a> {
     }
 
     fn title(&self) -> String {
-        let rho = self.correlation().map(|rho| format!(", Spearman's ρ\u{a0}=\u{a0}{rho}"));
+        let rho = self
+            .correlation()
+            .map(|rho| format!(", Spearman's ρ\u{a0}=\u{a0}{}", words::rho(rho.value)));
         let size = n_of(self.group.total("puzzles"));
         let subject = if self.group.source.is_some() {
             self.group.name()
@@ -159,18 +179,23 @@ impl<'a> Map<'a> {
             Mark::tile(middle, (self.step, BAND), shading.of(puzzles).0)
         });
         let columns = self.group.chunks("value");
-        let medians = (columns.iter().filter(|column| column.total("puzzles") >= FEWEST))
-            .filter_map(|column| {
-                Some((column.rows[0].number("value"), median(&column.rows, "er", "puzzles")?))
-            });
-        tiles.chain([Mark::Dots(medians.collect(), MEDIAN)]).collect()
+        let columns = columns.iter().filter(|column| column.total("puzzles") >= FEWEST);
+        let medians = columns.filter_map(|column| {
+            Some((
+                column.rows[0].number("value"),
+                Sample::of(&column.rows, "er", "puzzles").median()?,
+            ))
+        });
+        let (dots, bars): (_, Vec<_>) = medians
+            .map(|(x, median)| ((x, median.value), Mark::interval_up(x, median.bounds, MEDIAN)))
+            .unzip();
+        tiles.chain(bars).chain([Mark::Dots(dots, MEDIAN)]).collect()
     }
 
-    fn correlation(&self) -> Option<String> {
+    fn correlation(&self) -> Option<Estimate> {
         let cases: Vec<_> = (self.group.rows.iter())
             .map(|row| ([row.number("value"), row.number("er")], row.number("puzzles")))
             .collect();
-        let rho = spearman(&cases).filter(|_| self.group.total("puzzles") >= FEWEST)?;
-        Some(format!("{rho:.2}").replace("-0.00", "0.00").replace('-', "−"))
+        correlation(&cases).filter(|_| self.group.total("puzzles") >= FEWEST)
     }
 }

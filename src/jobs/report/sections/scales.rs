@@ -10,6 +10,8 @@ use crate::engine::prose::counted;
 use crate::engine::rating::{Scale, Tier};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::Group;
+use crate::jobs::report::words;
+use crate::spelling::command;
 use crate::table::Row;
 
 const SHADING: Shading = Shading([1.0, 5.0, 10.0, 25.0, 50.0, 90.0]);
@@ -21,9 +23,8 @@ pub fn section(facts: &Facts) -> Section {
     if pairs.is_empty() {
         let unused = Scale::ALL.into_iter().find(|scale| !facts.study.scales.contains(scale));
         let scale = unused.unwrap_or(Scale::Sukaku);
-        return Section::Absent(format!(
-            "No puzzle is rated on two scales: run `ninefold solve --rules {scale}`."
-        ));
+        let why = "No puzzle is rated on two scales";
+        return Section::Absent(why.into(), command("solve").with("rules", scale));
     }
     let widest =
         pairs.iter().flat_map(|pair| &pair.rows).map(|row| difference(row).abs()).fold(5, i64::max);
@@ -92,7 +93,7 @@ fn tiers(pair: &Group<'_>) -> Panel {
 
 fn finding(pair: &Group<'_>) -> String {
     let ([one, other], all) = (names(pair), pair.total("puzzles"));
-    let share = |counts: fn(&Row<'_>) -> bool| percent(puzzles(pair, counts), all);
+    let share = |counts: fn(&Row<'_>) -> bool| words::share(puzzles(pair, counts), all);
     pair.says(format!(
         "Of {}, {other} rates {} lower than {one} does and {} higher, and puts {} in another tier.",
         counted(all, "puzzle"),

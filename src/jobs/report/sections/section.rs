@@ -1,22 +1,38 @@
 //! What a section shows, and the parts that sections share.
 
-use crate::adapters::chart::palette::{self, Colour};
-use crate::adapters::chart::{Chart, Panel};
+use crate::adapters::chart::numbers::percent;
+use crate::adapters::chart::palette::{self, Colour, INK};
+use crate::adapters::chart::{Chart, Mark, Panel, Place};
+use crate::adapters::page::Text;
 use crate::engine::prose::counted;
 use crate::engine::rating::Scale;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
-use crate::table::Row;
+use crate::jobs::report::statistics::share;
+use crate::spelling::{Command, command};
+use crate::table::{Row, Table};
 
 /// A chart with more panels than this could not be taken in. Its table has the rest.
 const MOST_PANELS: usize = 32;
 
 /// What the report has to say on a topic.
 pub enum Section {
-    /// A chart, and what it shows in sentences.
-    Drawn(Chart, Vec<String>),
-    /// One line on how to get the data for it.
-    Absent(String),
+    /// A chart, what it shows in sentences, and any tables that no query gives.
+    Drawn(Chart, Vec<Text>, Vec<Worked>),
+    /// Why there is nothing to draw, and the command that would change that.
+    Absent(String, Command),
+    /// The topic does not arise.
+    Omitted,
+}
+
+/// A table that a section works out itself.
+pub struct Worked {
+    /// The name of its file, without `.csv`.
+    pub name: &'static str,
+    /// What it has.
+    pub heading: &'static str,
+    /// Its rows.
+    pub table: Table,
 }
 
 impl Section {
@@ -35,18 +51,24 @@ impl Section {
             chart.subtitle +=
                 &format!(" This is {drawn} of {} runs; choose others with --run.", drawn + others);
         }
+        let solve = facts.study.spell(command("solve"));
         let empty = match facts.study.runs[..] {
-            [] => "no puzzle has been solved. Run ninefold solve or ninefold analyze",
-            _ => "no solve was finished. Run ninefold solve with a longer --timeout",
+            [] => format!("no puzzle has been solved. Run {solve}"),
+            _ => format!("no solve was finished. Run {solve} with a longer --timeout"),
         };
-        Self::drawn(facts, chart, findings, empty)
+        Self::drawn(facts, chart, findings, &empty)
     }
 
-    /// A chart of ratings. Its subtitle gains the puzzles that have none.
-    pub(super) fn of_ratings(facts: &Facts, mut chart: Chart, findings: Vec<String>) -> Self {
-        chart.subtitle.extend(unrated(facts).map(|caveat| format!(" {caveat}")));
-        let empty =
-            format!("no puzzle has been rated. Run ninefold solve --rules {}", facts.study.scale());
+    /// A chart of ratings. Its subtitle gains the puzzles that it leaves out, beyond the `shown`.
+    pub(super) fn of_ratings(
+        facts: &Facts,
+        mut chart: Chart,
+        findings: Vec<String>,
+        shown: u64,
+    ) -> Self {
+        chart.subtitle.extend(unrated(facts, shown).map(|caveat| format!(" {caveat}")));
+        let solve = facts.study.spell(command("solve").with("rules", facts.study.scale()));
+        let empty = format!("no puzzle has been rated. Run {solve}");
         Self::drawn(facts, chart, findings, &empty)
     }
 
@@ -57,8 +79,8 @@ impl Section {
         findings: Vec<String>,
         empty: &str,
     ) -> Self {
-        let (drawn, all) = (facts.study.coloured().count(), facts.study.sources.len());
-        if facts.study.split.is_some() && drawn < all {
+        let (drawn, all) = (facts.study.coloured().count(), facts.study.holders().count());
+        if facts.study.is_split && drawn < all {
             chart.subtitle += &format!(
                 " These are the {drawn} largest of {all} sources; choose others with --source."
             );
@@ -75,7 +97,7 @@ impl Section {
                 ..Chart::default()
             };
         }
-        Self::Drawn(chart, findings)
+        Self::Drawn(chart, findings.into_iter().map(Text::from).collect(), Vec::new())
     }
 }
 
@@ -92,7 +114,7 @@ pub fn runs<'g, 'a>(groups: &'g [Group<'a>]) -> impl Iterator<Item = &'g [Group<
 
 /// The colours of the sources, if the charts are split.
 pub fn source_legend(facts: &Facts) -> Vec<(String, Colour)> {
-    let names = facts.study.coloured().filter(|_| facts.study.split.is_some());
+    let names = facts.study.coloured().filter(|_| facts.study.is_split);
     names.map(|source| source.name.clone()).zip(palette::SERIES).collect()
 }
 
@@ -110,30 +132,34 @@ pub fn rating_label(scale: Scale) -> String {
     }
 }
 
-/// The sentence on the selected puzzles that have no rating, if some have one and some not.
-pub fn unrated(facts: &Facts) -> Option<String> {
-    let (rated, all) = (facts.study.rated, facts.study.puzzles);
-    (0 < rated && rated < all).then(|| {
-        let puzzles = counted(all - rated, "puzzle");
-        format!(
-            "This leaves out {puzzles} with no rating: not tried, or timed out as the hardest do."
-        )
+/// The sentence on the selected puzzles that are not among the `shown`, if some are and some not.
+pub fn unrated(facts: &Facts, shown: u64) -> Option<String> {
+    let all = facts.study.puzzles;
+    (0 < shown && shown < all).then(|| {
+        let puzzles = counted(all - shown, "puzzle");
+        let why = if shown > facts.study.rated { "" } else { ", or timed out as the hardest do" };
+        format!("This leaves out {puzzles} with no rating: not tried{why}.")
     })
 }
 
-/// The median of a column, over rows in its order that each stand for `weight` cases. Of an even
-/// number of cases, it is the mean of the middle two.
-pub fn median(rows: &[Row<'_>], column: &str, weight: &str) -> Option<f64> {
-    let total: u64 = rows.iter().map(|row| row.count(weight)).sum();
-    let case = |ordinal: u64| {
-        let mut so_far = 0;
-        let holds_it = |row: &&Row<'_>| {
-            so_far += row.count(weight);
-            so_far > ordinal
-        };
-        Some(rows.iter().find(holds_it)?.number(column))
-    };
-    Some(case(total.checked_sub(1)? / 2)?.midpoint(case(total / 2)?))
+/// A bar that stands at `x` for a share, with its error bar and above that its percentage. One
+/// percent is `unit` high.
+pub fn share_column(
+    (x, width): (f64, f64),
+    [part, whole]: [u64; 2],
+    unit: f64,
+    colour: Colour,
+) -> Vec<Mark> {
+    let share = share(part, whole);
+    let bounds = share.bounds.map(|bound| bound * unit);
+    let bar = (part > 0).then(|| Mark::column(x, width, [0.0, share.value * unit], colour));
+    let label = Mark::Label((x, bounds[1]), percent(part, whole), Place::Above);
+    bar.into_iter().chain([Mark::interval_up(x, bounds, INK), label]).collect()
+}
+
+/// The bounds of a row's percentage.
+pub fn bounds(row: Row<'_>) -> [f64; 2] {
+    ["percent_low", "percent_high"].map(|column| row.number(column))
 }
 
 /// Whether the rule of a row is a single.

@@ -6,6 +6,8 @@ use crate::adapters::chart::palette::{BLUE, VERMILION};
 use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
+use crate::jobs::report::words::{interval, with};
+use crate::table::as_number;
 
 const UNFINISHED: Unfinished = Unfinished::Counted("with the time at which they were stopped");
 
@@ -37,7 +39,8 @@ pub fn section(facts: &Facts) -> Section {
         }
     });
     let title = "Time to solve a puzzle: percentiles and the slowest";
-    let mut chart = chart(title, "Processor time, without storing.", panels);
+    let mut chart =
+        chart(title, "Processor time, without storing. The median has its 95% interval.", panels);
     chart.legend = source_legend(facts);
     if chart.legend.is_empty() {
         chart.legend =
@@ -47,12 +50,11 @@ pub fn section(facts: &Facts) -> Section {
 }
 
 fn compared(sources: &[Group<'_>]) -> (Vec<String>, Vec<Mark>) {
-    let dots = sources.iter().enumerate().map(|(index, group)| {
+    let dots = sources.iter().enumerate().flat_map(|(index, group)| {
+        let offset = offset(index, sources.len());
         let times = placed(PERCENTILES.map(|(column, _)| group.rows[0].number(column)));
-        Mark::Dots(
-            times.map(|(y, x)| (x, y + offset(index, sources.len()))).collect(),
-            group.colour(),
-        )
+        let dots = Mark::Dots(times.map(|(y, x)| (x, y + offset)).collect(), group.colour());
+        error_bar(group, offset).into_iter().chain([dots])
     });
     (PERCENTILES.map(|(_, name)| name.into()).into(), dots.collect())
 }
@@ -70,7 +72,19 @@ fn alone(run: &Group<'_>, slowest: &Group<'_>) -> (Vec<String>, Vec<Mark>) {
         Mark::Dots(points.split_off(PERCENTILES.len() - 1), VERMILION),
         Mark::Dots(points, BLUE),
     ]);
+    marks.extend(error_bar(run, 0.0));
     (names, marks)
+}
+
+fn bounds(group: &Group<'_>) -> Option<[f64; 2]> {
+    let [low, high] =
+        ["median_low", "median_high"].map(|bound| as_number(group.rows[0].value(bound)));
+    Some([low?, high?])
+}
+
+fn error_bar(group: &Group<'_>, offset: f64) -> Option<Mark> {
+    let y = PERCENTILES.iter().position(|&(column, _)| column == "median")? as f64;
+    Some(Mark::interval_across(y + offset, bounds(group)?, group.colour()))
 }
 
 fn finding(group: &Group<'_>) -> String {
@@ -80,7 +94,10 @@ fn finding(group: &Group<'_>) -> String {
         _ => format!(
             "The median solve of {} takes {}, 99% take at most {}, and the slowest {}.",
             group.quoted(),
-            time("median"),
+            with(
+                time("median"),
+                bounds(group).map(|ends| interval(ends, duration)).unwrap_or_default()
+            ),
             time("p99"),
             time("slowest"),
         ),

@@ -1,11 +1,11 @@
 //! Which rules are used in the same puzzles.
 
 use super::section::{Section, chart};
-use crate::adapters::chart::numbers::percent;
 use crate::adapters::chart::palette::{FAINT, Shading};
 use crate::adapters::chart::{Axis, Mark, Panel};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
+use crate::jobs::report::words::{leaders, share, tied};
 use crate::table::Row;
 
 const SHADING: Shading = Shading([1.0, 5.0, 10.0, 25.0, 50.0, 90.0]);
@@ -68,13 +68,20 @@ fn finding(group: &Group<'_>) -> Option<String> {
             .then(|| (row.number("puzzles") / (one + other - row.number("puzzles")), one))
     };
     let scored = group.rows.iter().filter_map(|row| Some((overlap(row)?, row)));
-    let ((_, users), pair) = scored.max_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
+    let mut best = leaders(scored, |((overlap, _), _)| *overlap);
+    // Two rules with as many puzzles each make the same pair twice.
+    let pair = |row: &Row<'_>| ["rule", "other_rule"].map(|column| row.text(column).into_owned());
+    let all: Vec<_> = best.iter().map(|(_, row)| pair(row)).collect();
+    best.retain(|(_, row)| {
+        let [one, other] = pair(row);
+        one < other || !all.contains(&[other, one])
+    });
+    let &((_, users), first) = best.first()?;
     Some(format!(
-        "In {}, the less common rules that overlap most are {} and {}: {} of the puzzles with the \
+        "In {}, the pair of less common rules that overlaps most is {}: {} of the puzzles with the \
          first have the second.",
         group.quoted(),
-        pair.text("rule"),
-        pair.text("other_rule"),
-        percent(pair.count("puzzles"), users as u64),
+        tied(best.iter().map(|(_, row)| pair(row).join(" + "))),
+        share(first.count("puzzles"), users as u64),
     ))
 }

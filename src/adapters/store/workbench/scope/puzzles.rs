@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::ids::Ids;
-use super::{Narrowing, joined, ratings_on};
-use crate::adapters::store::workbench::{Workbench, did_you_mean, text};
+use super::{Narrowing, Reader, joined};
+use crate::adapters::store::workbench::{Parameter, Workbench, did_you_mean, text};
 use crate::engine::rating::Scale;
 use crate::error::{Error, Result};
-use crate::table::Table;
+use crate::spelling::command;
+use crate::table::{Table, Value};
 
 impl Workbench {
     /// Leaves out of `narrowing` the puzzles whose ids are not in the result of `choice`.
@@ -32,8 +33,8 @@ impl Workbench {
         if ids.is_empty() {
             let advice = did_you_mean(name, &self.names("SELECT path FROM sources", [])?);
             let cause =
-                format!("there is no source {name}.{advice} `ninefold sources` lists them.");
-            return Err(Error::NotFound(cause));
+                format!("there is no source {name}.{advice} {} lists them.", command("sources"));
+            return Err(Error::not_found(cause));
         }
         Ok(ids)
     }
@@ -45,12 +46,22 @@ impl Workbench {
         Ok(Narrowing { sources, ..self.keep(narrowing, choice)? })
     }
 
-    /// Keeps to the puzzles that a run has tried.
-    pub fn keep_tried(&self, narrowing: &Narrowing, run: &str) -> Result<Narrowing> {
-        self.keep(
-            narrowing,
-            format!("SELECT puzzle_id FROM solves WHERE run = {}", text::literal(run)),
-        )
+    /// Leaves out the superseded sources, and the puzzles that only they hold.
+    pub fn keep_current(&self, narrowing: &Narrowing) -> Result<Narrowing> {
+        let old = self.table("SELECT id FROM sources WHERE superseded_by IS NOT NULL")?;
+        let superseded: Vec<_> = old.rows().map(|row| row.count("id") as i64).collect();
+        if superseded.is_empty() {
+            return Ok(narrowing.clone());
+        }
+        let held = |is| {
+            format!("SELECT puzzle_id FROM entries WHERE source_id {is} ({})", joined(&superseded))
+        };
+        let choice = format!(
+            "SELECT id FROM puzzles WHERE id NOT IN ({} EXCEPT {})",
+            held("IN"),
+            held("NOT IN")
+        );
+        Ok(Narrowing { superseded, ..self.keep(narrowing, choice)? })
     }
 
     /// How many puzzles a narrowing has.
@@ -63,27 +74,16 @@ impl Workbench {
         self.count(narrowing, &format!("solves WHERE run = {}", text::literal(run)))
     }
 
-    /// How many of them are rated on its scale.
-    pub fn count_rated(&self, narrowing: &Narrowing) -> Result<u64> {
-        self.count(narrowing, &format!("rating_rows WHERE scale = '{}'", narrowing.scale))
+    /// How many of them are rated on a scale.
+    pub fn count_rated(&self, narrowing: &Narrowing, scale: Scale) -> Result<u64> {
+        self.count(narrowing, &format!("scale_ratings WHERE scale = '{scale}'"))
     }
 
     /// Counts the chosen puzzles among some rows, which end in a condition.
-    fn count(&self, narrowing: &Narrowing, rows: &str) -> Result<u64> {
-        let chosen = self.quick_choice(narrowing)?("puzzle_id");
+    pub(super) fn count(&self, narrowing: &Narrowing, rows: &str) -> Result<u64> {
+        let chosen = self.chosen("puzzle_id", narrowing, Reader::ThisConnection)?;
         let sql = format!("SELECT count(*) FROM {rows} AND {chosen}");
         Ok(self.connection().query_row(&sql, [], |row| row.get::<_, i64>(0))? as u64)
-    }
-
-    /// The scales on which some puzzle is rated.
-    pub fn scales_used(&self) -> Result<Vec<Scale>> {
-        let mut used = Vec::new();
-        for scale in Scale::ALL {
-            if self.connection().prepare(&ratings_on(scale))?.exists([])? {
-                used.push(scale);
-            }
-        }
-        Ok(used)
     }
 
     /// How many microseconds a run with these rules took to solve a puzzle, if one has tried it.
@@ -96,10 +96,65 @@ impl Workbench {
 
     /// The `source_id`, `member` and `line` at which the narrowing's sources first have a puzzle.
     pub fn origin(&self, narrowing: &Narrowing, puzzle: i64) -> Result<Table> {
-        let sql = format!(
-            "SELECT source_id, member, line FROM entries WHERE puzzle_id = {puzzle} \
-             ORDER BY source_id, ordinal LIMIT 1"
-        );
-        self.table(&self.shadowed(&sql, narrowing, &self.quick_choice(narrowing)?)?)
+        let sql = "SELECT source_id, member, line FROM entries WHERE puzzle_id = :puzzle \
+                   ORDER BY source_id, ordinal LIMIT 1";
+        self.table_within(sql, &narrowing.with([("puzzle", puzzle.into())]))
+    }
+
+    /// For each source its `source_id` and `hash`, whether it `is_generated`, the `options` that it was
+    /// read with, and the `kind`, `field` and `rules` of its check.
+    pub fn fingerprints(&self, narrowing: &Narrowing) -> Result<Table> {
+        let sql = "SELECT id AS source_id, sources.hash, sources.path GLOB 'generated-*[0-9]' AS is_generated, \
+                   options, kind, field, rules FROM sources JOIN source_rows USING (id) \
+                   LEFT JOIN check_rows ON source_id = id ORDER BY id";
+        self.table_within(sql, narrowing)
+    }
+
+    /// Each `run` with each `version` of ninefold that solved for it.
+    pub fn versions(&self, narrowing: &Narrowing) -> Result<Table> {
+        self.table_within("SELECT DISTINCT run, version FROM solves", narrowing)
+    }
+
+    /// The `key` and `value` of the fields of a source's first entries.
+    pub fn first_fields(&self, narrowing: &Narrowing, source: i64) -> Result<Table> {
+        let sql = "SELECT key, substr(value, 1, 100) AS value \
+                   FROM (SELECT fields FROM entries WHERE source_id = :source ORDER BY ordinal LIMIT 300), \
+                   json_each(fields) WHERE value <> ''";
+        self.table_within(sql, &narrowing.with([("source", source.into())]))
+    }
+
+    /// The `value` of a field in a source's rated entries, with `line`, `puzzle_id`, `er` and `effort`.
+    /// It takes one puzzle in `stride`, scattered so that no rhythm of the file shows.
+    pub fn field_values(
+        &self,
+        narrowing: &Narrowing,
+        source: i64,
+        key: &str,
+        stride: u64,
+    ) -> Result<Table> {
+        let sql = "SELECT line, puzzle_id, er, effort, substr(value, 1, 100) AS value \
+                   FROM entries CROSS JOIN ratings USING (puzzle_id) CROSS JOIN json_each(fields) \
+                   WHERE source_id = :source AND key = :key AND value <> '' \
+                   AND puzzle_id * 387413 % 1000003 * :stride < 1000003 ORDER BY ordinal";
+        let values =
+            [("source", source.into()), ("key", key.into()), ("stride", (stride as i64).into())];
+        self.table_within(sql, &narrowing.with(values))
+    }
+
+    /// The names of the fields of the records that were checked.
+    pub fn attempt_fields(&self, narrowing: &Narrowing) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT key FROM attempts JOIN entries USING (source_id, ordinal), json_each(fields)";
+        Ok(self.table_within(sql, narrowing)?.rows().map(|row| row.text("key").into()).collect())
+    }
+}
+
+impl Narrowing {
+    /// The same with more parameters.
+    pub fn with<'n>(&self, values: impl IntoIterator<Item = (&'n str, Value)>) -> Self {
+        let mut narrowing = self.clone();
+        narrowing
+            .parameters
+            .extend(values.into_iter().map(|(name, value)| Parameter::new(name, value)));
+        narrowing
     }
 }

@@ -1,40 +1,42 @@
 //! The longest counts of the named queries, each made in one pass.
 //!
 //! SQLite groups rows by sorting them, and the views unpack a pattern character by character. Here
-//! the stored rows are added up in arrays. A query calls such a count `counted`, and its SQL there is
+//! the stored rows are added up in arrays, and [`results`] makes tables of them. A query's own SQL is
 //! the reference that the tests hold this to.
 
+mod results;
+
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use rusqlite::Row;
 
-use super::{Narrowing, Workbench, joined, text};
-use crate::adapters::store::costs;
+use super::{LISTED, Narrowing, Reader, Workbench};
 use crate::adapters::store::rule_ids::RuleIds;
 use crate::adapters::store::tally::Use;
+use crate::adapters::store::{Run, costs};
 use crate::engine::rules::Rule;
 use crate::error::Result;
 
-/// A puzzle on whose way to the solution a run uses a rule, and as few others as any.
+/// Some of the puzzles on whose way to the solution a run uses a rule.
 #[derive(Clone, Debug)]
-pub struct Example {
+pub struct Users {
     /// The name of the run.
     pub run: String,
     /// The rule.
     pub rule: Rule,
-    /// The id of the puzzle.
-    pub puzzle: i64,
-    /// How many different rules its solve has.
-    pub rules_used: usize,
+    /// How few different rules such a solve has, and the id of the first puzzle with so few.
+    pub plainest: (usize, i64),
+    /// The lowest ids.
+    pub first: Vec<i64>,
 }
 
 /// The counts of one narrowing, each made when it is first asked for.
 pub struct Tally<'a> {
     workbench: &'a Workbench,
+    narrowing: &'a Narrowing,
     ids: RuleIds,
-    /// The ids and names of the runs.
-    runs: Vec<(i64, String)>,
+    /// In order of name.
+    runs: Vec<Run>,
     /// The condition on `puzzle_id`.
     chosen: String,
     uses: Option<ByRule<Uses>>,
@@ -51,8 +53,9 @@ struct Uses {
     tenths: [i64; 10],
     /// By the index of each rule, this one included, the puzzles that use both.
     together: [i64; Rule::COUNT],
-    /// The number of rules and the id of its [`Example`].
+    /// The number of rules and the id of the plainest solve that uses it.
     plainest: Option<(usize, i64)>,
+    first: Vec<i64>,
 }
 
 #[derive(Clone, Default)]
@@ -64,69 +67,28 @@ struct Patterns {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(workbench: &'a Workbench, narrowing: &Narrowing, chosen: String) -> Result<Self> {
-        let mut runs: Vec<_> =
-            workbench.store.runs()?.into_iter().map(|run| (run.id, run.name)).collect();
-        runs.retain(|(_, name)| narrowing.runs.as_ref().is_none_or(|kept| kept.contains(name)));
+    pub fn new(workbench: &'a Workbench, narrowing: &'a Narrowing) -> Result<Self> {
+        let mut runs = workbench.store.runs()?;
+        runs.retain(|run| narrowing.runs.as_ref().is_none_or(|kept| kept.contains(&run.name)));
+        runs.sort_by(|a, b| a.name.cmp(&b.name));
         let ids = RuleIds::load(workbench.connection())?;
-        Ok(Self { workbench, ids, runs, chosen, uses: None, patterns: None })
+        let chosen = workbench.chosen("puzzle_id", narrowing, Reader::ThisConnection)?;
+        Ok(Self { workbench, narrowing, ids, runs, chosen, uses: None, patterns: None })
     }
 
-    /// The body of `counted` for the query of this name, if it is one whose count is made here.
-    pub fn counts_for(&mut self, query: &str) -> Result<Option<String>> {
-        if ["rule-frequency", "rule-phases", "rules-together"].contains(&query)
-            && self.uses.is_none()
-        {
-            self.uses = Some(self.count_uses()?);
-        }
-        if ["pattern-digits", "pattern-houses", "chain-lengths"].contains(&query)
-            && self.patterns.is_none()
-        {
-            self.patterns = Some(self.count_patterns()?);
-        }
-        let uses = self.uses.as_deref().unwrap_or_default();
-        let patterns = self.patterns.as_deref().unwrap_or_default();
-        Ok(Some(match query {
-            "rule-frequency" => self.values(uses, 3, |rule, uses| {
-                let row = joined([uses.steps, uses.together[rule.index()], uses.all_steps]);
-                Vec::from_iter((uses.all_steps > 0).then_some(row))
-            }),
-            "rule-phases" => self.values(uses, 10, |_, uses| {
-                Vec::from_iter((uses.steps > 0).then(|| joined(uses.tenths)))
-            }),
-            "rules-together" => self.values(uses, 2, |_, uses| {
-                positive(Rule::all().map(|other| format!("'{other}'")).zip(uses.together))
-            }),
-            "pattern-digits" => {
-                self.values(patterns, 2, |_, found| positive((1..).zip(found.digits)))
-            }
-            "pattern-houses" => self.values(patterns, 4, |_, found| {
-                let houses = ["base", "cover"].into_iter().flat_map(|role| {
-                    let kinds = ["box", "column", "row"].into_iter();
-                    kinds.flat_map(move |kind| {
-                        (1..=9).map(move |n| format!("'{role}', '{kind}', {n}"))
-                    })
-                });
-                positive(houses.zip(found.houses.into_iter().flatten()))
-            }),
-            "chain-lengths" => self.values(patterns, 2, |_, found| positive(found.lengths.clone())),
-            _ => return Ok(None),
-        }))
-    }
-
-    /// An example of each rule of each run, if their uses were counted.
-    pub fn examples(&self) -> Vec<Example> {
-        let example = |(run, rule, uses): (&str, Rule, &Uses)| {
-            let (rules_used, puzzle) = uses.plainest?;
-            Some(Example { run: run.into(), rule, puzzle, rules_used })
+    /// The users of each rule of each run, if their uses were counted.
+    pub fn users(self) -> Vec<Users> {
+        let of_run = |(run, totals): (Run, Vec<Uses>)| {
+            Rule::all().zip(totals).filter_map(move |(rule, Uses { plainest, first, .. })| {
+                Some(Users { run: run.name.clone(), rule, plainest: plainest?, first })
+            })
         };
-        self.each(self.uses.as_deref().unwrap_or_default()).filter_map(example).collect()
+        self.runs.into_iter().zip(self.uses.unwrap_or_default()).flat_map(of_run).collect()
     }
 
-    /// A query with the columns of `rule_costs`, from the share of each solve.
-    pub fn costs(&self) -> Result<String> {
-        let select = "SELECT costs FROM solve_rows";
-        let totals = self.add_up(select, [0; 3], |totals, row| {
+    /// Tries, hits and nanoseconds, from the share of each solve.
+    fn count_costs(&self) -> Result<ByRule<[i64; 3]>> {
+        self.add_up("SELECT costs FROM solve_rows", [0; 3], |totals, row| {
             for (rule, cost) in costs::unpack(bytes(row, 0), &self.ids)? {
                 add(
                     &mut totals[rule.index()],
@@ -134,30 +96,35 @@ impl<'a> Tally<'a> {
                 );
             }
             Ok(())
-        })?;
-        Ok(self.values(&totals, 3, |_, &[tries, hits, nanos]| {
-            Vec::from_iter((tries > 0).then(|| joined([tries, hits, (nanos + 999) / 1000])))
-        }))
+        })
     }
 
     fn count_uses(&self) -> Result<ByRule<Uses>> {
         let select =
             "SELECT puzzle_id, rule_id, uses, path_uses, early_tenths, late_tenths FROM use_rows";
         let together = [0; Rule::COUNT];
-        let none = Uses { all_steps: 0, steps: 0, tenths: [0; 10], together, plainest: None };
+        let none = Uses {
+            all_steps: 0,
+            steps: 0,
+            tenths: [0; 10],
+            together,
+            plainest: None,
+            first: Vec::new(),
+        };
         let end_solve = |totals: &mut [Uses], puzzle: i64, path: &mut Vec<usize>| {
             let example = (path.len(), puzzle);
             for &rule in path.iter() {
                 let uses = &mut totals[rule];
                 path.iter().for_each(|&other| uses.together[other] += 1);
                 uses.plainest = Some(uses.plainest.map_or(example, |known| known.min(example)));
+                uses.first.extend((uses.first.len() < LISTED).then_some(puzzle));
             }
             path.clear();
         };
-        let count_run = |&(run, _): &(i64, String)| {
+        let count_run = |run: &Run| {
             let mut totals = vec![none.clone(); Rule::COUNT];
             let (mut puzzle, mut path) = (0, Vec::new());
-            self.each_row(select, run, "ORDER BY puzzle_id", |row| {
+            self.each_row(select, run.id, "ORDER BY puzzle_id", |row| {
                 let id = integer(row, 0);
                 if id != puzzle {
                     end_solve(&mut totals, std::mem::replace(&mut puzzle, id), &mut path);
@@ -206,9 +173,9 @@ impl<'a> Tally<'a> {
         none: T,
         add: impl Fn(&mut [T], &Row<'_>) -> Result<()>,
     ) -> Result<ByRule<T>> {
-        let of_run = |&(run, _): &(i64, String)| {
+        let of_run = |run: &Run| {
             let mut totals = vec![none.clone(); Rule::COUNT];
-            self.each_row(select, run, "", |row| add(&mut totals, row))?;
+            self.each_row(select, run.id, "", |row| add(&mut totals, row))?;
             Ok(totals)
         };
         self.runs.iter().map(of_run).collect()
@@ -229,36 +196,6 @@ impl<'a> Tally<'a> {
         }
         Ok(())
     }
-
-    fn each<'t, T>(&'t self, totals: &'t [Vec<T>]) -> impl Iterator<Item = (&'t str, Rule, &'t T)> {
-        self.runs.iter().zip(totals).flat_map(|((_, run), totals)| {
-            Rule::all().zip(totals).map(move |(rule, total)| (run.as_str(), rule, total))
-        })
-    }
-
-    /// A query for the run, the rule and the `width` values of each row that `rows` makes of a total.
-    fn values<T>(
-        &self,
-        totals: &[Vec<T>],
-        width: usize,
-        rows: impl Fn(Rule, &T) -> Vec<String>,
-    ) -> String {
-        let mut lines = Vec::new();
-        for (run, rule, total) in self.each(totals) {
-            let run = text::literal(run);
-            lines.extend(rows(rule, total).iter().map(|row| format!("({run}, '{rule}', {row})")));
-        }
-        if lines.is_empty() {
-            return format!("SELECT {} WHERE 0", joined(vec!["NULL"; 2 + width]));
-        }
-        format!("VALUES {}", lines.join(",\n    "))
-    }
-}
-
-/// A row for each key whose count is above zero.
-fn positive(counts: impl IntoIterator<Item = (impl Display, i64)>) -> Vec<String> {
-    let kept = counts.into_iter().filter(|&(_, count)| count > 0);
-    kept.map(|(key, count)| format!("{key}, {count}")).collect()
 }
 
 fn add<const N: usize>(totals: &mut [i64; N], more: [i64; N]) {

@@ -1,0 +1,63 @@
+//! What a report says of the data set itself: its copies, its labels, and the attempts on it.
+
+use super::{between, report, run_shown, section, unescaped};
+use crate::query::csv_rows;
+use crate::query::named::leaky_split;
+use crate::sandbox::{Sandbox, project_file};
+
+#[test]
+fn several_sources_get_a_section_on_copies_overlap_and_faults() {
+    let dir = leaky_split();
+    let page = report(&dir, &[]);
+    let audit = section(&page, "source-copies");
+    for part in [
+        "Among its 8 records, test.csv has 1 duplicate, 1 disguised copy and 1 faulty record (1 format).",
+        "Among its 4 records, train.txt has 1 duplicate.",
+        "Of the 7 sound records of test.csv, 3 (42.9%) can be found in train.txt: 1 as the same puzzle, \
+         1 as a disguised copy and 1 as another puzzle with an equivalent solution.",
+    ] {
+        assert!(audit.contains(part), "{audit}");
+    }
+    let command = between(&page, "To list them: <code>", "</code>")[0];
+    assert!(run_shown(&dir, &unescaped(command)).stdout.contains("same-solution"));
+}
+
+#[test]
+fn labels_and_times_are_held_against_the_ratings_and_a_planted_slip_leads_the_list() {
+    let dir = Sandbox::new();
+    // The sample is in order of rating.
+    let sample = std::fs::read_to_string(project_file("data/sample.txt")).unwrap();
+    let grids: Vec<_> = sample.lines().step_by(5).take(30).map(|line| &line[..81]).collect();
+    let row = |(index, grid): (usize, &&str)| {
+        let like = if index == 1 { 29 } else { index };
+        let level = ["Easy", "Medium", "Hard"][like / 10];
+        format!("{},{grid},{level},{}:{:02},someone\n", index + 100, like + 2, index)
+    };
+    dir.write(
+        "bank.csv",
+        format!(
+            "id,puzzle,Stufe,time,author\n{}",
+            grids.iter().enumerate().map(row).collect::<String>()
+        ),
+    );
+    dir.run(&["import", "bank.csv"]).success();
+    dir.run(&["solve", "--rules", "se"]).success();
+    let agreement = section(&report(&dir, &[]), "agreement");
+    assert!(
+        agreement.contains("“Stufe” is 0.")
+            && agreement.contains("“time” is 0.")
+            && !agreement.contains("“id”")
+    );
+    let medians = csv_rows(&dir.read("site/agreement.csv"));
+    let labels: Vec<_> = medians
+        .lines()
+        .take(3)
+        .map(|row| row.split('|').skip(2).take(2).collect::<Vec<_>>().join(" "))
+        .collect();
+    assert_eq!(labels, ["easy 9", "medium 10", "hard 11"]);
+    let slips = csv_rows(&dir.read("site/disagreements.csv"));
+    for start in ["bank.csv|Stufe|3|2|hard|", "bank.csv|time|3|2|1,861|"] {
+        let first = slips.lines().find(|row| row.starts_with(&start[..14])).unwrap();
+        assert!(first.starts_with(start) && first.ends_with("|lower"), "{slips}");
+    }
+}
