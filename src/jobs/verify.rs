@@ -3,12 +3,9 @@
 use super::Database;
 use crate::Context;
 pub use crate::adapters::store::VerifySummary;
-use crate::adapters::store::{Access, Store};
+use crate::adapters::store::{Access, Problems, Store};
 use crate::engine::prose::counted;
 use crate::error::{Error, Result};
-
-/// How many problems are described.
-const SHOWN: u64 = 20;
 
 impl Database {
     /// Checks the file, each puzzle and each rollup, and proves each stored step from its reason.
@@ -20,17 +17,12 @@ impl Database {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn verify(&self, context: &Context) -> Result<VerifySummary> {
-        let mut problems = 0;
-        let mut tell = |problem: String| {
-            problems += 1;
-            if problems <= SHOWN {
-                context.notice(problem);
-            }
-        };
-        let checked = Store::open(self.path(), Access::Read, context)?.verify(&mut tell);
+        let mut problems = Problems::default();
+        let checked = Store::open(self.path(), Access::Read, context)?.verify(&mut problems);
+        problems.first.iter().for_each(|problem| context.notice(problem));
         let summary = checked.map_err(|error| error.having_kept("Nothing was changed"))?;
-        if problems > 0 {
-            let (problems, path) = (counted(problems, "problem"), self.path().display());
+        if problems.count > 0 {
+            let (problems, path) = (counted(problems.count, "problem"), self.path().display());
             return Err(Error::database(format_args!("found {problems} in {path}")));
         }
         Ok(summary)

@@ -90,6 +90,13 @@ fn one_altered_row_is_caught() {
         ("UPDATE puzzle_rows SET canonical = grid WHERE id = 2".into(), "canonical form"),
         ("UPDATE puzzle_rows SET clues = 80 WHERE id = 2".into(), "clues"),
         ("UPDATE puzzle_rows SET class_id = 1 WHERE id = 2".into(), "equivalent"),
+        (
+            "INSERT INTO puzzle_rows SELECT 99, clues, symmetry, id, fingerprint, grid, solution, canonical
+             FROM puzzle_rows WHERE id = 2"
+                .into(),
+            "puzzle 99 repeats puzzle 2",
+        ),
+        (format!("UPDATE step_rows SET kind_id = 9999 WHERE {}", step("1")), "cannot be read"),
         ("UPDATE entries SET puzzle_id = 99 WHERE ordinal = 2".into(), "missing rows"),
         (reason("cells = substr(cells, 2)"), "its reason does not imply its effect"),
         (reason("digits = digits % 9 + 1"), "(pointing): its "),

@@ -5,7 +5,7 @@ use rusqlite::Row;
 use super::bulk::Rows;
 use super::rule_ids::RuleIds;
 use super::trace::Trace;
-use crate::engine::board::bitset::Member;
+use crate::engine::board::bitset::{Member, Set, Word};
 use crate::engine::board::{Candidate, Cell, Cells, Digit, Digits, House, HouseKind, Houses};
 use crate::engine::rules::{CellRole, HouseRole, Pattern, Reason, Variant};
 
@@ -101,8 +101,8 @@ fn write(pattern: &Pattern, row: &mut Rows) {
 pub fn read(row: &Row) -> Option<Pattern> {
     let text = |column| row.get_ref(column).ok()?.as_str().ok();
     let digits = text(0)?.bytes().map(|digit| Digit::new(digit.wrapping_sub(b'0')));
-    let [plain, special] = members::<Cell, Cells>(text(1)?, 81)?;
-    let [base, cover] = members::<House, Houses>(text(2)?, 27)?;
+    let [plain, special] = members::<Cell, _>(text(1)?, 81)?;
+    let [base, cover] = members::<House, _>(text(2)?, 27)?;
     Some(Pattern {
         special_cells: special,
         base,
@@ -113,12 +113,12 @@ pub fn read(row: &Row) -> Option<Pattern> {
 }
 
 /// The unmarked and the marked members in a text, of `count` possible ones.
-fn members<T: Member, S: FromIterator<T>>(text: &str, count: u8) -> Option<[S; 2]> {
-    let codes = text.chars().map(|code| u8::try_from(code).ok()?.checked_sub(FIRST));
-    let codes: Vec<u8> =
-        codes.map(|code| code.filter(|code| code % MARKED < count)).collect::<Option<_>>()?;
-    Some([0, MARKED].map(|mark| {
-        let codes = codes.iter().filter(|&code| code & MARKED == mark);
-        codes.map(|code| T::from_index(usize::from(code % MARKED))).collect()
-    }))
+fn members<T: Member, W: Word>(text: &str, count: u8) -> Option<[Set<T, W>; 2]> {
+    let mut sets = [Set::EMPTY; 2];
+    for code in text.chars() {
+        let code =
+            u8::try_from(code).ok()?.checked_sub(FIRST).filter(|code| code % MARKED < count)?;
+        sets[usize::from(code / MARKED)].insert(T::from_index(usize::from(code % MARKED)));
+    }
+    Some(sets)
 }

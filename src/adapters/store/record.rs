@@ -71,6 +71,8 @@ pub struct SolveRecord {
     pub(super) micros: i64,
     pub(super) version: Cow<'static, str>,
     pub(super) tally: Tally,
+    /// As [`Tally::path_rules`] gives it.
+    pub(super) path_rules: String,
     pub(super) costs: Vec<(Rule, Cost)>,
     /// The steps, if they are kept, and their digest.
     pub(super) trace: Option<(Trace, i32)>,
@@ -122,6 +124,7 @@ impl SolveRecord {
             micros: micros(time),
             version: VERSION,
             tally: Tally::default(),
+            path_rules: "[]".into(),
             costs: Vec::new(),
             trace: None,
         }
@@ -138,10 +141,12 @@ impl SolveRecord {
         let steps = solve.steps.iter().map(|Step { inference, depth, on_path, .. }| {
             (inference.rule, *depth, *on_path, inference.placement().is_some())
         });
+        let tally = Tally::of(steps);
         let mut finished = Self {
             rating: solve.rating(),
             hardest_rule: solve.hardest_rule(rules),
-            tally: Tally::of(steps),
+            path_rules: tally.path_rules(),
+            tally,
             costs,
             ..Self::unfinished(puzzle_id, Ending::Finished, time)
         };

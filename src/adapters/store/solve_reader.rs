@@ -1,49 +1,69 @@
 //! Stored solves back into records.
 
-use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, Row, Statement};
 
 use super::error::unreadable;
-use super::kinds::load_kinds;
+use super::pack::PackedSteps;
 use super::rule_ids::RuleIds;
-use super::solve_writer::{RATING_COLUMNS, SOLVE_COLUMNS, STEP_COLUMNS, USE_COLUMNS};
+use super::solve_writer::{STEP_COLUMNS, USE_COLUMNS};
 use super::tally::{Tally, Use};
-use super::trace::{Kind, Trace};
-use super::{Ending, PuzzleRow, Rated, Run, SolveRecord, costs, reasons};
-use crate::engine::rating::{Ratings, Scale};
+use super::trace::Trace;
+use super::{Ending, Rated, Run, SolveRecord, costs, reasons};
+use crate::engine::board::Puzzle;
+use crate::engine::rating::Ratings;
+use crate::engine::rules::Pattern;
 use crate::error::{Error, Result};
+
+const SOLVES: &str =
+    "SELECT s.puzzle_id, outcome, allowed_micros, step_base, digest, steps, path_steps,
+      guesses, backtracks, guess_depth, hardest_rule, rating, micros, s.version, path_rules, costs,
+      bottleneck, grid, solution, er, ep, ed, tier, effort, g.version
+    FROM solve_rows AS s LEFT JOIN puzzle_rows ON id = s.puzzle_id
+    LEFT JOIN rating_rows AS g ON scale = ? AND g.puzzle_id = s.puzzle_id
+    WHERE run_id = ? AND s.puzzle_id BETWEEN ? AND ? ORDER BY s.puzzle_id";
 
 /// Reads the solves of one run. A writer may add kinds of steps, so read within one transaction.
 pub struct SolveReader<'a> {
     connection: &'a Connection,
     run: &'a Run,
-    kinds: HashMap<i64, Kind>,
-    pub ids: RuleIds,
+    ids: RuleIds,
+    steps: PackedSteps<'a>,
+    uses: Statement<'a>,
+    patterns: Statement<'a>,
 }
 
 impl<'a> SolveReader<'a> {
     /// A reader for one of this database's runs.
     pub fn new(connection: &'a Connection, run: &'a Run) -> rusqlite::Result<Self> {
+        let uses = format!("SELECT {USE_COLUMNS} FROM use_rows WHERE run_id = ? AND puzzle_id = ?");
+        let patterns = format!(
+            "SELECT {}, step_id - ?1, rule_id FROM reason_rows
+             WHERE step_id > ?1 AND step_id <= ?1 + ?2",
+            reasons::COLUMNS
+        );
         Ok(Self {
             connection,
             run,
-            kinds: load_kinds(connection)?,
             ids: RuleIds::load(connection)?,
+            steps: PackedSteps::new(connection, STEP_COLUMNS)?,
+            uses: connection.prepare(&uses)?,
+            patterns: connection.prepare(&patterns)?,
         })
     }
 
-    /// Visits the solves in order of puzzle, each with its puzzle or with why it cannot be read.
+    /// Visits the solves of some puzzles in order, each with its puzzle or with why it cannot be read.
     pub fn each(
-        &self,
-        mut visit: impl FnMut(i64, Result<(PuzzleRow, SolveRecord)>) -> Result<()>,
+        &mut self,
+        puzzles: RangeInclusive<i64>,
+        mut visit: impl FnMut(i64, Result<(Puzzle, SolveRecord)>) -> Result<()>,
     ) -> Result<()> {
-        let select =
-            format!("SELECT {SOLVE_COLUMNS} FROM solve_rows WHERE run_id = ? ORDER BY puzzle_id");
-        let mut select = self.connection.prepare(&select)?;
-        let mut rows = select.query([self.run.id])?;
+        let mut select = self.connection.prepare_cached(SOLVES)?;
+        let scale = self.run.scale.map(|scale| scale.name());
+        let mut rows = select.query((scale, self.run.id, puzzles.start(), puzzles.end()))?;
         while let Some(row) = rows.next()? {
-            match self.solve(row) {
+            match puzzle(row).and_then(|puzzle| Ok((puzzle, self.record(row)?))) {
                 Err(stop @ Error::Interrupted(_)) => return Err(stop),
                 solve => visit(row.get(0)?, solve)?,
             }
@@ -51,24 +71,9 @@ impl<'a> SolveReader<'a> {
         Ok(())
     }
 
-    /// One puzzle's solve, if the run has one.
-    pub fn one(&self, puzzle_id: i64) -> Result<Option<(PuzzleRow, SolveRecord)>> {
-        let select =
-            format!("SELECT {SOLVE_COLUMNS} FROM solve_rows WHERE run_id = ? AND puzzle_id = ?");
-        let mut select = self.connection.prepare_cached(&select)?;
-        select.query_and_then([self.run.id, puzzle_id], |row| self.solve(row))?.next().transpose()
-    }
-
-    fn solve(&self, row: &Row) -> Result<(PuzzleRow, SolveRecord)> {
-        let select = format!("SELECT {} FROM puzzle_rows WHERE id = ?", PuzzleRow::COLUMNS);
-        let mut select = self.connection.prepare_cached(&select)?;
-        let puzzle = select.query_row([row.get::<_, i64>(0)?], PuzzleRow::read).optional()?;
-        Ok((puzzle.ok_or_else(|| unreadable("the puzzle is missing"))?, self.record(row)?))
-    }
-
-    fn record(&self, row: &Row) -> Result<SolveRecord> {
-        let (puzzle_id, outcome): (i64, String) = (row.get(0)?, row.get(1)?);
-        let ending = Ending::from_columns(&outcome, row.get(2)?);
+    fn record(&mut self, row: &Row) -> Result<SolveRecord> {
+        let (puzzle_id, outcome) = (row.get(0)?, text(row, 1)?);
+        let ending = Ending::from_columns(outcome, row.get(2)?);
         let tally = Tally {
             steps: row.get(5)?,
             path_steps: row.get(6)?,
@@ -81,37 +86,34 @@ impl<'a> SolveReader<'a> {
             Some(step_base) => Some((self.trace(step_base, tally.steps)?, row.get(4)?)),
             None => None,
         };
-        let scale = self.run.scale.filter(|_| ending == Ending::Finished);
+        let is_rated = self.run.scale.is_some() && ending == Ending::Finished;
         let record = SolveRecord {
             puzzle_id,
             ending,
             rating: row.get(11)?,
-            rated: scale.map(|scale| self.rated(scale, puzzle_id)).transpose()?,
+            rated: is_rated.then(|| rated(row)).transpose()?,
             hardest_rule: row.get(10)?,
             bottleneck: row.get(16)?,
             micros: row.get(12)?,
             version: row.get::<_, String>(13)?.into(),
+            path_rules: row.get(14)?,
             tally,
-            costs: costs::unpack(&row.get::<_, Vec<u8>>(15)?, &self.ids)?,
+            costs: costs::unpack(row.get_ref(15)?.as_bytes().unwrap_or_default(), &self.ids)?,
             trace,
         };
         if record.outcome() != outcome {
             return Err(unreadable(format!("the outcome {outcome:?} does not fit the solve")));
         }
-        if record.tally.path_rules() != row.get::<_, String>(14)? {
+        if record.tally.path_rules() != record.path_rules {
             return Err(unreadable("solve_paths and rule_uses name different rules"));
         }
         Ok(record)
     }
 
-    fn uses(&self, puzzle_id: i64) -> Result<Vec<Use>> {
-        let select =
-            format!("SELECT {USE_COLUMNS} FROM use_rows WHERE run_id = ? AND puzzle_id = ?");
-        let mut select = self.connection.prepare_cached(&select)?;
-        let uses = select.query_and_then([self.run.id, puzzle_id], |row| {
+    fn uses(&mut self, puzzle_id: i64) -> Result<Vec<Use>> {
+        let uses = self.uses.query_and_then([self.run.id, puzzle_id], |row| {
             let by_tenth = Use::unpack_tenths([row.get(3)?, row.get(4)?]);
-            let span = [row.get(5)?, row.get(6)?];
-            let rule = self.ids.rule(row.get(0)?)?;
+            let (rule, span) = (self.ids.rule(row.get(0)?)?, [row.get(5)?, row.get(6)?]);
             Ok(Use { rule, uses: row.get(1)?, path_uses: row.get(2)?, by_tenth, span })
         })?;
         let mut uses = uses.collect::<Result<Vec<_>>>()?;
@@ -119,61 +121,54 @@ impl<'a> SolveReader<'a> {
         Ok(uses)
     }
 
-    fn trace(&self, step_base: i64, steps: u32) -> Result<Trace> {
-        let select =
-            format!("SELECT {STEP_COLUMNS} FROM step_rows WHERE id > ?1 AND id <= ?1 + ?2");
-        let mut select = self.connection.prepare_cached(&select)?;
-        let mut rows = select.query((step_base, steps))?;
-        let mut trace = Trace::default();
-        while let Some(row) = rows.next()? {
-            let kind = self.kinds.get(&row.get(0)?).copied();
-            let candidates = row.get_ref(1)?.as_str().unwrap_or_default();
-            let length = candidates.len().try_into().ok();
-            let (kind, length) =
-                kind.zip(length).ok_or_else(|| unreadable("one of its steps cannot be read"))?;
-            trace.steps.push(kind);
-            trace.lengths.push(length);
-            trace.candidates.push_str(candidates);
+    fn trace(&mut self, step_base: i64, count: u32) -> Result<Trace> {
+        let room = count.min(1 << 10) as usize;
+        let (mut steps, mut lengths) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut candidates = Vec::with_capacity(4 * room);
+        let read = self.steps.each(step_base, count, |kind, own| {
+            lengths.push(own.len().try_into().ok()?);
+            steps.push(kind);
+            candidates.extend_from_slice(own);
+            Some(())
+        })?;
+        let candidates =
+            read.and(String::from_utf8(candidates).ok()).filter(|text| text.is_ascii());
+        let candidates = candidates.ok_or_else(|| unreadable("one of its steps cannot be read"))?;
+        if steps.len() != count as usize {
+            return Err(unreadable(format!("{} steps are stored instead of {count}", steps.len())));
         }
-        let found = trace.steps.len();
-        if found != steps as usize {
-            return Err(unreadable(format!("{found} steps are stored instead of {steps}")));
-        }
-        self.add_patterns(&mut trace, step_base)?;
-        Ok(trace)
-    }
-
-    fn add_patterns(&self, trace: &mut Trace, step_base: i64) -> Result<()> {
-        let mut select = self.connection.prepare_cached(&format!(
-            "SELECT {}, step_id - ?1, rule_id FROM reason_rows
-             WHERE step_id > ?1 AND step_id <= ?1 + ?2",
-            reasons::COLUMNS
-        ))?;
-        let mut rows = select.query((step_base, trace.steps.len() as i64))?;
+        let mut trace = Trace { steps, lengths, candidates, patterns: Vec::new() };
+        let mut rows = self.patterns.query((step_base, count))?;
         while let Some(row) = rows.next()? {
             let (seq, rule_id): (u32, i64) = (row.get(4)?, row.get(5)?);
             let kind = trace.steps[seq as usize - 1];
-            let form = Some(kind.form).filter(|_| self.ids.id(kind.rule) == rule_id);
-            let Some((form, mut pattern)) = form.zip(reasons::read(row)) else {
+            let Some(pattern) = reasons::read(row).filter(|_| self.ids.id(kind.rule) == rule_id)
+            else {
                 return Err(unreadable(format!("the reason of step {seq} cannot be read")));
             };
-            pattern.variant = form.variant;
-            trace.patterns.push((seq, pattern));
+            trace.patterns.push((seq, Pattern { variant: kind.form.variant, ..pattern }));
         }
-        Ok(())
+        Ok(trace)
     }
+}
 
-    fn rated(&self, scale: Scale, puzzle_id: i64) -> Result<Rated> {
-        let select =
-            format!("SELECT {RATING_COLUMNS} FROM rating_rows WHERE scale = ? AND puzzle_id = ?");
-        let mut select = self.connection.prepare_cached(&select)?;
-        let row = select.query_row((scale.name(), puzzle_id), |row| row.try_into()).optional()?;
-        let (er, ep, ed, tier, effort, version): (_, _, _, String, _, String) =
-            row.ok_or_else(|| unreadable("its row in ratings is missing"))?;
-        let ratings = Ratings { er, ep, ed };
-        if ratings.er.tier().name() != tier {
-            return Err(unreadable(format!("the tier {tier:?} does not fit the rating {er}")));
-        }
-        Ok(Rated { ratings, effort, version: version.into() })
+fn text<'r>(row: &'r Row, column: usize) -> rusqlite::Result<&'r str> {
+    Ok(row.get_ref(column)?.as_str()?)
+}
+
+fn puzzle(row: &Row) -> Result<Puzzle> {
+    match (row.get(17)?, row.get(18)?) {
+        (Some(grid), Some(solution)) => Ok(Puzzle { grid, solution }),
+        _ => Err(unreadable("the puzzle is missing")),
     }
+}
+
+fn rated(row: &Row) -> Result<Rated> {
+    let er =
+        row.get::<_, Option<_>>(19)?.ok_or_else(|| unreadable("its row in ratings is missing"))?;
+    let (ratings, tier) = (Ratings { er, ep: row.get(20)?, ed: row.get(21)? }, text(row, 22)?);
+    if ratings.er.tier().name() != tier {
+        return Err(unreadable(format!("the tier {tier:?} does not fit the rating {er}")));
+    }
+    Ok(Rated { ratings, effort: row.get(23)?, version: row.get::<_, String>(24)?.into() })
 }

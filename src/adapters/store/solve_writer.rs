@@ -16,7 +16,7 @@ use crate::error::Result;
 /// Steps are flushed this many at a time, so that their buffer stays in the processor's cache.
 const STEPS_AT_ONCE: usize = 2048;
 
-pub(super) const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
+const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
     steps, path_steps, guesses, backtracks, guess_depth, hardest_rule, rating, micros, version, \
     path_rules, costs, bottleneck";
 pub(super) const STEP_COLUMNS: &str = "kind_id, candidates";
@@ -165,7 +165,7 @@ impl<'s> SolveWriter<'s> {
             .or_null(record.rating.map(f64::from), Rows::real)
             .integer(record.micros)
             .text(&record.version)
-            .text(&tally.path_rules())
+            .text(&record.path_rules)
             .blob(&self.packed)
             .or_null(record.bottleneck, Rows::integer);
     }

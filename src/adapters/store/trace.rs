@@ -1,6 +1,7 @@
 //! A solve's steps as they are stored.
 
 use super::reasons::Form;
+use crate::engine::audit::Claim;
 use crate::engine::board::{Candidate, Cell, Digit, Digits};
 use crate::engine::rating::Rating;
 use crate::engine::rules::{Effect, Pattern, Rule, Variant};
@@ -30,17 +31,6 @@ pub struct Trace {
     pub candidates: String,
     /// The patterns that their step's form does not imply, each with the step's `seq`.
     pub patterns: Vec<(u32, Pattern)>,
-}
-
-/// One step as the database has it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredStep {
-    /// Its rule, depth and rating.
-    pub kind: Kind,
-    /// What it changes.
-    pub effect: Effect,
-    /// Its reason. No digit is marked as special.
-    pub pattern: Pattern,
 }
 
 impl Trace {
@@ -98,8 +88,9 @@ impl Trace {
         )
     }
 
-    /// Each step with its effect and its reason, or `None` for one whose candidates make no effect.
-    pub fn decode(&self) -> impl Iterator<Item = Option<StoredStep>> {
+    /// Each step with its effect and its reason, in which no digit is marked as special, or `None` for
+    /// one whose candidates make no effect.
+    pub fn decode(&self) -> impl Iterator<Item = Option<Claim>> {
         let mut patterns = self.patterns.iter().peekable();
         self.iter().zip(1..).map(move |((kind, candidates), seq)| {
             let own = patterns.next_if(|&&(of, _)| of == seq).map(|&(_, pattern)| pattern);
@@ -115,7 +106,13 @@ impl Trace {
                 Effect::Remove(marks.collect::<Option<_>>()?)
             };
             let pattern = own.unwrap_or_else(|| kind.form.pattern(first));
-            Some(StoredStep { kind, effect, pattern })
+            Some(Claim {
+                rule: kind.rule,
+                depth: kind.depth,
+                on_path: kind.on_path,
+                effect,
+                pattern,
+            })
         })
     }
 

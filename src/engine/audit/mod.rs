@@ -32,8 +32,8 @@ pub struct Claim {
     pub on_path: bool,
     /// What it changes.
     pub effect: Effect,
-    /// Why, if that was recorded. Without it, only a single can be proved.
-    pub pattern: Option<Pattern>,
+    /// Why.
+    pub pattern: Pattern,
 }
 
 /// A solve that is being replayed.
@@ -59,8 +59,12 @@ impl<'a> Audit<'a> {
         claim: &Claim,
         find_net: impl FnOnce(&Board) -> Option<Inference>,
     ) -> Verdict {
-        let (marks, places) = marks_of(&claim.effect);
-        match (claim.rule, places, &marks[..]) {
+        // Most steps place a digit, and need no list.
+        let (marks, places): (&[Mark], _) = match &claim.effect {
+            Effect::Place(placed) => (&[mark(*placed)], true),
+            removal => (&marks_of(removal).0, false),
+        };
+        match (claim.rule, places, marks) {
             (Rule::GUESS, true, &[guess]) => self.guesses.push((guess, self.position.clone())),
             (Rule::BACKTRACK, false, &[removed]) => self.take_back(removed)?,
             (Rule::GUESS | Rule::BACKTRACK, ..) | (_, _, []) => {
@@ -71,7 +75,7 @@ impl<'a> Audit<'a> {
         let on_path = self.guesses.iter().all(|&(guess, _)| self.is_true(guess));
         require(usize::from(claim.depth) == self.guesses.len(), "its depth is wrong")?;
         require(claim.on_path == on_path, "on_path is wrong")?;
-        for &mark in &marks {
+        for &mark in marks {
             require(self.position.has(mark), format_args!("{} is not a candidate", Named(mark)))?;
             require(
                 !on_path || self.is_true(mark) == places,
@@ -81,7 +85,7 @@ impl<'a> Audit<'a> {
         if ![Rule::GUESS, Rule::BACKTRACK].contains(&claim.rule) {
             self.prove(claim, marks[0], find_net)?;
         }
-        for mark in marks {
+        for &mark in marks {
             if places { self.position.place(mark) } else { self.position.remove(mark) }
         }
         Ok(())
@@ -103,7 +107,7 @@ impl<'a> Audit<'a> {
         if let Some(is_single) = proof::single(position, claim, first) {
             return require(is_single, format_args!("{} is no such single", Named(first)));
         }
-        let Some(pattern) = &claim.pattern else { return Ok(()) };
+        let pattern = &claim.pattern;
         let givens = claim.rule.entry().assumes_unique.then_some(&self.puzzle.grid);
         proof::check_presence(position, claim.rule, pattern, givens)?;
         let is_implied = exotic::implies(position, claim.rule, pattern, &claim.effect);

@@ -40,12 +40,20 @@ impl Position {
     }
 
     /// The candidates of a cell.
-    pub fn in_cell(&self, cell: usize) -> impl Iterator<Item = Mark> {
-        (1..=9).map(move |digit| (cell, digit)).filter(|&mark| self.has(mark))
+    pub fn in_cell(&self, cell: usize) -> impl Iterator<Item = Mark> + Clone {
+        let rests = std::iter::successors(Some(self.marks[cell]), |&bits| {
+            Some(bits & bits.wrapping_sub(1))
+        });
+        rests.take_while(|&bits| bits != 0).map(move |bits| (cell, bits.trailing_zeros() as u8))
+    }
+
+    /// Whether a candidate is the only one of its cell.
+    pub fn is_alone(&self, (cell, digit): Mark) -> bool {
+        self.marks[cell] == 1 << digit
     }
 
     /// The candidates of a digit in a house.
-    pub fn in_house(&self, house: Nine, digit: u8) -> impl Iterator<Item = Mark> {
+    pub fn in_house(&self, house: Nine, digit: u8) -> impl Iterator<Item = Mark> + Clone {
         house.into_iter().map(move |cell| (cell, digit)).filter(|&mark| self.has(mark))
     }
 
@@ -53,7 +61,9 @@ impl Position {
     pub fn place(&mut self, (cell, digit): Mark) {
         self.digits[cell] = digit;
         self.marks[cell] = 0;
-        houses_of(cell).into_iter().flatten().for_each(|peer| self.remove((peer, digit)));
+        for (marks, sees) in self.marks.iter_mut().zip(&SEES[cell]) {
+            *marks &= !(sees & 1 << digit);
+        }
     }
 
     /// Removes a candidate.
@@ -86,14 +96,32 @@ impl fmt::Display for Named {
     }
 }
 
+static HOUSES: [Nine; 27] = {
+    let (mut houses, mut slot) = ([[0; 9]; 27], 0);
+    while slot < 81 {
+        let (number, place) = (slot / 9, slot % 9);
+        houses[number][place] = number / 3 * 27 + number % 3 * 3 + place / 3 * 9 + place % 3;
+        houses[9 + number][place] = place * 9 + number;
+        houses[18 + number][place] = number * 9 + place;
+        slot += 1;
+    }
+    houses
+};
+
+/// All bits are set where two cells share a house.
+static SEES: [[u16; 81]; 81] = {
+    let (mut sees, mut slot) = ([[0; 81]; 81], 0);
+    while slot < 27 * 81 {
+        let house = &HOUSES[slot / 81];
+        sees[house[slot / 9 % 9]][house[slot % 9]] = !0;
+        slot += 1;
+    }
+    sees
+};
+
 /// The house with an index of the solver's: the boxes, then the columns, then the rows.
 pub fn house(index: usize) -> Nine {
-    let number = index % 9;
-    std::array::from_fn(|place| match index / 9 {
-        0 => number / 3 * 27 + number % 3 * 3 + place / 3 * 9 + place % 3,
-        1 => place * 9 + number,
-        _ => number * 9 + place,
-    })
+    HOUSES[index]
 }
 
 /// The 27 houses.

@@ -5,7 +5,7 @@
 //! lie in the pattern. The effect is proved if, once it is denied, no choice of a candidate from each truth
 //! is free of clashes. Nothing else on the board is looked at.
 
-use super::position::{Mark, Nine, Position, all_houses, house, houses_of};
+use super::position::{Mark, Position, all_houses, house, houses_of};
 use super::truth::{Truth, cells, digits, houses, is_impossible};
 use super::{Claim, Verdict, deadly, marks_of, require};
 use crate::engine::board::Grid;
@@ -22,21 +22,21 @@ const FISH: [(&str, usize); 3] = [("x-wing", 2), ("swordfish", 3), ("jellyfish",
 /// For a single, whether it is the one that it claims to be. They are most of the steps, and need no search.
 pub fn single(position: &Position, claim: &Claim, placed: Mark) -> Option<bool> {
     let (cell, digit) = placed;
-    let named = claim.pattern.map(|pattern| pattern.base.first().map(|base| house(base.index())));
-    let in_a_house = |holds: &dyn Fn(Nine) -> bool| {
-        houses_of(cell).into_iter().any(|own| named.is_none_or(|it| it == Some(own)) && holds(own))
+    let pattern = &claim.pattern;
+    let base = || {
+        let base = pattern.base.first().map(|base| house(base.index()));
+        base.filter(|base| base.contains(&cell))
     };
     let is_single = match claim.rule {
-        NAKED_SINGLE => position.in_cell(cell).eq([placed]),
-        HIDDEN_SINGLE => in_a_house(&|own| position.in_house(own, digit).eq([placed])),
+        NAKED_SINGLE => position.is_alone(placed),
+        HIDDEN_SINGLE => base()
+            .is_some_and(|base| base.iter().all(|&at| position.has((at, digit)) == (at == cell))),
         FULL_HOUSE => {
-            in_a_house(&|own| own.iter().all(|&at| at == cell || position.digits[at] > 0))
+            base().is_some_and(|base| base.iter().all(|&at| at == cell || position.digits[at] > 0))
         }
         _ => return None,
     };
-    let is_its_own = claim
-        .pattern
-        .is_none_or(|pattern| cells(&pattern).eq([cell]) && digits(&pattern).eq([digit]));
+    let is_its_own = (pattern.cells.bits(), pattern.digits.bits()) == (1 << cell, 1 << (digit - 1));
     Some(is_single && is_its_own && matches!(claim.effect, Effect::Place(_)))
 }
 
@@ -78,8 +78,7 @@ pub fn implies(
     let is_inside = |&(cell, digit): &Mark| {
         pattern.cells.bits() >> cell & 1 == 1 && pattern.digits.bits() >> (digit - 1) & 1 == 1
     };
-    let mut truths = truths(position, pattern);
-    truths.retain(|truth| truth.iter().all(is_inside));
+    let mut truths = truths(position, pattern, is_inside);
     if let Some(givens) = givens {
         let escapes = deadly::escapes(position, pattern, givens);
         // After a wrong guess there may be no way out, and then anything follows.
@@ -118,15 +117,25 @@ pub fn force(position: &Position, mut truths: Vec<Truth>, effect: &Effect) -> bo
     })
 }
 
-/// The candidates of each cell of the pattern, and the places of its digits in each base house.
-pub fn truths(position: &Position, pattern: &Pattern) -> Vec<Truth> {
+/// The candidates of each cell of the pattern, and the places of its digits in each base house: those
+/// sets of them in which all are `allowed`.
+pub fn truths(
+    position: &Position,
+    pattern: &Pattern,
+    allowed: impl Fn(&Mark) -> bool,
+) -> Vec<Truth> {
     // A forcing chain does not record the houses of its links.
     let is_forcing = pattern.length.is_some()
         && (pattern.base.is_empty() || pattern.variant == Some(Variant::Region));
     let bases: Vec<_> = if is_forcing { all_houses().collect() } else { houses(pattern.base) };
-    let by_cell = cells(pattern).map(|cell| position.in_cell(cell).collect());
-    let by_house = bases.into_iter().flat_map(|base| {
-        digits(pattern).map(move |digit| position.in_house(base, digit).collect())
-    });
-    by_cell.chain(by_house).collect()
+    let mut truths = Vec::with_capacity(16);
+    for marks in cells(pattern).map(|cell| position.in_cell(cell)) {
+        truths.extend(marks.clone().all(|mark| allowed(&mark)).then(|| marks.collect()));
+    }
+    for base in bases {
+        for marks in digits(pattern).map(|digit| position.in_house(base, digit)) {
+            truths.extend(marks.clone().all(|mark| allowed(&mark)).then(|| marks.collect()));
+        }
+    }
+    truths
 }

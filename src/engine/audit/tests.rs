@@ -17,7 +17,7 @@ fn claims(puzzle: &Puzzle, solver: &mut Solver) -> Vec<Claim> {
         depth: step.depth,
         on_path: step.on_path,
         effect: step.inference.effect.clone(),
-        pattern: Some(step.inference.pattern()),
+        pattern: step.inference.pattern(),
     }))
     .collect()
 }
@@ -96,10 +96,10 @@ fn an_exotic_pattern_proves_its_effect_only_if_it_is_whole() {
         let example = example(rule).unwrap();
         let (puzzle, index) = (puzzles_in(example.puzzle)[0], example.seq - 1);
         let claims = claims(&puzzle, &mut Solver::new(example.rules.parse().unwrap()));
-        let (claim, pattern) = (&claims[index], claims[index].pattern.unwrap());
+        let (claim, pattern) = (&claims[index], claims[index].pattern);
         assert_eq!(verdict_with(&puzzle, &claims, index, claim), Ok(()), "{rule}");
         let cells = pattern.cells.without((pattern.cells - pattern.special_cells).first().unwrap());
-        let spoilt = Claim { pattern: Some(Pattern { cells, ..pattern }), ..claim.clone() };
+        let spoilt = Claim { pattern: Pattern { cells, ..pattern }, ..claim.clone() };
         assert!(verdict_with(&puzzle, &claims, index, &spoilt).is_err(), "{rule}");
     }
 }
@@ -111,16 +111,16 @@ fn a_true_effect_with_a_reason_that_does_not_imply_it_is_refused() {
     for puzzle in sample_puzzles().iter().step_by(4) {
         let claims = claims(puzzle, &mut solver);
         for (index, claim) in claims.iter().enumerate().take_while(|(_, claim)| claim.depth == 0) {
-            let (pattern, Effect::Remove(removed)) = (claim.pattern.unwrap(), &claim.effect) else {
+            let (pattern, Effect::Remove(removed)) = (claim.pattern, &claim.effect) else {
                 continue;
             };
             let with = |claim: Claim| verdict_with(puzzle, &claims, index, &claim);
             let cells = pattern.cells.without(pattern.cells.first().unwrap());
             let fewer = Pattern { cells, special_cells: pattern.special_cells & cells, ..pattern };
             let nothing = Pattern { cells: Cells::EMPTY, ..pattern };
-            assert!(with(Claim { pattern: Some(nothing), ..claim.clone() }).is_err());
+            assert!(with(Claim { pattern: nothing, ..claim.clone() }).is_err());
             spoilt += 1;
-            refused += u32::from(with(Claim { pattern: Some(fewer), ..claim.clone() }).is_err());
+            refused += u32::from(with(Claim { pattern: fewer, ..claim.clone() }).is_err());
 
             // A false candidate that has nothing to do with the pattern.
             let mut board = Board::new(&puzzle.grid);

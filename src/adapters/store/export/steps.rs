@@ -1,11 +1,10 @@
 //! Stored steps, read as ranges of `step_rows`. The views `steps` and `effects` look up each row.
 
-use rusqlite::functions::{Aggregate, Context, FunctionFlags};
-use rusqlite::{Row, Statement, Transaction};
+use rusqlite::Transaction;
 
 use crate::adapters::store::Store;
 use crate::adapters::store::error::unreadable;
-use crate::adapters::store::kinds::load_kinds;
+use crate::adapters::store::pack::PackedSteps;
 use crate::adapters::store::trace::Kind;
 use crate::error::Result;
 use crate::spelling::command;
@@ -41,29 +40,30 @@ pub enum Detail {
 
 /// Reads steps, all as of the moment when it was made.
 pub struct StepReader<'a> {
-    select: Statement<'a>,
-    /// By id. Ids count up from 1.
-    kinds: Vec<Option<Kind>>,
+    rows: PackedSteps<'a>,
     _moment: Transaction<'a>,
 }
 
 impl<'a> StepReader<'a> {
     pub fn new(store: &'a Store, detail: Detail) -> Result<Self> {
         let _moment = store.connection.unchecked_transaction()?;
-        let by_id = load_kinds(&store.connection)?;
-        let last = by_id.keys().copied().max().unwrap_or(0).min(1 << 20);
-        let kinds = (0..=last).map(|id| by_id.get(&id).copied()).collect();
-        store.connection.create_aggregate_function("pack", -1, FunctionFlags::SQLITE_UTF8, Pack)?;
         let columns = if detail == Detail::Marks { "kind_id, candidates" } else { "kind_id" };
-        let select = format!("SELECT pack({columns}) FROM step_rows WHERE id > ? AND id <= ?");
-        Ok(Self { select: store.connection.prepare(&select)?, kinds, _moment })
+        Ok(Self { rows: PackedSteps::new(&store.connection, columns)?, _moment })
     }
 
     /// Appends the `count` steps that follow the row `base`.
     pub fn read(&mut self, base: i64, count: u32, steps: &mut Steps) -> Result<()> {
-        let (range, before) = ((base, base.saturating_add(count.into())), steps.kinds.len());
-        let unpack = |row: &Row| Ok(unpack(row.get_ref(0)?.as_blob()?, &self.kinds, steps));
-        match self.select.query_row(range, unpack)? {
+        let before = steps.kinds.len();
+        let append = |kind, candidates: &[u8]| {
+            let (marks, _) = candidates.as_chunks::<3>();
+            steps.kinds.push((kind, marks.len()));
+            for mark in marks {
+                let mark = mark.map(|number| number.wrapping_sub(b'0'));
+                steps.marks.push(mark.iter().all(|n| (1..=9).contains(n)).then_some(mark)?);
+            }
+            Some(())
+        };
+        match self.rows.each(base, count, append)? {
             Some(()) if steps.kinds.len() - before == count as usize => Ok(()),
             _ => Err(unreadable(format!(
                 "some stored steps cannot be read; {} finds them",
@@ -71,46 +71,6 @@ impl<'a> StepReader<'a> {
             ))),
         }
     }
-}
-
-/// Makes one blob of a solve's rows, since SQLite takes as long to hand over a row as to find it. For each
-/// it has four bytes of `kind_id`, four for the length of `candidates`, and those.
-struct Pack;
-
-impl Aggregate<Vec<u8>, Vec<u8>> for Pack {
-    fn init(&self, _: &mut Context) -> rusqlite::Result<Vec<u8>> {
-        Ok(Vec::with_capacity(1000))
-    }
-
-    fn step(&self, row: &mut Context, packed: &mut Vec<u8>) -> rusqlite::Result<()> {
-        let kind = row.get_raw(0).as_i64().map_or(0, |id| id as u32);
-        let candidates = (row.len() > 1).then(|| row.get_raw(1).as_bytes().ok());
-        let candidates = candidates.flatten().unwrap_or_default();
-        packed.extend_from_slice(&kind.to_le_bytes());
-        packed.extend_from_slice(&(candidates.len() as u32).to_le_bytes());
-        packed.extend_from_slice(candidates);
-        Ok(())
-    }
-
-    fn finalize(&self, _: &mut Context, packed: Option<Vec<u8>>) -> rusqlite::Result<Vec<u8>> {
-        Ok(packed.unwrap_or_default())
-    }
-}
-
-/// Appends what [`Pack`] made, unless it has a kind or a candidate that there is not.
-fn unpack(mut packed: &[u8], kinds: &[Option<Kind>], steps: &mut Steps) -> Option<()> {
-    while let Some((&id, rest)) = packed.split_first_chunk() {
-        let (&length, rest) = rest.split_first_chunk()?;
-        let candidates;
-        (candidates, packed) = rest.split_at(u32::from_le_bytes(length) as usize);
-        let (marks, _) = candidates.as_chunks::<3>();
-        steps.kinds.push(((*kinds.get(u32::from_le_bytes(id) as usize)?)?, marks.len()));
-        for mark in marks {
-            let mark = mark.map(|number| number.wrapping_sub(b'0'));
-            steps.marks.push(mark.iter().all(|number| (1..=9).contains(number)).then_some(mark)?);
-        }
-    }
-    Some(())
 }
 
 impl Store {

@@ -13,7 +13,7 @@ use crate::engine::board::{Board, Puzzle};
 use crate::engine::limit::Limit;
 use crate::engine::rules::{Effect, Inference, Reason, Rule};
 use crate::engine::solver::{RuleSet, Solver, Step, find_all};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::{Context, Event};
 
 /// How many solves are read before the threads work on them.
@@ -34,7 +34,7 @@ pub fn add(connection: &Connection, context: &Context) -> Result<()> {
          WHERE b.run_id = ? AND b.rowid > ? ORDER BY b.rowid LIMIT {PAGE}"
     ))?;
     for run in load_runs(connection)? {
-        let reader = SolveReader::new(connection, &run)?;
+        let mut reader = SolveReader::new(connection, &run)?;
         let rules = RuleSet::from_keys(&run.rules).ok();
         let mut after = 0;
         loop {
@@ -42,18 +42,18 @@ pub fn add(connection: &Connection, context: &Context) -> Result<()> {
             for row in select.query_map([run.id, after], |row| row.try_into())? {
                 let (puzzle_id, step_base): (i64, i64);
                 (after, puzzle_id, step_base) = row?;
-                match reader.one(puzzle_id) {
-                    Err(stop @ Error::Interrupted(_)) => return Err(stop),
-                    solve => page.push((puzzle_id, step_base, solve.ok().flatten())),
-                }
+                reader.each(puzzle_id..=puzzle_id, |_, solve| {
+                    page.push((puzzle_id, step_base, solve.ok()));
+                    Ok(())
+                })?;
             }
             if page.is_empty() {
                 break;
             }
             let traces = context.map(&page, |(.., solve)| {
-                let (row, record) = solve.as_ref()?;
+                let (puzzle, record) = solve.as_ref()?;
                 let (stored, _) = record.trace.as_ref().filter(|(t, sum)| t.digest() == *sum)?;
-                with_reasons(&row.puzzle, stored, rules.as_ref()?, context.limit(None))
+                with_reasons(puzzle, stored, rules.as_ref()?, context.limit(None))
             })?;
             for ((puzzle_id, step_base, solve), trace) in page.into_iter().zip(traces) {
                 if let Some(((_, record), trace)) = solve.zip(trace) {
@@ -82,8 +82,8 @@ fn with_reasons(puzzle: &Puzzle, stored: &Trace, rules: &RuleSet, limit: Limit) 
 
 fn replay(puzzle: &Puzzle, stored: &Trace, rules: &RuleSet, limit: Limit) -> Option<Vec<Step>> {
     let (mut board, mut before_guesses, mut steps) = (Board::new(&puzzle.grid), vec![], vec![]);
-    for step in stored.decode() {
-        let (kind, effect) = step.map(|step| (step.kind, step.effect))?;
+    for (step, kind) in stored.decode().zip(&stored.steps) {
+        let effect = step?.effect;
         let reason = match (kind.rule, &effect) {
             (Rule::GUESS, Effect::Place(guess)) => {
                 before_guesses.push(board.clone());

@@ -2,29 +2,42 @@
 
 mod solve;
 
-use super::costs::CostTotals;
-use super::puzzle_index::PuzzleIndex;
+use std::ops::RangeInclusive;
+
+use super::costs::{self, CostTotals};
+use super::rule_ids::RuleIds;
 use super::solve_reader::SolveReader;
-use super::{PuzzleRow, Run, SolveRecord, Store};
-use crate::context::Stage;
-use crate::engine::audit::Verdict;
+use super::{PuzzleRow, Run, Store};
 use crate::engine::board::Puzzle;
+use crate::engine::solver::RuleSet;
 use crate::error::Result;
 
-/// How many puzzles are read before the threads check them.
-const PUZZLES_AT_ONCE: usize = 4096;
-/// The same for solves, in steps.
-const STEPS_AT_ONCE: u32 = 1 << 16;
+/// How many problems are described.
+const DESCRIBED: usize = 20;
+
+/// One check takes between so many puzzles: enough to pay for its connection, and few enough to share
+/// the work evenly.
+const PUZZLES_AT_ONCE: [i64; 2] = [32, 4096];
 
 /// Questions about whole tables. Each row of an answer describes a problem.
 const QUESTIONS: &[&str] = &[
     "SELECT 'integrity check: ' || integrity_check FROM pragma_integrity_check
      WHERE integrity_check <> 'ok'",
-    "SELECT format('%s: %d rows refer to missing rows of %s', \"table\", count(*), parent)
-     FROM pragma_foreign_key_check GROUP BY \"table\", parent",
+    // Reading a solve finds the kind of each of its steps, and counting them shows that there are no others.
+    "SELECT format('%s: %d rows refer to missing rows of %s', t.name, count(*), parent)
+     FROM sqlite_schema AS t CROSS JOIN pragma_foreign_key_check(t.name)
+     WHERE t.type = 'table' AND t.name <> 'step_rows' GROUP BY t.name, parent",
     "SELECT format('puzzle %d is filed as equivalent to puzzle %d', a.id, a.class_id)
      FROM puzzle_rows AS a LEFT JOIN puzzle_rows AS b ON b.id = a.class_id
-     WHERE b.canonical IS NOT a.canonical OR b.id > a.id",
+     WHERE a.class_id <> a.id AND (b.canonical IS NOT a.canonical OR b.id > a.id)",
+    "SELECT iif(first <> id, format('puzzle %d repeats puzzle %d', id, first),
+       format('puzzle %d is filed apart from its equivalents', id))
+     FROM (
+       SELECT id, class_id, min(id) OVER (PARTITION BY grid) AS first,
+         min(class_id) OVER (PARTITION BY canonical) AS class
+       FROM puzzle_rows WHERE fingerprint >> 32 IN (
+         SELECT fingerprint >> 32 FROM puzzle_rows GROUP BY 1 HAVING count(*) > 1))
+     WHERE first <> id OR class <> class_id",
     "SELECT format('source %d, record %d: its fields are not a JSON object', source_id, ordinal)
      FROM entries WHERE NOT json_valid(fields) OR fields NOT LIKE '{%'",
     "SELECT format('source %d has %d records instead of %d', id, stored, expected) FROM (
@@ -59,115 +72,152 @@ pub struct VerifySummary {
     pub steps: u64,
 }
 
-struct Verifier<'a> {
-    store: &'a Store,
-    problem: &'a mut dyn FnMut(String),
-    stage: Stage<'a>,
+/// What is wrong with a database.
+#[derive(Debug, Default)]
+pub struct Problems {
+    /// The first few, in words.
+    pub first: Vec<String>,
+    /// How many there are.
+    pub count: u64,
+}
+
+/// A part of the work. Each has a connection of its own, and holds of any state that a writer commits.
+enum Check {
+    Question(&'static str),
+    Puzzles(RangeInclusive<i64>),
+    /// Of the run with this id.
+    Solves(i64, RangeInclusive<i64>),
+    Costs(i64),
+}
+
+struct Verifier {
+    store: Store,
+    problems: Problems,
     done: VerifySummary,
 }
 
-/// A puzzle's id and its solve, or why that is wrong already.
-type Read = (i64, Result<(Puzzle, SolveRecord)>);
-
-impl Store {
-    /// Checks the whole database, as it is at one moment, and describes each problem to `problem`.
-    pub fn verify(&self, problem: &mut dyn FnMut(String)) -> Result<VerifySummary> {
-        let _snapshot = self.connection.unchecked_transaction()?;
-        let stage = self.context.stage("verifying", None);
-        let mut verifier = Verifier { store: self, problem, stage, done: Default::default() };
-        for question in QUESTIONS {
-            verifier.ask(question)?;
+impl Problems {
+    fn add(&mut self, problem: String) {
+        self.count += 1;
+        if self.first.len() < DESCRIBED {
+            self.first.push(problem);
         }
-        verifier.check_puzzles()?;
-        for run in self.runs()? {
-            verifier.check_run(&run)?;
-        }
-        Ok(verifier.done)
     }
 }
 
-impl Verifier<'_> {
+impl Store {
+    /// Checks the whole database on all threads, and adds what is wrong to `problems`.
+    pub fn verify(&self, problems: &mut Problems) -> Result<VerifySummary> {
+        let (checks, opener) = (self.checks()?, self.opener()?);
+        let stage = self.context.stage("verifying", Some(checks.len() as u64));
+        let results = self.context.map(&checks, |check| -> Result<_> {
+            let (problems, done) = Default::default();
+            let mut verifier = Verifier { store: opener.open()?, problems, done };
+            let ended = verifier.run(check);
+            stage.advance(1);
+            Ok((verifier.problems, verifier.done, ended))
+        })?;
+        let mut all = VerifySummary::default();
+        for result in results {
+            let (found, done, ended) = result?;
+            problems.count += found.count - found.first.len() as u64;
+            found.first.into_iter().for_each(|problem| problems.add(problem));
+            ended?;
+            all.puzzles += done.puzzles;
+            all.solves += done.solves;
+            all.steps += done.steps;
+        }
+        Ok(all)
+    }
+
+    /// The longest come first.
+    fn checks(&self) -> Result<Vec<Check>> {
+        let (last, [fewest, most]) = (self.last_puzzle_id()?, PUZZLES_AT_ONCE);
+        let parts = (self.puzzle_count()? as i64 / most).max(8 * self.context.threads() as i64);
+        let size = (last / parts).max(fewest);
+        let firsts = (1..=last).step_by(size as usize);
+        let ranges = firsts.map(|first| first..=first.saturating_add(size - 1));
+        let mut checks: Vec<_> = QUESTIONS.iter().copied().map(Check::Question).collect();
+        checks.extend(ranges.clone().map(Check::Puzzles));
+        for run in self.runs()? {
+            checks.extend(ranges.clone().map(|puzzles| Check::Solves(run.id, puzzles)));
+            checks.push(Check::Costs(run.id));
+        }
+        Ok(checks)
+    }
+}
+
+impl Verifier {
+    fn run(&mut self, check: &Check) -> Result<()> {
+        self.store.connection.execute_batch("BEGIN")?;
+        let run = |id| self.store.runs().map(|runs| runs.into_iter().find(|run| run.id == id));
+        match check {
+            Check::Question(question) => self.ask(question),
+            Check::Puzzles(ids) => self.check_puzzles(ids),
+            Check::Solves(id, puzzles) => {
+                run(*id)?.map_or(Ok(()), |run| self.check_solves(&run, puzzles))
+            }
+            Check::Costs(id) => run(*id)?.map_or(Ok(()), |run| self.check_costs(&run)),
+        }
+    }
+
     fn ask(&mut self, question: &str) -> Result<()> {
         for problem in self.store.connection.prepare(question)?.query_map([], |row| row.get(0))? {
-            (self.problem)(problem?);
+            self.problems.add(problem?);
         }
         Ok(())
     }
 
-    fn check_puzzles(&mut self) -> Result<()> {
-        let connection = &self.store.connection;
-        let mut index = PuzzleIndex::new(connection)?;
-        let select = format!("SELECT {}, id, class_id FROM puzzle_rows", PuzzleRow::COLUMNS);
-        let mut select = connection.prepare(&select)?;
-        let mut rows = select.query_map([], |row| {
-            Ok((row.get::<_, i64>(6)?, row.get::<_, i64>(7)?, PuzzleRow::read(row).ok()))
-        })?;
-        loop {
-            let page = rows.by_ref().take(PUZZLES_AT_ONCE).collect::<Result<Vec<_>, _>>()?;
-            if page.is_empty() {
-                return Ok(());
+    fn check_puzzles(&mut self, ids: &RangeInclusive<i64>) -> Result<()> {
+        let columns = PuzzleRow::COLUMNS;
+        let select = format!("SELECT {columns}, id FROM puzzle_rows WHERE id BETWEEN ? AND ?");
+        let mut select = self.store.connection.prepare(&select)?;
+        let mut rows = select.query([ids.start(), ids.end()])?;
+        while let Some(row) = rows.next()? {
+            self.store.context.check()?;
+            if let Some(fault) = fault(PuzzleRow::read(row).ok().as_ref()) {
+                self.problems.add(format!("puzzle {}: {fault}", row.get::<_, i64>(6)?));
             }
-            let faults = self.store.context.map(&page, |(.., row)| fault(row.as_ref()))?;
-            for ((id, class_id, row), fault) in page.into_iter().zip(faults) {
-                if let Some(fault) = fault {
-                    (self.problem)(format!("puzzle {id}: {fault}"));
-                } else if let Some(row) = row {
-                    if let Some(first) = index.find(&row)?.filter(|&first| first != id) {
-                        (self.problem)(format!("puzzle {id} repeats puzzle {first}"));
-                    } else if index.find_class(&row)? != Some(class_id) {
-                        (self.problem)(format!("puzzle {id} is filed apart from its equivalents"));
-                    }
-                }
-                self.done.puzzles += 1;
-                self.stage.tick()?;
-            }
-        }
-    }
-
-    fn check_run(&mut self, run: &Run) -> Result<()> {
-        let connection = &self.store.connection;
-        let reader = SolveReader::new(connection, run)?;
-        let (mut costs, mut page, mut steps) = (CostTotals::default(), Vec::new(), 0);
-        reader.each(|puzzle_id, solve| -> Result<()> {
-            let solve = solve.map(|(row, record)| (row.puzzle, record));
-            steps += solve.as_ref().map_or(1, |(_, record)| record.tally.steps.max(1));
-            solve.iter().for_each(|(_, record)| costs.add(&record.costs, 1));
-            page.push((puzzle_id, solve));
-            if steps >= STEPS_AT_ONCE {
-                steps = 0;
-                self.check_solves(run, &std::mem::take(&mut page))?;
-            }
-            Ok(())
-        })?;
-        self.check_solves(run, &page)?;
-        let mut select = connection
-            .prepare("SELECT rule_id, tries, hits, nanos FROM cost_rows WHERE run_id = ?")?;
-        let mut stored = CostTotals::default();
-        for row in select.query_map([run.id], |row| row.try_into())? {
-            let (id, tries, hits, nanos) = row?;
-            stored.0[reader.ids.rule(id)?.index()] = [tries, hits, nanos];
-        }
-        if stored != costs {
-            (self.problem)(format!("run {}: rule_costs is not the sum over its solves", run.name));
+            self.done.puzzles += 1;
         }
         Ok(())
     }
 
-    fn check_solves(&mut self, run: &Run, page: &[Read]) -> Result<()> {
-        let context = &self.store.context;
-        let verdicts = context.map(page, |(_, solve)| -> Verdict {
-            let (puzzle, record) = solve.as_ref().map_err(ToString::to_string)?;
-            solve::check(puzzle, record, run, context.limit(None))
-        })?;
-        for ((puzzle_id, solve), verdict) in page.iter().zip(verdicts) {
-            if let Ok((_, SolveRecord { trace: Some(_), tally, .. })) = solve {
-                self.done.steps += u64::from(tally.steps);
-            }
-            self.stage.tick()?;
+    fn check_solves(&mut self, run: &Run, puzzles: &RangeInclusive<i64>) -> Result<()> {
+        let Store { connection, context, .. } = &self.store;
+        let rules = RuleSet::from_keys(&run.rules).map_err(|cause| cause.to_string());
+        SolveReader::new(connection, run)?.each(puzzles.clone(), |puzzle_id, solve| {
+            let verdict = solve.map_err(|cause| cause.unspelled()).and_then(|(puzzle, record)| {
+                self.done.steps += record.trace.as_ref().map_or(0, |_| record.tally.steps.into());
+                solve::check(&puzzle, &record, rules.as_ref()?, context.limit(None))
+            });
             if let Err(problem) = verdict {
-                (self.problem)(format!("run {}, puzzle {puzzle_id}: {problem}", run.name));
+                self.problems.add(format!("run {}, puzzle {puzzle_id}: {problem}", run.name));
             }
             self.done.solves += 1;
+            context.check()
+        })
+    }
+
+    fn check_costs(&mut self, run: &Run) -> Result<()> {
+        let connection = &self.store.connection;
+        let (ids, mut sums) = (RuleIds::load(connection)?, CostTotals::default());
+        let mut select = connection.prepare("SELECT costs FROM solve_rows WHERE run_id = ?")?;
+        let mut rows = select.query([run.id])?;
+        while let Some(row) = rows.next()? {
+            // A share that cannot be read is told with its solve.
+            let share = costs::unpack(row.get_ref(0)?.as_bytes().unwrap_or_default(), &ids);
+            sums.add(&share.unwrap_or_default(), 1);
+        }
+        let mut stored = CostTotals::default();
+        let select = "SELECT rule_id, tries, hits, nanos FROM cost_rows WHERE run_id = ?";
+        for row in connection.prepare(select)?.query_map([run.id], |row| row.try_into())? {
+            let (id, tries, hits, nanos) = row?;
+            stored.0[ids.rule(id)?.index()] = [tries, hits, nanos];
+        }
+        if stored != sums {
+            self.problems
+                .add(format!("run {}: rule_costs is not the sum over its solves", run.name));
         }
         Ok(())
     }

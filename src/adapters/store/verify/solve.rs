@@ -1,30 +1,29 @@
 //! Whether the parts of one stored solve agree with each other.
 
 use crate::adapters::store::trace::{Kind, Tally, Trace, Use};
-use crate::adapters::store::{Ending, Run, SolveRecord};
-use crate::engine::audit::{Audit, Claim, Verdict, require};
+use crate::adapters::store::{Ending, SolveRecord};
+use crate::engine::audit::{Audit, Verdict, require};
 use crate::engine::board::Puzzle;
 use crate::engine::limit::Limit;
 use crate::engine::rules::Rule;
 use crate::engine::solver::{RuleSet, find_next};
 
-/// Fails with the first disagreement.
-pub fn check(puzzle: &Puzzle, record: &SolveRecord, run: &Run, limit: Limit) -> Verdict {
+/// Fails with the first disagreement. `rules` are the run's, in its order.
+pub fn check(puzzle: &Puzzle, record: &SolveRecord, rules: &RuleSet, limit: Limit) -> Verdict {
     if record.ending != Ending::Finished {
         let is_bare = record.trace.is_none() && record.tally == Tally::default();
         require(is_bare, "it is unfinished, yet has steps")?;
         return Ok(());
     }
     if let Some((trace, digest)) = &record.trace {
-        replay(puzzle, trace, run, limit)?;
+        replay(puzzle, trace, rules, limit)?;
         require(trace.tally() == record.tally, "solves or rule_uses does not match the steps")?;
         check_ratings(record, trace)?;
         require(trace.digest() == *digest, "the steps do not match their checksum")?;
     }
     check_counts(&record.tally)?;
     let used = |rule: &Rule| record.tally.uses.iter().any(|used| used.rule == *rule);
-    let allowed =
-        || run.rules.split(',').filter_map(Rule::from_key).chain([Rule::BACKTRACK, Rule::GUESS]);
+    let allowed = || rules.rules().iter().copied().chain([Rule::BACKTRACK, Rule::GUESS]);
     for Use { rule, .. } in &record.tally.uses {
         require(
             allowed().any(|own| own == *rule),
@@ -52,24 +51,15 @@ pub fn check(puzzle: &Puzzle, record: &SolveRecord, run: &Run, limit: Limit) -> 
 }
 
 /// Fails unless each step is proved, failed branches included, and they reach the solution.
-fn replay(puzzle: &Puzzle, trace: &Trace, run: &Run, limit: Limit) -> Verdict {
+fn replay(puzzle: &Puzzle, trace: &Trace, rules: &RuleSet, limit: Limit) -> Verdict {
     let mut audit = Audit::new(puzzle);
-    let find_net = |board: &_| {
-        let rules = RuleSet::from_keys(&run.rules).ok()?;
-        Some(find_next(board, &rules, limit).ok()??.0)
-    };
-    for ((step, kind), seq) in trace.decode().zip(&trace.steps).zip(1..) {
-        let Kind { rule, depth, on_path, .. } = *kind;
-        let claim = step.map(|step| Claim {
-            rule,
-            depth,
-            on_path,
-            effect: step.effect,
-            pattern: Some(step.pattern),
-        });
-        let verdict = claim
-            .map_or(Err("its effects cannot be read".into()), |claim| audit.step(&claim, find_net));
-        verdict.map_err(|problem| format!("step {seq} ({rule}): {problem}"))?;
+    let find_net = |board: &_| Some(find_next(board, rules, limit).ok()??.0);
+    for ((claim, kind), seq) in trace.decode().zip(&trace.steps).zip(1..) {
+        let verdict = match &claim {
+            Some(claim) => audit.step(claim, find_net),
+            None => Err("its effects cannot be read".into()),
+        };
+        verdict.map_err(|problem| format!("step {seq} ({}): {problem}", kind.rule))?;
     }
     audit.finish()
 }
