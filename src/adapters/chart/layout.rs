@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 
 const WIDE: i32 = 1040;
 const NARROW: i32 = 400;
+/// A chart up to this wide is shrunk to a phone, and a wider one cut into pieces.
+const WIDEST_NARROW: i32 = 460;
 const NARROW_MARGIN: i32 = 8;
 const GUTTER: i32 = 24;
 const SWATCH: i32 = 12;
@@ -81,10 +83,11 @@ impl Chart {
     /// The chart as an SVG document for a phone, and how many times a phone's width it needs.
     pub fn svg_for_phone(&self) -> Result<(String, f32)> {
         let lettering = Lettering::by_viewer();
-        let fitted = |panel| pieces::fitted(panel, NARROW - 2 * NARROW_MARGIN, &lettering);
+        let fitted = |panel| pieces::fitted(panel, WIDEST_NARROW - 2 * NARROW_MARGIN, &lettering);
         let chart = Self { panels: self.panels.iter().flat_map(fitted).collect(), ..self.clone() };
         let canvas = chart.canvas(Room::Narrow, &lettering, 1.0)?;
-        Ok((canvas.svg(), canvas.width / NARROW as f32))
+        let fits = canvas.width <= WIDEST_NARROW as f32;
+        Ok((canvas.svg(), if fits { 1.0 } else { canvas.width / NARROW as f32 }))
     }
 
     /// The wide chart in pieces that are no taller than `height`, as SVG documents. There are none

@@ -68,7 +68,7 @@ impl Render for Section {
             section id=(id) {
                 div.lead style=[figure.as_ref().map(|_| format!("--lines:{lines}"))] {
                     h2 { (printable(heading)) }
-                    @if findings.len() > 2 {
+                    @if findings.len() > 2 || findings.len() == 2 && lines > 4 {
                         ul { @for finding in findings { li { (finding) } } }
                     } @else { (paragraph(findings, None)) }
                     @if let Some(figure) = figure { (figure) }

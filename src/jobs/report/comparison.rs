@@ -32,9 +32,9 @@ pub fn blocks(facts: &Facts, workbench: &Workbench) -> Result<Option<Block>> {
     let rows = table.rows().filter_map(|row| Some((study.source(row.count("source_id"))?, row)));
     let sources: Vec<Compared<'_>> = rows.collect();
     let any = |holds: fn(Row<'_>) -> bool| sources.iter().any(|&(_, row)| holds(row));
-    let mut blocks = vec![Block::Paragraph(
-        verdict(facts, workbench, &sources)?.into_iter().map(Text::from).collect(),
-    )];
+    let verdicts = verdict(facts, workbench, &sources)?.into_iter();
+    let mut blocks: Vec<_> =
+        verdicts.map(|verdict| Block::Paragraph(vec![verdict.into()])).collect();
 
     // No row mixes populations: what rests on other puzzles has a table of its own.
     let (mut of_ratings, mut of_run) = (rating_columns(&sources), run_columns(facts, &sources));

@@ -115,10 +115,14 @@ fn draw(topic: &Topic, facts: &Facts, lists: &Lists) -> Result<Option<(Section, 
                 );
                 section.blocks.extend(tables::folded(facts, facts.of(query), lists));
             }
-            for Worked { name, heading, table } in worked {
+            for Worked { name, heading, is_folded, table } in worked {
                 files.push(csv(name, &table)?);
-                section.blocks.push(Block::Heading(heading.into()));
-                section.blocks.extend(tables::table(&table));
+                let (heading, blocks) = (heading.into(), tables::table(&table));
+                if is_folded {
+                    section.blocks.push(Block::Folded(heading, blocks));
+                } else {
+                    section.blocks.extend([Block::Heading(heading)].into_iter().chain(blocks));
+                }
             }
             let [svg, png] = ["svg", "png"].map(|ending| format!("{name}.{ending}"));
             let caption =
@@ -208,8 +212,7 @@ fn examples(solves: &Solves) -> Section {
             .aside(format!("puzzle {}, step {step} of {}", link.puzzle, quoted(&link.run))),
         None => Text::from(format!("{rule} ")).code(&link.command),
     });
-    let line =
-        "Each link opens a walkthrough at the rule's step, in a puzzle that takes few other rules.";
+    let line = "Each link opens a walkthrough at the rule's step.";
     plain(
         "examples",
         "An example of each rule",

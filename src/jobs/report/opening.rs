@@ -12,7 +12,7 @@ use crate::table::{Row, Table};
 /// The sentences on the collection, and on how each run's solves ended. `totals` is `run-summary`.
 pub fn findings(study: &Study, totals: &Table) -> Vec<Text> {
     let mut sentences = collection(study);
-    sentences.extend(totals.rows().filter_map(|run| outcomes(run, study.puzzles)).map(Text::from));
+    sentences.extend(totals.rows().filter_map(|run| outcomes(run, study)).map(Text::from));
     if study.puzzles > 0 && study.runs.is_empty() {
         let solve = study.spell(command("solve"));
         sentences.push(Text::from("Nothing has been solved yet: run ").code(solve).then("."));
@@ -87,7 +87,9 @@ fn collection(study: &Study) -> Vec<Text> {
     sentences
 }
 
-fn outcomes(run: Row<'_>, puzzles: u64) -> Option<String> {
+fn outcomes(run: Row<'_>, study: &Study) -> Option<String> {
+    let is_scale =
+        study.runs.iter().any(|(own, _)| own.name == run.text("run") && own.scale.is_some());
     let solves = Some(run.count("solves")).filter(|&solves| solves > 0)?;
     let endings = [
         ("deduced", "deduces"),
@@ -97,9 +99,13 @@ fn outcomes(run: Row<'_>, puzzles: u64) -> Option<String> {
     ];
     let parts = (endings.iter().map(|&(column, verb)| (run.count(column), verb)))
         .filter(|&(count, _)| count > 0)
-        .map(|(count, verb)| format!("{verb} {} ({})", grouped(count), share(count, solves)));
+        .map(|(count, verb)| match is_scale && count == solves {
+            // A scale never guesses, so there is nothing to estimate.
+            true => format!("{verb} {} (100%)", grouped(count)),
+            false => format!("{verb} {} ({})", grouped(count), share(count, solves)),
+        });
     let (name, list) = (quoted(&run.text("run")), list(parts, "and"));
-    Some(if solves < puzzles {
+    Some(if solves < study.puzzles {
         format!("Of the {} that it has tried so far, the run {name} {list}.", grouped(solves))
     } else {
         format!("The run {name} {list}.")

@@ -166,15 +166,29 @@ impl Planner<'_> {
         Ok(lists)
     }
 
-    /// For each rule, the plainest solve of the first run that uses it.
+    /// For each rule, a solve of the first run that uses it. Walkthroughs are large, so from the
+    /// hardest rule down, each takes one that is chosen already, or else its plainest.
     fn examples(&mut self) -> Result<Vec<(Rule, Link)>> {
         let (facts, mut links) = (self.facts, Vec::new());
-        for rule in Rule::all() {
+        let mut chosen: Vec<(&str, i64, Vec<Rule>)> = Vec::new();
+        for rule in Vec::from_iter(Rule::all()).into_iter().rev() {
             let found = facts.users.iter().flatten().filter(|users| users.rule == rule);
-            if let Some(best) = found.min_by_key(|users| (&users.run, users.plainest)) {
-                links.push((rule, self.link(best.plainest.1, Some(&best.run))?.0));
-            }
+            let Some(best) = found.min_by_key(|users| (&users.run, users.plainest)) else {
+                continue;
+            };
+            let shared =
+                chosen.iter().filter(|(run, _, rules)| *run == best.run && rules.contains(&rule));
+            let puzzle = match shared.min_by_key(|(.., rules)| rules.len()) {
+                Some(&(_, puzzle, _)) => puzzle,
+                None => {
+                    let puzzle = best.plainest.1;
+                    chosen.push((&best.run, puzzle, self.workbench.path_rules(&best.run, puzzle)?));
+                    puzzle
+                }
+            };
+            links.push((rule, self.link(puzzle, Some(&best.run))?.0));
         }
+        links.reverse();
         Ok(links)
     }
 

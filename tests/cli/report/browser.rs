@@ -2,29 +2,31 @@
 
 use std::process::Command;
 
-use super::{between, crowded, unescaped};
+use super::{between, crowded, unescaped, words};
 use crate::browser::{Browser, Theme};
 use crate::query::small_library;
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and firefox"]
 fn nothing_is_cut_off_overlaps_or_vanishes_on_a_desktop_or_a_phone_and_dark_is_dark() {
     for (dir, theme, paper) in
         [(small_library(), Theme::Dark, "22, 25, 29"), (crowded(), Theme::Light, "255, 255, 255")]
     {
         dir.run(&["report"]).success();
-        let verdicts = dir.verdicts(Browser::Chromium, theme, include_str!("inspect.html"));
         let charts = dir.read("puzzles-report/index.html").matches("<figure>").count();
-        for width in [1280, 375] {
-            let verdict = format!("{width}px: {charts} charts on rgb({paper}), faults: none");
-            assert!(verdicts.contains(&verdict), "{verdicts:#?}");
+        for browser in Browser::ALL {
+            let verdicts = dir.verdicts(browser, theme, include_str!("inspect.html"));
+            for width in [1280, 375] {
+                let verdict = format!("{width}px: {charts} charts on rgb({paper}), faults: none");
+                assert!(verdicts.contains(&verdict), "{browser:?}: {verdicts:#?}");
+            }
         }
     }
 }
 
 #[test]
 #[ignore = "needs chromium and pdftotext"]
-fn in_print_every_table_keeps_its_last_column() {
+fn in_print_findings_stay_with_their_chart_and_every_table_keeps_its_last_column() {
     let dir = small_library();
     let long = format!("{}.txt", "a-file-with-a-long-name-".repeat(6));
     dir.write(&long, dir.read("b.csv") + "\n");
@@ -47,12 +49,21 @@ fn in_print_every_table_keeps_its_last_column() {
         &["--no-pdf-header-footer", &format!("--print-to-pdf={}", pdf.display())],
     );
     let text = Command::new("pdftotext").arg("-raw").arg(pdf).arg("-").output().unwrap().stdout;
-    let text: String = String::from_utf8(text).unwrap().split_whitespace().collect();
+    let text = String::from_utf8(text).unwrap();
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let sheets: Vec<_> = text.split('\u{c}').map(squeezed).collect();
+    for lead in between(&page, "<div class=\"lead\" style=", "</figure>") {
+        let [heading, title] = [("<h2>", "</h2>"), ("aria-label=\"", "\"")]
+            .map(|(start, end)| squeezed(&unescaped(between(lead, start, end)[0])));
+        let sheet = sheets.iter().find_map(|sheet| sheet.split_once(&heading)).unwrap().1;
+        assert!(sheet.contains(&title), "{heading} is cut from its chart");
+    }
+    let text = sheets.concat();
 
     let (tables, mut rest) = (between(&page, "<tbody>", "</tbody>"), text.as_str());
     assert!(tables.len() >= 16);
     for row in tables.iter().flat_map(|table| between(table, "<tr>", "</td></tr>")) {
-        let cell: String = unescaped(row.rsplit_once('>').unwrap().1).split_whitespace().collect();
+        let cell: String = squeezed(&words(&format!("<{}", row.rsplit_once("<td").unwrap().1)));
         rest = rest.split_once(&format!("[{cell}]")).unwrap_or_else(|| panic!("{row} is cut")).1;
     }
 }

@@ -28,7 +28,13 @@ pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
     encoder.set_color(if is_grey { png::ColorType::Grayscale } else { png::ColorType::Rgb });
-    encoder.set_compression(png::Compression::Fast);
+    // The quick way leaves a file twice the size, which matters only for a tall chart.
+    let is_large = width * height > 6_000_000;
+    encoder.set_compression(if is_large {
+        png::Compression::Default
+    } else {
+        png::Compression::Fast
+    });
     encoder.set_filter(png::FilterType::Up);
     let written = encoder.write_header().and_then(|mut out| out.write_image_data(&image.bytes));
     written.map_err(|error| Error::Internal(format!("cannot make a PNG: {error}")))?;

@@ -81,9 +81,10 @@ pub fn section(facts: &Facts) -> Section {
         Worked {
             name: TABLES[1],
             heading: "The puzzles whose rank by ER is furthest from their rank by the column",
+            is_folded: false,
             table: outliers,
         },
-        Worked { name: TABLES[0], heading: "The medians", table: summary },
+        Worked { name: TABLES[0], heading: "Table: the medians", is_folded: true, table: summary },
     ];
     Section::Drawn(
         chart,

@@ -91,11 +91,11 @@ fn panel(sources: &[(&Source, Row<'_>)]) -> Panel {
             marks.push(Mark::Block([(start, y - 0.3), (end, y + 0.3)], colour));
             start = end;
         }
-        let text = format!("{} of {}", grouped(row.count("originals")), grouped(records(row)));
+        let text = percent(row.count("originals"), records(row));
         marks.push(Mark::Label((100.0, y), text, Place::Beside));
     }
     Panel {
-        title: "Records by kind, and how many are originals".into(),
+        title: "Records by kind, and the share of originals".into(),
         x: Axis::percentages("Records", 0.0..135.0),
         y: Axis::categories("Source", sources.iter().map(|(source, _)| source.name.clone())),
         marks,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::section::{Section, bounds, chart, is_single, offset};
+use super::section::{Section, bounds, chart, is_single};
 use crate::adapters::chart::numbers::{n_of, percent};
 use crate::adapters::chart::{Axis, Mark, Panel, Place, Point, palette, placed};
 use crate::engine::prose::counted;
@@ -74,8 +74,7 @@ fn panel(title: String, lines: &[Group<'_>]) -> Panel {
     // The grey lines lie under the others.
     ordered.sort_by_key(|line| rank(line).map(Reverse));
     let mut marks = Vec::new();
-    let coloured = lines.iter().filter_map(rank).count();
-    for (index, line) in ordered.into_iter().rev().enumerate().rev() {
+    for line in ordered {
         let points: Vec<_> = placed(line.numbers("percent")).map(|(y, share)| (share, y)).collect();
         marks.push(Mark::Line(
             staircase(&points),
@@ -83,11 +82,7 @@ fn panel(title: String, lines: &[Group<'_>]) -> Panel {
         ));
         let rises = placed(&line.rows).filter(|(_, row)| row.count("added") > 0);
         for (y, &row) in rises.filter(|_| rank(line).is_some()) {
-            marks.push(Mark::interval_across(
-                y + offset(index, coloured),
-                bounds(row),
-                line.colour(),
-            ));
+            marks.push(Mark::interval_across(y, bounds(row), line.colour()));
             let label = Mark::Label((bounds(row)[1], y), share(row), Place::Beside);
             marks.extend((lines.len() == 1).then_some(label));
         }

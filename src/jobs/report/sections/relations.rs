@@ -87,7 +87,7 @@ fn section(
     let panels = maps.chunk_by(|a, b| a.against == b.against).flat_map(|alike| {
         let x = across(alike);
         let panel = |map: &Map<'_>| Panel {
-            title: map.title(),
+            title: map.title(facts),
             x: x.clone(),
             y: y.clone(),
             marks: map.marks(&shading),
@@ -160,10 +160,12 @@ impl<'a> Map<'a> {
         Self { group, against, label, in_words, step, tiles }
     }
 
-    fn title(&self) -> String {
+    fn title(&self, facts: &Facts) -> String {
+        let is_pooled = self.group.source.is_none() && facts.study.holders().count() > 1;
+        let name = if is_pooled { "sources pooled," } else { "Spearman's" };
         let rho = self
             .correlation()
-            .map(|rho| format!(", Spearman's ρ\u{a0}=\u{a0}{}", words::rho(rho.value)));
+            .map(|rho| format!(", {name} ρ\u{a0}=\u{a0}{}", words::rho(rho.value)));
         let size = n_of(self.group.total("puzzles"));
         let subject = if self.group.source.is_some() {
             self.group.name()

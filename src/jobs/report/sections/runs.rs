@@ -60,7 +60,7 @@ fn finding(row: Row<'_>) -> String {
     };
     format!(
         "Of the {} that both have tried, {one} deduces {own} and {other} {others}. \
-         Only the first deduces {}, and only the second {}.{timeouts}",
+         The first alone deduces {}, and the second alone {}.{timeouts}",
         counted(row.count("shared"), "puzzle"),
         grouped(row.count("only")),
         grouped(row.count("other_only")),

@@ -31,6 +31,8 @@ pub struct Worked {
     pub name: &'static str,
     /// What it has.
     pub heading: &'static str,
+    /// Whether the page folds it away.
+    pub is_folded: bool,
     /// Its rows.
     pub table: Table,
 }

@@ -6,6 +6,7 @@ use super::ids::Ids;
 use super::{Narrowing, Reader, joined};
 use crate::adapters::store::workbench::{Parameter, Workbench, did_you_mean, text};
 use crate::engine::rating::Scale;
+use crate::engine::rules::Rule;
 use crate::error::{Error, Result};
 use crate::spelling::command;
 use crate::table::{Table, Value};
@@ -92,6 +93,12 @@ impl Workbench {
         let sql = "SELECT min(iif(steps > 0, micros, ?3)) FROM runs JOIN solves ON run = name \
                    WHERE rules = ?1 AND puzzle_id = ?2";
         Ok(self.connection().query_row(sql, (rules, puzzle, i64::MAX), |row| row.get(0))?)
+    }
+
+    /// The rules that a solve uses outside failed branches.
+    pub fn path_rules(&self, run: &str, puzzle: i64) -> Result<Vec<Rule>> {
+        let sql = "SELECT rule FROM rule_uses WHERE run = ? AND puzzle_id = ? AND path_uses > 0";
+        Ok(self.names(sql, (run, puzzle))?.iter().filter_map(|key| Rule::from_key(key)).collect())
     }
 
     /// The `source_id`, `member` and `line` at which the narrowing's sources first have a puzzle.
