@@ -1,5 +1,6 @@
 //! One puzzle in any layout, and its solve, with the words and the picture of each step on demand.
 
+use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
@@ -7,16 +8,19 @@ use std::time::Duration;
 use crate::Context;
 use crate::adapters::drawing::walkthrough;
 use crate::adapters::input::read_position;
-use crate::engine::board::{Board, Solutions};
+use crate::engine::board::{Board, Cell, Digit, Digits, Solutions};
 use crate::engine::explain::{StepChoice, Symbols, Walk, json};
 use crate::engine::solver::{RuleSet, Solve};
 use crate::error::{Error, Result};
 
-/// A position, parsed from text in any layout that `import` reads.
+/// A position, parsed from text in any layout that `import` reads. It prints as 81 cells or, if it
+/// was written with pencil marks, as 729 of those.
 #[derive(Clone, Debug)]
 pub struct Position {
     board: Board,
     symbols: Symbols,
+    /// As they were written: a rating counts a cell with one candidate as open while a peer has that too.
+    marks: Option<Box<[Digits; 81]>>,
 }
 
 impl FromStr for Position {
@@ -24,7 +28,24 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Self> {
         let read = read_position(text).map_err(|fault| Error::input(fault.message))?;
-        Ok(Self { board: read.board, symbols: Symbols::shown(read.symbols.into_iter().flatten()) })
+        let mut marks = read.marks;
+        for (cell, held) in Cell::all().zip(marks.iter_mut().flat_map(|marks| marks.iter_mut())) {
+            *held = read.entered.get(cell).map_or(*held, Digits::of);
+        }
+        let symbols = Symbols::shown(read.symbols.into_iter().flatten());
+        Ok(Self { board: read.board, symbols, marks })
+    }
+}
+
+impl Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(marks) = &self.marks else { return write!(f, "{}", self.board) };
+        let mark = |held: Digits, digit: Digit| match held.contains(digit) {
+            true => char::from(b'0' + digit.get()),
+            false => '.',
+        };
+        let all = marks.iter().flat_map(|&held| Digit::all().map(move |digit| mark(held, digit)));
+        f.write_str(&all.collect::<String>())
     }
 }
 
@@ -32,11 +53,6 @@ impl Position {
     /// Its digits and candidates.
     pub fn board(&self) -> &Board {
         &self.board
-    }
-
-    /// Whether its pencil marks say more than its digits do.
-    pub fn has_marks(&self) -> bool {
-        self.board.marks_to_ascii() != Board::new(self.board.grid()).marks_to_ascii()
     }
 
     /// A picture of it.

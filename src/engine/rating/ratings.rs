@@ -39,7 +39,7 @@ pub enum Tier {
 
 impl Rating {
     /// The tier of a puzzle with this ER.
-    pub(crate) const fn tier(self) -> Tier {
+    pub const fn tier(self) -> Tier {
         match self.0 {
             ..15 => Tier::Easy,
             15..25 => Tier::Medium,

@@ -81,6 +81,16 @@ impl Figure {
         self.chart.svg(self.room)
     }
 
+    /// As a PNG file.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        self.chart.png(self.room)
+    }
+
+    /// As a PDF file.
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        self.chart.pdf(self.room)
+    }
+
     /// Writes it, whole or not at all, in the format that the ending names: `.svg`, `.png` or `.pdf`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
@@ -113,6 +123,12 @@ fn encoder(path: &Path) -> Result<Encoder> {
 }
 
 impl Database {
+    /// Writes a file, whole or not at all, but over neither the database nor a file imported into it.
+    pub fn write_file(&self, path: &Path, content: Vec<u8>, context: &Context) -> Result<()> {
+        self.spare_imported(Some(path), context)?;
+        write_file(path, content, &[self.path().into()], context)
+    }
+
     /// The chart of a query's result.
     ///
     #[doc = crate::example::with_database!()]

@@ -17,7 +17,7 @@ use crate::engine::measure::{Measure, Measured};
 use crate::engine::rating::{Rater, Rating, Ratings, Scale};
 use crate::error::Result;
 use crate::value::{Loose, choice, loose, parse_with, seconds};
-use crate::{Context, Error, Event, Value};
+use crate::{ColumnType, Context, Error, Event, Value};
 
 /// How many items the workers may run ahead of a slow puzzle.
 const WINDOW: usize = 1 << 15;
@@ -69,15 +69,15 @@ impl Loose for PencilMarks {
 }
 
 impl RateRequest {
-    /// The name and the SQL type of each value that [`rate_many`] gives for a puzzle.
-    pub fn columns(&self) -> Vec<(&'static str, &'static str)> {
-        let kind = |measure: &Measure| if measure.is_grid() { "TEXT" } else { "INTEGER" };
-        let mut columns = vec![("puzzle", "TEXT")];
-        columns.extend([("er", "REAL"), ("ep", "REAL"), ("ed", "REAL"), ("tier", "TEXT")]);
-        columns.extend(self.effort.then_some(("effort", "REAL")));
-        columns.extend(self.measures.iter().map(|measure| (measure.column(), kind(measure))));
-        columns.push(("error", "TEXT"));
-        columns
+    /// The name and the type of each value that [`rate_many`] gives for a puzzle.
+    pub fn columns(&self) -> Vec<(String, Option<ColumnType>)> {
+        use ColumnType::{Integer, Real, Text};
+        let kind = |measure: &Measure| if measure.is_grid() { Text } else { Integer };
+        let first = [("puzzle", Text), ("er", Real), ("ep", Real), ("ed", Real), ("tier", Text)];
+        let effort = self.effort.then_some(("effort", Real));
+        let measures = self.measures.iter().map(|measure| (measure.column(), kind(measure)));
+        let all = first.into_iter().chain(effort).chain(measures).chain([("error", Text)]);
+        all.map(|(name, kind)| (name.into(), Some(kind))).collect()
     }
 
     fn row(&self, rated: &Rated, context: &Context) -> Vec<Value> {

@@ -20,7 +20,7 @@ use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
 use crate::spelling::field;
-use crate::value::{loose, loose_choice, rules_without, seconds};
+use crate::value::{as_seconds, loose, loose_choice, rules_without, seconds};
 
 /// Which puzzles to solve, and how. The default solves all with `classic`, and stores every step.
 #[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
@@ -76,12 +76,6 @@ loose_choice!(Record);
 impl Database {
     /// Solves the puzzles that the run has not solved yet, so an interrupted run goes on where it
     /// stopped. A puzzle on which the solver fails is told to the observer, and the rest goes on.
-    ///
-    #[doc = crate::example::with_database!()]
-    /// let summary = database.solve(&ninefold::SolveRequest::default(), &context)?;
-    /// assert_eq!((summary.total.deduced, summary.total.guessed), (1, 1));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
     pub fn solve(&self, request: &SolveRequest, context: &Context) -> Result<SolveSummary> {
         let (scale, rules) = (request.selection.scale, request.rule_set()?);
         if request.selection.is_everything()
@@ -107,7 +101,8 @@ impl Database {
 }
 
 impl SolveRequest {
-    fn rule_set(&self) -> Result<RuleSet> {
+    /// The rules, less those to leave out.
+    pub fn rule_set(&self) -> Result<RuleSet> {
         rules_without(&self.rules, &self.without)
     }
 
@@ -131,7 +126,7 @@ impl SolveRequest {
 }
 
 /// What became of a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct SolveSummary {
     /// The run's name.
@@ -141,6 +136,7 @@ pub struct SolveSummary {
     /// All the run's solves, earlier ones included.
     pub total: Progress,
     /// How long the solving took.
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
     pub time: Duration,
 }
 

@@ -57,3 +57,37 @@ fn a_wrong_selection_makes_no_run() {
     dir.run(&["solve", "--scale", "sukaku"]).exits(2).says("use --rules sukaku");
     assert_eq!(dir.sql("SELECT count(*) FROM runs"), "0");
 }
+
+/// How many puzzles `export` selects.
+fn selected(dir: &Sandbox, flags: &[&str]) -> String {
+    dir.run(&[&["export"], flags].concat()).success().stdout.lines().count().to_string()
+}
+
+#[test]
+fn uses_guess_finds_every_guessed_puzzle_and_solvable_the_deduced_ones() {
+    let dir = imported(&sample(8));
+    dir.run(&["solve", "--record", "none"]).success();
+    let guessed = dir.sql("SELECT count(*) FROM solves WHERE outcome = 'guessed'");
+    let on_path = "SELECT count(*) FROM rule_uses WHERE rule = 'guess' AND path_uses > 0";
+    assert_ne!(guessed, dir.sql(on_path), "some guesses must all have failed");
+    assert_eq!(selected(&dir, &["--uses", "guess"]), guessed);
+
+    let by_classic = selected(&dir, &["--solvable", "singles"]);
+    dir.run(&["solve", "--record", "none", "--rules", "singles"]).success();
+    let deduced = "SELECT count(*) FROM solves WHERE run = 'singles' AND outcome = 'deduced'";
+    assert_eq!(by_classic, dir.sql(deduced));
+    dir.run(&["export", "--solvable", "patterns"]).exits(1).says("solve --rules patterns`");
+}
+
+#[test]
+fn a_selection_takes_the_scale_that_has_ratings_and_advice_names_the_database() {
+    let dir = imported(EASY);
+    dir.run(&["solve", "--rules", "sukaku"]).success();
+    let easy = dir.run(&["pick", "--rating", "..2.3", "--format", "jsonl"]).success();
+    let er = dir.sql("SELECT er FROM scale_ratings");
+    assert!(easy.says("ratings of `sukaku`").stdout.contains(&format!("\"er\":{er}")));
+    std::fs::rename(dir.path("puzzles.db"), dir.path("my bank.db")).unwrap();
+    dir.run(&["export", "--db", "my bank.db", "--scale", "exchange", "--tier", "easy"])
+        .exits(1)
+        .says("`ninefold solve --rules exchange --db 'my bank.db'` rates them");
+}
