@@ -123,15 +123,18 @@ impl Args {
 fn list(Args { to, db, .. }: &Args, console: &Console) -> Result<()> {
     let format = to.format()?;
     db.database().spare_imported(to.out.as_deref(), &console.context)?;
-    let mut out = Output::open(to.out.as_deref(), console.stdout(), &[], &console.context)?;
-    let mut listing = format.begin(&["name", "purpose", "parameters"], &mut out)?;
-    for query in NamedQuery::ALL {
-        let defaults: Vec<_> =
-            query.parameters().iter().map(|(name, default)| format!("{name}={default}")).collect();
-        listing.row(&[query.name, query.purpose(), &defaults.join(" ")].map(ValueRef::from))?;
-    }
-    listing.finish()?;
-    out.commit()
+    Output::fill(to.out.as_deref(), console.stdout(), &[], &console.context, |out| {
+        let mut listing = format.begin(&["name", "purpose", "parameters"], out)?;
+        for query in NamedQuery::ALL {
+            let defaults: Vec<_> = query
+                .parameters()
+                .iter()
+                .map(|(name, default)| format!("{name}={default}"))
+                .collect();
+            listing.row(&[query.name, query.purpose(), &defaults.join(" ")].map(ValueRef::from))?;
+        }
+        Ok(listing.finish()?)
+    })
 }
 
 fn write_plan(steps: &[PlanStep], indent: &str, out: &mut Output) -> io::Result<()> {

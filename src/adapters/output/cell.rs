@@ -20,9 +20,13 @@ pub fn may_be_formula(text: &[u8]) -> bool {
 
 /// The name of an input's field in our output: with `input_` before it until it is neither one of
 /// `ours` nor another field's.
-pub fn free_name(name: &str, ours: &[&str], is_field: impl Fn(&str) -> bool) -> String {
+pub fn free_name<'a>(
+    name: &str,
+    ours: impl Iterator<Item = &'a str> + Clone,
+    is_field: impl Fn(&str) -> bool,
+) -> String {
     let mut free = name.to_owned();
-    while ours.iter().any(|own| own.eq_ignore_ascii_case(&free)) || free != name && is_field(&free)
+    while ours.clone().any(|own| own.eq_ignore_ascii_case(&free)) || free != name && is_field(&free)
     {
         free.insert_str(0, "input_");
     }

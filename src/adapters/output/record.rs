@@ -83,10 +83,11 @@ impl Columns {
     /// Has a column for each of these fields, in place of the one for them all.
     pub fn keep(&mut self, fields: &[(String, ColumnType)]) {
         self.ours.retain(|column| column.name != FIELDS.name);
-        let ours: Vec<_> = self.ours.iter().map(|column| column.name).chain(["path"]).collect();
+        let ours = self.ours.iter().map(|column| column.name).chain(["path"]);
         let is_field = |name: &str| fields.iter().any(|(key, _)| key == name);
-        let kept =
-            |(key, kind): &(String, _)| (key.clone(), free_name(key, &ours, is_field), *kind);
+        let kept = |(key, kind): &(String, _)| {
+            (key.clone(), free_name(key, ours.clone(), is_field), *kind)
+        };
         self.kept = fields.iter().map(kept).collect();
     }
 

@@ -133,7 +133,7 @@ fn the_data_set_has_every_step_of_every_puzzle_and_no_guess_and_no_leak() {
 /// The most steps of SQLite's machine that a recipe may take. One that goes through a solve again
 /// for each of its steps takes many times more.
 fn most_work(dir: &Sandbox) -> u64 {
-    40 * dir.sql("SELECT count(*) FROM steps").parse::<u64>().unwrap()
+    20 * dir.sql("SELECT count(*) FROM steps").parse::<u64>().unwrap()
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::cookbook::{blocks, output_of};
-use super::csv_rows;
-use crate::sandbox::Sandbox;
+use super::{csv_rows, rows};
+use crate::sandbox::{EASY, HARD, Sandbox};
 use crate::solve::support::sample;
 
 fn run_example(dir: &Sandbox, with: &str) {
@@ -29,6 +29,20 @@ fn with_a_clue_more(grids: &str) -> String {
 }
 
 #[test]
+fn each_kind_of_leak_is_found() {
+    let (dir, others) = (Sandbox::new(), sample(100));
+    let [shared, fresh] = [0, 1].map(|line| others.lines().nth(line).unwrap());
+    dir.write("train.csv", format!("puzzle\n{shared}\n{EASY}\n{HARD}\n"));
+    let (copy, easier) = (turned(EASY), turned(&with_a_clue_more(HARD)));
+    dir.write("test.csv", format!("puzzle\n{fresh}\n{easier}\n{copy}\n{shared}\n"));
+    run_example(&dir, "leaks");
+    assert_eq!(
+        csv_rows(&dir.read("leaks.csv")),
+        "3|5|same-solution|4\n4|6|equivalent|3\n5|1|same|2"
+    );
+}
+
+#[test]
 fn the_split_has_no_leak_and_a_tenth_of_every_stretch_of_ratings() {
     let (dir, grids) = (Sandbox::new(), sample(16));
     let relatives: Vec<_> = with_a_clue_more(&grids).lines().map(turned).collect();
@@ -49,4 +63,35 @@ fn the_split_has_no_leak_and_a_tenth_of_every_stretch_of_ratings() {
     families.sort_by(|a, b| a.0.total_cmp(&b.0));
     let tested = families.iter().filter(|(_, side)| *side == "test").map(|&(er, _)| er);
     assert_eq!(tested.collect::<Vec<_>>(), [families[4].0, families[14].0]);
+}
+
+#[test]
+fn every_record_of_a_bank_is_written_back_or_listed_as_dropped() {
+    let (dir, copy, short) = (Sandbox::new(), turned(HARD), &EASY[..80]);
+    dir.write(
+        "old.csv",
+        format!("id,puzzle,label\nA1,{HARD},evil\nA2,{short},cut\nA3,{HARD},again\n"),
+    );
+    dir.write("new.csv", format!("id,puzzle,by\nB1,{copy},Ana\nB2,{EASY},Bo\n"));
+    run_example(&dir, "--distinct");
+    let clean = |dir: &Sandbox| {
+        let rows = csv_rows(&dir.read("clean.csv"));
+        let own = |line: &str| [4, 9, 10, 11].map(|at| line.split('|').nth(at).unwrap()).join("|");
+        rows.lines().map(own).collect::<Vec<_>>()
+    };
+    assert_eq!(clean(&dir), ["7.6|A1|evil|", "1.2|B2||Bo"]);
+    let dropped = |dir: &Sandbox| {
+        let start = |line: &str| line.split('|').take(4).collect::<Vec<_>>().join("|");
+        rows(dir, &["dropped"]).lines().map(start).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        dropped(&dir),
+        ["old.csv|3|format|", "old.csv|4|duplicate|2", "new.csv|2|equivalent|2"]
+    );
+
+    // Only the latest version of a file counts.
+    dir.write("new.csv", format!("id,puzzle,by\nB2,{EASY},Cy\n"));
+    run_example(&dir, "--distinct");
+    assert_eq!(clean(&dir), ["7.6|A1|evil|", "1.2|B2||Cy"]);
+    assert_eq!(dropped(&dir), ["old.csv|3|format|", "old.csv|4|duplicate|2"]);
 }

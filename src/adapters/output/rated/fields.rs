@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use super::Rated;
 use crate::Error;
 use crate::error::Result;
+use crate::spelling::field;
 
 /// The most fields that one table may have.
 const MOST_COLUMNS: usize = 1000;
@@ -60,7 +61,8 @@ impl HeldRows {
         if self.names.len() > MOST_COLUMNS {
             let place = rated.place();
             return Err(Error::Input(format!(
-                "{place}: more than {MOST_COLUMNS} different fields are too many for CSV; try --format jsonl"
+                "{place}: more than {MOST_COLUMNS} different fields are too many for CSV; try {}",
+                field("format").is("jsonl")
             )));
         }
         let row = (String::from_utf8_lossy(start), values);

@@ -12,6 +12,7 @@ pub use template::Field as RatedField;
 
 use self::fields::{HeldRows, fields_of, text_of};
 use self::template::{Field, Part, Template};
+use super::cell::free_name;
 use super::{csv_text, harmless_json, json_text};
 use crate::engine::prose::printable;
 use crate::error::Result;
@@ -139,20 +140,9 @@ impl<W: Write> RatedWriter<W> {
         self.flush()
     }
 
-    fn own_names(&self) -> impl Iterator<Item = &'static str> {
+    fn own_names(&self) -> impl Iterator<Item = &'static str> + Clone {
         let columns = self.columns.iter().map(|&(name, _)| name);
         ["ordinal", "file", "line"].into_iter().chain(columns).chain(["error"])
-    }
-
-    /// A field's name, with `input_` before it until it is neither ours nor another field's.
-    fn free_name(&self, name: &str, is_field: impl Fn(&str) -> bool) -> String {
-        let mut free = name.to_owned();
-        while self.own_names().any(|own| own.eq_ignore_ascii_case(&free))
-            || (free != name && is_field(&free))
-        {
-            free.insert_str(0, "input_");
-        }
-        free
     }
 
     fn header(&mut self, fields: &[String]) -> io::Result<()> {
@@ -160,7 +150,9 @@ impl<W: Write> RatedWriter<W> {
         self.buffer.extend(own.join(",").bytes());
         for name in fields {
             self.buffer.push(b',');
-            self.csv_cell(&self.free_name(name, |other| fields.iter().any(|name| name == other)))?;
+            self.csv_cell(&free_name(name, self.own_names(), |other| {
+                fields.iter().any(|name| name == other)
+            }))?;
         }
         writeln!(self.buffer)
     }
@@ -212,7 +204,10 @@ impl<W: Write> RatedWriter<W> {
         }
         let fields = fields_of(rated)?;
         for (name, value) in &fields {
-            self.json_member(&self.free_name(name, |other| fields.contains_key(other)), value)?;
+            self.json_member(
+                &free_name(name, self.own_names(), |other| fields.contains_key(other)),
+                value,
+            )?;
         }
         self.buffer.write_all(b"}")
     }
