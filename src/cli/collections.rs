@@ -1,22 +1,28 @@
 //! `ninefold collections`.
 
+use std::path::PathBuf;
+
 use super::console::Console;
 use super::options::Db;
 use super::runs::print_aligned;
 use super::terminal::say;
-use crate::engine::prose::{counted, printable};
+use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::collections::Collection;
 
-/// List the collections, or rename or delete one
+/// List the collections, or load, rename or delete one
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     db: Db,
+    /// Make or replace a collection from a table with `puzzle`, and perhaps `level` and `label`, in its
+    /// order. Any export of a collection will do
+    #[arg(long, num_args = 2, value_names = ["FILE", "NAME"], action = clap::ArgAction::Set, conflicts_with_all = ["rename", "delete"])]
+    load: Vec<PathBuf>,
     /// Give a collection another name
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set)]
     rename: Vec<String>,
-    /// Delete this collection. Its puzzles stay
+    /// Delete this collection. Its puzzles stay in their sources
     #[arg(long, value_name = "NAME", conflicts_with = "rename")]
     delete: Option<String>,
 }
@@ -24,6 +30,7 @@ pub struct Args {
 const EXAMPLES: &str = "\
 Examples:
   ninefold collections
+  ninefold collections --load edited.csv volume-1
   ninefold collections --rename draft volume-1
   ninefold collections --delete draft";
 
@@ -32,7 +39,19 @@ const HEADINGS: [&str; 4] = ["collection", "puzzles", "levels", "created_at"];
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let (database, context) = (args.db.database(), &console.context);
-    if let [old, new] = &args.rename[..] {
+    if let [file, name] = &args.load[..] {
+        let name = name.to_string_lossy();
+        let loaded = database.load_collection(file, &name, context)?;
+        let (members, added) = (counted(loaded.members, "puzzle"), grouped(loaded.added));
+        let before = if loaded.held > 0 {
+            format!(", which had {}", grouped(loaded.held))
+        } else {
+            String::new()
+        };
+        say(printable(&format!(
+            "loaded {members} as `{name}`{before}; {added} new to the database"
+        )));
+    } else if let [old, new] = &args.rename[..] {
         database.rename_collection(old, new, context)?;
         say(printable(&format!("renamed the collection `{old}` to `{new}`")));
     } else if let Some(name) = &args.delete {
@@ -44,7 +63,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
             say("no collections yet; `ninefold bank` and `ninefold pick --save` make them");
             return Ok(());
         }
-        let row = |Collection { name, members, levels, created_at }| {
+        let row = |Collection { name, members, levels, created_at, .. }| {
             [name, members.to_string(), levels.to_string(), created_at]
         };
         print_aligned(HEADINGS, &collections.into_iter().map(row).collect::<Vec<_>>(), console)?;

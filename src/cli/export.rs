@@ -63,17 +63,3 @@ pub fn keep_off_terminal(options: &ExportOptions) -> Result<(), Error> {
     };
     Err(Error::request(format!("{binary} is not text: name a file with --out")))
 }
-
-/// Where `pick` writes puzzles, and how.
-#[derive(clap::Args, Clone, Debug)]
-pub struct OutputFlags {
-    #[command(flatten)]
-    options: ExportOptions,
-}
-
-impl OutputFlags {
-    /// The options, unless they would put a binary file on the terminal.
-    pub fn options(&self) -> Result<ExportOptions, Error> {
-        keep_off_terminal(&self.options).map(|()| self.options.clone())
-    }
-}

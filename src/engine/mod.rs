@@ -4,6 +4,7 @@ pub mod audit;
 pub mod board;
 pub mod costs;
 pub mod explain;
+#[cfg(feature = "jobs")]
 pub mod generate;
 mod hot;
 pub mod ladder;

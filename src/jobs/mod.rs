@@ -21,6 +21,7 @@ pub mod selection;
 mod shard;
 pub mod solve;
 pub mod sources;
+mod typed;
 pub mod upgrade;
 pub mod verify;
 pub mod walkthrough;

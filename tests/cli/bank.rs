@@ -1,6 +1,7 @@
-//! `ninefold bank`, and the manual's five jobs.
+//! `ninefold bank`, and the manual's jobs.
 
 mod jobs;
+mod keeping;
 
 use crate::sandbox::{EASY, HARD, Ran, Sandbox, project_file};
 
@@ -67,7 +68,6 @@ fn a_plan_only_appends() {
     assert_eq!(dir.sql("SELECT level, count(*) FROM members WHERE position > 10"), "Gentle|5");
     assert_eq!(falls(&dir, "position > 10"), "0");
     assert_eq!(dir.sql("SELECT count(*), min(complete) FROM sources"), "2|1");
-    bank(&dir, &PLAN.replace("Tough", "Hard"), &["--dry-run"]).says("has no level \"Tough\"");
 }
 
 #[test]
@@ -205,8 +205,8 @@ fn a_faulty_plan_is_refused_with_its_line() {
         ),
         (PLAN.replace("\"36..40\"", "36..40"), "a range needs quotes"),
         (PLAN.replace("36..40", "40..36"), ":8: clues: 40 is above 36"),
-        (PLAN.replace("\"36..40\"", "[36, 40]"), ":8: clues: expected text or a number"),
-        (PLAN.replace("rotate180", "round"), ":3: symmetry: `round` is not none, rotate180"),
+        (PLAN.replace("\"36..40\"", "true"), ":8: clues: expected text or a number"),
+        (PLAN.replace("rotate180", "round"), ":3: symmetry: expected none, rotate180"),
         (PLAN.replace("count = 4", "count = -4"), ":13: count: expected a whole number"),
         (PLAN.replace("count = 4", "count = 999995"), ":11: a plan has at most 1,000,000"),
         (PLAN.replace("count = 4", ""), ":11: a level needs `count`"),
@@ -222,7 +222,15 @@ fn a_faulty_plan_is_refused_with_its_line() {
         ("name = 'a'".into(), "a plan needs a [[level]]"),
         (dated("to = '2029-02-29'"), ":4: to: there is no day 2029-02-29"),
         (dated("to = 2027-01-01"), ":2: the calendar ends on 2027-01-01, before 2028-02-01"),
-        (dated(&format!("to = 2028-02-03\n{level} = 'tue'")), "no level has wednesday or thursday"),
+        (
+            dated(&format!("to = 2028-02-03\n{level} = 'fri'")),
+            "no date of the calendar has a level",
+        ),
+        (
+            dated(&format!("to = 2028-02-03\n{level} = 'tue'\ndates = 2028-03-01")),
+            ":8: dates: 2028-03-01 is not in the calendar",
+        ),
+        (format!("reuse = 'yes'\n{PLAN}"), ":1: reuse: expected true or false"),
         (
             dated(&format!("to = 2028-02-29\n{level} = ['mon', 'mon']")),
             "monday has a level already",

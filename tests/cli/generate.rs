@@ -190,7 +190,7 @@ fn released_flags_keep_their_seeded_puzzles() {
             "4......27.....5..1.6.2...9.6..8.19..8...56....5..2.....2..6..5....3....478...4..6",
         ),
         (
-            "-n 2 --hardest x-chain",
+            "-n 2 --hardest x-chain --rules se",
             "82...5.4.....9.78.........6...9...6.7...36.....95..4..........7.8...26...453...2.",
         ),
         (
@@ -341,13 +341,46 @@ fn an_interrupted_run_says_what_it_kept() {
 }
 
 #[test]
-fn a_larger_count_adds_to_the_source_and_an_imported_twin_stays_alone() {
+fn a_larger_count_adds_to_the_source_which_verifies() {
     let dir = Sandbox::new();
-    dir.write("thirty.txt", generate(&dir, "-n 30 --seed 2").success().stdout);
-    generate(&dir, "-n 10 --seed 2 --db puzzles.db").success();
-    generate(&dir, "-n 30 --seed 2 --db puzzles.db").success().says("imported 20 puzzles");
-    dir.run(&["import", "thirty.txt", "--db", "twin.db"]).success();
-    generate(&dir, "-n 30 --seed 2 --db twin.db").success().says("imported 0 puzzles");
+    let flags = "--seed 2 --hardest x-wing";
+    dir.write("four.txt", generate(&dir, &format!("-n 4 {flags}")).success().stdout);
+    generate(&dir, &format!("-n 3 {flags} --db puzzles.db")).success();
+    generate(&dir, &format!("-n 4 {flags} --db puzzles.db")).success().says("imported 1 puzzle");
+    dir.run(&["verify"]).success();
+    dir.run(&["import", "four.txt", "--db", "twin.db"]).success();
     let sources = "SELECT hash, complete, (SELECT count(*) FROM entries) FROM sources";
     assert_eq!(dir.sql(sources), dir.sql_on("twin.db", sources));
+}
+
+#[test]
+fn a_source_is_found_by_its_puzzles_when_its_wishes_were_put_in_other_words() {
+    let dir = Sandbox::new();
+    generate(&dir, "-n 9 --seed 2 --tier medium --db puzzles.db").success();
+    let connection = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
+    let reword =
+        "UPDATE source_rows SET options = 'generated ' || hex(zeroblob(16)) || ' ' || path";
+    connection.execute(reword, []).unwrap();
+    generate(&dir, "-n 9 --seed 2 --db puzzles.db").success();
+    generate(&dir, "-n 11 --seed 2 --tier medium --db puzzles.db").success().says("which has 9");
+    assert_eq!(dir.sql("SELECT count(*) FROM entries GROUP BY source_id"), "11\n9");
+    dir.run(&["verify"]).success();
+}
+
+#[test]
+fn uses_and_solvable_are_wishes_too() {
+    let flags = "-n 3 --uses pointing --uses naked-pair --solvable classic";
+    let both = "outcome || (SELECT count(DISTINCT rule) FROM steps
+                WHERE steps.puzzle_id = solves.puzzle_id AND rule IN ('pointing', 'naked-pair'))";
+    assert_eq!(distinct_after_solving(flags, "classic", both), "deduced2");
+}
+
+#[test]
+fn an_unmet_rating_names_the_nearest_puzzle() {
+    let dir = Sandbox::new();
+    let said =
+        generate(&dir, "--rating 6.2 --symmetry rotate90 --seed 1 --timeout 1").exits(1).stderr;
+    let (puzzle, rest) = said.split_once("The nearest puzzle, ").unwrap().1.split_at(81);
+    let er = ninefold::rate(&puzzle.parse().unwrap()).unwrap().er;
+    assert!(rest.starts_with(&format!(", is rated {er}")), "{said}");
 }

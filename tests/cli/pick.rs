@@ -122,15 +122,17 @@ fn sources_and_symmetries_select() {
 }
 
 #[test]
-fn too_few_matches_are_written_and_named() {
+fn too_few_matches_are_a_failure_that_leaves_no_file() {
     let dir = Sandbox::new();
     dir.write("two.txt", [HARD, EASY].join("\n"));
     dir.run(&["import", "two.txt"]).success();
     pick(&dir, "--tier easy").exits(1).says("`ninefold solve --rules se` rates them");
     solve(&dir);
-    let ran = pick(&dir, "--count 5").success().says("too few puzzles match: only 2 of the 5");
+    let ran = pick(&dir, "--count 5").exits(1).says("too few puzzles match: only 2 of the 5");
     ran.prints(&format!("{EASY}\n{HARD}\n"));
-    pick(&dir, "--per-tier 1").success().says("in the tier hard: only 0 of the 1");
+    pick(&dir, "--per-tier 1").exits(1).says("in the tier hard: only 0 of the 1");
+    pick(&dir, "--count 5 --save few --out none.txt").exits(1).says("nothing was written or saved");
+    assert_eq!(dir.sql("SELECT count(*) FROM collections"), "0");
     pick(&dir, "--clues 17 --out none.txt").exits(1).says("no puzzle matches");
     assert!(!dir.path("none.txt").exists());
 
@@ -192,6 +194,36 @@ fn a_saved_choice_keeps_its_order_and_is_not_picked_again() {
 }
 
 #[test]
+fn saved_choices_share_nothing_and_a_failed_one_is_not_saved() {
+    let dir = Sandbox::new();
+    dir.run(&["generate", "-n", "12", "--seed", "1", "--db", "puzzles.db"]).success();
+    pick(&dir, "-n 5 --save a --out a.pdf --title 数独").exits(1);
+    pick(&dir, "-n 5 --save a --out a.pdf").success();
+    pick(&dir, "-n 5 --save b").success();
+    assert_eq!(dir.sql("SELECT count(DISTINCT puzzle_id) FROM members"), "10");
+    pick(&dir, "-n 5 --save c").exits(1).says("only 2 of the 5").says("--reuse");
+    pick(&dir, "-n 5 --save c --reuse").success();
+    pick(&dir, "--reuse").exits(2).says("--reuse needs --save");
+}
+
+#[test]
+fn another_puzzle_stands_in_for_one_whose_solution_grid_is_taken() {
+    let dir = Sandbox::new();
+    dir.write("easy.txt", EASY);
+    dir.run(&["import", "easy.txt"]).success();
+    let solution = dir.sql("SELECT solution FROM puzzles");
+    let twins = [1, 2, 3].map(|more| format!("{}{}", &solution[..more], &EASY[more..]));
+    let others = dir.run(&["generate", "-n", "4", "--seed", "1"]).success().stdout;
+    dir.write("more.txt", format!("{}\n{others}", twins.join("\n")));
+    dir.run(&["import", "more.txt"]).success();
+    pick(&dir, "-n 4 --save a").success();
+    assert_eq!(
+        dir.sql("SELECT count(DISTINCT solution) FROM members JOIN puzzles ON id = puzzle_id"),
+        "4"
+    );
+}
+
+#[test]
 fn needs_and_scales_select_once_they_are_known() {
     let dir = bank();
     pick(&dir, "--needs pointing").exits(1).says("`ninefold measure --run \"classic\"`");
@@ -220,7 +252,7 @@ fn positions_come_from_stored_puzzles_before_new_ones() {
     assert_eq!(ids("--positions x-wing -n 3"), [true, true, false]);
     assert_eq!(ids("--positions x-wing -n 1 --clues 33..35"), [false]);
     assert_eq!(ids("--positions unique-loop -n 1 --clues 33"), [false]);
-    pick(&dir, "--positions x-wing -n 3 --source 1").success().says("too few puzzles match: 2");
+    pick(&dir, "--positions x-wing -n 3 --source 1").exits(1).says("found 2 of 3 positions");
     let seeded = pick(&dir, "--positions pointing -n 5 --threads 1").success().stdout;
     pick(&dir, "--positions pointing -n 5 --threads 3").prints(&seeded);
     pick(&dir, "--positions x-wing --out x.csv").exits(2).says("--positions writes JSONL");
@@ -240,6 +272,8 @@ fn the_output_is_never_an_input() {
             .says("used.txt");
     }
     assert_eq!(dir.read("used.txt"), EASY);
+    pick(&dir, "-n 1 --save a --out two.txt").exits(1).says("two.txt");
+    assert_eq!(dir.read("two.txt"), [EASY, HARD].join("\n"));
 }
 
 #[cfg(unix)]

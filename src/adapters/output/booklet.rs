@@ -25,29 +25,41 @@ struct Sheets<W> {
 }
 
 impl<'a> Booklet<'a> {
-    /// Starts the page.
-    pub fn new(output: &'a mut Output, title: &str) -> io::Result<Self> {
+    /// Starts the page, with the headings of its two parts and perhaps a size for their captions, in points.
+    pub fn new(
+        output: &'a mut Output,
+        [title, solutions]: [&str; 2],
+        language: &str,
+        text_size: Option<f32>,
+    ) -> io::Result<Self> {
         let head = html! {
             head {
                 meta charset="utf-8";
+                meta name="generator" content="ninefold";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
                 style { (PreEscaped(include_str!("booklet.css"))) }
+                @if let Some(size) = text_size { style { "figcaption { font-size: " (size) "pt; }" } }
             }
         };
-        writeln!(output, "{}<html lang=\"en\">{}<body>", DOCTYPE.0, head.0)?;
+        let language = html! { (language) };
+        writeln!(output, "{}<html lang=\"{}\">{}<body>", DOCTYPE.0, language.0, head.0)?;
         let later = BufWriter::new(tempfile::tempfile().map_err(in_temporary_folder)?);
         Ok(Self {
             puzzles: Sheets::new(output, "puzzles", title, 4),
-            solutions: Sheets::new(later, "solutions", "Solutions", 12),
+            solutions: Sheets::new(later, "solutions", solutions, 12),
         })
     }
 
-    /// Adds a puzzle.
-    pub fn write(&mut self, record: &Record) -> io::Result<()> {
+    /// Adds a puzzle, with its label and its level as they are to be printed.
+    pub fn write(&mut self, record: &Record, label: &str, level: &str) -> io::Result<()> {
         let Puzzle { grid, solution } = &record.puzzle;
-        self.puzzles.add(&record.label, record.grade(), &table(grid, grid))?;
-        self.solutions.add(&record.label, None, &table(solution, grid))
+        self.puzzles.add(
+            label,
+            Some(level).filter(|level| !level.is_empty()),
+            &table(grid, grid),
+        )?;
+        self.solutions.add(label, None, &table(solution, grid))
     }
 
     /// Adds the solutions, and ends the page.

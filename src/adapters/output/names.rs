@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{Record, key};
 use crate::engine::prose::{is_unprintable, list};
 use crate::error::{Error, Result};
+use crate::spelling::field;
 
-const PLACEHOLDERS: [&str; 3] = ["{label}", "{key}", "{position}"];
+const PLACEHOLDERS: [&str; 4] = ["{label}", "{key}", "{position}", "{level}"];
 
 /// A path with placeholders.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,8 @@ impl<'a> Names<'a> {
         if let Some(word) = words.find(|word| !PLACEHOLDERS.contains(word)) {
             let known = list(PLACEHOLDERS, "or");
             return Err(Error::Request(format!(
-                "--out has {word}, but a picture is named by {known}"
+                "{} has {word}, but a file is named by {known}",
+                field("out")
             )));
         }
         Ok(path.to_str().filter(|_| Self::has_placeholder(path)).map(Self))
@@ -43,15 +45,23 @@ impl<'a> Names<'a> {
 
     /// The file of one puzzle.
     pub fn of(self, record: &Record) -> PathBuf {
-        // The label goes in last, so that braces in it stay as they are.
-        (self.0.replace("{key}", &key(&record.puzzle.grid)))
-            .replace("{position}", &record.position.to_string())
-            .replace("{label}", &harmless(&record.label))
-            .into()
+        // In one pass, so that braces in a label or a level stay as they are.
+        let filled = |piece: &str| {
+            let (before, word) = piece.split_at(piece.rfind('{').unwrap_or(piece.len()));
+            before.to_owned()
+                + &match word {
+                    "{key}" => key(&record.puzzle.grid),
+                    "{position}" => record.position.to_string(),
+                    "{label}" => harmless(&record.label),
+                    "{level}" => harmless(record.grade().unwrap_or_default()),
+                    other => other.into(),
+                }
+        };
+        self.0.split_inclusive('}').map(filled).collect::<String>().into()
     }
 }
 
-/// A label as part of one name: it cannot lead to another folder or hide the file, on any system.
+/// A label or a level as part of one name: it cannot lead to another folder or hide the file, on any system.
 fn harmless(label: &str) -> String {
     let is_barred = |c: char| is_unprintable(c) || r#"/\:*?"<>|"#.contains(c);
     let name = label.replace(is_barred, "_");

@@ -178,11 +178,6 @@ impl Store {
         Ok((pragma("page_count")? * pragma("page_size")?).unsigned_abs())
     }
 
-    /// To go with its last caller.
-    pub fn require_current(&self, _: &str) -> Result<()> {
-        Ok(())
-    }
-
     /// The path that it was opened with.
     pub fn path(&self) -> &Path {
         &self.path

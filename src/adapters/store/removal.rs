@@ -185,7 +185,6 @@ impl Store {
     }
 
     /// Deletes those of these puzzles that no source or collection holds, and counts them.
-    #[allow(dead_code)]
     pub fn release_puzzles(&self, ids: &[i64]) -> Result<u64> {
         let (runs, mut deleted) = (self.runs()?, 0);
         for ids in ids.chunks(AT_ONCE as usize) {

@@ -15,13 +15,13 @@ const ALS_XZ: Rule = Rule::keyed("als-xz");
 /// What some rules of a set have to do in a puzzle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Demand {
-    pub part: Part,
+    pub role: Role,
     pub set: RuleSet,
     pub rules: Vec<Rule>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Role {
     /// One of them is the hardest.
     Hardest,
     /// One of them is used.
@@ -30,6 +30,18 @@ pub enum Part {
     Needed,
     /// They deduce the puzzle.
     Enough,
+}
+
+impl Role {
+    /// The wish that asks for it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Hardest => "hardest",
+            Self::Used => "uses",
+            Self::Needed => "needs",
+            Self::Enough => "solvable",
+        }
+    }
 }
 
 /// Those of some rules that a set has.
@@ -48,7 +60,7 @@ pub fn fixed_procedure(rule: Rule) -> Impossible {
 
 impl Demand {
     /// The demand on those rules of a group that the set has.
-    pub fn new(part: Part, set: RuleSet, group: &[Rule]) -> Result<Self, Impossible> {
+    pub fn new(role: Role, set: RuleSet, group: &[Rule]) -> Result<Self, Impossible> {
         let rules = among(&set, group);
         let mut earlier = set.rules().iter().take_while(|&&rule| rule != WXYZ_WING);
         let is_shadowed = earlier.any(|&rule| rule == ALS_XZ);
@@ -59,11 +71,11 @@ impl Demand {
             ))),
             [] => Err(Impossible::new(format!("`{}` does not have {}", set.name(), group[0]))),
             [first, ..]
-                if part == Part::Needed && (set.scale().is_some() || first == Rule::GUESS) =>
+                if role == Role::Needed && (set.scale().is_some() || first == Rule::GUESS) =>
             {
                 Err(fixed_procedure(first))
             }
-            _ => Ok(Self { part, set, rules }),
+            _ => Ok(Self { role, set, rules }),
         }
     }
 
@@ -79,13 +91,13 @@ impl Demand {
         scale: Scale,
     ) -> Result<(), Impossible> {
         let (set, name) = (&self.set, self.set.name());
-        let bounds = |rule: Rule| match self.part {
-            Part::Hardest => with_hardest(rule, set, scale),
-            Part::Used => *with_hardest(rule, set, scale).start()..=HIGHEST,
-            Part::Needed => {
+        let bounds = |rule: Rule| match self.role {
+            Role::Hardest => with_hardest(rule, set, scale),
+            Role::Used => *with_hardest(rule, set, scale).start()..=HIGHEST,
+            Role::Needed => {
                 lowest_beyond(&self.others(), scale)..=highest_within(set.rules(), scale)
             }
-            Part::Enough => Rating(0)..=highest_within(set.rules(), scale),
+            Role::Enough => Rating(0)..=highest_within(set.rules(), scale),
         };
         let overlaps = |&rule: &Rule| {
             let possible = bounds(rule);
@@ -94,11 +106,11 @@ impl Demand {
         let Some(&rule) = self.rules.first().filter(|_| !self.rules.iter().any(overlaps)) else {
             return Ok(());
         };
-        let kind = match self.part {
-            Part::Hardest => format!("whose hardest rule is {rule}"),
-            Part::Used => format!("in which `{name}` uses {rule}"),
-            Part::Needed => format!("in which `{name}` needs {rule}"),
-            Part::Enough => format!("that `{name}` deduces"),
+        let kind = match self.role {
+            Role::Hardest => format!("whose hardest rule is {rule}"),
+            Role::Used => format!("in which `{name}` uses {rule}"),
+            Role::Needed => format!("in which `{name}` needs {rule}"),
+            Role::Enough => format!("that `{name}` deduces"),
         };
         let bound = match bounds(rule).into_inner() {
             (lowest, _) if lowest > *wanted.end() => format!("at least {lowest}"),
@@ -112,13 +124,13 @@ impl Demand {
         let rules = self.set.rules();
         let place = |rule: &Rule| rules.iter().position(|own| own == rule).unwrap_or(rules.len());
         let is_later = other.rules.iter().map(place).min() > self.rules.iter().map(place).max();
-        let why = match (self.part, other.part) {
-            (Part::Hardest, Part::Used | Part::Needed)
+        let why = match (self.role, other.role) {
+            (Role::Hardest, Role::Used | Role::Needed)
                 if is_later && self.set.scale().is_none() =>
             {
                 format!("{} is harder than {}", other.rules[0], self.rules[0])
             }
-            (_, Part::Needed | Part::Enough) if self.rules == [Rule::GUESS] => {
+            (_, Role::Needed | Role::Enough) if self.rules == [Rule::GUESS] => {
                 format!("a puzzle that `{}` deduces has no guess", other.set.name())
             }
             _ => return Ok(()),

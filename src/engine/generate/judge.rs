@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::bounds::HIGHEST;
-use super::demand::{Demand, Part};
+use super::demand::{Demand, Role};
+use super::misfit::{Grade, Misfit};
 use super::miss::{BYPASSED, Miss, RULE_WRONG};
 use super::shape::{Shape, has_symmetry};
 use super::target::Target;
@@ -53,15 +54,26 @@ impl<'a> Judge<'a> {
         self.limit
     }
 
-    /// Whether a puzzle from anywhere meets the target. It need not be minimal.
-    pub fn accepts(&mut self, puzzle: &Puzzle) -> Result<bool, Stop> {
-        let givens = Cells::ALL - puzzle.grid.blanks();
-        let has_shape = match &self.target.shape {
-            Shape::Minimal => true,
-            Shape::Clues(clues) => clues.contains(&givens.len()),
-            Shape::Mask(mask) => mask.0 == givens,
-        };
-        Ok(has_shape && has_symmetry(givens, self.target.symmetry) && self.miss(puzzle)?.is_hit())
+    /// Why a puzzle from anywhere does not meet the target, unless it does. It need not be minimal.
+    /// What is `known` of its grade is taken as it stands.
+    pub fn misfit(&mut self, puzzle: &Puzzle, known: Grade) -> Result<Option<Misfit>, Stop> {
+        let (target, givens) = (self.target, Cells::ALL - puzzle.grid.blanks());
+        if let Some(misfit) = target.plain_misfit(givens.len(), known) {
+            return Ok(Some(misfit));
+        } else if matches!(target.shape, Shape::Mask(mask) if mask.0 != givens) {
+            return Ok(Some(Misfit::Mask));
+        } else if !has_symmetry(givens, target.symmetry) {
+            return Ok(Some(Misfit::Symmetry(target.symmetry)));
+        } else if self.by_rules(puzzle)? > 0 {
+            return Ok(Some(Misfit::Rules));
+        }
+        if let (Some(wanted), None) = (&target.rating, known.er)
+            && self.by_rating(puzzle, wanted)? > 0
+        {
+            return Ok(Some(Misfit::Rating(None)));
+        }
+        let effort = known.effort.or_else(|| target.effort.as_ref().map(|_| effort(puzzle)));
+        Ok(target.plain_misfit(givens.len(), Grade { effort, ..known }))
     }
 
     /// How a puzzle misses the rules, the rating, the number of clues and the effort.
@@ -81,8 +93,15 @@ impl<'a> Judge<'a> {
 
     /// 0 if the puzzle meets the rules and the rating. Otherwise, the nearer the lower.
     pub(super) fn hardness(&mut self, puzzle: &Puzzle) -> Result<u32, Stop> {
+        match (self.by_rules(puzzle)?, &self.target.rating) {
+            (0, Some(wanted)) => self.by_rating(puzzle, wanted),
+            (distance, _) => Ok(distance),
+        }
+    }
+
+    fn by_rules(&mut self, puzzle: &Puzzle) -> Result<u32, Stop> {
         self.limit.check()?;
-        let Target { demands, rating, .. } = self.target;
+        let demands = &self.target.demands;
         for (met, demand) in demands.iter().enumerate() {
             let distance = match demand.set.scale() {
                 Some(_) => self.by_ladder(puzzle, demand)?,
@@ -92,12 +111,12 @@ impl<'a> Judge<'a> {
                 return Ok(RULE_WRONG * (demands.len() - met) as u32 + distance);
             }
         }
-        for demand in demands.iter().filter(|demand| demand.part == Part::Needed) {
+        for demand in demands.iter().filter(|demand| demand.role == Role::Needed) {
             if self.deduce(puzzle, &demand.others(), &[])?.empty == 0 {
                 return Ok(BYPASSED);
             }
         }
-        rating.as_ref().map_or(Ok(0), |wanted| self.by_rating(puzzle, wanted))
+        Ok(0)
     }
 
     fn by_rating(&mut self, puzzle: &Puzzle, wanted: &RangeInclusive<Rating>) -> Result<u32, Stop> {
@@ -114,7 +133,7 @@ impl<'a> Judge<'a> {
     }
 
     fn by_ladder(&mut self, puzzle: &Puzzle, demand: &Demand) -> Result<u32, Stop> {
-        let Demand { part, set, rules: wanted } = demand;
+        let Demand { role, set, rules: wanted } = demand;
         let solver = self.solver.get_or_insert_with(|| Solver::new(set.clone()));
         let solve = solver.solve_puzzle(puzzle, self.limit)?;
         if solve.hardest_rule(set.rules()).is_some_and(|rule| wanted.contains(&rule)) {
@@ -123,7 +142,7 @@ impl<'a> Judge<'a> {
         let uses = solve.steps.iter().filter(|step| wanted.contains(&step.inference.rule));
         if let Some(best) = uses.map(|step| step.rating).max() {
             let as_hard = solve.steps.iter().filter(|step| step.rating >= best).count();
-            return Ok(if *part == Part::Used {
+            return Ok(if *role == Role::Used {
                 0
             } else {
                 (as_hard as u32).min(STEP_MISSING - 1)
@@ -136,23 +155,23 @@ impl<'a> Judge<'a> {
     }
 
     fn by_list(&mut self, puzzle: &Puzzle, demand: &Demand) -> Result<u32, Stop> {
-        let Demand { part, set, rules: wanted } = demand;
-        if *part == Part::Enough {
+        let Demand { role, set, rules: wanted } = demand;
+        if *role == Role::Enough {
             return Ok(self.deduce(puzzle, wanted, &[])?.empty);
         }
         // If the rules up to the hardest suffice, the whole set would take the same steps.
         let may_guess = wanted.contains(&Rule::GUESS);
-        let is_tried = |rule: &Rule| may_guess || *part != Part::Hardest || wanted.contains(rule);
+        let is_tried = |rule: &Rule| may_guess || *role != Role::Hardest || wanted.contains(rule);
         let rules =
             &set.rules()[..set.rules().iter().rposition(is_tried).map_or(0, |last| last + 1)];
         let Deduction { hardest, has_used, sighted, empty } = self.deduce(puzzle, rules, wanted)?;
         let is_hardest = rules.get(hardest).is_some_and(|rule| wanted.contains(rule));
         let short_of = |place: usize| (rules.len() - place) as u32;
-        Ok(match (part, sighted) {
+        Ok(match (role, sighted) {
             _ if may_guess && empty > 0 => 0,
-            (Part::Hardest, _) if is_hardest => empty,
-            (Part::Needed, _) if has_used => empty,
-            (Part::Used, _) if has_used => 0,
+            (Role::Hardest, _) if is_hardest => empty,
+            (Role::Needed, _) if has_used => empty,
+            (Role::Used, _) if has_used => 0,
             (_, Some(place)) => STEP_MISSING + short_of(place),
             _ if empty > 0 => 2 * STEP_MISSING,
             _ => 2 * STEP_MISSING + short_of(hardest),

@@ -3,6 +3,7 @@
 //! Random digits in those cells nearly always leave many solutions. So digits are changed a few at a
 //! time, and a change is kept if singles and locked candidates then leave fewer candidates open.
 
+use std::fmt;
 use std::str::FromStr;
 
 use fastrand::Rng;
@@ -51,12 +52,13 @@ impl FromStr for Mask {
     }
 }
 
-impl Mask {
-    /// How many givens it has.
-    pub fn clues(self) -> usize {
-        self.0.len()
+impl fmt::Display for Mask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Cell::all().try_for_each(|cell| f.write_str(if self.0.contains(cell) { "X" } else { "." }))
     }
+}
 
+impl Mask {
     /// A random puzzle with these givens, if one is found.
     pub(super) fn draw(self, random: &mut Rng, limit: Limit) -> Result<Option<Puzzle>, Stop> {
         let Some(solution) = random_solution(&Grid::EMPTY, random) else { return Ok(None) };

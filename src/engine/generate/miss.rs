@@ -1,5 +1,9 @@
 //! How far a puzzle is from the target: the slope that the local search walks down.
 
+use super::{Grade, Judge, Misfit};
+use crate::engine::board::{Board, Puzzle};
+use crate::engine::rating::Rater;
+
 /// Hardness from this up means that a wanted rule is there, but that others can stand in for it.
 pub(super) const BYPASSED: u32 = 500;
 /// Hardness from this up means that a demand on the rules is not met.
@@ -19,6 +23,8 @@ pub struct Miss {
     pub(super) extra_clues: i32,
     /// Its effort, and the hundredths that lie between that and the range. Known once the rest is right.
     pub(super) effort: (f64, u32),
+    /// The puzzle, once a search has ended with it.
+    pub(super) puzzle: Option<Puzzle>,
 }
 
 impl Default for Miss {
@@ -29,7 +35,7 @@ impl Default for Miss {
 
 impl Miss {
     pub(super) fn by_hardness(hardness: u32) -> Self {
-        Self { hardness, clues: 0, extra_clues: 0, effort: (0.0, 0) }
+        Self { hardness, clues: 0, extra_clues: 0, effort: (0.0, 0), puzzle: None }
     }
 
     /// The nearer the lower. Steps come first, because adding clues cannot bring a missing one.
@@ -58,7 +64,7 @@ impl Miss {
     }
 
     /// What stood in the way, if this was the nearest miss, as a sentence.
-    pub fn cause(self) -> String {
+    pub fn cause(self, judge: &mut Judge) -> String {
         let (clues, (effort, effort_gap)) = (self.clues, self.effort);
         match self.hardness {
             0 if effort_gap == 0 => {
@@ -70,7 +76,19 @@ impl Miss {
                 "Wherever the rule was used, other rules of the set could stand in for it".into()
             }
             RULE_WRONG.. => "No puzzle took the rules that were asked for".into(),
-            _ => "No puzzle had both the shape and the rating that were asked for".into(),
+            _ => self.by_rating(judge).unwrap_or_else(|| "No puzzle had that rating".into()),
         }
+    }
+
+    /// A search rates a puzzle only until it is known to miss, so this one is rated again.
+    fn by_rating(self, judge: &mut Judge) -> Option<String> {
+        let (puzzle, mut rater) = (self.puzzle?, Rater::new(judge.target().scale));
+        let er = rater.rate(&Board::new(&puzzle.grid), judge.limit()).ok()?.er;
+        let but = match judge.misfit(&puzzle, Grade { er: Some(er), effort: None }).ok()? {
+            None => " but is not minimal".into(),
+            Some(Misfit::Rating(_)) => String::new(),
+            Some(other) => format!(" and {other}"),
+        };
+        Some(format!("The nearest puzzle, {}, is rated {er}{but}", puzzle.grid))
     }
 }

@@ -162,7 +162,7 @@ impl Walk {
     fn end(self) -> Attempt {
         match self.nearest {
             Some(puzzle) if self.miss.is_hit() => Attempt::Found(puzzle),
-            _ => Attempt::Missed(self.miss),
+            puzzle => Attempt::Missed(Miss { puzzle, ..self.miss }),
         }
     }
 }

@@ -8,11 +8,12 @@ pub const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// A day of the Gregorian calendar. It prints as `2027-01-31`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Date {
-    year: u32,
-    month: u32,
-    day: u32,
+    pub year: u32,
+    /// From 1.
+    pub month: u32,
+    pub day: u32,
 }
 
 /// Parses the English name of a weekday, or three or more of its first letters.
@@ -23,6 +24,13 @@ pub fn weekday(text: &str) -> Result<usize, String> {
 }
 
 impl Date {
+    /// The date, if there is such a day in a year of four digits.
+    pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
+        let date = Self { year, month, day };
+        let is_month = (1000..=9999).contains(&year) && (1..=12).contains(&month);
+        (is_month && (1..=date.month_length()).contains(&day)).then_some(date)
+    }
+
     /// The days from this one to `last`.
     pub fn through(self, last: Self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |date| Some(date.next()))
@@ -66,9 +74,7 @@ impl FromStr for Date {
         let Some(&[year @ 1000..=9999, month, day]) = numbers.as_deref() else {
             return Err(format!("expected a date such as 2027-01-31, found `{text}`"));
         };
-        let date = Self { year, month, day };
-        let exists = (1..=12).contains(&month) && (1..=date.month_length()).contains(&day);
-        exists.then_some(date).ok_or_else(|| format!("there is no day {text}"))
+        Self::new(year, month, day).ok_or_else(|| format!("there is no day {text}"))
     }
 }
 

@@ -1,215 +1,227 @@
 //! Reading a plan. `docs/plans.md` gives the format.
 
+use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::calendar::{Date, WEEKDAYS, weekday};
-use super::document::{Document, Entry, Section};
-use crate::Context;
-use crate::engine::board::symmetry::Symmetry;
-use crate::engine::generate::{Target, Wishes};
-use crate::engine::prose::{grouped, list};
-use crate::engine::rating::Tier;
-use crate::engine::rules::Rule;
-use crate::engine::solver::rule_set::Named;
-use crate::error::Result;
-use crate::jobs::collections::checked_name;
-use crate::jobs::generate::{read_mask, read_text};
-use crate::value::range;
+use serde::Deserialize;
+use serde_json::Map;
 
-const PLAN_KEYS: [&str; 4] = ["seed", "exclude", "calendar", "level"];
-/// The top of a plan may have these too.
-const LEVEL_KEYS: [&str; 14] = [
-    "name", "count", "weekdays", "symmetry", "clues", "mask", "tier", "rating", "scale", "effort",
-    "hardest", "uses", "needs", "solvable",
-];
-/// A bank is chosen in memory.
-const MOST_MEMBERS: usize = 1_000_000;
+use super::calendar::{Date, WEEKDAYS, weekday};
+use super::document::{Section, Setting, parse};
+use crate::Context;
+use crate::engine::generate::{Target, Wishes};
+use crate::engine::prose::grouped;
+use crate::error::Result;
+use crate::jobs::collections::{Excluded, checked_name};
+use crate::jobs::generate::read_mask;
+use crate::jobs::typed::Typed;
+use crate::value::keywords_of;
+
+const PLAN_KEYS: [&str; 5] = ["seed", "exclude", "reuse", "calendar", "level"];
+/// With the keywords of [`Wishes`]. The top of a plan may have them all too.
+const LEVEL_KEYS: [&str; 5] = ["name", "title", "count", "weekdays", "dates"];
+/// A collection is made in memory.
+pub const MOST_MEMBERS: usize = 1_000_000;
 
 /// What a collection should hold.
 pub struct Plan {
     /// The collection.
     pub name: String,
     pub seed: u64,
-    /// Collections and files.
-    pub exclude: Vec<String>,
+    exclude: Vec<PathBuf>,
+    /// Whether it may take the members of other collections.
+    pub reuse: bool,
     /// Where the names of files start from.
-    pub folder: PathBuf,
+    folder: PathBuf,
     /// The plan itself, and the files that it may name.
     pub inputs: Vec<PathBuf>,
     /// At least one.
     pub levels: Vec<Level>,
+    pub calendar: Option<Calendar>,
 }
 
 /// A part of a plan.
 pub struct Level {
     pub name: String,
+    /// What its members have as their level. Several levels may share it.
+    pub title: String,
     /// Where it stands, as `file:line`.
     pub place: String,
-    pub wishes: Wishes,
     pub target: Target,
-    pub share: Share,
+    /// How many members it should have.
+    pub count: usize,
+    /// Whether it has only single dates, and so is no step from the level before.
+    pub is_occasional: bool,
 }
 
-/// The places that a level fills.
-pub enum Share {
-    /// This many.
-    Count(usize),
-    /// One for each of these dates, which are in order.
-    Dates(Vec<Date>),
+/// The dates of a plan.
+pub struct Calendar {
+    pub span: RangeInclusive<Date>,
+    /// The dates that have a puzzle, each with its level's place in the plan.
+    pub levels: BTreeMap<Date, usize>,
 }
 
 impl Plan {
     /// Reads a plan, and refuses one that plainly cannot be met.
     pub fn read(path: &Path, context: &Context) -> Result<Self> {
-        let (name, text) = (path.display().to_string(), read_text(path, context)?);
-        let document = Document { name: &name, text: &text };
-        let table = document.parse()?;
-        let top = document.section(&table, 0, &[&PLAN_KEYS[..], &LEVEL_KEYS].concat())?;
-        let mut sections = Vec::new();
-        for item in top.get("level").into_iter().flat_map(Entry::items) {
-            sections.push(item.section("[[level]]", &LEVEL_KEYS)?);
-        }
-        let mut calendar = top.get("calendar").map(Calendar::read).transpose()?;
-        let exclude = top.get("exclude").into_iter().flat_map(Entry::items);
+        let file = Typed::read(path, context)?;
+        let (table, wishes) = (parse(&file)?, keywords_of::<Wishes>());
+        let level_keys: Vec<_> =
+            LEVEL_KEYS.into_iter().chain(wishes.iter().map(String::as_str)).collect();
+        let top = Section::new(&file, &table, 0, &[&PLAN_KEYS[..], &level_keys].concat())?;
+        let items = |key| top.get(key).into_iter().flat_map(Setting::items);
+        let sections = items("level").map(|item| item.section("[[level]]", &level_keys));
+        let mut sections = sections.collect::<Result<Vec<_>>>()?;
+        let exclude = items("exclude").map(|item| item.parse(checked_name).map(PathBuf::from));
         let mut plan = Self {
             name: top.require("name", "a plan")?.parse(checked_name)?,
-            seed: top.get("seed").map_or(Ok(0), |entry| entry.parse(whole_number))?,
-            exclude: exclude.map(|item| item.parse(checked_name)).collect::<Result<_>>()?,
+            seed: top.get("seed").map_or(Ok(0), |seed| seed.parse(whole_number))?,
+            exclude: exclude.collect::<Result<_>>()?,
+            reuse: top.get("reuse").map_or(Ok(false), Setting::switch)?,
             folder: path.parent().unwrap_or(Path::new("")).to_owned(),
             inputs: vec![path.to_owned()],
             levels: Vec::new(),
+            calendar: top.get("calendar").map(Calendar::read).transpose()?,
         };
         plan.inputs.extend(plan.exclude.iter().map(|name| plan.folder.join(name)));
-        for mut section in sections {
-            let name = section.require("name", "a level")?.parse(checked_name)?;
-            if plan.levels.iter().any(|level| level.name == name) {
-                return Err(section.fault(format_args!("two levels are called \"{name}\"")));
-            }
+        // A list that several volumes share names each of them.
+        plan.exclude
+            .retain(|name| *name != Path::new(&plan.name) || plan.folder.join(name).exists());
+        let mut names = HashSet::new();
+        for section in &mut sections {
+            let name = section.get("name").map(|name| name.parse(checked_name)).transpose()?;
             section.inherit(&top);
-            let share = share(&section, calendar.as_mut())?;
-            let wishes = wishes(&section, &plan.folder, context)?;
-            let mask = section.get("mask").map(|entry| entry.parse(str::parse::<PathBuf>));
-            plan.inputs.extend(mask.transpose()?.map(|name| plan.folder.join(name)));
-            let target = Target::new(&wishes)
-                .map_err(|why| section.fault(format_args!("the level \"{name}\": {why}")))?;
-            plan.levels.push(Level { name, place: section.place(), wishes, target, share });
-            if plan.levels.iter().map(|level| level.share.len()).sum::<usize>() > MOST_MEMBERS {
+            let level = plan.level(section, name, &wishes, context)?;
+            if !names.insert(level.name.clone()) {
+                return Err(section.fault(format_args!("two levels are called \"{}\"", level.name)));
+            }
+            plan.levels.push(level);
+        }
+        if let Some(calendar) = &mut plan.calendar {
+            calendar.share_out(&sections)?;
+            calendar.levels.values().for_each(|&level| plan.levels[level].count += 1);
+        }
+        let mut total = 0;
+        for (level, section) in plan.levels.iter().zip(&sections) {
+            total += level.count;
+            if total > MOST_MEMBERS {
                 let most = grouped(MOST_MEMBERS as u64);
                 return Err(section.fault(format_args!("a plan has at most {most} puzzles")));
             }
         }
-        if plan.levels.is_empty() {
-            return Err(top.fault("a plan needs a [[level]]"));
+        match (plan.levels.len(), total) {
+            (0, _) => Err(top.fault("a plan needs a [[level]]")),
+            (_, 0) => Err(top.fault("no date of the calendar has a level")),
+            _ => Ok(plan),
         }
-        calendar.map_or(Ok(()), |calendar| calendar.check_filled()).map(|()| plan)
+    }
+
+    /// The collections and files whose puzzles it avoids.
+    pub fn excluded(&self) -> Excluded<'_> {
+        Excluded { names: &self.exclude, folder: &self.folder }
+    }
+
+    fn level(
+        &mut self,
+        section: &Section,
+        name: Option<String>,
+        keywords: &[String],
+        context: &Context,
+    ) -> Result<Level> {
+        let mut given = Map::new();
+        for setting in keywords.iter().filter_map(|key| section.get(key)) {
+            let alone = Map::from_iter([(setting.key.to_owned(), setting.json()?)]);
+            Wishes::deserialize(&alone).map_err(|why| setting.fault(why))?;
+            given.extend(alone);
+        }
+        let mut wishes = Wishes::deserialize(&given).map_err(|why| section.fault(why))?;
+        if let Some((setting, text)) = section.get("mask").zip(wishes.mask.take()) {
+            wishes.mask =
+                Some(read_mask(&text, &self.folder, context).map_err(|why| setting.fault(why))?);
+            self.inputs.push(self.folder.join(text));
+        }
+        let name = name.or(wishes.preset.map(|preset| preset.name().into()));
+        let name = name.ok_or_else(|| section.fault("a level needs `name` or `preset`"))?;
+        let target = Target::new(&wishes.with_any_clues())
+            .map_err(|why| section.fault(format_args!("the level \"{name}\": {why}")))?;
+        let title =
+            section.get("title").map_or(Ok(name.clone()), |title| title.parse(checked_name))?;
+        let (count, place) = (self.count(section)?, section.place());
+        let is_occasional = section.get("dates").is_some() && section.get("weekdays").is_none();
+        Ok(Level { name, title, place, target, count, is_occasional })
+    }
+
+    /// With a calendar it is 0, until the dates are shared out.
+    fn count(&self, level: &Section) -> Result<usize> {
+        match (&self.calendar, level.get("count"), level.get("weekdays").or(level.get("dates"))) {
+            (Some(_), Some(count), _) => {
+                Err(count.fault("with a [calendar], a level has `weekdays` or `dates`"))
+            }
+            (Some(_), _, None) => {
+                Err(level.fault("a level of a calendar needs `weekdays` or `dates`"))
+            }
+            (Some(_), ..) => Ok(0),
+            (None, _, Some(days)) => Err(days.fault("the plan has no [calendar]")),
+            (None, ..) => {
+                let setting = level.require("count", "a level")?;
+                match setting.parse(whole_number)? {
+                    0 => Err(setting.fault("a level has at least one puzzle")),
+                    count => Ok(count.min(MOST_MEMBERS as u64 + 1) as usize),
+                }
+            }
+        }
     }
 }
 
-impl Share {
-    /// How many places there are.
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Count(count) => *count,
-            Self::Dates(dates) => dates.len(),
-        }
-    }
-}
-
-/// The dates of a plan, as its levels take them.
-struct Calendar<'a> {
-    section: Section<'a>,
-    from: Date,
-    to: Date,
-    is_taken: [bool; 7],
-}
-
-impl<'a> Calendar<'a> {
-    fn read(entry: Entry<'a>) -> Result<Self> {
-        let section = entry.section("[calendar]", &["from", "to"])?;
+impl Calendar {
+    fn read(setting: Setting) -> Result<Self> {
+        let section = setting.section("[calendar]", &["from", "to"])?;
         let date = |key| section.require(key, "a calendar")?.parse(str::parse::<Date>);
         let (from, to) = (date("from")?, date("to")?);
         if to < from {
             return Err(section.fault(format_args!("the calendar ends on {to}, before {from}")));
         }
-        Ok(Self { section, from, to, is_taken: [false; 7] })
+        Ok(Self { span: from..=to, levels: BTreeMap::new() })
     }
 
-    fn take(&mut self, weekdays: Entry) -> Result<Vec<Date>> {
-        let mut is_own = [false; 7];
-        for item in weekdays.items() {
-            let day = item.parse(weekday)?;
-            if std::mem::replace(&mut self.is_taken[day], true) {
-                return Err(item.fault(format_args!("{} has a level already", WEEKDAYS[day])));
+    /// Gives each date the level that names it, or else the one that has its weekday.
+    fn share_out(&mut self, levels: &[Section]) -> Result<()> {
+        let mut by_weekday = [None; 7];
+        for (index, level) in levels.iter().enumerate() {
+            let items = |key| level.get(key).into_iter().flat_map(Setting::items);
+            for item in items("weekdays") {
+                let day = item.parse(weekday)?;
+                if by_weekday[day].replace(index).is_some() {
+                    return Err(item.fault(format_args!("{} has a level already", WEEKDAYS[day])));
+                }
             }
-            is_own[day] = true;
-        }
-        Ok(self.from.through(self.to).filter(|date| is_own[date.weekday()]).collect())
-    }
-
-    fn check_filled(&self) -> Result<()> {
-        let days = self.from.through(self.to).take(7).map(Date::weekday);
-        let free: Vec<_> =
-            days.filter(|&day| !self.is_taken[day]).map(|day| WEEKDAYS[day]).collect();
-        if free.is_empty() {
-            return Ok(());
-        }
-        let free = list(free, "or");
-        Err(self.section.fault(format_args!("each date gets a puzzle, but no level has {free}")))
-    }
-}
-
-fn share(level: &Section, calendar: Option<&mut Calendar>) -> Result<Share> {
-    match (calendar, level.get("count"), level.get("weekdays")) {
-        (Some(_), Some(count), _) => Err(count.fault("with a [calendar], a level has `weekdays`")),
-        (Some(calendar), ..) => {
-            calendar.take(level.require("weekdays", "a level of a calendar")?).map(Share::Dates)
-        }
-        (None, _, Some(weekdays)) => Err(weekdays.fault("the plan has no [calendar]")),
-        (None, ..) => {
-            let entry = level.require("count", "a level")?;
-            match entry.parse(whole_number)? {
-                0 => Err(entry.fault("a level has at least one puzzle")),
-                count => Ok(Share::Count(count.min(MOST_MEMBERS as u64 + 1) as usize)),
+            for item in items("dates") {
+                for date in item.parse(|text| self.dates(text))? {
+                    if self.levels.insert(date, index).is_some() {
+                        return Err(item.fault(format_args!("{date} has a level already")));
+                    }
+                }
             }
         }
+        for date in self.span.start().through(*self.span.end()) {
+            by_weekday[date.weekday()].map(|level| self.levels.entry(date).or_insert(level));
+        }
+        Ok(())
     }
-}
 
-fn wishes(level: &Section, folder: &Path, context: &Context) -> Result<Wishes> {
-    let range = |key| level.get(key).map(|entry| entry.parse(range)).transpose();
-    let groups = |key| -> Result<Vec<Vec<Rule>>> {
-        let rules = |word: &str| Named::look_up(word).map(|named| named.rules().to_vec());
-        level.get(key).into_iter().flat_map(Entry::items).map(|item| item.parse(rules)).collect()
-    };
-    let symmetries = Symmetry::ALL.map(|symmetry| (symmetry, symmetry.names().to_vec()));
-    let scale = level.get("scale").map(|entry| entry.parse(str::parse));
-    let mask = level.get("mask").map(|entry| entry.parse(|text| read_mask(text, folder, context)));
-    let wishes = Wishes {
-        symmetry: one_of(level.get("symmetry"), &symmetries)?.unwrap_or_default(),
-        clues: range("clues")?,
-        mask: mask.transpose()?,
-        tier: one_of(level.get("tier"), &Tier::ALL.map(|tier| (tier, vec![tier.name()])))?,
-        rating: range("rating")?,
-        scale: scale.transpose()?.unwrap_or_default(),
-        effort: range("effort")?,
-        hardest: groups("hardest")?.concat(),
-        uses: groups("uses")?,
-        needs: groups("needs")?,
-        rules: None,
-        solvable: level.get("solvable").map(|entry| entry.parse(str::parse)).transpose()?,
-    };
-    Ok(wishes.with_any_clues())
-}
-
-/// The choice that has the entry's value among its names.
-fn one_of<T: Copy>(entry: Option<Entry>, choices: &[(T, Vec<&str>)]) -> Result<Option<T>> {
-    let choose = |text: &str| {
-        let is_text = |name: &&str| name.eq_ignore_ascii_case(text);
-        let found = choices.iter().find(|(_, names)| names.iter().any(is_text));
-        let known = list(choices.iter().map(|(_, names)| names[0]), "or");
-        found.map(|&(choice, _)| choice).ok_or_else(|| format!("`{text}` is not {known}"))
-    };
-    entry.map(|entry| entry.parse(choose)).transpose()
+    /// A date of the calendar or, for one without a year such as `12-25`, that day in each of its years.
+    fn dates(&self, text: &str) -> Result<Vec<Date>, String> {
+        const LEAP_YEAR: u32 = 2000;
+        let (from, to) = (self.span.start(), self.span.end());
+        if let Ok(Date { month, day, .. }) = format!("{LEAP_YEAR}-{text}").parse() {
+            let dates = (from.year..=to.year).filter_map(|year| Date::new(year, month, day));
+            return Ok(dates.filter(|date| self.span.contains(date)).collect());
+        }
+        let date = text.parse()?;
+        let outside = || format!("{date} is not in the calendar, which runs from {from} to {to}");
+        self.span.contains(&date).then(|| vec![date]).ok_or_else(outside)
+    }
 }
 
 fn whole_number(text: &str) -> Result<u64, String> {

@@ -1,23 +1,24 @@
 //! Finding the puzzles of a level: stored ones first, and then new ones.
 //!
 //! Each level has a generated source of its own, which no other level of the plan draws from. So a
-//! run that was interrupted ends with the puzzles that it would have had.
+//! run that was interrupted ends with the puzzles that it would have had. The source is known by the
+//! names of the plan and the level alone, and goes on when the level's wishes change.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::plan::{Level, Plan};
-use crate::adapters::store::bank::{GeneratedWriter, Recipe};
+use crate::adapters::store::bank::{Generated, GeneratedWriter, Recipe, Stocked};
 use crate::adapters::store::{PuzzleRow, Store};
 use crate::engine::board::Puzzle;
-use crate::engine::board::symmetry::Symmetry;
-use crate::engine::generate::{Judge, solution_class};
+use crate::engine::generate::{Grade, Judge, Target, solution_class};
 use crate::engine::limit::Limit;
 use crate::engine::prose::{counted, grouped};
+use crate::engine::rating::{Scale, effort};
 use crate::error::Result;
-use crate::jobs::generate::{Search, Sink, close, describe, seed_for};
-use crate::jobs::selection::{Selection, sift};
+use crate::jobs::collections::{drawn, sift};
+use crate::jobs::generate::{PATH_START, Search, Sink, close, seed_for};
 use crate::{Context, Error};
 
 /// How many puzzles of a level a dry run makes, to see that they exist and how hard they are.
@@ -34,29 +35,38 @@ pub enum Stock<'s> {
 
 /// Where the levels of a plan get their puzzles.
 pub struct Supply<'a> {
-    pub plan: &'a Plan,
-    pub stock: Stock<'a>,
-    /// The classes of the solution grids that are taken or excluded.
-    pub used: HashSet<u64>,
-    pub timeout: Option<Duration>,
-    pub context: &'a Context,
+    plan: &'a Plan,
+    stock: Stock<'a>,
+    timeout: Option<Duration>,
+    context: &'a Context,
+    /// The classes of the solution grids that are taken or barred.
+    used: HashSet<u64>,
+    /// The ids of stored puzzles that are known to have one of them.
+    spent: HashSet<i64>,
+    /// The stored puzzles outside the plan's own sources, in the order in which they are drawn.
+    shelves: HashMap<Scale, Vec<Stocked>>,
+    /// The generated sources, by their first paths.
+    sources: HashMap<String, Vec<Generated>>,
 }
 
-/// The puzzles that a level gains.
+/// The puzzles that a level gains, with their efforts.
 #[derive(Default)]
 pub struct Gain {
     /// In a dry run, those to be generated are only a sample.
-    pub puzzles: Vec<Puzzle>,
+    pub puzzles: Vec<(Puzzle, f64)>,
     /// How many of them were in the database.
     pub stored: usize,
 }
 
-/// Takes puzzles with solution grids of their own.
+/// Takes new puzzles with solution grids of their own.
 struct Taker<'a, 's> {
     used: &'a mut HashSet<u64>,
-    puzzles: Vec<Puzzle>,
+    gain: &'a mut Gain,
     writer: Option<GeneratedWriter<'s>>,
 }
+
+/// A new puzzle and its effort.
+struct Scored(PuzzleRow, f64);
 
 impl<'s> Stock<'s> {
     /// The database, if there is one.
@@ -68,101 +78,129 @@ impl<'s> Stock<'s> {
     }
 }
 
-impl Supply<'_> {
-    /// Finds `count` more puzzles for a level.
-    pub fn fill(&mut self, level: &Level, count: usize) -> Result<Gain> {
-        let Self { plan, stock, timeout, context, .. } = *self;
-        if count == 0 {
-            return Ok(Gain::default());
-        }
-        let seed = seed_for(&level.name, plan.seed);
-        let mut taker = Taker { used: &mut self.used, puzzles: Vec::new(), writer: None };
-        let mut first_attempt = 0;
+impl<'a> Supply<'a> {
+    /// A supply that gives no puzzle whose solution grid has one of the `used` classes.
+    pub fn new(
+        plan: &'a Plan,
+        stock: Stock<'a>,
+        used: HashSet<u64>,
+        timeout: Option<Duration>,
+        context: &'a Context,
+    ) -> Result<Self> {
+        let (mut shelves, mut sources) = (HashMap::new(), HashMap::new());
         if let Some(store) = stock.store() {
-            let fits = |_, puzzle: Puzzle, limit: Limit| {
-                Judge::new(&level.target, limit).accepts(&puzzle).map(|fits| fits.then_some(puzzle))
-            };
-            let ids = candidates(store, plan, level)?;
-            sift(store, ids, seed, &level.name, context, fits, |puzzle| {
-                Ok(taker.take(puzzle, count))
-            })?;
-            let recipe = recipe(plan, level);
-            let held = store.replay(&recipe, |&puzzle, _| {
-                let _ = taker.take(puzzle, count);
-                Ok(())
-            })?;
-            first_attempt = held.next_attempt;
-            if matches!(stock, Stock::Writable(_)) {
-                taker.writer = Some(GeneratedWriter::new(store, recipe, held)?);
+            sources = store.generated_sources()?;
+            let own = plan.levels.iter().filter_map(|level| sources.get(&recipe(plan, level).path));
+            let own: Vec<_> = own.map(|sources| sources[0].id).collect();
+            for scale in
+                plan.levels.iter().map(|level| level.target.scale()).collect::<HashSet<_>>()
+            {
+                let mut shelf = store.stock(scale, &own)?;
+                shelf.sort_by_cached_key(|stocked| drawn(plan.seed, stocked.id));
+                shelves.insert(scale, shelf);
             }
         }
-        let stored = taker.puzzles.len();
-        let lacking =
-            if taker.writer.is_some() { count - stored } else { SAMPLE.min(count - stored) };
-        let search = Search { target: level.target.clone(), seed, timeout };
-        let mut ended = search.run(lacking as u64, first_attempt, &mut taker, &level.name, context);
-        if let Some(writer) = taker.writer {
-            ended = close(writer, ended);
+        Ok(Self { plan, stock, timeout, context, used, spent: HashSet::new(), shelves, sources })
+    }
+
+    /// Finds `count` more puzzles for a level, which meet `target`.
+    pub fn fill(&mut self, level: &Level, target: &Target, count: usize) -> Result<Gain> {
+        let Self { plan, stock, timeout, context, .. } = *self;
+        let (recipe, mut gain) = (recipe(plan, level), Gain::default());
+        let (mut first_attempt, mut writer) = (0, None);
+        if let Some(store) = stock.store() {
+            let (source, mut spare) =
+                (self.sources.get(&recipe.path).map(|own| &own[0]), Vec::new());
+            let held = store.replay(source, |id, puzzle| {
+                spare
+                    .extend((!self.used.contains(&solution_class(&puzzle.solution))).then_some(id));
+                Ok(())
+            })?;
+            gain.puzzles = self.take_stored(store, level, target, spare, count)?;
+            (gain.stored, first_attempt) = (gain.puzzles.len(), held.next_attempt);
+            if matches!(stock, Stock::Writable(_)) {
+                writer = Some(GeneratedWriter::new(store, recipe.clone(), held)?);
+            }
         }
-        let Some(shortfall) = ended? else { return Ok(Gain { puzzles: taker.puzzles, stored }) };
-        let (found, wanted) =
-            (grouped(taker.puzzles.len() as u64), counted(count as u64, "puzzle"));
-        Err(Error::Unmet(format!(
+        let lacking = (count - gain.stored).min(if writer.is_some() { count } else { SAMPLE });
+        let search =
+            Search { target: target.clone(), seed: seed_for(&level.name, plan.seed), timeout };
+        let mut taker = Taker { used: &mut self.used, gain: &mut gain, writer };
+        let ended = search.run(lacking as u64, first_attempt, &mut taker, &level.name, context);
+        let (shortfall, source) = match taker.writer {
+            Some(writer) => close(writer, ended)?,
+            None => (ended?, None),
+        };
+        self.sources.extend(source.map(|source| (recipe.path, vec![source])));
+        let Some(shortfall) = shortfall else { return Ok(gain) };
+        let (found, wanted) = (grouped(gain.puzzles.len() as u64), counted(count as u64, "puzzle"));
+        Err(Error::unmet(format_args!(
             "{}: the level \"{}\" falls short, so the collection is unchanged: \
              found {found} of {wanted}, {shortfall}",
             level.place, level.name
         )))
     }
-}
 
-/// The stored puzzles that may fit a level, as far as the database can tell.
-fn candidates(store: &Store, plan: &Plan, level: &Level) -> Result<Vec<i64>> {
-    let mut own_sources = Vec::new();
-    for level in &plan.levels {
-        own_sources.extend(store.generated_source(&recipe(plan, level))?);
+    /// Up to `count` stored puzzles that meet the target: from the shelf, and then the `spare` ones.
+    fn take_stored(
+        &mut self,
+        store: &Store,
+        level: &Level,
+        target: &Target,
+        spare: Vec<i64>,
+        count: usize,
+    ) -> Result<Vec<(Puzzle, f64)>> {
+        let (scale, symmetry) = (target.scale(), target.symmetry().bit());
+        let may_fit = |stocked: &&Stocked| {
+            stocked.symmetries & symmetry == symmetry
+                && target.plain_misfit(stocked.clues.into(), stocked.grade).is_none()
+                && !self.spent.contains(&stocked.id)
+        };
+        let ids =
+            self.shelves[&scale].iter().filter(may_fit).map(|stocked| stocked.id).chain(spare);
+        let puzzles = ids.map(|id| store.graded_puzzle(id, scale).map(|graded| (id, graded)));
+        let used = &self.used;
+        let test = |&(id, (puzzle, grade)): &(i64, (Puzzle, Grade)), limit: Limit| {
+            let class = solution_class(&puzzle.solution);
+            if used.contains(&class) {
+                return Ok(Some((id, class, None)));
+            }
+            let fits = Judge::new(target, limit).misfit(&puzzle, grade)?.is_none();
+            Ok(fits.then(|| {
+                (id, class, Some((puzzle, grade.effort.unwrap_or_else(|| effort(&puzzle)))))
+            }))
+        };
+        let (mut taken, mut classes, mut spent) = (Vec::new(), HashSet::new(), Vec::new());
+        sift(puzzles, &level.name, self.context, test, |(id, class, scored)| {
+            spent.push(id);
+            taken.extend(scored.filter(|_| classes.insert(class)));
+            Ok(if taken.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        self.used.extend(classes);
+        self.spent.extend(spent);
+        Ok(taken)
     }
-    let wishes = level.wishes.clone();
-    let selection = Selection {
-        tiers: wishes.tier.into_iter().collect(),
-        rating: wishes.rating,
-        scale: wishes.scale,
-        effort: wishes.effort,
-        clues: wishes.mask.map(|mask| mask.clues() as f64..=mask.clues() as f64).or(wishes.clues),
-        symmetries: [wishes.symmetry].into_iter().filter(|&kind| kind != Symmetry::None).collect(),
-        ..Selection::default()
-    };
-    store.possible_matches(&selection.into(), &own_sources)
 }
 
 fn recipe(plan: &Plan, level: &Level) -> Recipe {
-    Recipe {
-        path: format!("generated-{}/{}", plan.name, level.name),
-        wishes: format!("{} {}", describe(&level.target), plan.seed),
-        count: level.share.len() as u64,
-    }
+    let path = format!("{PATH_START}{}/{}", plan.name, level.name);
+    Recipe { path, wishes: "level".into(), count: level.count as u64 }
 }
 
-impl Taker<'_, '_> {
-    /// Takes a puzzle that is stored already, and breaks once there are `count`.
-    fn take(&mut self, puzzle: Puzzle, count: usize) -> ControlFlow<()> {
-        if self.puzzles.len() < count {
-            self.add(puzzle);
-        }
-        if self.puzzles.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    }
-
-    fn add(&mut self, puzzle: Puzzle) -> bool {
-        let is_new = self.used.insert(solution_class(&puzzle.solution));
-        self.puzzles.extend(is_new.then_some(puzzle));
-        is_new
+impl From<Puzzle> for Scored {
+    fn from(puzzle: Puzzle) -> Self {
+        Self(PuzzleRow::new(puzzle), effort(&puzzle))
     }
 }
 
 impl Sink for Taker<'_, '_> {
-    fn offer(&mut self, puzzle: &Puzzle, row: &PuzzleRow) -> Result<bool> {
-        let is_new = self.add(*puzzle);
-        if let Some(writer) = self.writer.as_mut().filter(|_| is_new) {
-            writer.add(row)?;
+    type Found = Scored;
+
+    fn offer(&mut self, Scored(row, effort): Scored) -> Result<bool> {
+        let is_new = self.used.insert(solution_class(&row.puzzle().solution));
+        if is_new {
+            self.gain.puzzles.push((*row.puzzle(), effort));
+            self.writer.as_mut().map(|writer| writer.add(&row)).transpose()?;
         }
         Ok(is_new)
     }

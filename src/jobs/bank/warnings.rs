@@ -1,12 +1,13 @@
 //! What a plan's author would want to know about its levels.
 
 use super::LevelSummary;
-use super::plan::{Level, Share};
+use super::plan::{Level, Plan};
 use crate::{Context, Event};
 
 /// A level is harder if most of its puzzles are harder than three quarters of the one before. In a
 /// calendar, where each week has one of both, all of them have to be harder than all.
 pub fn warn_unless_harder(
+    plan: &Plan,
     level: &Level,
     efforts: &[f64],
     before: &LevelSummary,
@@ -27,7 +28,7 @@ pub fn warn_unless_harder(
             "is little or no harder than \"{name}\" before it: its median effort is {median:.2}, \
              against {old_median:.2}"
         )
-    } else if least < old_most && matches!(level.share, Share::Dates(_)) {
+    } else if least < old_most && plan.calendar.is_some() {
         format!(
             "is no harder than \"{name}\" in some weeks: its effort starts at {least:.2}, \
              below {old_most:.2}"
@@ -35,7 +36,7 @@ pub fn warn_unless_harder(
     } else {
         return;
     };
-    warn(level, format!("{fault}. Give the levels bands of effort that rise"), context);
+    warn(level, format!("{fault}. Give the levels presets, or bands of effort that rise"), context);
 }
 
 /// Tells the observer, at the level's line.

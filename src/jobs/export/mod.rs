@@ -5,6 +5,7 @@ mod imported;
 mod options;
 mod pictures;
 mod source;
+mod style;
 mod table;
 
 use std::io::Write;
@@ -12,12 +13,13 @@ use std::path::PathBuf;
 
 pub use options::{ExportOptions, Format};
 use source::{Chosen, Source};
+use style::Style;
 
 use super::selection::Selection;
 use crate::adapters::output::{
     Booklet, Column, Columns, EXPORT_APPLICATION_ID, Layout, Output, ParquetWriter, Record,
 };
-use crate::adapters::store::bank::Filter;
+use crate::adapters::store::bank::{Filter, Member};
 use crate::adapters::store::export::AppFile;
 use crate::adapters::store::{Access, Store};
 use crate::engine::rating::Scale;
@@ -83,7 +85,7 @@ impl Database {
     pub fn export(
         &self,
         request: &ExportRequest,
-        stdout: impl Write + Send + 'static,
+        stdout: impl Write + Send,
         context: &Context,
     ) -> Result<ExportSummary> {
         let (options, inputs) = (&request.options, [self.path().to_owned()]);
@@ -105,20 +107,18 @@ impl Database {
         write(source, options, &inputs, stdout, context)
     }
 
-    /// Writes these puzzles in this order. The filter that found them gives the scale of their ratings
+    /// Writes these puzzles in this order, with options that were checked. The filter that found them gives the scale of their ratings
     /// and the run of their paths. `inputs` are the files that the command reads.
     pub(crate) fn write_puzzles(
         &self,
-        ids: Vec<i64>,
+        chosen: Vec<(i64, Option<Member>)>,
         filter: Filter,
         options: &ExportOptions,
         inputs: &[PathBuf],
-        stdout: impl Write + Send + 'static,
+        stdout: impl Write + Send,
         context: &Context,
     ) -> Result<ExportSummary> {
-        options.check(inputs)?;
-        self.spare_imported(options.out.as_deref(), context)?;
-        let chosen = Chosen::Ids(ids.into_iter().map(|id| (id, None)).collect());
+        let chosen = Chosen::Ids(chosen);
         let open = || Store::open(self.path(), Access::Read, context);
         write(|| Ok(Source { store: open()?, filter, chosen }), options, inputs, stdout, context)
     }
@@ -173,11 +173,11 @@ fn write(
     source: impl FnOnce() -> Result<Source>,
     options: &ExportOptions,
     inputs: &[PathBuf],
-    stdout: impl Write + Send + 'static,
+    stdout: impl Write + Send,
     context: &Context,
 ) -> Result<ExportSummary> {
     let (format, inputs) = (options.format()?, &options.with_own(inputs));
-    if format.is_picture() {
+    if options.has_a_file_each(format) {
         return pictures::write(source()?, options, inputs, stdout, context).map(ExportSummary::of);
     }
     whole(options, inputs, stdout, context, |output| {
@@ -253,9 +253,14 @@ impl Writing<'_> {
     }
 
     fn booklet(self, source: Source) -> Result<u64> {
-        let mut booklet = Booklet::new(self.output, self.options.title())?;
+        let style = Style::of(self.options, self.context)?;
+        let (words, language) = (style.words(), style.language.as_deref().unwrap_or("en"));
+        let mut booklet =
+            Booklet::new(self.output, [words.title, words.solutions], language, style.text_size)?;
         let written = source.each_batch(self.options, self.context, Ok, |records| {
-            Ok(records.iter().try_for_each(|record| booklet.write(record))?)
+            let add =
+                |record: &Record| booklet.write(record, &style.label(record), style.level(record));
+            Ok(records.iter().try_for_each(add)?)
         })?;
         Ok(booklet.finish().map(|()| written)?)
     }

@@ -84,8 +84,8 @@ pub struct ExportOptions {
     #[arg(long, value_enum, ignore_case = true)]
     #[serde(deserialize_with = "loose")]
     pub format: Option<Format>,
-    /// The file to write, whole or not at all, instead of standard output. Pictures are named by
-    /// {label}, {key} or {position} in it
+    /// The file to write, whole or not at all, instead of standard output. With {label}, {key},
+    /// {position} or {level} in its name, each puzzle gets a picture or a page of its own
     #[arg(long, short, value_name = "FILE")]
     #[serde(deserialize_with = "loose")]
     pub out: Option<PathBuf>,
@@ -116,6 +116,10 @@ pub struct ExportOptions {
     #[arg(long, value_name = "FILE", help_heading = BOOK)]
     #[serde(deserialize_with = "loose")]
     pub front: Option<PathBuf>,
+    /// A TOML file with the printed words, the text size, a subtitle, an author and a contents page
+    #[arg(long, value_name = "FILE", help_heading = BOOK)]
+    #[serde(deserialize_with = "loose")]
+    pub style: Option<PathBuf>,
     /// A TrueType or OpenType font for all text, instead of DejaVu Sans
     #[arg(long, value_name = "FILE", help_heading = BOOK)]
     #[serde(deserialize_with = "loose")]
@@ -150,7 +154,8 @@ impl ExportOptions {
         let format = self.format()?;
         self.check_flags(format)?;
         let Some(out) = &self.out else { return Ok(()) };
-        let names = if format.is_picture() { Names::parse(out)? } else { None };
+        let names =
+            if format.is_picture() || format == Format::Pdf { Names::parse(out)? } else { None };
         match names {
             Some(names) => check_folder(names.folder()),
             None => check_writable(out, &self.with_own(inputs)),
@@ -158,13 +163,14 @@ impl ExportOptions {
     }
 
     fn check_flags(&self, format: Format) -> Result<()> {
-        let book = (format == Format::Pdf, "pdf");
+        let (pdf, has_files) = ((format == Format::Pdf, "pdf"), self.has_a_file_each(format));
+        let book = if has_files && pdf.0 { (false, "pdf, and one file for the book") } else { pdf };
         let pictures = (format.is_picture(), "svg or png");
         let is_table = matches!(format, Format::Csv | Format::Jsonl | Format::Parquet);
-        if self.out.as_deref().is_some_and(Names::has_placeholder) && !format.is_picture() {
+        if self.out.as_deref().is_some_and(Names::has_placeholder) && !has_files {
             let (out, format) = (field("out"), field("format"));
             return Err(Error::request(format!(
-                "a placeholder in {out} needs {format} svg or png"
+                "a placeholder in {out} needs {format} svg, png or pdf"
             )));
         }
         if self.keep_fields && self.disguise.is_some() {
@@ -174,12 +180,17 @@ impl ExportOptions {
         for (flag, is_given, (fits, needed)) in [
             ("keep_fields", self.keep_fields, (is_table, "csv, jsonl or parquet")),
             ("with_path", self.with_path, (format == Format::Jsonl, "jsonl")),
-            ("paper", self.paper.is_some(), book),
+            ("paper", self.paper.is_some(), pdf),
             ("per_page", self.per_page.is_some(), book),
             ("solutions_per_page", self.solutions_per_page.is_some(), book),
             ("front", self.front.is_some(), book),
-            ("font", self.font.is_some(), book),
-            ("solutions", self.showing == Showing::Solution, pictures),
+            ("font", self.font.is_some(), pdf),
+            ("style", self.style.is_some(), (pdf.0 || format == Format::Html, "pdf or html")),
+            (
+                "solutions",
+                self.showing == Showing::Solution,
+                (has_files, "svg or png, or a page for each puzzle"),
+            ),
             ("size", self.size.is_some(), pictures),
         ] {
             if is_given && !fits {
@@ -201,9 +212,15 @@ impl ExportOptions {
         Ok(())
     }
 
+    /// Whether each puzzle is drawn by itself.
+    pub(super) fn has_a_file_each(&self, format: Format) -> bool {
+        format.is_picture()
+            || (format == Format::Pdf && self.out.as_deref().is_some_and(Names::has_placeholder))
+    }
+
     /// `inputs`, and the files that these options name to be read.
     pub(super) fn with_own(&self, inputs: &[PathBuf]) -> Vec<PathBuf> {
-        inputs.iter().chain(&self.front).chain(&self.font).cloned().collect()
+        inputs.iter().chain(&self.front).chain(&self.font).chain(&self.style).cloned().collect()
     }
 
     pub(super) fn title(&self) -> &str {

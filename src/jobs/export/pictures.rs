@@ -1,19 +1,20 @@
-//! A picture for each puzzle.
+//! A picture, or a page, for each puzzle.
 
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::book::Press;
 use super::source::{Source, in_order};
 use super::{ExportOptions, Format};
 use crate::Context;
 use crate::adapters::drawing::canvas::Fonts;
 use crate::adapters::drawing::picture::picture;
 use crate::adapters::output::{Names, Output, Record, check_writable, write_file};
-use crate::engine::board::Puzzle;
 use crate::engine::prose::counted;
 use crate::error::{Error, Result};
+use crate::spelling::field;
 
 /// All the names are compared before a file is written.
 const MOST_PICTURES: usize = 100_000;
@@ -24,30 +25,36 @@ pub fn write(
     source: Source,
     options: &ExportOptions,
     inputs: &[PathBuf],
-    stdout: impl Write + Send + 'static,
+    stdout: impl Write + Send,
     context: &Context,
 ) -> Result<u64> {
     let (format, fonts) = (options.format()?, Fonts::embedded());
-    let draw = |puzzle: &Puzzle| {
-        let canvas = picture(puzzle, options.showing, options.size.unwrap_or(USUAL_PIXELS));
+    let press = Press::new(options, context)?;
+    let draw = |record: &Record| {
+        if format == Format::Pdf {
+            return press.page(record);
+        }
+        let canvas = picture(&record.puzzle, options.showing, options.size.unwrap_or(USUAL_PIXELS));
         if format == Format::Png { canvas.png(&fonts, 1.0) } else { Ok(canvas.svg().into()) }
     };
     let nothing = |error: Error| error.having_kept("No picture was written");
     let records = source.collect(("a set of pictures", MOST_PICTURES), options, context);
     let records = records.map_err(nothing)?;
+    if records.is_empty() {
+        return Err(Error::unmet("no puzzle matches"));
+    }
     let Some(names) = options.out.as_deref().map(Names::parse).transpose()?.flatten() else {
         let [only] = &records[..] else { return Err(not_one(records.len())) };
-        let mut output = Output::open(options.out.as_deref(), stdout, inputs, context)?;
-        output.write_all(&draw(&only.puzzle)?)?;
-        return output.commit().map(|()| 1);
+        let write = |output: &mut Output| Ok(output.write_all(&draw(only)?).map(|()| 1)?);
+        return Output::fill(options.out.as_deref(), stdout, inputs, context, write);
     };
-    let files = named(&records, names, inputs, context).map_err(nothing)?;
+    let files = named(records, names, inputs, context).map_err(nothing)?;
     let (stage, written) = (context.stage("drawing", Some(files.len() as u64)), AtomicU64::new(0));
-    let save = |(path, puzzle): (PathBuf, Puzzle)| {
-        let folder = path.parent().unwrap_or(&path);
+    let save = |(path, record): (PathBuf, Record)| {
+        let (drawn, folder) = (draw(&record)?, path.parent().unwrap_or(&path));
         let failed = |cause| Error::io(format_args!("cannot make {}", folder.display()), cause);
         std::fs::create_dir_all(folder).map_err(failed)?;
-        write_file(&path, draw(&puzzle)?, inputs, context)?;
+        write_file(&path, drawn, inputs, context)?;
         written.fetch_add(1, Ordering::Relaxed);
         Ok(())
     };
@@ -59,38 +66,36 @@ pub fn write(
 }
 
 fn not_one(count: usize) -> Error {
-    if count == 0 {
-        return Error::Unmet("no puzzle matches".into());
-    }
-    let count = counted(count as u64, "puzzle");
-    Error::Request(format!(
-        "a picture shows one puzzle, not {count}: name each, as in --out 'pictures/{{label}}.svg'"
+    let (count, named) = (counted(count as u64, "puzzle"), field("out").is("pictures/{label}.svg"));
+    Error::request(format_args!(
+        "a picture shows one puzzle, not {count}: name each, as in {named}"
     ))
 }
 
 /// Each puzzle's file, unless two would share one or one must not be replaced.
 fn named(
-    records: &[Record],
+    records: Vec<Record>,
     names: Names,
     inputs: &[PathBuf],
     context: &Context,
-) -> Result<Vec<(PathBuf, Puzzle)>> {
+) -> Result<Vec<(PathBuf, Record)>> {
     let mut taken = HashMap::new();
-    let file = |record: &Record| {
+    let file = |record: Record| {
         context.check()?;
-        let path = names.of(record);
+        let path = names.of(&record);
         // Some file systems ignore case.
         if let Some(other) = taken.insert(path.to_string_lossy().to_lowercase(), record.position) {
             return Err(Error::Input(format!(
-                "the puzzles at positions {other} and {} would both be {}; put {{position}} in --out",
+                "the puzzles at positions {other} and {} would both be {}; put {{position}} in {}",
                 record.position,
-                path.display()
+                path.display(),
+                field("out")
             )));
         }
         if path.exists() {
             check_writable(&path, inputs)?;
         }
-        Ok((path, record.puzzle))
+        Ok((path, record))
     };
-    records.iter().map(file).collect()
+    records.into_iter().map(file).collect()
 }

@@ -1,61 +1,58 @@
 //! Making new puzzles, to print or to store.
 
 mod search;
-mod typed;
 
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
 
 pub use search::{Search, Shortfall, Sink, scramble, seed_for};
-pub use typed::{read_mask, read_text};
 
 use super::ImportSummary;
+use super::typed::Typed;
 use crate::adapters::output::Output;
-use crate::adapters::store::bank::{GeneratedWriter, Recipe, Seen};
+use crate::adapters::store::bank::{Generated, GeneratedWriter, Recipe, Seen};
 use crate::adapters::store::{Access, PuzzleRow, Store};
 use crate::engine::board::Puzzle;
-use crate::engine::generate::{Target, Wishes, solution_class};
+use crate::engine::generate::{Grade, Judge, Mask, Target, Wishes, solution_class};
 use crate::engine::prose::{counted, grouped};
 use crate::error::Result;
+use crate::spelling::field;
+use crate::value::{loose, seconds};
 use crate::{Context, Database, Error};
 
-/// How the path of a generated source begins. Its seed follows.
-const PATH_START: &str = "generated-";
+/// How the path of a generated source begins. Its seed, or its plan and level, follows.
+pub const PATH_START: &str = "generated-";
 
 /// Which puzzles to make.
-///
-/// ```
-/// let mut request = ninefold::GenerateRequest::default();
-/// (request.count, request.seed) = (100, Some(1));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
+#[derive(clap::Args, Clone, Debug, serde::Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct GenerateRequest {
-    /// How many. The default is 1.
+    /// How many puzzles
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 1)]
     pub count: u64,
-    /// The same seed gives the same puzzles, on any number of threads. The default is a random one.
+    /// The same seed gives the same puzzles, on any number of threads. The default is a random one
+    #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// What they are like.
-    pub(crate) wishes: Wishes,
-    /// How long to wait for the next puzzle. The default is 30 seconds, or less if there is no hope.
+    /// Give up when no new puzzle has come for this many seconds. The default is 30, or less if none comes near
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[serde(deserialize_with = "loose")]
     pub timeout: Option<Duration>,
+    /// What they are like.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub wishes: Wishes,
 }
 
 /// What was made.
-///
-/// ```
-/// fn new_puzzles(summary: &ninefold::GenerateSummary) -> u64 {
-///     summary.stored.added
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct GenerateSummary {
     /// The seed.
     pub seed: u64,
     /// What a database gained. The puzzles of an earlier run with the same seed are repeats.
+    #[serde(flatten)]
     pub stored: ImportSummary,
 }
 
@@ -67,10 +64,20 @@ impl Default for GenerateRequest {
 
 impl GenerateRequest {
     fn search(&self, context: &Context) -> Result<Search> {
-        let target = Target::new(&self.wishes).map_err(|why| Error::Request(why.to_string()))?;
-        let chosen = self.wishes.rule_set().ok().filter(|_| self.wishes.rules.is_none());
+        let mask = self.wishes.mask.as_deref().map(|mask| read_mask(mask, Path::new(""), context));
+        let wishes = Wishes { mask: mask.transpose()?, ..self.wishes.clone() };
+        let names_rules = wishes.hardest.is_some() || wishes.uses.len() + wishes.needs.len() > 0;
+        if self.count == 0 {
+            return Err(Error::in_field("count", "expected a number above 0"));
+        } else if wishes.rules.is_some() && !names_rules {
+            let [rules, hardest, uses, needs] = ["rules", "hardest", "uses", "needs"].map(field);
+            return Err(Error::request(format_args!("{rules} needs {hardest}, {uses} or {needs}")));
+        }
+        let target = Target::new(&wishes).map_err(Error::request)?;
+        let chosen =
+            wishes.rule_set().ok().filter(|_| wishes.rules.is_none() && wishes.solvable.is_none());
         if let Some(set) = chosen.filter(|set| set.name().contains(',')) {
-            context.notice(format!("taking --rules {}", set.name()));
+            context.notice(format_args!("taking {}", field("rules").is(set.name())));
         }
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         Ok(Search { target, seed, timeout: self.timeout })
@@ -80,25 +87,34 @@ impl GenerateRequest {
     fn check(&self, made: u64, shortfall: Option<Shortfall>) -> Result<()> {
         let Some(shortfall) = shortfall else { return Ok(()) };
         let (found, wanted) = (grouped(made), counted(self.count, "puzzle"));
-        Err(Error::Unmet(format!("found {found} of {wanted}, {shortfall}")))
+        Err(Error::unmet(format_args!("found {found} of {wanted}, {shortfall}")))
     }
 }
 
-/// Writes new puzzles to `stdout`, one on each line, as they are found.
+/// Writes new puzzles to `out`, one on each line, as they are found.
+///
+/// ```
+/// let mut request = ninefold::GenerateRequest::default();
+/// request.wishes.preset = Some(ninefold::Preset::Easy);
+/// let mut line = Vec::new();
+/// ninefold::generate(&request, &mut line, &ninefold::Context::default())?;
+/// assert_eq!(ninefold::rate(&str::from_utf8(&line)?.trim().parse()?)?.er.to_string(), "1.5");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn generate(
     request: &GenerateRequest,
-    stdout: impl Write + Send + 'static,
+    out: impl Write + Send,
     context: &Context,
 ) -> Result<GenerateSummary> {
     let search = request.search(context)?;
-    let mut printer = Printer {
-        made: Made::new(&search.target)?,
-        output: Output::open(None, stdout, &[], context)?,
-    };
-    let ended = search.run(request.count, 0, &mut printer, "generating", context);
-    let (made, seed) = (printer.made.count, search.seed);
-    let kept = format!("Wrote {} of --seed {seed}", counted(made, "puzzle"));
-    request.check(made, ended.map_err(|error| error.having_kept(kept))?)?;
+    let seed = search.seed;
+    Output::fill(None, out, &[], context, |output| {
+        let mut printer = Printer { made: Made::new()?, output };
+        let ended = search.run(request.count, 0, &mut printer, "generating", context);
+        let made = printer.made.count;
+        let kept = format!("Wrote {} of {}", counted(made, "puzzle"), field("seed").is(seed));
+        request.check(made, ended.map_err(|error| error.having_kept(kept))?)
+    })?;
     Ok(GenerateSummary { seed, ..GenerateSummary::default() })
 }
 
@@ -119,82 +135,131 @@ impl Database {
     ) -> Result<GenerateSummary> {
         let mut search = request.search(context)?;
         let store = Store::open(self.path(), Access::Create, context)?;
-        let (wishes, count) = (describe(&search.target), request.count);
+        let (wishes, count) = (search.target.to_string(), request.count);
         if request.seed.is_none() {
             let unfinished = store.unfinished_path(&wishes, count)?;
             let seed = unfinished.and_then(|path| path.strip_prefix(PATH_START)?.parse().ok());
             search.seed = seed.unwrap_or(search.seed);
         }
         let recipe = Recipe { path: format!("{PATH_START}{}", search.seed), wishes, count };
-        let mut made = Made::new(&search.target)?;
-        let held = store.replay(&recipe, |puzzle, row| made.add(puzzle, row).map(drop))?;
+        let source = earlier_source(&store, &recipe, &search, context)?;
+        let mut made = Made::new()?;
+        let held = store.replay(source.as_ref(), |_, puzzle| made.add(puzzle).map(drop))?;
         let (first_attempt, repeats) = (held.next_attempt, held.puzzles.min(count));
-        if (1..count).contains(&repeats) {
+        let finished = |stored| -> Result<_> {
+            let stored = ImportSummary { total: store.puzzle_count()?, ..stored };
+            Ok(GenerateSummary { seed: search.seed, stored })
+        };
+        let summary = ImportSummary { repeats, ..ImportSummary::default() };
+        if held.puzzles > count {
+            return finished(summary);
+        } else if (1..count).contains(&repeats) {
             let held = counted(repeats, "puzzle");
             context.notice(format!("going on with {}, which has {held}", recipe.path));
         }
         let writer = GeneratedWriter::new(&store, recipe, held)?;
-        let summary = ImportSummary { repeats, ..ImportSummary::default() };
         let mut storer = Storer { made, writer, summary };
         let ended = search.run(count - repeats, first_attempt, &mut storer, "generating", context);
         let Storer { made, writer, summary } = storer;
-        let kept = counted(made.count, "puzzle");
-        let kept = format!("Kept {kept} of --seed {}: run the command again to go on", search.seed);
-        request
-            .check(made.count, close(writer, ended).map_err(|error| error.having_kept(kept))?)?;
-        let stored = ImportSummary { total: store.puzzle_count()?, ..summary };
-        Ok(GenerateSummary { seed: search.seed, stored })
+        let (kept, seed) = (counted(made.count, "puzzle"), field("seed").is(search.seed));
+        let kept = format!("Kept {kept} of {seed}: run the command again to go on");
+        let (shortfall, _) = close(writer, ended).map_err(|error| error.having_kept(kept))?;
+        request.check(made.count, shortfall)?;
+        finished(summary)
     }
 }
 
-/// A target in words that differ whenever its puzzles may.
-pub fn describe(target: &Target) -> String {
-    format!("{} {target:?}", env!("CARGO_PKG_VERSION"))
+/// The source that a search adds to: one that was made from the same recipe, or else one of the same
+/// seed that has just the puzzles that the search begins with, however its wishes were put.
+fn earlier_source(
+    store: &Store,
+    recipe: &Recipe,
+    search: &Search,
+    context: &Context,
+) -> Result<Option<Generated>> {
+    let sources = store.generated_sources()?.remove(&recipe.path).unwrap_or_default();
+    if let Some(own) = sources.iter().find(|source| recipe.made(source)) {
+        return Ok(Some(own.clone()));
+    }
+    for source in sources {
+        let (first, mut judge) =
+            (store.generated_puzzle(&source, 1)?, Judge::new(&search.target, context.limit(None)));
+        if matches!(judge.misfit(&first, Grade::default()), Ok(None)) {
+            let mut follower = Follower {
+                store,
+                source: &source,
+                made: Made::new()?,
+                followed: 0,
+                has_parted: false,
+            };
+            match search.run(
+                source.puzzles.min(recipe.count),
+                0,
+                &mut follower,
+                "comparing",
+                context,
+            ) {
+                Ok(None) => return Ok(Some(source)),
+                Err(error) if !follower.has_parted => {
+                    return Err(error.having_kept("Nothing was changed"));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(None)
 }
 
-/// Commits what a search stored, unless it failed with half of something written.
-pub fn close<T>(writer: GeneratedWriter, ended: Result<T>) -> Result<T> {
+/// The mask in the file that `text` names, starting from `folder`, or else the one that it draws.
+pub fn read_mask(text: &str, folder: &Path, context: &Context) -> Result<String> {
+    let path = folder.join(text);
+    let mask = if text.is_empty() || !path.exists() {
+        let or_file = if text.len() < 81 { ", and no file has this name" } else { "" };
+        text.parse::<Mask>().map_err(|why| Error::request(format_args!("{why}{or_file}")))
+    } else {
+        let drawn = Typed::read(&path, context)?.text;
+        drawn.parse().map_err(|why| Error::input(format_args!("{}: {why}", path.display())))
+    };
+    Ok(mask?.to_string())
+}
+
+/// Commits what a search stored, unless it failed with half of something written. Gives the source too.
+pub fn close<T>(writer: GeneratedWriter, ended: Result<T>) -> Result<(T, Option<Generated>)> {
     match ended {
-        Ok(_) => writer.complete()?,
-        Err(Error::Interrupted(_)) => writer.suspend()?,
-        Err(_) => {}
+        Ok(ended) => Ok((ended, writer.complete()?)),
+        Err(error @ Error::Interrupted(_)) => writer.suspend().and(Err(error)),
+        Err(error) => Err(error),
     }
-    ended
 }
 
-/// The puzzles so far, as far as it takes to turn away one that is like them.
+/// The puzzles so far, as far as it takes to turn away one with an equivalent solution grid.
 struct Made {
     seen: Seen,
-    class: fn(&Puzzle, &PuzzleRow) -> u64,
     count: u64,
 }
 
 impl Made {
-    /// Minimal puzzles have always been told apart by their givens, and a seed keeps its puzzles.
-    fn new(target: &Target) -> Result<Self> {
-        let class: fn(&Puzzle, &PuzzleRow) -> u64 = if target.is_minimal() {
-            |_, row| row.class()
-        } else {
-            |puzzle, _| solution_class(&puzzle.solution)
-        };
-        Ok(Self { seen: Seen::new()?, class, count: 0 })
+    fn new() -> Result<Self> {
+        Ok(Self { seen: Seen::new()?, count: 0 })
     }
 
-    fn add(&mut self, puzzle: &Puzzle, row: &PuzzleRow) -> Result<bool> {
-        let is_new = self.seen.insert((self.class)(puzzle, row))?;
+    fn add(&mut self, puzzle: &Puzzle) -> Result<bool> {
+        let is_new = self.seen.insert(solution_class(&puzzle.solution))?;
         self.count += u64::from(is_new);
         Ok(is_new)
     }
 }
 
-struct Printer {
+struct Printer<'o> {
     made: Made,
-    output: Output,
+    output: &'o mut Output,
 }
 
-impl Sink for Printer {
-    fn offer(&mut self, puzzle: &Puzzle, row: &PuzzleRow) -> Result<bool> {
-        let is_new = self.made.add(puzzle, row)?;
+impl Sink for Printer<'_> {
+    type Found = Puzzle;
+
+    fn offer(&mut self, puzzle: Puzzle) -> Result<bool> {
+        let is_new = self.made.add(&puzzle)?;
         if is_new {
             writeln!(self.output, "{}", puzzle.grid)?;
         }
@@ -213,15 +278,41 @@ struct Storer<'s> {
 }
 
 impl Sink for Storer<'_> {
-    fn offer(&mut self, puzzle: &Puzzle, row: &PuzzleRow) -> Result<bool> {
-        let is_new = self.made.add(puzzle, row)?;
+    type Found = PuzzleRow;
+
+    fn offer(&mut self, row: PuzzleRow) -> Result<bool> {
+        let is_new = self.made.add(row.puzzle())?;
         if is_new {
-            self.summary.count(self.writer.add(row)?);
+            self.summary.count(self.writer.add(&row)?);
         }
         Ok(is_new)
     }
 
     fn pause(&mut self, next_attempt: u64) -> Result<()> {
         self.writer.reach(next_attempt)
+    }
+}
+
+/// Ends a search at the first puzzle that is not a source's next.
+struct Follower<'s> {
+    store: &'s Store,
+    source: &'s Generated,
+    made: Made,
+    followed: u64,
+    has_parted: bool,
+}
+
+impl Sink for Follower<'_> {
+    type Found = Puzzle;
+
+    fn offer(&mut self, puzzle: Puzzle) -> Result<bool> {
+        let is_new = self.made.add(&puzzle)?;
+        let is_next = self.store.generated_puzzle(self.source, self.followed + 1)? == puzzle;
+        (self.followed, self.has_parted) = (self.followed + u64::from(is_next), is_new && !is_next);
+        if self.has_parted {
+            Err(Error::unmet("the source has other puzzles"))
+        } else {
+            Ok(is_next)
+        }
     }
 }

@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 use sha2::{Digest, Sha256};
 
 use crate::Context;
-use crate::adapters::store::PuzzleRow;
 use crate::engine::board::Puzzle;
 use crate::engine::generate::{Attempt, Judge, Miss, Target, attempt};
 use crate::engine::limit::{Limit, Stop};
 use crate::error::Result;
 use crate::jobs::{Feeder, Order, Pipeline};
+use crate::spelling::field;
 
 const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
 /// How long to wait for the next puzzle, unless the request says.
@@ -36,11 +36,16 @@ pub struct Search {
 
 /// Takes the puzzles of a [`Search`].
 pub trait Sink {
+    /// What the threads make of a puzzle for it.
+    type Found: From<Puzzle> + Send;
+
     /// Takes the next puzzle, unless it has one like it. Says whether it did.
-    fn offer(&mut self, puzzle: &Puzzle, row: &PuzzleRow) -> Result<bool>;
+    fn offer(&mut self, found: Self::Found) -> Result<bool>;
 
     /// Called several times a second: every attempt before this one has been offered.
-    fn pause(&mut self, next_attempt: u64) -> Result<()>;
+    fn pause(&mut self, _next_attempt: u64) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Why a search gave up. It prints as the end of a sentence that says how many were found.
@@ -48,7 +53,8 @@ pub trait Sink {
 pub struct Shortfall {
     /// How long it waited, unless it saw no hope sooner.
     waited: Option<Duration>,
-    nearest: Option<Miss>,
+    /// What stood in the way of the nearest miss.
+    cause: Option<String>,
 }
 
 /// How the search has gone since its latest puzzle.
@@ -60,11 +66,11 @@ struct Drought {
 
 impl Search {
     /// Offers puzzles, from the attempt with this number, until the sink has taken `count`.
-    pub fn run(
+    pub fn run<S: Sink>(
         &self,
         count: u64,
         first_attempt: u64,
-        sink: &mut impl Sink,
+        sink: &mut S,
         stage: &str,
         context: &Context,
     ) -> Result<Option<Shortfall>> {
@@ -73,9 +79,9 @@ impl Search {
         }
         let stage = context.stage(stage, Some(count));
         let (mut taken, mut next_attempt, mut drought) = (0, first_attempt, Drought::new());
-        let mut shortfall = None;
-        let apply = |(): &mut (), number, limit: Limit| self.attempt(number, limit);
-        let consume = |batch: Vec<Result<_, Stop>>| {
+        let mut gave_up = None;
+        let apply = |(): &mut (), number, limit: Limit| self.attempt::<S::Found>(number, limit);
+        let consume = |batch: Vec<Result<Result<_, _>, Stop>>| {
             let (before, mut is_over) = (taken, false);
             for result in batch {
                 // An attempt that was cut short has to be made again, so none after it counts.
@@ -85,14 +91,13 @@ impl Search {
                 };
                 next_attempt += 1;
                 match result {
-                    Ok((puzzle, row)) if sink.offer(&puzzle, &row)? => taken += 1,
-                    Ok(_) => {}
+                    Ok(found) => taken += u64::from(sink.offer(found)?),
                     Err(miss) => drought.note(miss),
                 }
                 if taken == 0 && self.timeout.is_none() && drought.is_hopeless() {
-                    shortfall = Some(Shortfall { waited: None, nearest: drought.nearest });
+                    gave_up = Some(None);
                 }
-                is_over = taken == count || shortfall.is_some();
+                is_over = taken == count || gave_up.is_some();
                 if is_over {
                     break;
                 }
@@ -103,7 +108,7 @@ impl Search {
             if taken > before {
                 drought = Drought::new();
             } else if drought.since.elapsed() > patience {
-                shortfall = Some(Shortfall { waited: Some(patience), nearest: drought.nearest });
+                gave_up = Some(Some(patience));
                 is_over = true;
             }
             Result::<_>::Ok(if is_over {
@@ -117,18 +122,16 @@ impl Search {
             Ok(())
         };
         PIPELINE.run(context, feed, || (), apply, consume)?;
-        Ok(shortfall)
+        let mut judge = Judge::new(&self.target, context.limit(Some(PATIENCE)));
+        let mut cause = || drought.nearest.map(|miss| miss.cause(&mut judge));
+        Ok(gave_up.map(|waited| Shortfall { waited, cause: cause() }))
     }
 
-    fn attempt(
-        &self,
-        number: u64,
-        limit: Limit,
-    ) -> Result<Result<(Puzzle, PuzzleRow), Miss>, Stop> {
+    fn attempt<T: From<Puzzle>>(&self, number: u64, limit: Limit) -> Result<Result<T, Miss>, Stop> {
         // Both numbers are scrambled, so that nearby seeds and attempts have nothing in common.
         let random = fastrand::Rng::with_seed(scramble(scramble(self.seed) ^ number));
         Ok(match attempt(&mut Judge::new(&self.target, limit), random)? {
-            Attempt::Found(puzzle) => Ok((puzzle, PuzzleRow::new(puzzle))),
+            Attempt::Found(puzzle) => Ok(puzzle.into()),
             Attempt::Missed(miss) => Err(miss),
         })
     }
@@ -165,9 +168,13 @@ impl fmt::Display for Shortfall {
             Some(waited) => write!(f, "and no more in {} s. ", waited.as_secs_f64())?,
             None => write!(f, "and {FAR_MISSES} searches came nowhere near. ")?,
         }
-        if let Some(nearest) = self.nearest {
-            write!(f, "{}. ", nearest.cause())?;
+        if let Some(cause) = &self.cause {
+            write!(f, "{cause}. ")?;
         }
-        write!(f, "The request may be impossible: widen it, or allow more time with --timeout")
+        write!(
+            f,
+            "The request may be impossible: widen it, or allow more time with {}",
+            field("timeout")
+        )
     }
 }

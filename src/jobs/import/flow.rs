@@ -22,7 +22,7 @@ const KEPT: &str = "What was finished is kept: run the command again to go on";
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ImportSummary {
     /// Puzzles that were not stored before.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::adapters::store::bank::Match;
 use crate::engine::rating::Tier;
+use crate::error::Result;
 
 /// How many puzzles to choose.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Quota {
     /// Every one.
-    #[default]
     All,
     /// This many in all.
     Overall(usize),
@@ -33,7 +33,7 @@ pub struct TierShortfall {
 pub struct Pool {
     /// The classes that are taken or excluded, as bits in blocks of 64.
     barred: BTreeMap<i64, u64>,
-    entries: Vec<Entry>,
+    entries: Vec<Ranked>,
 }
 
 /// The outcome of a choice.
@@ -45,7 +45,7 @@ pub struct Choice {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct Ranked {
     /// The effort. Unrated puzzles have the most.
     hundredths: u32,
     id: i64,
@@ -63,7 +63,7 @@ impl Pool {
     pub fn offer(&mut self, &Match { id, class, grade, .. }: &Match) {
         if self.bar(class) {
             let hundredths = grade.map_or(u32::MAX, |(_, effort)| (effort * 100.0).round() as u32);
-            self.entries.push(Entry { hundredths, id, tier: grade.map(|(tier, _)| tier) });
+            self.entries.push(Ranked { hundredths, id, tier: grade.map(|(tier, _)| tier) });
         }
     }
 
@@ -73,8 +73,15 @@ impl Pool {
     }
 
     /// Chooses puzzles from the easiest to the hardest. A quota by tier goes through the `selected`
-    /// tiers one at a time, or if there are none through all.
-    pub fn choose(mut self, quota: Quota, selected: &[Tier], seed: u64) -> Choice {
+    /// tiers one at a time, or if there are none through all. A puzzle is chosen exactly if `admit` is
+    /// asked about it, and agrees.
+    pub fn choose(
+        mut self,
+        quota: Quota,
+        selected: &[Tier],
+        seed: u64,
+        mut admit: impl FnMut(i64) -> Result<bool>,
+    ) -> Result<Choice> {
         // Ties stay in the order of the matches.
         self.entries.sort_by_key(|entry| entry.hundredths);
         let tiers =
@@ -88,18 +95,45 @@ impl Pool {
         for tier in groups {
             let members = self.entries.iter().filter(|entry| tier.is_none() || entry.tier == tier);
             let ids: Vec<_> = members.map(|entry| entry.id).collect();
-            if ids.len() < wanted {
+            let ids = spread(&ids, wanted.min(ids.len()), seed, &mut admit)?;
+            if ids.len() < wanted && !matches!(quota, Quota::All) {
                 choice.shortfalls.push(TierShortfall { tier, found: ids.len(), wanted });
             }
-            choice.ids.extend(spread(&ids, wanted.min(ids.len()), seed));
+            choice.ids.extend(ids);
         }
-        choice
+        Ok(choice)
     }
 }
 
-/// Cuts `ids` into `count` equal slices, and draws one from each.
-fn spread(ids: &[i64], count: usize, seed: u64) -> impl Iterator<Item = i64> {
+/// Cuts `ids` into `count` equal slices, and draws one from each. Others stand in for a slice that has
+/// none to admit.
+fn spread(
+    ids: &[i64],
+    count: usize,
+    seed: u64,
+    admit: &mut impl FnMut(i64) -> Result<bool>,
+) -> Result<Vec<i64>> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let start = move |slice: usize| slice as u64 * ids.len() as u64 / count as u64;
-    (0..count).map(move |slice| ids[random.u64(start(slice)..start(slice + 1)) as usize])
+    let start = |slice: usize| slice as u64 * ids.len() as u64 / count as u64;
+    let (mut chosen, mut untried) = (Vec::new(), Vec::new());
+    for (first, end) in (0..count).map(|slice| (start(slice), start(slice + 1))) {
+        let drawn = random.u64(first..end);
+        let mut places = (drawn..end).chain(first..drawn).map(|place| place as usize);
+        for place in places.by_ref() {
+            if admit(ids[place])? {
+                chosen.push(place);
+                break;
+            }
+        }
+        untried.push(places);
+    }
+    if chosen.len() < count {
+        let mut untried: Vec<_> = untried.into_iter().flatten().collect();
+        random.shuffle(&mut untried);
+        while let Some(place) = untried.pop().filter(|_| chosen.len() < count) {
+            chosen.extend(admit(ids[place])?.then_some(place));
+        }
+        chosen.sort_unstable();
+    }
+    Ok(chosen.into_iter().map(|place| ids[place]).collect())
 }

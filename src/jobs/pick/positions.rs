@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::Path;
-use std::time::Duration;
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::Draw;
+use super::{Draw, PickRequest, PickSummary};
 use crate::adapters::output::Output;
-use crate::adapters::store::{Access, PuzzleRow, Store};
+use crate::adapters::store::{Access, Store};
 use crate::engine::board::{Board, Puzzle};
 use crate::engine::explain::{Hint, json};
 use crate::engine::generate::{Impossible, Target, Wishes, solution_class};
@@ -19,34 +18,12 @@ use crate::engine::prose::{counted, grouped, list};
 use crate::engine::rules::Rule;
 use crate::engine::solver::{RuleSet, Solver};
 use crate::error::Result;
-use crate::jobs::export::{ExportOptions, Format};
+use crate::jobs::collections::{drawn, sift};
+use crate::jobs::export::{ExportSummary, Format};
 use crate::jobs::generate::{Search, Sink, seed_for};
-use crate::jobs::selection::{Selection, sift};
+use crate::jobs::selection::Selection;
+use crate::spelling::field;
 use crate::{Context, Database, Error};
-
-/// Which positions to write.
-#[derive(Clone, Debug, Default)]
-pub struct PositionsRequest {
-    /// Groups of rules. Each gets its own positions, in which one of its rules is the next step.
-    pub rules: Vec<Vec<Rule>>,
-    /// The puzzles to take them from, at most one from each for a group.
-    pub draw: Draw,
-    /// How many for each group. What the database lacks is generated. The default is all that it has.
-    pub count: Option<u64>,
-    /// How long to wait for the next generated one. The default is that of generating.
-    pub timeout: Option<Duration>,
-    /// Where they are written. The only format is JSONL.
-    pub options: ExportOptions,
-}
-
-/// How many positions were written.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PositionsSummary {
-    /// From stored puzzles.
-    pub stored: u64,
-    /// From new ones, which are not stored.
-    pub generated: u64,
-}
 
 /// A group of rules, and the set in which one of them is to be the next step.
 struct Lesson {
@@ -56,102 +33,93 @@ struct Lesson {
 
 impl Database {
     /// Writes positions as JSON, one on each line. With a count, it needs no database.
-    pub(crate) fn positions(
+    pub(super) fn positions(
         &self,
-        request: &PositionsRequest,
-        stdout: impl Write + Send + 'static,
+        request: &PickRequest,
+        inputs: &[PathBuf],
+        stdout: impl Write + Send,
         context: &Context,
-    ) -> Result<PositionsSummary> {
-        let (options, inputs) = (&request.options, request.draw.inputs(self));
+    ) -> Result<PickSummary> {
+        let options = &request.options;
         let is_jsonl = matches!(
             (options.format, options.format()?),
             (_, Format::Jsonl) | (None, Format::Lines)
         );
-        if !is_jsonl || options.with_path || options.disguise.is_some() {
-            let why = "--positions writes JSONL, with no --with-path or --disguise";
-            return Err(Error::Request(why.into()));
+        if !is_jsonl || options.with_path || options.keep_fields || options.disguise.is_some() {
+            let others = list(["with_path", "keep_fields", "disguise"].map(field), "or");
+            return Err(Error::request(format_args!(
+                "{} writes JSONL, with no {others}",
+                field("positions")
+            )));
         }
-        options.check(&inputs)?;
-        let mut output = Output::open(options.out.as_deref(), stdout, &inputs, context)?;
-        let written = self.write_positions(request, &mut output, context);
-        let summary = written.map_err(|error| error.having_kept("No file was written"))?;
-        output.commit().map(|()| summary)
+        let write = |output: &mut Output| self.write_positions(request, output, context);
+        let written = Output::fill(options.out.as_deref(), stdout, inputs, context, write);
+        written.map_err(|error| error.having_kept("No file was written"))
     }
 
     fn write_positions(
         &self,
-        request: &PositionsRequest,
+        request: &PickRequest,
         output: &mut Output,
         context: &Context,
-    ) -> Result<PositionsSummary> {
-        let PositionsRequest { draw, count, timeout, .. } = request;
-        let wishes = wishes(&draw.selection).filter(|_| count.is_some());
-        let store = match self.open_if_there(context)? {
-            None if wishes.is_some() && draw.selection.run.is_none() => None,
-            store => {
-                Some(store.map_or_else(|| Store::open(self.path(), Access::Read, context), Ok)?)
-            }
-        };
-        let (mut ids, mut used, mut set) = (Vec::new(), HashSet::new(), None);
-        if let Some(store) = &store {
-            let filter = draw.selection.resolve(store, context)?;
-            let (pool, excluded) = draw.pool(self, store, &filter, context)?;
-            let keys = filter.rules.map(|rules| RuleSet::from_keys(&rules.run.rules));
-            set = keys.transpose().map_err(|why| Error::Database(why.to_string()))?;
-            (ids, used) = (pool.ids(), excluded);
-        } else {
-            self.each_excluded(&draw.exclude, Path::new(""), None, context, |puzzle| {
-                used.insert(solution_class(&puzzle.solution));
-                Ok(())
-            })?;
-        }
-        let lessons = request.rules.iter().map(|rules| Lesson::new(rules, &set, &draw.selection));
-        let lessons = lessons.collect::<Result<Vec<_>, _>>().map_err(refusal)?;
-        let mut summary = PositionsSummary::default();
+    ) -> Result<PickSummary> {
+        let PickRequest { selection, count, timeout, .. } = request;
+        let wishes = wishes(selection).filter(|_| count.is_some());
+        let needs_database = self.exists() || wishes.is_none() || selection.run.is_some();
+        let store =
+            needs_database.then(|| Store::open(self.path(), Access::Read, context)).transpose()?;
+        let filter = store.as_ref().map(|store| selection.resolve(store, context)).transpose()?;
+        let Draw { pool, mut excluded, held, .. } =
+            request.draw(self, store.as_ref().zip(filter.as_ref()), context)?;
+        excluded.extend(&held);
+        let keys = filter
+            .and_then(|filter| filter.rules)
+            .map(|rules| RuleSet::from_keys(&rules.run.rules));
+        let set = keys.transpose().map_err(Error::database)?;
+        let lessons = request.positions.iter().map(|rules| Lesson::new(rules, &set, selection));
+        let lessons = lessons.collect::<Result<Vec<_>, _>>().map_err(Error::request)?;
+        let (wanted, mut written, mut generated) =
+            (count.map_or(u64::MAX, |count| count.get() as u64), 0, 0);
         for lesson in &lessons {
-            let (name, wanted, mut found) = (lesson.rules[0].key(), count.unwrap_or(u64::MAX), 0);
-            let seed = seed_for(name, draw.seed);
+            let (name, mut ids) = (lesson.rules[0].key(), pool.ids());
+            let seed = seed_for(name, request.seed);
+            let mut writer = Writer { lesson, used: &mut excluded, output, context, found: 0 };
             if let Some(store) = &store {
-                let test = |id, puzzle, limit: Limit| {
-                    Ok(lesson.line(Some(id), &puzzle, limit)?.map(|line| (puzzle, line)))
-                };
-                sift(store, ids.clone(), seed, name, context, test, |(puzzle, line)| {
-                    used.insert(solution_class(&puzzle.solution));
-                    output.write_all(&line)?;
-                    found += 1;
-                    Ok(if found < wanted {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    })
-                })?;
+                ids.sort_by_cached_key(|&id| drawn(seed, id));
+                writer.take_stored(store, &ids, &held, wanted)?;
             }
-            summary.stored += found;
-            if let Some(wishes) = wishes.clone().filter(|_| found < wanted) {
+            let (stored, mut cause) = (writer.found, None);
+            if let Some(wishes) = wishes.clone().filter(|_| stored < wanted) {
                 let search = Search { target: lesson.target(wishes)?, seed, timeout: *timeout };
-                let mut writer = Writer { lesson, used: &mut used, output, context, found };
-                if let Some(shortfall) =
-                    search.run(wanted - found, 0, &mut writer, name, context)?
-                {
-                    let (found, wanted) = (grouped(writer.found), counted(wanted, "position"));
-                    return Err(Error::Unmet(format!(
-                        "{name}: found {found} of {wanted}, {shortfall}"
-                    )));
-                }
-                summary.generated += wanted - found;
-            } else if found < count.unwrap_or(1) {
-                let advice = match count {
-                    Some(_) => "none is generated for --source, --collection or --where",
-                    None => "with --count, more are generated",
-                };
-                let found = counted(found, "position");
-                context.notice(format!("too few puzzles match: {found} for {name}; {advice}"));
+                cause = search
+                    .run(wanted - stored, 0, &mut writer, name, context)?
+                    .map(|why| why.to_string());
+            } else if count.is_some() && stored < wanted {
+                cause = Some(format!(
+                    "and none is generated for {}",
+                    list(["source", "collection", "where"].map(field), "or")
+                ));
+            } else if stored == 0 {
+                context.notice(format_args!(
+                    "no puzzle has a position for {name}; with {}, more are generated",
+                    field("count")
+                ));
             }
+            if let Some(cause) = cause {
+                let (found, wanted) = (grouped(writer.found), counted(wanted, "position"));
+                return Err(Error::unmet(format_args!(
+                    "{name}: found {found} of {wanted}, {cause}"
+                )));
+            }
+            (written, generated) = (written + writer.found, generated + writer.found - stored);
         }
-        if summary.stored + summary.generated == 0 {
-            return Err(Error::Unmet(format!("no puzzle{} has such a position", draw.proviso())));
+        if written == 0 {
+            return Err(Error::unmet(format_args!(
+                "no puzzle{} has such a position",
+                request.proviso("is")
+            )));
         }
-        Ok(summary)
+        Ok(PickSummary { written: ExportSummary { written, pages: None }, generated })
     }
 }
 
@@ -162,15 +130,11 @@ fn wishes(selection: &Selection) -> Option<Wishes> {
     let (tier, symmetry) =
         (tiers.into_iter().max(), symmetries.first().copied().unwrap_or_default());
     let grade = Wishes { tier, rating, scale, effort, ..Wishes::default() };
-    let (hardest, solvable) = (hardest.unwrap_or_default(), selection.solvable.clone());
+    let solvable = selection.solvable.clone();
     let wishes =
         Wishes { symmetry, clues, hardest, uses, needs, solvable, ..grade }.with_any_clues();
     let Selection { sources, collection, condition, .. } = selection;
     (sources.is_empty() && collection.is_none() && condition.is_none()).then_some(wishes)
-}
-
-fn refusal(why: Impossible) -> Error {
-    Error::Request(why.to_string())
 }
 
 impl Lesson {
@@ -192,7 +156,7 @@ impl Lesson {
 
     fn target(&self, mut wishes: Wishes) -> Result<Target> {
         wishes.uses.insert(0, self.rules.clone());
-        Target::new(&Wishes { rules: Some(self.set.clone()), ..wishes }).map_err(refusal)
+        Target::new(&Wishes { rules: Some(self.set.clone()), ..wishes }).map_err(Error::request)
     }
 
     /// The first position of a puzzle's solve in which one of the rules is the next step, as a line.
@@ -240,7 +204,7 @@ impl Lesson {
     }
 }
 
-/// Writes the positions of new puzzles.
+/// Writes the positions of one lesson.
 struct Writer<'a> {
     lesson: &'a Lesson,
     /// The classes of the solution grids that are taken or excluded.
@@ -250,9 +214,36 @@ struct Writer<'a> {
     found: u64,
 }
 
+impl Writer<'_> {
+    /// Writes those of stored puzzles, in order, but for the ones whose solution grids are `held`.
+    fn take_stored(
+        &mut self,
+        store: &Store,
+        ids: &[i64],
+        held: &HashSet<u64>,
+        wanted: u64,
+    ) -> Result<()> {
+        let Self { lesson, context, .. } = *self;
+        let puzzles = ids.iter().map(|&id| Ok((id, store.stored_puzzle(id)?)));
+        let test = |(id, puzzle): &(i64, Puzzle), limit: Limit| {
+            let class =
+                Some(solution_class(&puzzle.solution)).filter(|class| !held.contains(class));
+            Ok(class.zip(lesson.line(Some(*id), puzzle, limit)?))
+        };
+        sift(puzzles, lesson.rules[0].key(), context, test, |(class, line)| {
+            self.used.insert(class);
+            self.output.write_all(&line)?;
+            self.found += 1;
+            Ok(if self.found < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })
+    }
+}
+
 impl Sink for Writer<'_> {
-    fn offer(&mut self, puzzle: &Puzzle, _: &PuzzleRow) -> Result<bool> {
-        let line = self.lesson.line(None, puzzle, self.context.limit(None));
+    type Found = Puzzle;
+
+    fn offer(&mut self, puzzle: Puzzle) -> Result<bool> {
+        let line = self.lesson.line(None, &puzzle, self.context.limit(None));
         let line = line.map_err(|_| Error::interrupted())?;
         let Some(line) = line.filter(|_| self.used.insert(solution_class(&puzzle.solution))) else {
             return Ok(false);
@@ -260,9 +251,5 @@ impl Sink for Writer<'_> {
         self.output.write_all(&line)?;
         self.found += 1;
         Ok(true)
-    }
-
-    fn pause(&mut self, _: u64) -> Result<()> {
-        Ok(())
     }
 }

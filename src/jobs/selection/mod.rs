@@ -1,8 +1,5 @@
 //! Finding in a database what a selection names.
 
-mod exclude;
-mod sift;
-
 use crate::adapters::store::bank::{Filter, RuleUse};
 use crate::adapters::store::{Run, Store};
 use crate::engine::prose::{counted, near_matches};
@@ -13,7 +10,6 @@ use crate::error::Result;
 pub use crate::selection::Selection;
 use crate::spelling::command;
 use crate::{Context, Error};
-pub use sift::sift;
 
 impl Selection {
     /// Finds the run, sources, collection and scale that it means, and checks the rest against the database.

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::Command;
 
 use super::collections::collection;
-use crate::sandbox::{EASY, Ran, Sandbox};
+use crate::sandbox::{EASY, Ran, Sandbox, project_file};
 use crate::solve::support::{imported, listing};
 
 const LONG: &str = "Fiendishly and quite unreasonably difficult, even for those who like that";
@@ -86,7 +86,7 @@ fn what_cannot_be_printed_is_refused_with_its_cause() {
     for (args, code, cause) in [
         (&["--title=数独"][..], 1, "--font"),
         (&["--front=cjk.txt"], 1, "U+6570"),
-        (&["--front=latin.txt"], 1, "latin.txt:2: front matter must be plain text"),
+        (&["--front=latin.txt"], 1, "latin.txt:2: this must be plain text"),
         (&["--font=cjk.txt"], 1, "cjk.txt: not a TrueType or OpenType font"),
         (&["--where=0"], 1, "no puzzle matches"),
         (&["--paper=a5", "--solutions-per-page=40"], 2, "room for 12 grids"),
@@ -163,4 +163,74 @@ fn no_ink_is_in_the_margins() {
             }
         }
     }
+}
+
+#[test]
+fn a_text_size_is_the_least_of_all_and_a_thin_book_is_told_of() {
+    let dir = levelled();
+    let [style, front] =
+        ["toml", "txt"].map(|ending| project_file(&format!("docs/styles/german.{ending}")));
+    let ran = print(&dir, &["--collection=mine", "--style", &style, "--front", &front]).success();
+    ran.says("print-on-demand services take 24 to 828 pages, and this book has 1");
+    let least = operands(&pages(&dir).join("\n"), "Tf", 0).into_iter().reduce(f32::min);
+    assert_eq!(least, Some(16.0));
+    dir.write("long.txt", "page\u{c}".repeat(20));
+    assert!(!print(&dir, &["--front=long.txt"]).success().stderr.contains("services"));
+}
+
+#[test]
+fn a_faulty_style_or_example_is_refused_with_its_line() {
+    let dir = imported(EASY);
+    for (style, cause) in [
+        ("author = 'A'\nsubtitel = 'B'", "style.toml:2: unknown field `subtitel`"),
+        ("\ntext_size = 3", "style.toml:2: text_size is from 7 to 36"),
+        ("[words]\npuzzle = 'Nr. {number}'", "style.toml:2: only {label} may stand in braces"),
+        ("[words]\nreference = 'Seite'", "style.toml:2: the text needs {page}"),
+        ("[words]\nmonths = ['Januar']", "style.toml:2: invalid length 1"),
+        ("author = '数'", "U+6570"),
+    ] {
+        dir.write("style.toml", style);
+        print(&dir, &["--style=style.toml"]).exits(1).says(cause);
+    }
+    dir.write("front.txt", format!("# One\n\u{c}\nTwo\n{}", &EASY[1..]));
+    print(&dir, &["--front=front.txt"]).exits(1).says("front.txt:4: an example grid: ");
+    assert!(!dir.path("book.pdf").exists());
+}
+
+#[test]
+#[ignore = "needs poppler"]
+fn a_german_book_has_no_english_word_and_its_contents_are_right() {
+    let dir = collection(&[("easy", "2027-11-30"), ("hard", "2027-12-01"), ("easy", "2027-12-25")]);
+    let [style, front] =
+        ["toml", "txt"].map(|ending| project_file(&format!("docs/styles/german.{ending}")));
+    let text = |file: &str| {
+        let text = String::from_utf8(poppler(&dir, "pdftotext", &["-raw", file, "-"])).unwrap();
+        let words = |page: &str| {
+            page.split_whitespace().filter(|&word| word != ".").collect::<Vec<_>>().join(" ")
+        };
+        text.split_terminator('\u{c}').map(words).collect::<Vec<_>>()
+    };
+    print(&dir, &["--collection=mine", "--per-page=1", "--style", &style, "--front", &front])
+        .success();
+    let pages = text("book.pdf");
+    assert_eq!(pages[0], "Sudoku in Großdruck Von ganz leicht bis teuflisch Ihr Name");
+    assert_eq!(pages[1], "© 2027 Ihr Verlag Alle Rechte vorbehalten.");
+    assert_eq!(pages[2], "Inhalt So wird gespielt 5 November 2027 7 Dezember 2027 8 Lösungen 11 3");
+    assert!(pages[4].replace(' ', "").contains("459716382612389745"), "{}", pages[4]);
+    assert!(
+        pages[7].starts_with("Mittwoch, 1. Dezember 2027")
+            && pages[7].ends_with("Schwer Lösung auf Seite 11 8")
+    );
+    assert!(pages[10].starts_with("Lösungen Dienstag"));
+
+    dir.run(&["export", "--collection=mine", "--style", &style, "--out={level}/{label}.pdf"])
+        .success();
+    let [page] = &text("easy/2027-12-25.pdf")[..] else { panic!("it has one page") };
+    assert!(
+        page.starts_with("Sudoku in Großdruck Samstag, 25. Dezember 2027")
+            && page.ends_with(" Leicht")
+    );
+    let booklet =
+        dir.run(&["export", "--collection=mine", "--style", &style, "--format=html"]).stdout;
+    assert!(["lang=\"de\"", "Lösungen", "Schwer"].iter().all(|word| booklet.contains(word)));
 }

@@ -48,6 +48,11 @@ impl Paper {
             height: self.height - 2.0 * (MARGIN + CLEARANCE),
         }
     }
+
+    /// The same for a page that is not bound.
+    pub(super) fn loose(self) -> Area {
+        self.area(1, MARGIN)
+    }
 }
 
 impl Area {

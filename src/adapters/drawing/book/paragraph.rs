@@ -2,8 +2,6 @@
 
 use crate::adapters::drawing::canvas::{Canvas, Fonts, Point, Style};
 
-/// The smallest text that printers accept, in points.
-pub const SMALLEST: f32 = 7.0;
 /// The height of a line, in ems.
 pub const LEADING: f32 = 1.35;
 
@@ -46,13 +44,20 @@ impl Paragraph {
 
     /// As [`Paragraph::new`], in the largest size up to the style's at which it fits the room. Smaller
     /// type is preferred to a broken word, down to half the size.
-    pub fn fitted(text: &str, style: Style, room: (f32, f32), fonts: &Fonts) -> Option<Self> {
-        let sizes = (SMALLEST as u16..=style.size as u16).rev().map(f32::from);
+    pub fn fitted(
+        text: &str,
+        style: Style,
+        smallest: f32,
+        room: (f32, f32),
+        fonts: &Fonts,
+    ) -> Option<Self> {
+        let steps = (style.size - smallest) as u16;
+        let sizes = (0..=steps).rev().map(|step| smallest + f32::from(step));
         let is_whole =
             |style| text.split_whitespace().all(|word| fonts.width(word, style) <= room.0);
         sizes
             .map(|size| Style { size, ..style })
-            .filter(|&smaller| smaller.size <= SMALLEST.max(style.size / 2.0) || is_whole(smaller))
+            .filter(|&smaller| smaller.size <= smallest.max(style.size / 2.0) || is_whole(smaller))
             .map(|style| Self::new(text, style, room.0, fonts))
             .find(|paragraph| paragraph.height() <= room.1)
     }

@@ -1,13 +1,14 @@
 //! Collections: named choices of puzzles, each in an order.
 
 use super::Member;
-use crate::adapters::store::Store;
 use crate::adapters::store::sources::NOW;
-use crate::engine::board::Puzzle;
+use crate::adapters::store::{PuzzleRow, SourceWriter, Store};
+use crate::engine::board::{Grid, Puzzle};
 use crate::error::Result;
 
 /// A collection in brief.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct Collection {
     /// Its name.
     pub name: String,
@@ -19,16 +20,15 @@ pub struct Collection {
     pub created_at: String,
 }
 
-/// A puzzle to put at the end of a collection.
-pub struct Addition<'a> {
+/// A member of a collection with its puzzle.
+#[derive(Clone, Debug)]
+pub struct Membership {
+    /// Its place.
+    pub member: Member,
     /// `puzzles.id`.
-    pub puzzle_id: i64,
-    /// The hash of its Sudoku Exchange record.
-    pub key: String,
-    /// The name of its level.
-    pub level: Option<&'a str>,
-    /// Its label, unless that is its position.
-    pub label: Option<String>,
+    pub id: i64,
+    /// The givens and the solution.
+    pub puzzle: Puzzle,
 }
 
 impl Store {
@@ -53,15 +53,16 @@ impl Store {
     }
 
     /// The members of a collection in order, with their puzzles. One that does not exist has none.
-    pub fn members(&self, collection: &str) -> Result<Vec<(Member, Puzzle)>> {
+    pub fn members(&self, collection: &str) -> Result<Vec<Membership>> {
         let mut select = self.connection.prepare(
-            "SELECT key, position, level, label, grid, solution FROM collection_rows AS c
+            "SELECT key, position, level, label, p.id, grid, solution FROM collection_rows AS c
              JOIN member_rows ON collection_id = c.id JOIN puzzle_rows AS p ON p.id = puzzle_id
              WHERE name = ? ORDER BY position",
         )?;
         let members = select.query_map([collection], |row| {
-            let (key, position, level, label, grid, solution) = row.try_into()?;
-            Ok((Member { key, position, level, label }, Puzzle { grid, solution }))
+            let (key, position, level, label, id, grid, solution) = row.try_into()?;
+            let member = Member { key, position, level, label };
+            Ok(Membership { member, id, puzzle: Puzzle { grid, solution } })
         })?;
         Ok(members.collect::<Result<_, _>>()?)
     }
@@ -73,33 +74,59 @@ impl Store {
         Ok(select.query_map([], |row| row.get(0))?.try_for_each(|class| class.map(&mut visit))?)
     }
 
-    /// Appends to a collection, which is made if need be: all of the puzzles, or none.
-    pub fn append_members<'a>(
+    /// Visits the solution of every member of any collection.
+    pub fn each_held_solution(&self, mut visit: impl FnMut(&Grid)) -> Result<()> {
+        let select =
+            "SELECT solution FROM puzzle_rows WHERE id IN (SELECT puzzle_id FROM member_rows)";
+        let mut select = self.connection.prepare(select)?;
+        Ok(select
+            .query_map([], |row| row.get(0))?
+            .try_for_each(|grid| grid.map(|grid| visit(&grid)))?)
+    }
+
+    /// Puts the puzzles with these ids at their positions in a collection, which is made if need be,
+    /// in the place of any that are there: all of them, or none.
+    pub fn put_members(&self, collection: &str, members: &[(i64, Member)]) -> Result<()> {
+        let transaction = self.begin()?;
+        self.write_members(collection, members)?;
+        transaction.commit()
+    }
+
+    /// Makes these the only members of a collection, and stores the puzzles that are new: all of it,
+    /// or nothing. Gives their ids.
+    pub fn replace_collection(
         &self,
         collection: &str,
-        additions: impl Iterator<Item = Result<Addition<'a>>>,
-    ) -> Result<()> {
-        let (transaction, connection) = (self.begin()?, &self.connection);
+        puzzles: &[PuzzleRow],
+        members: Vec<Member>,
+    ) -> Result<Vec<i64>> {
+        let mut writer = SourceWriter::new(self)?;
+        let ids =
+            puzzles.iter().map(|row| Ok(writer.add_puzzle(row)?.0)).collect::<Result<Vec<_>>>()?;
+        self.connection.execute(
+            "DELETE FROM member_rows
+             WHERE collection_id = (SELECT id FROM collection_rows WHERE name = ?)",
+            [collection],
+        )?;
+        self.write_members(collection, &ids.iter().copied().zip(members).collect::<Vec<_>>())?;
+        writer.commit().map(|()| ids)
+    }
+
+    fn write_members(&self, collection: &str, members: &[(i64, Member)]) -> Result<()> {
         let make =
             format!("INSERT OR IGNORE INTO collection_rows (name, created_at) VALUES (?, {NOW})");
-        connection.execute(&make, [collection])?;
-        let (id, last): (i64, i64) = connection.query_row(
-            "SELECT id, coalesce((SELECT max(position) FROM member_rows WHERE collection_id = id), 0)
-             FROM collection_rows WHERE name = ?",
-            [collection],
-            |row| row.try_into(),
-        )?;
-        let mut insert = connection.prepare(
-            "INSERT INTO member_rows (collection_id, position, puzzle_id, key, level, label)
+        self.connection.execute(&make, [collection])?;
+        let find = "SELECT id FROM collection_rows WHERE name = ?";
+        let id: i64 = self.connection.query_row(find, [collection], |row| row.get(0))?;
+        let mut insert = self.connection.prepare(
+            "INSERT OR REPLACE INTO member_rows (collection_id, position, puzzle_id, key, level, label)
              VALUES (?, ?, ?, ?, ?, ?)",
         )?;
-        for (position, addition) in (last + 1..).zip(additions) {
+        for (puzzle_id, Member { key, position, level, label }) in members {
             self.context.check()?;
-            let Addition { puzzle_id, key, level, label } = addition?;
-            let label = label.unwrap_or_else(|| position.to_string());
             insert.execute((id, position, puzzle_id, key, level, label))?;
         }
-        transaction.commit()
+        Ok(())
     }
 
     /// Gives a collection a name that none has.

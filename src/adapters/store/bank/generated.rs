@@ -1,15 +1,15 @@
 //! Generated puzzles as a source that grows, and can be taken up again.
 //!
-//! The source's `options` are its recipe and its first path, which together fix the whole series of
-//! puzzles. Its one part's `read_to` is the next attempt. Until it is complete, its hash is that of
-//! the request; then it is that of a file with a puzzle on each line, as for any other source.
+//! The source's `options` are `generated`, a hash of what was wished, and its first path. Until it is
+//! complete, its hash is that of the request; then it is that of a file with a puzzle on each line, as
+//! for any other source.
 
-use rusqlite::OptionalExtension;
+use std::collections::HashMap;
+
 use sha2::{Digest, Sha256};
 
-use crate::adapters::store::trace::checksum;
 use crate::adapters::store::{Novelty, Part, Place, PuzzleRow, SourceKey, SourceWriter, Store};
-use crate::engine::board::Puzzle;
+use crate::engine::board::{Grid, Puzzle};
 use crate::error::Result;
 
 /// What a generated source is made from.
@@ -17,10 +17,21 @@ use crate::error::Result;
 pub struct Recipe {
     /// The path that the source gets.
     pub path: String,
-    /// All else that decides its puzzles, in any words.
+    /// All else that decides its puzzles, in words that stay the same from release to release.
     pub wishes: String,
     /// How many puzzles are asked for this time.
     pub count: u64,
+}
+
+/// A generated source.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// `sources.id`.
+    pub id: i64,
+    /// How many puzzles it has.
+    pub puzzles: u64,
+    options: String,
+    next_attempt: u64,
 }
 
 /// Adds to a generated source. Dropping it undoes what is not yet committed.
@@ -45,6 +56,11 @@ pub struct Held {
 }
 
 impl Recipe {
+    /// Whether a source was last made from this.
+    pub fn made(&self, source: &Generated) -> bool {
+        self.options() == source.options
+    }
+
     fn options(&self) -> String {
         format!("generated {} {}", hex::encode(&Sha256::digest(&self.wishes)[..16]), self.path)
     }
@@ -53,13 +69,6 @@ impl Recipe {
         let options = self.options();
         let hash = hex::encode(Sha256::digest(format!("{options} {}", self.count)));
         SourceKey { hash, options }
-    }
-}
-
-impl PuzzleRow {
-    /// A hash that is equal for equivalent puzzles.
-    pub fn class(&self) -> u64 {
-        checksum(0, self.canonical.values())
     }
 }
 
@@ -87,32 +96,49 @@ impl Store {
         Ok(None)
     }
 
-    /// The id of a recipe's source. If merging has brought several, it is the one that got furthest.
-    pub fn generated_source(&self, recipe: &Recipe) -> Result<Option<i64>> {
-        let select = "SELECT id FROM source_rows JOIN part_rows ON source_id = id
-                      WHERE options = ? ORDER BY read_to DESC, id";
-        Ok(self.connection.query_row(select, [recipe.options()], |row| row.get(0)).optional()?)
+    /// The generated sources by their first paths. Of several, the one that got furthest is first.
+    pub fn generated_sources(&self) -> Result<HashMap<String, Vec<Generated>>> {
+        let mut select = self.connection.prepare(
+            "SELECT id, options, next_attempt, read_to FROM source_rows JOIN part_rows ON source_id = id
+             WHERE next_attempt IS NOT NULL ORDER BY next_attempt DESC, id",
+        )?;
+        let mut sources: HashMap<_, Vec<_>> = HashMap::new();
+        for source in select.query_map([], |row| row.try_into())? {
+            let (id, options, next_attempt, puzzles): (_, String, i64, i64) = source?;
+            let path = options.splitn(3, ' ').last().unwrap_or_default().to_owned();
+            let (puzzles, next_attempt) = (puzzles as u64, next_attempt as u64);
+            sources.entry(path).or_default().push(Generated { id, puzzles, options, next_attempt });
+        }
+        Ok(sources)
     }
 
-    /// Visits the puzzles that were made from a recipe, in order.
+    /// One of a generated source's puzzles, counted from 1.
+    pub fn generated_puzzle(&self, source: &Generated, ordinal: u64) -> Result<Puzzle> {
+        let select = "SELECT grid, solution FROM entries JOIN puzzle_rows ON id = puzzle_id
+                      WHERE source_id = ? AND ordinal = ?";
+        let mut select = self.connection.prepare_cached(select)?;
+        let (grid, solution): (Grid, Grid) =
+            select.query_row([source.id, ordinal as i64], |row| row.try_into())?;
+        Ok(Puzzle { grid, solution })
+    }
+
+    /// Visits a source's puzzles in order, with their ids.
     pub fn replay(
         &self,
-        recipe: &Recipe,
-        mut visit: impl FnMut(&Puzzle, &PuzzleRow) -> Result<()>,
+        source: Option<&Generated>,
+        mut visit: impl FnMut(i64, &Puzzle) -> Result<()>,
     ) -> Result<Held> {
-        let Some(id) = self.generated_source(recipe)? else { return Ok(Held::default()) };
-        let reached = "SELECT max(read_to) FROM part_rows WHERE source_id = ?";
-        let next_attempt = self.connection.query_row(reached, [id], |row| row.get::<_, i64>(0))?;
-        let mut held = Held { id: Some(id), next_attempt: next_attempt as u64, ..Held::default() };
-        let mut select = self.connection.prepare(&format!(
-            "SELECT {} FROM entries CROSS JOIN puzzle_rows ON id = puzzle_id
+        let Some(&Generated { id, next_attempt, .. }) = source else { return Ok(Held::default()) };
+        let mut held = Held { id: Some(id), next_attempt, ..Held::default() };
+        let mut select = self.connection.prepare_cached(
+            "SELECT id, grid, solution FROM entries CROSS JOIN puzzle_rows ON id = puzzle_id
              WHERE source_id = ? ORDER BY ordinal",
-            PuzzleRow::COLUMNS
-        ))?;
-        for row in select.query_map([id], PuzzleRow::read)? {
-            let row = row?;
-            visit(&row.puzzle, &row)?;
-            held.add(&row.puzzle);
+        )?;
+        for row in select.query_map([id], |row| row.try_into())? {
+            let (id, grid, solution) = row?;
+            let puzzle = Puzzle { grid, solution };
+            visit(id, &puzzle)?;
+            held.add(&puzzle);
         }
         Ok(held)
     }
@@ -146,44 +172,50 @@ impl<'s> GeneratedWriter<'s> {
     }
 
     fn set_hash(&self, id: i64, hash: &str) -> Result<()> {
-        let update = "UPDATE OR IGNORE source_rows SET hash = ? WHERE id = ?";
-        Ok(self.store.connection.execute(update, (hash, id)).map(drop)?)
+        let update = "UPDATE OR IGNORE source_rows SET hash = ?, options = ? WHERE id = ?";
+        Ok(self.store.connection.execute(update, (hash, self.recipe.options(), id)).map(drop)?)
     }
 
     /// Notes that every earlier attempt is stored, and commits if enough time has passed.
     pub fn reach(&mut self, next_attempt: u64) -> Result<()> {
         self.held.next_attempt = next_attempt;
-        if let Some(id) = self.id {
-            self.sources
-                .advance(id, Part { shard: (1, 1), read_to: next_attempt, finished: false })?;
-        }
+        self.id.map_or(Ok(()), |id| self.advance(id, false))?;
         self.sources.save_if_due()
+    }
+
+    fn advance(&self, id: i64, finished: bool) -> Result<()> {
+        let update = "UPDATE source_rows SET next_attempt = ? WHERE id = ?";
+        let next_attempt = self.held.next_attempt as i64;
+        self.store.connection.prepare_cached(update)?.execute([next_attempt, id])?;
+        self.sources.advance(id, Part { shard: (1, 1), read_to: self.held.puzzles, finished })
     }
 
     /// Commits, and leaves the source to be taken up again.
     pub fn suspend(self) -> Result<()> {
+        self.id.map_or(Ok(()), |id| self.advance(id, false))?;
         self.sources.commit()
     }
 
-    /// Commits, and marks the source complete. If the same puzzles are a source already, as an
-    /// earlier release or an import stored them, that one stays alone.
-    pub fn complete(self) -> Result<()> {
-        let Some(id) = self.id.or(self.held.id) else { return Ok(()) };
-        let hash = hex::encode(self.held.content.clone().finalize());
-        let part = Part { shard: (1, 1), read_to: self.held.next_attempt, finished: true };
-        self.sources.advance(id, part)?;
-        self.set_hash(id, &hash)?;
+    /// Commits, and marks the source complete. Gives the source, unless it has no puzzle.
+    pub fn complete(self) -> Result<Option<Generated>> {
+        let Some(id) = self.id.or(self.held.id) else { return Ok(None) };
+        self.advance(id, true)?;
+        self.set_hash(id, &hex::encode(self.held.content.clone().finalize()))?;
         self.sources.commit()?;
-        let connection = &self.store.connection;
-        let twin =
-            "SELECT 1 FROM source_rows WHERE hash = ? AND id <> ? AND complete AND options = ''";
-        if connection.prepare(twin)?.exists((&hash, id))? {
-            let transaction = self.store.begin()?;
-            connection.execute("DELETE FROM entries WHERE source_id = ?", [id])?;
-            connection.execute("DELETE FROM part_rows WHERE source_id = ?", [id])?;
-            connection.execute("DELETE FROM source_rows WHERE id = ?", [id])?;
-            transaction.commit()?;
-        }
-        Ok(())
+        let Held { puzzles, next_attempt, .. } = self.held;
+        Ok(Some(Generated { id, puzzles, options: self.recipe.options(), next_attempt }))
+    }
+}
+
+impl From<Puzzle> for PuzzleRow {
+    fn from(puzzle: Puzzle) -> Self {
+        Self::new(puzzle)
+    }
+}
+
+impl PuzzleRow {
+    /// The givens and the solution.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
     }
 }

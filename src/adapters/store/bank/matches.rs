@@ -1,11 +1,8 @@
 //! The puzzles that meet a [`Filter`]: in order of id, or in their collection's order.
 
-use std::mem::swap;
-
 use rusqlite::Row;
 
 use super::Filter;
-use super::filter::is_from;
 use crate::adapters::store::Store;
 use crate::engine::board::Puzzle;
 use crate::engine::rating::{Rating, Tier};
@@ -86,20 +83,6 @@ impl Store {
             visit(found?)?;
         }
         Ok(())
-    }
-
-    /// The ids of the puzzles that meet a filter or, for want of a rating, might. Those of the
-    /// `skipped` sources are left out.
-    pub fn possible_matches(&self, filter: &Filter, skipped: &[i64]) -> Result<Vec<i64>> {
-        let (mut rest, mut grade) = (filter.clone(), Selection::default());
-        swap(&mut grade.tiers, &mut rest.selection.tiers);
-        swap(&mut grade.rating, &mut rest.selection.rating);
-        swap(&mut grade.effort, &mut rest.selection.effort);
-        let grade = Filter::from(grade).conditions();
-        let (select, is_skipped) = (rest.select("id"), is_from(skipped));
-        let select = format!("{select} AND (er IS NULL OR {grade}) AND NOT {is_skipped}");
-        let mut statement = self.connection.prepare(&select)?;
-        Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     /// The puzzle with an id that is known to exist.

@@ -6,9 +6,11 @@ mod generated;
 mod matches;
 mod records;
 mod seen;
+mod stock;
 
-pub use collections::{Addition, Collection};
+pub use collections::{Collection, Membership};
 pub use filter::{Filter, RuleUse};
-pub use generated::{GeneratedWriter, Recipe};
+pub use generated::{Generated, GeneratedWriter, Recipe};
 pub use matches::{Match, Matches, Member};
 pub use seen::Seen;
+pub use stock::Stocked;

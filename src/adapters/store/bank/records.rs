@@ -43,13 +43,18 @@ impl Store {
     }
 
     /// The ids of the sources that have `name` as their path, or else id, or else end of path.
+    /// Only its id reaches a superseded source.
     pub fn sources_named(&self, name: &str) -> Result<Vec<i64>> {
-        let mut statement = self.connection.prepare("SELECT id, path FROM sources")?;
+        let mut statement = self
+            .connection
+            .prepare("SELECT id, iif(superseded_by IS NULL, path, NULL) FROM sources")?;
         let sources = statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        let sources: Vec<(i64, String)> = sources.collect::<Result<_, _>>()?;
-        let closeness = |(id, path): &(i64, String)| {
-            let is_ending = !name.is_empty() && Path::new(path).ends_with(name);
-            [is_ending, id.to_string() == name, path == name].iter().rposition(|&is| is)
+        let sources: Vec<(i64, Option<String>)> = sources.collect::<Result<_, _>>()?;
+        let closeness = |(id, path): &(i64, Option<String>)| {
+            let path = path.as_deref();
+            let is_ending =
+                !name.is_empty() && path.is_some_and(|path| Path::new(path).ends_with(name));
+            [is_ending, id.to_string() == name, path == Some(name)].iter().rposition(|&is| is)
         };
         let best = sources.iter().filter_map(closeness).max();
         let named = sources.iter().filter(|source| best.is_some() && closeness(source) == best);
