@@ -10,8 +10,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a job did not do what was asked. Each prints as a sentence that a user can act on.
 ///
-/// Print the error rather than the text inside it, in which the names of options and of suggested
-/// jobs are still to be [spelled](Error::spelled).
+/// In the text inside it, invisible marks set off the options and the suggested jobs, which are
+/// [spelled](Error::spelled) when it is printed.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -61,7 +61,6 @@ impl Error {
     }
 
     /// The sentence for use inside another message, which is spelled later.
-    #[allow(dead_code)]
     pub(crate) fn unspelled(&self) -> String {
         self.message().map_or_else(ToString::to_string, str::to_owned)
     }
@@ -79,12 +78,10 @@ impl Error {
         Self::NotFound(message.to_string())
     }
 
-    #[allow(dead_code)]
     pub(crate) fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
     }
 
-    #[allow(dead_code)]
     pub(crate) fn query(message: impl Display) -> Self {
         Self::Query(message.to_string())
     }

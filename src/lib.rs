@@ -32,7 +32,6 @@ mod example;
 mod jobs;
 #[cfg(feature = "jobs")]
 mod selection;
-#[allow(dead_code)]
 mod spelling;
 #[cfg(feature = "jobs")]
 mod table;

@@ -1,19 +1,19 @@
 //! Options and commands in messages, which each front end spells in its own way.
 //!
 //! A message is put together with `format!`, so a [`Field`] or a [`Command`] prints as its parts
-//! between Unicode noncharacters, which are set aside for such use. [`Spelling::spell`] puts them
-//! into words when the message is shown.
+//! between invisible marks: deprecated format characters, which no real text has. [`Spelling::spell`]
+//! puts them into words when the message is shown. One that is shown as it is still reads well enough.
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-const FIELD: char = '\u{FDD0}';
-const COMMAND: char = '\u{FDD1}';
+const FIELD: &str = "`\u{206A}";
+const COMMAND: &str = "`\u{206B}";
 /// Before each argument of a command.
-const NEXT: char = '\u{FDD2}';
+const NEXT: &str = "\u{206C} ";
 /// Between a name and its value.
-const IS: char = '\u{FDD3}';
-const END: char = '\u{FDD4}';
+const IS: &str = "\u{206D}=";
+const END: &str = "\u{206E}`";
 
 /// The database of a command that names none.
 pub const DEFAULT_DATABASE: &str = "puzzles.db";
@@ -86,7 +86,7 @@ impl Display for Command {
 
 /// The first field that a message mentions.
 pub fn first_field(message: &str) -> Option<&str> {
-    message.split_once(FIELD)?.1.split([IS, END]).next()
+    message.split_once(FIELD)?.1.split(END).next()?.split(IS).next()
 }
 
 impl Spelling {

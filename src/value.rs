@@ -77,7 +77,6 @@ pub fn loose<'de, D: Deserializer<'de>, T: Loose>(deserializer: D) -> Result<T, 
 }
 
 /// For `#[serde(serialize_with)]`.
-#[allow(dead_code)]
 pub fn as_seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64(time.as_secs_f64())
 }
@@ -110,7 +109,6 @@ macro_rules! loose_text {
     )+};
 }
 
-#[allow(unused_imports)]
 pub(crate) use {loose_choice, loose_text};
 
 loose_choice!(Scale, Symmetry, Tier);

@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::report::{self, ReportRequest};
 use super::solve::{SolveRequest, SolveSummary, work_through};
 use super::{Database, Import, ImportRequest, ImportSummary, KEPT};
-use crate::Context;
 use crate::adapters::store::{Access, Record, Store};
 use crate::engine::rating::{Scale, Tier};
 use crate::error::Result;
+use crate::{Context, Measure, MeasureRequest, Selection};
 
 /// What to analyse, and how.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ pub struct AnalyzeSummary {
     pub import: ImportSummary,
     /// The run `classic`, and that of the scale.
     pub runs: Vec<SolveSummary>,
-    /// How many of all the stored puzzles each tier has, easiest first.
+    /// How many of the stored puzzles each tier has, easiest first.
     pub tiers: Vec<(Tier, u64)>,
     /// The report's page. If the files gave no puzzle and none was stored, nothing else was done.
     pub page: Option<PathBuf>,
@@ -77,8 +77,15 @@ impl Database {
                 reached(Milestone::Solved(&solved));
                 summary.runs.push(solved);
             })?;
-            summary.tiers = store.tier_counts(request.scale)?;
+            let all = Selection { scale: request.scale, ..Selection::default() };
+            summary.tiers = store.tier_counts(&all.resolve(&store, context)?)?;
+            let sources = store.source_summaries()?;
             drop(store);
+            if sources.iter().filter(|source| source.superseded_by.is_none()).count() > 1 {
+                // The report finds the sources' overlap by it.
+                let measures = vec![Measure::SolutionClass];
+                self.measure(&MeasureRequest { measures, ..MeasureRequest::default() }, context)?;
+            }
             self.report(&ReportRequest { out: Some(folder), ..ReportRequest::default() }, context)
         };
         let report = solve_and_report().map_err(|error| error.having_kept(KEPT))?;

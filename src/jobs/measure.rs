@@ -91,7 +91,7 @@ impl Database {
         let store = Store::open(self.path(), Access::Write, context)?;
         let run = request.selection.run.as_deref().map(|name| store.run(name)).transpose()?;
         let listed = run.map(|run| Ok::<_, Error>((listed_rules(&run)?, run))).transpose()?;
-        let filter = request.selection.resolve(&store, context)?;
+        let filter = request.selection.resolve_among(&[], &store, context)?;
         let job = Job { store: &store, filter, timeout: request.timeout, context };
         let wanted = request.wanted();
         let work = || {

@@ -6,7 +6,7 @@ use super::sources::NOW;
 use super::values::count;
 use super::{Ending, SolveRecord, Store};
 use crate::engine::prose::near_matches;
-use crate::engine::rating::{Scale, Tier};
+use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
 use crate::spelling::command;
@@ -167,16 +167,6 @@ impl Store {
                 errors: count(row, 3)?,
                 stored_steps: count(row, 4)?,
             })
-        })?)
-    }
-
-    /// How many puzzles each tier has on a scale, easiest first.
-    pub fn tier_counts(&self, scale: Scale) -> Result<Vec<(Tier, u64)>> {
-        let counts =
-            Tier::ALL.map(|tier| format!("count(*) FILTER (WHERE tier = '{}')", tier.name()));
-        let select = format!("SELECT {} FROM scale_ratings WHERE scale = ?", counts.join(", "));
-        Ok(self.connection.query_row(&select, [scale.name()], |row| {
-            (0..).zip(Tier::ALL).map(|(column, tier)| Ok((tier, count(row, column)?))).collect()
         })?)
     }
 }

@@ -140,7 +140,7 @@ impl Source {
 
     /// The runs to take a path from. A path and the ratings beside it come from one scale.
     fn path_runs(&mut self) -> Result<PathRuns> {
-        if let Some(run) = self.filter.rules.as_ref().map(|rules| rules.run.clone()) {
+        if let Some(run) = self.filter.solved_by.clone() {
             let asks_for_ratings = self.filter.needs_ratings() || self.filter.condition.is_some();
             if let Some(scale) = run.scale.filter(|_| !asks_for_ratings) {
                 self.filter.selection.scale = scale;

@@ -72,9 +72,8 @@ impl Database {
         let Draw { pool, mut excluded, held, .. } =
             request.draw(self, store.as_ref().zip(filter.as_ref()), context)?;
         excluded.extend(&held);
-        let keys = filter
-            .and_then(|filter| filter.rules)
-            .map(|rules| RuleSet::from_keys(&rules.run.rules));
+        let keys =
+            filter.and_then(|filter| filter.solved_by).map(|run| RuleSet::from_keys(&run.rules));
         let set = keys.transpose().map_err(Error::database)?;
         let lessons = request.positions.iter().map(|rules| Lesson::new(rules, &set, selection));
         let lessons = lessons.collect::<Result<Vec<_>, _>>().map_err(Error::request)?;

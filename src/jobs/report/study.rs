@@ -122,7 +122,7 @@ impl Study {
         let each: Vec<_> = each.map(of_source).collect::<Result<_>>()?;
 
         let mut selection = filter.selection.clone();
-        selection.run = filter.rules.as_ref().map(|rules| rules.run.name.clone());
+        selection.run = filter.solved_by.as_ref().map(|run| run.name.clone());
         let chosen = sources.iter().filter(|source| filter.source_ids.contains(&source.id));
         selection.sources = chosen.map(|source| source.handle.clone()).collect();
         let (mut scales, mut rated) = (Vec::new(), 0);

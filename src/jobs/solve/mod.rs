@@ -108,7 +108,7 @@ impl SolveRequest {
 
     /// Finds or makes the run, and notes which puzzles it is to work on.
     pub(super) fn task(&self, store: &Store, context: &Context) -> Result<Task> {
-        let filter = self.selection.resolve(store, context)?;
+        let filter = self.selection.resolve_among(&[], store, context)?;
         if !self.selection.is_everything() && store.match_count(&filter)? == 0 {
             return Err(Error::unmet("no puzzle meets the selection"));
         }

@@ -91,3 +91,13 @@ fn a_selection_takes_the_scale_that_has_ratings_and_advice_names_the_database() 
         .exits(1)
         .says("`ninefold solve --rules exchange --db 'my bank.db'` rates them");
 }
+
+#[test]
+fn a_selection_leaves_out_what_only_an_earlier_version_of_a_file_held() {
+    let dir = imported(&sample(32));
+    dir.write("in.txt", sample(64) + "\n" + EASY);
+    dir.run(&["import", "in.txt"]).success();
+    assert_eq!(dir.sql("SELECT count(*) FROM puzzles"), "11");
+    assert_eq!(selected(&dir, &[]), "6");
+    assert_eq!(selected(&dir, &["--source", "1"]), "10");
+}

@@ -3,7 +3,7 @@
 use std::ops::{Deref, RangeInclusive};
 
 use crate::adapters::store::{Run, Store};
-use crate::engine::rating::Scale;
+use crate::engine::rating::{Scale, Tier};
 use crate::engine::rules::Rule;
 use crate::selection::Selection;
 
@@ -15,14 +15,9 @@ pub struct Filter {
     /// The ids of the sources.
     pub source_ids: Vec<i64>,
     /// The run that the conditions on rules look in.
-    pub rules: Option<RuleUse>,
-}
-
-/// Where the conditions on rules look.
-#[derive(Clone, Debug)]
-pub struct RuleUse {
-    /// The run.
-    pub run: Run,
+    pub solved_by: Option<Run>,
+    /// The ids of the sources that are not superseded, if what only the others hold is left out.
+    pub latest: Option<Vec<i64>>,
 }
 
 /// For a selection that names no source, run or rule.
@@ -99,7 +94,13 @@ impl Filter {
         if !self.source_ids.is_empty() {
             terms.push(is_from(&self.source_ids));
         }
-        terms.extend(self.rules.iter().flat_map(|rules| self.terms_on(&rules.run)));
+        // A member of a collection may be in no source at all.
+        terms.extend(self.latest.as_ref().map(|ids| {
+            let is_loose =
+                "NOT EXISTS (SELECT 1 FROM entries WHERE entries.puzzle_id = puzzles.id)";
+            format!("({} OR {is_loose})", is_from(ids))
+        }));
+        terms.extend(self.solved_by.iter().flat_map(|run| self.terms_on(run)));
         // The line break ends any comment.
         terms.extend(self.condition.as_ref().map(|condition| format!("({condition}\n)")));
         terms
@@ -166,6 +167,19 @@ fn literal(text: &str) -> String {
 }
 
 impl Store {
+    /// How many of a filter's puzzles each tier has, easiest first.
+    pub fn tier_counts(&self, filter: &Filter) -> rusqlite::Result<Vec<(Tier, u64)>> {
+        let counts =
+            Tier::ALL.map(|tier| format!("count(*) FILTER (WHERE tier = '{}')", tier.name()));
+        let chosen = filter.ids_sql().map(|ids| format!("WHERE puzzle_id IN ({ids})"));
+        let (counts, ratings) = (counts.join(", "), ratings_table(filter.scale));
+        let select = format!("SELECT {counts} FROM {ratings} {}", chosen.unwrap_or_default());
+        self.connection.query_row(&select, [], |row| {
+            let count = |column| row.get(column).map(i64::unsigned_abs);
+            (0..).zip(Tier::ALL).map(|(column, tier)| Ok((tier, count(column)?))).collect()
+        })
+    }
+
     /// Whether any puzzle is rated on a scale.
     pub fn has_ratings(&self, scale: Scale) -> rusqlite::Result<bool> {
         self.connection.prepare(&format!("SELECT 1 FROM {}", ratings_table(scale)))?.exists([])

@@ -9,7 +9,7 @@ mod seen;
 mod stock;
 
 pub use collections::{Collection, Membership};
-pub use filter::{Filter, RuleUse};
+pub use filter::Filter;
 pub use generated::{Generated, GeneratedWriter, Recipe};
 pub use matches::{Match, Matches, Member};
 pub use seen::Seen;

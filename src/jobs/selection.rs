@@ -1,6 +1,6 @@
 //! Finding in a database what a selection names.
 
-use crate::adapters::store::bank::{Filter, RuleUse};
+use crate::adapters::store::bank::Filter;
 use crate::adapters::store::{Run, Store};
 use crate::engine::prose::{counted, near_matches};
 use crate::engine::rating::Scale;
@@ -13,11 +13,17 @@ use crate::{Context, Error};
 
 impl Selection {
     /// Finds the run, sources, collection and scale that it means, and checks the rest against the database.
+    /// Unless it names their source or collection, puzzles that were edited out of their file are left out.
     pub(crate) fn resolve(&self, store: &Store, context: &Context) -> Result<Filter> {
-        self.resolve_among(&[], store, context)
+        let mut filter = self.resolve_among(&[], store, context)?;
+        if self.sources.is_empty() && self.collection.is_none() {
+            filter.latest = store.current_sources()?;
+        }
+        Ok(filter)
     }
 
-    /// As [`Selection::resolve`], but if there are `runs`, rules are looked up only in those.
+    /// As [`Selection::resolve`], but no version of a file is left out, and if there are `runs`, rules
+    /// are looked up only in those.
     pub(crate) fn resolve_among(
         &self,
         runs: &[Run],
@@ -38,7 +44,7 @@ impl Selection {
             require_collection(store, name)?;
         }
         filter.selection.scale = scale_in_use(store, self.scale)?;
-        filter.rules = self.find_run(runs, store, context)?.map(|run| RuleUse { run });
+        filter.solved_by = self.find_run(runs, store, context)?;
         store.check_condition(&filter).map_err(|why| Error::in_field("where", why))?;
         if self.needs_ratings() {
             if filter.scale != self.scale {
