@@ -20,8 +20,9 @@ held AS MATERIALIZED (
 ),
 related AS (
   SELECT a.source_id AS id_a, b.source_id AS id_b, b.entries,
-    (b.puzzle_id, a.source_id) IN (SELECT puzzle_id, source_id FROM held) AS is_same,
-    (b.form, a.source_id) IN (SELECT form, source_id FROM held) AS is_equivalent
+    -- Outside a condition, a pair that is not found would be compared with every row, for nulls.
+    CASE WHEN (b.puzzle_id, a.source_id) IN (SELECT puzzle_id, source_id FROM held) THEN 1 ELSE 0 END AS is_same,
+    CASE WHEN (b.form, a.source_id) IN (SELECT form, source_id FROM held) THEN 1 ELSE 0 END AS is_equivalent
   FROM held AS b
   JOIN (SELECT DISTINCT kin, source_id FROM held) AS a ON a.kin = b.kin AND a.source_id < b.source_id
 )

@@ -16,7 +16,6 @@ use std::sync::Arc;
 use rusqlite::functions::FunctionFlags;
 
 use super::{NamedQuery, Parameter, Workbench, text};
-use crate::engine::board::{Grid, canonical};
 use crate::engine::rating::Scale;
 use crate::error::Result;
 use crate::table::{Table, Value};
@@ -87,8 +86,10 @@ const OF_PUZZLES: [Option<&str>; 3] = [None, Some("puzzle_id"), None];
 /// The plus keeps SQLite to the index by source.
 const OF_ENTRIES: [Option<&str>; 3] = [None, Some("+puzzle_id"), Some("source_id")];
 
-/// The queries that read only `solution_class` of `measures`, and must have it for every puzzle.
-const OF_SOLUTIONS: [&str; 2] = ["leaks", "leak-counts"];
+/// The queries that read `puzzles` only to tell equivalent ones, and `measures` only to tell
+/// equivalent solutions. For the first a number will do, and the second they must have for every puzzle.
+const OF_CLASSES: [&str; 4] = ["dropped", "leaks", "leak-counts", "source-copies"];
+const EVERY_FORM: &str = "SELECT id, class_id AS canonical FROM puzzle_rows";
 const EVERY_SOLUTION: &str = "SELECT id AS puzzle_id, coalesce(\
     (SELECT solution_class FROM main.measures WHERE puzzle_id = id), minlex(solution)\
     ) AS solution_class FROM main.puzzles";
@@ -176,6 +177,7 @@ impl Workbench {
     /// A query with its parameters filled in, and in front a narrowed form of each view that it reads.
     fn shadowed(&self, query: NamedQuery, narrowing: &Narrowing, reader: Reader) -> Result<String> {
         let (sql, mut views) = (narrowing.with_parameters(query.sql), Vec::new());
+        let is_of_classes = reader == Reader::ThisConnection && OF_CLASSES.contains(&query.name);
         for &(view, columns) in VIEWS.iter().filter(|(view, _)| text::reads_from(query.sql, view)) {
             let conditions = self.conditions(narrowing, columns, reader)?;
             let select = match view {
@@ -183,13 +185,8 @@ impl Workbench {
                 "rule_costs" if narrowing.ids.is_some() => {
                     as_select(&Tally::new(self, narrowing)?.costs()?)
                 }
-                "measures" if reader != Reader::AnyTool && OF_SOLUTIONS.contains(&query.name) => {
-                    self.connection().create_scalar_function("minlex", 1, PURE, |call| {
-                        let grid = call.get_raw(0).as_str().ok().and_then(|text| text.parse().ok());
-                        Ok(grid.map(|grid: Grid| canonical(&grid).to_string()))
-                    })?;
-                    EVERY_SOLUTION.into()
-                }
+                "puzzles" if is_of_classes => EVERY_FORM.into(),
+                "measures" if is_of_classes => EVERY_SOLUTION.into(),
                 "ratings" if narrowing.scale != Scale::default() => format!(
                     "SELECT puzzle_id, grid, clues, er, ep, ed, tier, effort\n  \
                      FROM rating_rows JOIN puzzle_rows ON id = puzzle_id\n  WHERE scale = '{}'{}",

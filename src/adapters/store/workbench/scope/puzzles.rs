@@ -81,7 +81,7 @@ impl Workbench {
     }
 
     /// Counts the chosen puzzles among some rows, which end in a condition.
-    pub(super) fn count(&self, narrowing: &Narrowing, rows: &str) -> Result<u64> {
+    fn count(&self, narrowing: &Narrowing, rows: &str) -> Result<u64> {
         let chosen = self.chosen("puzzle_id", narrowing, Reader::ThisConnection)?;
         let sql = format!("SELECT count(*) FROM {rows} AND {chosen}");
         Ok(self.connection().query_row(&sql, [], |row| row.get::<_, i64>(0))? as u64)

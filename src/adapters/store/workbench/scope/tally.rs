@@ -48,6 +48,8 @@ type ByRule<T> = Vec<Vec<T>>;
 
 #[derive(Clone)]
 struct Uses {
+    /// The run's finished solves, whether they use the rule or not.
+    solves: i64,
     all_steps: i64,
     steps: i64,
     tenths: [i64; 10],
@@ -104,6 +106,7 @@ impl<'a> Tally<'a> {
             "SELECT puzzle_id, rule_id, uses, path_uses, early_tenths, late_tenths FROM use_rows";
         let together = [0; Rule::COUNT];
         let none = Uses {
+            solves: 0,
             all_steps: 0,
             steps: 0,
             tenths: [0; 10],
@@ -123,11 +126,12 @@ impl<'a> Tally<'a> {
         };
         let count_run = |run: &Run| {
             let mut totals = vec![none.clone(); Rule::COUNT];
-            let (mut puzzle, mut path) = (0, Vec::new());
+            let (mut puzzle, mut path, mut solves) = (0, Vec::new(), 0);
             self.each_row(select, run.id, "ORDER BY puzzle_id", |row| {
                 let id = integer(row, 0);
                 if id != puzzle {
                     end_solve(&mut totals, std::mem::replace(&mut puzzle, id), &mut path);
+                    solves += 1;
                 }
                 let (rule, steps) = (self.ids.rule(integer(row, 1))?.index(), integer(row, 3));
                 let uses = &mut totals[rule];
@@ -139,6 +143,7 @@ impl<'a> Tally<'a> {
                 Ok(())
             })?;
             end_solve(&mut totals, puzzle, &mut path);
+            totals.iter_mut().for_each(|uses| uses.solves = solves);
             Ok(totals)
         };
         self.runs.iter().map(count_run).collect()

@@ -2,8 +2,8 @@
 
 use super::{Patterns, Tally, Uses};
 use crate::adapters::store::Run;
+use crate::adapters::store::workbench::NamedQuery;
 use crate::adapters::store::workbench::functions::wilson;
-use crate::adapters::store::workbench::{NamedQuery, text};
 use crate::engine::rules::Rule;
 use crate::error::Result;
 use crate::table::{Table, Value};
@@ -50,24 +50,19 @@ impl Tally<'_> {
     }
 
     fn of_uses(&self, query: &str, totals: &[Vec<Uses>]) -> Result<Vec<Value>> {
-        let finished = |run: &Run| {
-            let rows = format!("solves WHERE run = {} AND steps > 0", text::literal(&run.name));
-            Ok((run.id, self.workbench.count(self.narrowing, &rows)? as i64))
-        };
-        let runs = self.runs.iter().filter(|_| query == "rule-frequency");
-        let finished: Vec<_> = runs.map(finished).collect::<Result<_>>()?;
         self.values(totals, |run, rule, uses| {
             let (puzzles, mut rows) = (uses.together[rule.index()], Rows::new());
-            match (query, finished.iter().find(|(id, _)| *id == run.id)) {
-                (_, Some(&(_, all @ 1..))) if uses.all_steps > 0 || !BRANCHING.contains(&rule) => {
-                    let [percent, low, high] = self.share(puzzles, all)?;
+            let is_listed = uses.solves > 0 && (uses.all_steps > 0 || !BRANCHING.contains(&rule));
+            match query {
+                "rule-frequency" if is_listed => {
+                    let [percent, low, high] = self.share(puzzles, uses.solves)?;
                     let [steps, all_steps] = [uses.steps, uses.all_steps].map(Value::Integer);
                     rows.push(vec![steps, puzzles.into(), percent, all_steps, low, high]);
                 }
-                ("rule-phases", _) if uses.steps > 0 => {
+                "rule-phases" if uses.steps > 0 => {
                     rows.push(uses.tenths.map(Value::Integer).into())
                 }
-                ("rules-together", _) => {
+                "rules-together" => {
                     for other in
                         order(run).into_iter().filter(|other| uses.together[other.index()] > 0)
                     {
