@@ -255,7 +255,7 @@ fn collections_are_listed_renamed_deleted_and_outlive_their_sources() {
     assert_eq!(dir.sql_on("merged.db", MEMBERS), members);
     bank(&dir, &PLAN.replace("count = 6", "count = 7"), &[]).success().says("added 1 puzzle");
 
-    dir.run(&["pick", "-n", "2", "--save", "pair"]).success();
+    dir.run(&["pick", "-n", "2", "--save", "pair", "--reuse"]).success();
     dir.run(&["collections", "--rename", "pair", "book"]).exits(1).says("`book` already");
     dir.run(&["collections", "--rename", "book", "it's"]).success();
     dir.run(&["collections", "--delete", "pairs"]).exits(1).says("did you mean `pair`?");

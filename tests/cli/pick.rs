@@ -146,12 +146,12 @@ fn paths_come_from_a_run_that_stored_them() {
     dir.write("one.txt", EASY);
     dir.run(&["import", "one.txt"]).success();
     solve(&dir);
-    let line = pick(&dir, "--format jsonl --with-path").success().stdout;
+    let line = pick(&dir, "--format jsonl --with-path --run classic").success().stdout;
     let record: serde_json::Value = serde_json::from_str(&line).unwrap();
     let steps = record["path"].as_array().unwrap();
     let cells: BTreeSet<_> = steps.iter().map(|step| step["place"].to_string()).collect();
     assert_eq!(cells.len(), EASY.matches('.').count());
-    pick(&dir, "--format jsonl --with-path --run se").exits(1).says("no stored steps");
+    pick(&dir, "--format jsonl --with-path").exits(1).says("no stored steps in the run `se`");
 }
 
 #[test]

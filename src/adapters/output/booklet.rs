@@ -55,11 +55,12 @@ impl<'a> Booklet<'a> {
     pub fn write(&mut self, record: &Record, label: &str, level: &str) -> io::Result<()> {
         let Puzzle { grid, solution } = &record.puzzle;
         self.puzzles.add(
+            Some(record),
             label,
             Some(level).filter(|level| !level.is_empty()),
             &table(grid, grid),
         )?;
-        self.solutions.add(label, None, &table(solution, grid))
+        self.solutions.add(None, label, None, &table(solution, grid))
     }
 
     /// Adds the solutions, and ends the page.
@@ -78,7 +79,14 @@ impl<W: Write> Sheets<W> {
         Self { out, class, heading: heading.to_owned(), per_sheet, count: 0 }
     }
 
-    fn add(&mut self, label: &str, level: Option<&str>, table: &Markup) -> io::Result<()> {
+    /// A puzzle's label and level also stand in attributes, from which a collection can be loaded.
+    fn add(
+        &mut self,
+        record: Option<&Record>,
+        label: &str,
+        level: Option<&str>,
+        table: &Markup,
+    ) -> io::Result<()> {
         if self.count.is_multiple_of(self.per_sheet) {
             self.end_sheet()?;
             let heading = html! { h2 dir="auto" { (self.heading) } };
@@ -86,7 +94,7 @@ impl<W: Write> Sheets<W> {
         }
         self.count += 1;
         let figure = html! {
-            figure {
+            figure data-label=[record.map(|record| &record.label)] data-level=[record.and_then(|record| record.level.as_ref())] {
                 figcaption { b { (label) } @if let Some(level) = level { " " span { (level) } } }
                 (table)
             }

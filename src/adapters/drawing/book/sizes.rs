@@ -24,7 +24,9 @@ impl Sizes {
 
     /// Unless a size was asked for, it follows the width of its grid.
     pub(super) fn caption(self, side: f32) -> Style {
-        Style::new(self.0.unwrap_or((side / 20.0).floor().clamp(self.smallest(), LARGEST_CAPTION)))
+        Style::new(
+            self.0.unwrap_or((side / 20.0).floor().min(LARGEST_CAPTION).max(self.smallest())),
+        )
     }
 
     pub(super) fn folio(self) -> Style {

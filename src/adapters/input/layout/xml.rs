@@ -310,7 +310,12 @@ impl Walker<'_, '_, '_> {
 
     fn learn(&mut self, name: String, value: &str) {
         let is_short = name.len() + value.len() <= FACT_BYTES;
-        if !self.is_html && !value.is_empty() && is_short && self.facts.len() < FACTS {
+        // The other attributes of HTML only say how it looks.
+        let name =
+            if self.is_html { name.strip_prefix("data-").map(Into::into) } else { Some(name) };
+        if let Some(name) =
+            name.filter(|_| !value.is_empty() && is_short && self.facts.len() < FACTS)
+        {
             self.facts.push((name, value.into()));
         }
     }
