@@ -13,11 +13,6 @@ pub fn csv_text(text: &str) -> Cow<'_, str> {
     if is_formula && !is_number() { format!("'{text}").into() } else { text.into() }
 }
 
-/// False for most text that [`csv_text`] would leave alone, and far quicker.
-pub fn may_be_formula(text: &[u8]) -> bool {
-    text.first().is_some_and(|&first| !first.is_ascii_alphanumeric() && first != b'.')
-}
-
 /// The name of an input's field in our output: with `input_` before it until it is neither one of
 /// `ours` nor another field's.
 pub fn free_name<'a>(

@@ -46,11 +46,21 @@ impl Board {
 
     /// The 729 pencil marks. A filled cell shows its digit.
     pub(crate) fn marks_to_ascii(&self) -> [u8; 729] {
-        let mut text = [b'.'; 729];
-        for cell in Cell::all() {
-            for digit in self.digit(cell).map_or(self.marks(cell), Digits::of) {
-                text[9 * cell.index() + digit.index()] = b'0' + digit.get();
+        /// The nine characters of each set of digits.
+        static SPELT: [[u8; 9]; 512] = {
+            let (mut all, mut at) = ([[b'.'; 9]; 512], 0);
+            while at < 9 * 512 {
+                let (set, index) = (at / 9, at % 9);
+                if set >> index & 1 == 1 {
+                    all[set][index] = b'1' + index as u8;
+                }
+                at += 1;
             }
+            all
+        };
+        let mut text = [0; 729];
+        for (cell, nine) in Cell::all().zip(text.as_chunks_mut().0) {
+            *nine = SPELT[self.digit(cell).map_or(self.marks(cell), Digits::of).bits() as usize];
         }
         text
     }

@@ -181,6 +181,25 @@ fn a_parquet_column_gets_the_type_that_fits_all_its_rows() {
 }
 
 #[test]
+fn csv_is_quoted_as_the_csv_crate_does_it() {
+    let dir = two_puzzles();
+    let texts = ["", "a", "a,b", "\"", "a\"b", "a\nb", "a\r", "é,", "é", "#", " a ", ".1"];
+    let numbers = ["0", "9", "10", "-1", "0.0", "7.2", "7.2", "-0.5", "1e21"];
+    let quoted = texts.iter().map(|text| format!("('{text}')"));
+    let values: Vec<_> = quoted.chain(numbers.map(|number| format!("({number})"))).collect();
+    for width in [1, 2] {
+        let mut plain = csv::Writer::from_writer(Vec::new());
+        for cell in ["column1"].iter().chain(&texts).chain(&numbers) {
+            plain.write_record(vec![cell; width]).unwrap();
+        }
+        let sql =
+            format!("SELECT {} FROM (VALUES {})", vec!["*"; width].join(","), values.join(","));
+        let plain = String::from_utf8(plain.into_inner().unwrap()).unwrap();
+        dir.run(&["query", &sql, "--format", "csv"]).success().prints(&plain);
+    }
+}
+
+#[test]
 fn markdown_and_latex_show_any_text_as_it_is() {
     let dir = two_puzzles();
     let sql = r"SELECT '[a|b] *50%* _x' AS rule_key, 1.5 AS n UNION ALL SELECT '<\&>', NULL";

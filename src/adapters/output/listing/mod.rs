@@ -1,13 +1,15 @@
 //! Rows as an aligned table, CSV, JSON or Parquet, written as they come.
 
 mod aligned;
+mod commas;
 
 use std::io::{self, Write};
 
 use super::ParquetWriter;
-use super::cell::{csv_text, json_text, may_be_formula};
+use super::cell::json_text;
 use crate::table::{ColumnType, Table, ValueRef, as_text};
 use aligned::{Aligned, Markup};
+use commas::Csv;
 
 /// How rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -60,15 +62,9 @@ impl RowFormat {
             Self::Markdown => Box::new(Aligned::new(Markup::Markdown, columns, out)),
             Self::Latex => Box::new(Aligned::new(Markup::Latex, columns, out)),
             Self::Csv => {
-                let mut writer = csv::Writer::from_writer(out as &mut dyn Write);
-                writer
-                    .write_record(columns.map(|name| csv_text(name).into_owned()))
-                    .map_err(unwrapped)?;
-                Box::new(Csv {
-                    writer,
-                    record: csv::ByteRecord::new(),
-                    real: (0.0, as_text(ValueRef::Real(0.0)).into()),
-                })
+                let mut csv = Csv::new(out);
+                csv.row(&columns.map(ValueRef::from).collect::<Vec<_>>())?;
+                Box::new(csv)
             }
             Self::Json | Self::Jsonl => {
                 let keys = distinct_names(columns).iter().map(|name| json_text(name)).collect();
@@ -111,51 +107,6 @@ impl Listing for ParquetWriter<&mut (dyn Write + Send)> {
 
     fn finish(self: Box<Self>) -> io::Result<()> {
         (*self).finish()
-    }
-}
-
-struct Csv<'a> {
-    writer: csv::Writer<&'a mut dyn Write>,
-    record: csv::ByteRecord,
-    /// The last real and its text. Ratings repeat, and are dear to print.
-    real: (f64, String),
-}
-
-impl Listing for Csv<'_> {
-    fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
-        let Self { writer, record, real } = self;
-        record.clear();
-        for &value in values {
-            match value {
-                ValueRef::Null => record.push_field(b""),
-                ValueRef::Integer(number) => {
-                    record.push_field(itoa::Buffer::new().format(number).as_bytes());
-                }
-                ValueRef::Real(number) if number.is_finite() => {
-                    if number.to_bits() != real.0.to_bits() {
-                        *real = (number, as_text(value).into());
-                    }
-                    record.push_field(real.1.as_bytes());
-                }
-                ValueRef::Text(text) if text.is_ascii() && !may_be_formula(text) => {
-                    record.push_field(text);
-                }
-                _ => record.push_field(csv_text(&as_text(value)).as_bytes()),
-            }
-        }
-        writer.write_byte_record(record).map_err(unwrapped)
-    }
-
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.writer.flush()
-    }
-}
-
-/// The system's own error, so that a closed pipe is recognised.
-fn unwrapped(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
     }
 }
 

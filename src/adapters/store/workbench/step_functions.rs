@@ -1,18 +1,19 @@
 //! SQL functions on a stored step: the position before it, and its sentence.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+use std::mem::{Discriminant, discriminant};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use hashbrown::hash_map::{Entry, HashMap};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::Context;
 use crate::adapters::store::error::unreadable;
 use crate::adapters::store::{Opener, Store};
-use crate::engine::board::{Board, Candidate, Cell, Digit, Grid};
-use crate::engine::explain::{Symbols, Walker};
-use crate::engine::rules::{Effect, Rule};
+use crate::engine::board::{Board, Candidate, Cell, Digit, Grid, House};
+use crate::engine::explain::{Hint, Symbols, Walker};
+use crate::engine::rules::{Effect, Reason, Rule};
 use crate::engine::solver::RuleSet;
 use crate::error::Result;
 use crate::spelling::command;
@@ -43,6 +44,8 @@ struct Walkers {
     context: Context,
     /// By their rules' keys. One takes longer to make than to use.
     made: HashMap<String, Walker>,
+    /// The sentences of singles. They are most steps, and read the same in any position.
+    singles: HashMap<(Discriminant<Reason>, Candidate, Option<House>), Arc<str>>,
 }
 
 struct StoredSolve {
@@ -53,12 +56,13 @@ struct StoredSolve {
     steps: Vec<(Rule, Effect)>,
     /// How many steps have been replayed, the position after them, and those before the open guesses.
     replayed: (usize, Board, Vec<Board>),
-    sentences: Vec<String>,
+    sentences: Vec<Arc<str>>,
 }
 
 /// Adds the functions to a store's connection. Each gives null where no such step is stored.
 pub fn register(store: &Store) -> Result<()> {
-    let walkers = Walkers { context: store.context.clone(), made: HashMap::new() };
+    let walkers =
+        Walkers { context: store.context.clone(), made: HashMap::new(), singles: HashMap::new() };
     let opener = store.opener()?;
     let solves = Arc::new(Mutex::new(Solves { opener, walkers, store: None, recent: [].into() }));
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
@@ -99,6 +103,20 @@ impl Solves {
         let solve = &mut self.recent[known.unwrap_or(0)];
         let is_stored = (1..=solve.steps.len() as i64).contains(&seq);
         is_stored.then(|| answer(solve, seq as usize - 1, &mut self.walkers)).transpose()
+    }
+}
+
+impl Walkers {
+    fn sentence(&mut self, hint: &Hint) -> Arc<str> {
+        let (reason, compose) = (&hint.inference.reason, || hint.sentence(Symbols::DIGITS).into());
+        let (single, house) = match *reason {
+            Reason::NakedSingle(single) => (single, None),
+            Reason::HiddenSingle(single, house) | Reason::FullHouse(single, house) => {
+                (single, Some(house))
+            }
+            _ => return compose(),
+        };
+        self.singles.entry((discriminant(reason), single, house)).or_insert_with(compose).clone()
     }
 }
 
@@ -184,10 +202,9 @@ impl StoredSolve {
                     command("solve").switch("redo")
                 )));
             }
-            self.sentences =
-                walk.moments().map(|moment| moment.hint.sentence(Symbols::DIGITS)).collect();
+            self.sentences = walk.moments().map(|moment| walkers.sentence(&moment.hint)).collect();
         }
-        Ok(self.sentences[index].clone())
+        Ok(self.sentences[index].as_ref().into())
     }
 }
 
