@@ -68,6 +68,7 @@ pub use {
     },
     jobs::rate::{PencilMarks, RateRequest, RateSummary, rate_many, rate_text},
     jobs::report::{ReportRequest, ReportSummary},
+    jobs::rules::{RuleFacts, RulesRequest, RulesSummary, rules},
     jobs::runs::RunSummary,
     jobs::solve::{SolveRequest, SolveSummary},
     jobs::sources::DeletedSource,

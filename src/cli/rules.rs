@@ -1,18 +1,18 @@
 //! `ninefold rules`.
 
-use std::io::BufWriter;
+use std::io::Write;
 
 use anyhow::Result;
 
 use super::console::Console;
-use crate::jobs::rules::describe_rules;
+use crate::jobs::rules::{RulesRequest, rules};
 
 /// List the rules, or give one's idea, aliases and an example
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A rule's key, name or alias, or a set or a family
-    name: Vec<String>,
+    #[command(flatten)]
+    request: RulesRequest,
 }
 
 const EXAMPLES: &str = "\
@@ -25,6 +25,7 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let name = (!args.name.is_empty()).then(|| args.name.join(" "));
-    Ok(describe_rules(name.as_deref(), BufWriter::new(console.stdout()))?)
+    let mut out = console.stdout();
+    out.write_all(rules(&args.request)?.to_string().as_bytes())?;
+    Ok(out.flush()?)
 }

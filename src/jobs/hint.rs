@@ -133,13 +133,10 @@ impl Advice {
 
 impl Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut out = Vec::new();
-        (self.mistakes.iter().try_for_each(|&it| text::mistake(&mut out, it, self.symbols)))
-            .and_then(|()| {
-                self.hints.iter().try_for_each(|it| text::hint(&mut out, it, self.symbols))
-            })
-            .map_err(|_| fmt::Error)?;
-        f.write_str(&String::from_utf8_lossy(&out))
+        text::display(f, |out| {
+            self.mistakes.iter().try_for_each(|&it| text::mistake(out, it, self.symbols))?;
+            self.hints.iter().try_for_each(|it| text::hint(out, it, self.symbols))
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Hints and solves for the terminal.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
@@ -18,6 +19,16 @@ pub enum Marks {
     Hard,
     /// Also before every step.
     Always,
+}
+
+/// Shows what `write` writes.
+pub fn display(
+    f: &mut fmt::Formatter<'_>,
+    write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+) -> fmt::Result {
+    let mut text = Vec::new();
+    write(&mut text).map_err(|_| fmt::Error)?;
+    f.write_str(&String::from_utf8_lossy(&text))
 }
 
 /// Writes a solve: the puzzle, a line for each step, and how it ends. Guesses indent their branch.

@@ -51,7 +51,7 @@ impl Database {
     pub fn explain(
         &self,
         request: &ExplainRequest,
-        stream: impl Write + Send + 'static,
+        stream: impl Write + Send,
         context: &Context,
     ) -> Result<ExplainSummary> {
         let (subject, format) = (request.subject()?, request.chosen_format()?);
@@ -69,20 +69,16 @@ impl Database {
                 return Err(Error::request(cause));
             }
         };
-        let inputs = subject.inputs(self.path());
-        let mut output = Output::open(request.out.as_deref(), stream, &inputs, context)?;
-        let explained = match format {
-            ExplainFormat::Jsonl => {
-                many::explain(self, &subject, request, rules, &mut output, context)
-            }
-            _ => self.explain_one(&subject, request, rules, &mut output, context),
-        };
-        let summary = explained.map_err(|error| match file_named(request.out.as_deref()) {
+        let (out, inputs) = (request.out.as_deref(), subject.inputs(self.path()));
+        self.spare_imported(out, context)?;
+        let explained = Output::fill(out, stream, &inputs, context, |output| match format {
+            ExplainFormat::Jsonl => many::explain(self, &subject, request, rules, output, context),
+            _ => self.explain_one(&subject, request, rules, output, context),
+        });
+        explained.map_err(|error| match file_named(out) {
             Some(out) => error.having_kept(format!("{} was not written", out.display())),
             None => error,
-        })?;
-        output.commit()?;
-        Ok(summary)
+        })
     }
 
     fn explain_one(
