@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::failure::Reported;
-use super::import::{self, Files};
+use super::import;
 use super::options::Db;
 use super::solve::{self, Solving};
 use super::terminal::say;
 use crate::engine::prose::{grouped, printable};
 use crate::engine::rating::Scale;
+use crate::jobs::ImportRequest;
 use crate::jobs::analyze::{AnalyzeRequest, Milestone};
 
 /// Import, solve, rate and report, in one go
@@ -30,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
-    files: Files,
+    import: ImportRequest,
 }
 
 const EXAMPLES: &str = "\
@@ -43,7 +44,7 @@ Examples:
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let request = AnalyzeRequest {
-        import: args.files.request(),
+        import: args.import,
         scale: args.scale,
         record: args.solving.record,
         timeout: args.solving.timeout.per_puzzle,
@@ -60,5 +61,5 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     say(format!("tiers: {}", tiers.collect::<Vec<_>>().join(", ")));
     say(format!("report: {}", printable(&page.to_string_lossy())));
     solve::fail_for(&summary.runs)?;
-    if summary.import.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
+    if summary.import.is_failure() { Err(Reported.into()) } else { Ok(()) }
 }

@@ -1,14 +1,13 @@
 //! `ninefold import`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::console::Console;
 use super::failure::Reported;
 use super::options::Db;
 use super::terminal::say;
-use crate::adapters::input::ReadOptions;
 use crate::engine::prose::{counted, grouped, printable};
-use crate::jobs::{ImportRequest, ImportSummary, Shard};
+use crate::jobs::{ImportRequest, ImportSummary};
 
 /// Store the puzzles of some files in the database
 ///
@@ -20,11 +19,8 @@ use crate::jobs::{ImportRequest, ImportSummary, Shard};
 pub struct Args {
     #[command(flatten)]
     db: Db,
-    /// Store nothing, and exit 1, if any line is faulty
-    #[arg(long)]
-    strict: bool,
     #[command(flatten)]
-    files: Files,
+    request: ImportRequest,
 }
 
 const EXAMPLES: &str = "\
@@ -33,58 +29,24 @@ Examples:
   ninefold import --strict --db bank.db puzzles.csv
   ninefold import --shard 2/8 --db part2.db huge.txt.gz";
 
-/// What to import, as `import` and `analyze` take it.
-#[derive(clap::Args, Debug)]
-pub struct Files {
-    /// Files, archives or folders of puzzles, or - for standard input
-    #[arg(value_name = "FILE", required = true)]
-    paths: Vec<PathBuf>,
-    /// Take only share I of N, with I from 1; `merge` joins the databases
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    #[command(flatten)]
-    reading: Reading,
-}
-
-/// The flags that settle what a file leaves open.
-#[derive(clap::Args, Debug)]
-#[command(next_help_heading = "Reading")]
-pub struct Reading {
-    /// The column or JSON key that holds the puzzle: its name, or its number from 1
-    #[arg(long, value_name = "NAME|N")]
-    column: Option<String>,
-}
-
-impl Reading {
-    /// What the flags ask for.
-    pub fn options(self) -> ReadOptions {
-        ReadOptions { column: self.column, ..ReadOptions::default() }
-    }
-}
-
-impl Files {
-    /// What the flags ask for.
-    pub fn request(self) -> ImportRequest {
-        let column = self.reading.options().column;
-        ImportRequest { paths: self.paths, column, shard: self.shard, strict: false }
-    }
-}
-
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let request = ImportRequest { strict: args.strict, ..args.files.request() };
-    let summary = args.db.database().import(&request, &console.context)?;
+    let summary = args.db.database().import(&args.request, &console.context)?;
     summarise(&summary, &args.db.path);
-    if summary.fruitless.is_empty() { Ok(()) } else { Err(Reported.into()) }
+    if summary.is_failure() { Err(Reported.into()) } else { Ok(()) }
 }
 
 /// Says what an import did.
 pub fn summarise(summary: &ImportSummary, database: &Path) {
     name_some(&summary.known, "already imported");
     name_some(&summary.fruitless, "no puzzle imported");
+    name_some(&summary.incomplete, "not read to its end");
     let mut parts = vec![format!("imported {}", counted(summary.added, "puzzle"))];
     if summary.equivalents > 0 {
         parts[0] += &format!(" ({} equivalent to another)", grouped(summary.equivalents));
+    }
+    if summary.with_marks > 0 {
+        parts.push(format!("kept the pencil marks of {} in `fields`", grouped(summary.with_marks)));
     }
     if summary.repeats > 0 {
         parts.push(format!("skipped {}", counted(summary.repeats, "duplicate")));

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::failure::Reported;
-use super::import::Reading;
 use super::terminal::say;
 use crate::adapters::input::ReadOptions;
 use crate::adapters::output::{RatedFormat, RatedLayout};
@@ -35,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
     /// Give one result for every line: none is a title or a comment, and a template prints faults too
     #[arg(long, help_heading = "Reading")]
     each_line: bool,
@@ -58,7 +57,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         keeps_fields: args.keep_fields,
         prints_faults: each_line,
     };
-    let options = ReadOptions { each_line, ..args.reading.options() };
+    let options = ReadOptions { each_line, ..args.reading };
     let files = RateFiles { paths: args.paths, options, shard: args.shard };
     let summary = rate_files(&files, &request, &layout, console.stdout(), &console.context)?;
     if summary.timeouts > 0 {

@@ -45,6 +45,8 @@ impl FromStr for Shard {
     }
 }
 
+crate::value::loose_text!(Shard);
+
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)

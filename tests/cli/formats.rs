@@ -20,13 +20,13 @@ fn expected() -> String {
     fs::read_to_string(sample("expected.txt")).unwrap()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         writer.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -109,8 +109,7 @@ fn a_file_without_puzzles_gets_one_message() {
         dir.run(&["import", &sample(&format!("bad/{name}"))])
             .exits(1)
             .says(&format!("{name}: {cause}"));
-        assert_eq!(dir.sql("SELECT count(*), count(line) FROM rejects"), "1|0");
-        assert_eq!(dir.sql(GRIDS), "");
+        assert_eq!(dir.sql("SELECT count(*) FROM sources"), "0");
     }
 }
 
@@ -165,7 +164,9 @@ fn a_download_that_stopped_halfway_keeps_its_whole_lines() {
     let dir = Sandbox::new();
     let packed = gzip(&fs::read(project_file("data/sample.txt")).unwrap());
     dir.write("half.gz", &packed[..packed.len() / 2]);
-    dir.run(&["import", "half.gz"]).says("half.gz: the compressed data ends early");
+    dir.run(&["import", "half.gz"]).exits(1).says("half.gz: the compressed data ends early");
+    dir.run(&["import", "half.gz"]).exits(1).says("half.gz: not read to its end");
+    assert_eq!(dir.sql("SELECT complete FROM sources"), "0");
     assert_eq!(dir.sql("SELECT count(*), count(line) FROM rejects"), "1|0");
     assert_eq!(dir.sql("SELECT count(*) > 100 FROM puzzles"), "1");
 }
@@ -252,7 +253,7 @@ fn every_harder_sample_has_its_outcome() {
             "warning: the stated solution does not fit the puzzle: it leaves r5c9",
         ),
         ("sixteen.csv", "a 16x16 grid; only 9x9 is read"),
-        ("sukaku-one-solution.txt", "with its pencil marks it has one, and `rate --marks`"),
+        ("sukaku-one-solution.txt", "with its pencil marks it has one, and `rate`"),
         ("typo-keyed.json", ":1: 44 in the cell r5c3"),
         ("typo-numbered.txt", ":2: 80 cells"),
         ("typo-rowcols.csv", ":2: unexpected 'l'"),

@@ -97,8 +97,7 @@ fn a_file_with_no_puzzle_fails_every_time_and_the_others_are_kept() {
     dir.write("good.txt", EASY);
     for _ in 0..2 {
         dir.run(&["import", "empty.txt", "good.txt"]).exits(1).says("empty.txt: ");
-        assert_eq!(dir.sql("SELECT source_id, line IS NULL, reason FROM rejects"), "1|1|format");
-        assert_eq!(dir.sql("SELECT id, complete FROM sources"), "1|1\n2|1");
+        assert_eq!(dir.sql("SELECT path, complete FROM sources"), "good.txt|1");
     }
 }
 
@@ -147,6 +146,35 @@ fn our_own_files_are_never_input() {
         .exits(1)
         .says("other.db: not text, but a database");
     assert_eq!(dir.sql("SELECT count(*) FROM sources"), "1");
+}
+
+#[test]
+fn what_we_wrote_into_a_folder_does_not_fail_its_import() {
+    let dir = imported(EASY);
+    dir.run(&["export", "--out", "book.pdf"]).success();
+    dir.run(&["explain", EASY, "--step", "1", "--out", "step.svg"]).success();
+    dir.write("counts.csv", dir.run(&["query", "--format=csv", "SELECT 1 AS n"]).stdout);
+    dir.run(&["import", "--strict", "."]).success().says("book.pdf: warning: passed over");
+    assert_eq!(dir.sql("SELECT count(*) FROM sources"), "1");
+}
+
+#[test]
+fn pencil_marks_are_kept_beside_the_filled_cells_and_counted() {
+    let dir = Sandbox::new();
+    let marks = include_str!("../formats/good/marks-729.txt");
+    dir.write("marks.txt", marks);
+    dir.run(&["import", "marks.txt"]).success().says("kept the pencil marks of 3");
+    let stored = dir.sql("SELECT fields ->> 'marks' FROM entries ORDER BY ordinal");
+    assert_eq!(stored, marks.trim().replace('0', "."));
+}
+
+#[test]
+fn a_field_is_a_number_if_it_reads_back_the_same() {
+    let dir = Sandbox::new();
+    dir.write("in.csv", format!("puzzle,seconds,code\n{EASY},999,007\n{HARD},5191,7.20\n"));
+    dir.run(&["import", "in.csv"]).success();
+    let select = "SELECT max(fields ->> 'seconds'), group_concat(fields -> 'code') FROM entries";
+    assert_eq!(dir.sql(select), r#"5191|"007","7.20""#);
 }
 
 #[test]
@@ -203,8 +231,10 @@ mod unix {
     #[test]
     fn a_failure_of_the_system_completes_no_source() {
         let dir = Sandbox::new();
-        // Members of one name are read from a temporary copy.
-        let import = ["import", &project_file("tests/formats/harder/same-name.zip")];
+        // A zip within a zip is read from a temporary copy.
+        let inner = std::fs::read(project_file("tests/formats/harder/same-name.zip")).unwrap();
+        dir.write("outer.zip", crate::formats::zip(&[("inner.zip", &inner)]));
+        let import = ["import", "outer.zip"];
         let failed: Ran = dir.command(&import).env("TMPDIR", "/absent").output().unwrap().into();
         failed.exits(1).says("cannot copy it to /absent");
         assert_eq!(dir.sql("SELECT count(*) FROM sources"), "0");

@@ -1,7 +1,6 @@
-//! What gzip and zip need beyond their libraries.
+//! What unpacking needs beyond its libraries.
 
-use std::fs::File;
-use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, ErrorKind, Read};
 
 use flate2::bufread::GzDecoder;
 
@@ -52,37 +51,4 @@ impl<R: BufRead> Read for Gunzip<R> {
         }
         Ok(0)
     }
-}
-
-/// The bytes that [`numbered`] puts before each name.
-pub const NUMBER_BYTES: usize = 4;
-
-/// A copy of a zip whose directory starts at `directory`, with a number before each member's name. The
-/// library keeps members by name, and so only one of several that share it.
-pub fn numbered(mut zip: impl Read + Seek, directory: u64, watch: &Watch) -> io::Result<File> {
-    let too_many = |_| io::Error::other("members of this large zip share names; unpack it first");
-    zip.rewind()?;
-    let mut copy = watch.spool(zip.by_ref().take(directory), tempfile::tempfile)?;
-    let (mut old, mut new, mut count) = (Vec::new(), Vec::new(), 0usize);
-    zip.read_to_end(&mut old)?;
-    let mut rest = &old[..];
-    while let Some(header) =
-        rest.first_chunk::<46>().filter(|header| header.starts_with(b"PK\x01\x02"))
-    {
-        let length = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
-        let Some(texts) = rest.get(46..46 + length(28) + length(30) + length(32)) else { break };
-        let longer = u16::try_from(length(28) + NUMBER_BYTES).map_err(too_many)?;
-        let number = format!("{count:04x}");
-        new.extend(
-            [&header[..28], &longer.to_le_bytes(), &header[30..], number.as_bytes(), texts]
-                .concat(),
-        );
-        (rest, count) = (&rest[46 + texts.len()..], count + 1);
-    }
-    let count = u16::try_from(count).map_err(too_many)?.to_le_bytes();
-    let size = u32::try_from(new.len()).map_err(too_many)?.to_le_bytes();
-    let start = u32::try_from(directory).map_err(too_many)?.to_le_bytes();
-    new.extend([&b"PK\x05\x06\0\0\0\0"[..], &count, &count, &size, &start, &[0, 0]].concat());
-    watch.system(copy.seek(SeekFrom::End(0)).and_then(|_| copy.write_all(&new)))?;
-    Ok(copy)
 }

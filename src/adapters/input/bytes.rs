@@ -81,7 +81,7 @@ impl Watch {
     pub fn spool<F: Write + Seek>(
         &self,
         mut bytes: impl Read,
-        create: fn() -> io::Result<F>,
+        create: impl FnOnce() -> io::Result<F>,
     ) -> io::Result<F> {
         let mut file = self.system(create().map_err(in_temporary_folder))?;
         let mut chunk = vec![0; START];
@@ -172,7 +172,11 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// Whether a file or folder of this name is one that file managers add and hide.
+/// Whether a file or folder of this name is one that file managers, Spark or Hadoop add and hide.
 pub fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini")
+    let starts = [".", "~$", "_started_", "_committed_"];
+    let names = ["__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS", "_temporary", "_metadata"];
+    starts.iter().any(|start| name.starts_with(start))
+        || names.contains(&name)
+        || matches!(name, "_common_metadata" | "_spark_metadata" | "_delta_log")
 }

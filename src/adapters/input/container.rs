@@ -6,16 +6,17 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
+use zip::read::{Config, ZipReadOptions};
+use zip::unstable::read::ZipIterable;
 
-use super::archive::{self, ENDS_EARLY, Gunzip, NUMBER_BYTES, Unpacked};
+use super::archive::{ENDS_EARLY, Gunzip, Unpacked};
 use super::bytes::{Opened, Watch, Watched, is_hidden, start_of};
 use super::emit::{Emitter, Flow, Halt};
+use super::encoding;
 use super::limits::ARCHIVE_DEPTH;
-use super::options::ReadOptions;
-use super::tables::workbook::{self, Format};
-use super::tables::{Tables, numpy, parquet, sqlite};
+use super::sheet::workbook::{self, Format};
+use super::sheet::{Content, numpy, parquet, sqlite};
 use super::text::{Pace, Text};
-use super::{encoding, layout, single};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -27,10 +28,13 @@ enum Kind {
     Sqlite,
     /// Something that people may pick by mistake, and what to say.
     Refused(&'static str),
+    /// Something that holds no puzzles that could be read, and what to say.
+    Barren(&'static str),
     Text,
 }
 
 const TAR: Kind = Kind::Refused("not text, but a tar archive; unpack it and give the folder");
+const OVERLAP: &str = "the zip archive is damaged: its members overlap";
 const UTF_32: Kind = Kind::Refused("UTF-32 text is not read; save it as UTF-8");
 
 /// A signature, where it stands, and the kind that it shows.
@@ -49,7 +53,7 @@ const SIGNATURES: [(&[u8], usize, Kind); 17] = [
     (b"\x28\xb5\x2f\xfd", 0, Kind::Refused("not text, but Zstandard data; unpack it first")),
     (b"7z\xbc\xaf", 0, Kind::Refused("not text, but a 7z archive; unpack it first")),
     (b"Rar!\x1a", 0, Kind::Refused("not text, but a RAR archive; unpack it first")),
-    (b"%PDF-", 0, Kind::Refused("not text, but a PDF document")),
+    (b"%PDF-", 0, Kind::Barren("not text, but a PDF document")),
     (b"\xff\xfe\0\0", 0, UTF_32),
     (b"\0\0\xfe\xff", 0, UTF_32),
 ];
@@ -62,8 +66,8 @@ trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
 
 /// Reads a source through every layer.
-pub fn read(opened: Opened, options: &ReadOptions, watch: &Watch, out: &mut Emitter) -> Flow {
-    let unpacker = Unpacker { options, watch, pace: Pace::Steady, depth: 0 };
+pub fn read(opened: Opened, content: &dyn Content, watch: &Watch, out: &mut Emitter) -> Flow {
+    let unpacker = Unpacker { content, watch, pace: Pace::Steady, depth: 0 };
     match opened {
         Opened::File(file, path) => {
             unpacker.file(&file, &mut Watched(&file, watch), path.as_deref(), out)
@@ -80,25 +84,21 @@ fn kind_of(start: &[u8]) -> Kind {
     match SIGNATURES.iter().find(|&&(signature, at, _)| has(signature, at)) {
         Some((.., Kind::Sqlite)) if has(sqlite::OUR_MARK, 68) => Kind::Refused(sqlite::OURS),
         Some(&(.., kind)) => kind,
-        None if start.is_empty() => Kind::Refused("the file is empty; no puzzles found"),
+        None if start.is_empty() => Kind::Barren("the file is empty; no puzzles found"),
         None => Kind::Text,
     }
 }
 
 #[derive(Clone, Copy)]
 struct Unpacker<'a> {
-    options: &'a ReadOptions,
+    content: &'a dyn Content,
     watch: &'a Watch,
     pace: Pace,
     /// How many archives lie around the bytes being read.
     depth: usize,
 }
 
-impl<'a> Unpacker<'a> {
-    fn tables(self) -> Tables<'a> {
-        Tables { options: self.options, watch: self.watch }
-    }
-
+impl Unpacker<'_> {
     /// Reads a file, whose `bytes` can be read in any order.
     fn file(
         self,
@@ -111,14 +111,12 @@ impl<'a> Unpacker<'a> {
         bytes.rewind()?;
         match (kind, path) {
             (Kind::Zip, _) => self.zip(file, bytes, out),
-            (Kind::Xls, _) => workbook::read(file, Format::Xls, self.tables(), out),
-            (Kind::Parquet, _) => {
-                parquet::read(self.watch.system(file.try_clone())?, self.tables(), out)
-            }
-            (Kind::Sqlite, Some(path)) => sqlite::read(path, self.tables(), out),
+            (Kind::Xls, _) => workbook::read(file, Format::Xls, self.content, out),
+            (Kind::Parquet, _) => parquet::read(file, &mut |sheet| self.content.sheet(sheet, out)),
+            (Kind::Sqlite, Some(path)) => sqlite::read(path, self.content, out),
             (Kind::Gzip, _) => {
                 match self.check(Gunzip::new(BufReader::new(&mut *bytes)), out) {
-                    Err(Halt::Refused { message, .. }) if message == ENDS_EARLY => {}
+                    Err(Halt::Damaged(message)) if message == ENDS_EARLY => {}
                     checked => checked?,
                 }
                 bytes.rewind()?;
@@ -134,26 +132,21 @@ impl<'a> Unpacker<'a> {
         let mut whole = start.as_slice().chain(bytes);
         match kind_of(&start) {
             Kind::Refused(cause) => Err(Halt::file(cause)),
+            Kind::Barren(cause) => Err(Halt::Barren(cause.into())),
             Kind::Gzip => self
                 .deeper()?
                 .stream(&mut Unpacked(Gunzip::new(BufReader::new(whole)), self.watch), out),
-            Kind::Numpy => numpy::read(&mut whole, self.tables(), out),
-            Kind::Sqlite => sqlite::read(
-                self.watch.spool(whole, NamedTempFile::new)?.path(),
-                self.tables(),
-                out,
-            ),
+            Kind::Numpy => numpy::read(&mut whole, &mut |sheet| self.content.sheet(sheet, out)),
+            Kind::Sqlite => {
+                sqlite::read(self.watch.spool(whole, NamedTempFile::new)?.path(), self.content, out)
+            }
             Kind::Zip | Kind::Xls | Kind::Parquet => {
                 let copy = self.watch.spool(whole, tempfile::tempfile)?;
                 self.file(&copy, &mut &copy, None, out)
             }
             Kind::Text => {
-                let read = if self.options.each_line { single::each_line } else { layout::read };
-                read(
-                    &mut Text::new(Box::new(encoding::to_utf8(&start, whole)), self.pace),
-                    self.options,
-                    out,
-                )
+                let bytes = Box::new(encoding::to_utf8(&start, whole));
+                self.content.text(&mut Text::new(bytes, self.pace), out)
             }
         }
     }
@@ -179,45 +172,49 @@ impl<'a> Unpacker<'a> {
 
     fn zip(self, file: &File, bytes: &mut dyn Seekable, out: &mut Emitter) -> Flow {
         let mut archive = open_zip(bytes)?;
-        if archive.has_duplicate_names() {
-            let directory = archive.central_directory_start();
-            let mut copy = archive::numbered(archive.into_inner(), directory, self.watch)?;
-            return self.members(open_zip(&mut copy)?, NUMBER_BYTES, out);
-        }
         let has = |name| archive.index_for_name(name).is_some();
         let mut format =
             WORKBOOKS.into_iter().find(|&(name, _)| has(name)).map(|(_, format)| format);
         if format.is_none() && !has("[Content_Types].xml") && !has("content.xml") {
-            return self.members(archive, 0, out);
+            return self.members(file, archive.into_inner(), out);
         }
         let mut kind = String::new();
         let _ =
             archive.by_name("mimetype").map(|member| member.take(100).read_to_string(&mut kind));
         format = format.or(kind.contains("spreadsheet").then_some(Format::Ods));
-        let format =
-            format.ok_or(Halt::file("not text, but an office document; save it as CSV or text"))?;
+        let format = format.ok_or(Halt::Barren(
+            "not text, but an office document; save it as CSV or text".into(),
+        ))?;
         for index in 0..archive.len() {
             self.check(archive.by_index(index).map_err(cannot_unpack)?, out)?;
         }
-        workbook::read(file, format, self.tables(), out)
+        workbook::read(file, format, self.content, out)
     }
 
-    /// Reads the members of a zip, whose names each start with `prefix` bytes that are no part of them.
-    fn members(self, mut archive: Zip, prefix: usize, out: &mut Emitter) -> Flow {
+    /// Reads the members of a zip in the order of its directory, since several may have one name.
+    fn members(self, file: &File, mut bytes: impl Read + Seek, out: &mut Emitter) -> Flow {
         let inner = Self { pace: Pace::Steady, ..self.deeper()? };
-        for index in 0..archive.len() {
-            let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
-            let name = name.get(prefix..).unwrap_or_default().to_owned();
+        // Both readers share the file's position, so the directory is read first.
+        let list =
+            || ZipIterable::try_new(BufReader::new(file), Config::default())?.files()?.collect();
+        let [entries, again]: [Result<Vec<_>, _>; 2] = [list(), list()];
+        let entries = entries.map_err(cannot_unpack)?;
+        let packed =
+            entries.iter().map(|entry| entry.compressed_size()).fold(0, u64::saturating_add);
+        if packed > file.metadata()?.len() {
+            return Err(Halt::file(OVERLAP));
+        }
+        for (entry, again) in entries.into_iter().zip(again.map_err(cannot_unpack)?) {
+            let name = entry.name().unwrap_or_default().into_owned();
             let is_litter = |part: &str| is_hidden(part) && !matches!(part, "." | "..");
             if name.ends_with('/') || name.split(['/', '\\']).any(is_litter) {
                 continue;
             }
             out.file(Some(&name), |out| {
-                self.check(archive.by_index(index).map_err(cannot_unpack)?, out)?;
-                inner.stream(
-                    &mut Unpacked(archive.by_index(index).map_err(cannot_unpack)?, self.watch),
-                    out,
-                )
+                let member = entry.with_reader(&mut bytes, ZipReadOptions::new());
+                self.check(member.map_err(cannot_unpack)?, out)?;
+                let member = again.with_reader(&mut bytes, ZipReadOptions::new());
+                inner.stream(&mut Unpacked(member.map_err(cannot_unpack)?, self.watch), out)
             })?;
             if self.watch.is_spent() {
                 break;
@@ -231,11 +228,11 @@ type Zip<'a> = ZipArchive<BufReader<&'a mut dyn Seekable>>;
 
 fn open_zip(bytes: &mut dyn Seekable) -> Flow<Zip<'_>> {
     let mut archive = ZipArchive::new(BufReader::new(bytes)).map_err(|error| {
-        Halt::file(format!("the zip archive ends early or is damaged ({error})"))
+        Halt::Damaged(format!("the zip archive ends early or is damaged ({error})"))
     })?;
     // Members that share their bytes would escape the limit of expansion.
     if archive.has_overlapping_entries().unwrap_or(false) {
-        return Err(Halt::file("the zip archive is damaged: its members overlap"));
+        return Err(Halt::file(OVERLAP));
     }
     Ok(archive)
 }

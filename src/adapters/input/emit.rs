@@ -5,13 +5,18 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::bytes::Watch;
-use super::item::{Entry, Fault, Item, Place, Sink};
+use super::fields;
+use super::item::{Entry, Fault, Item, Place, Scope, Sink};
 
 /// Why reading does not go on.
 #[derive(Debug)]
 pub enum Halt {
     /// The sink wants no more.
     Stopped,
+    /// This file or member holds nothing like a puzzle.
+    Barren(String),
+    /// Its bytes end early or make no sense.
+    Damaged(String),
     /// The rest of this file or member cannot be read.
     Refused { line: Option<u64>, message: String },
 }
@@ -36,16 +41,18 @@ impl Halt {
 
 impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Self {
-        Self::file(error)
+        Self::Damaged(error.to_string())
     }
 }
 
 /// The way to the sink.
 pub struct Emitter<'s> {
     sink: &'s mut dyn Sink,
-    watch: &'s Watch,
+    pub watch: &'s Watch,
     ordinal: u64,
     member: Option<Arc<str>>,
+    /// Fields that every entry of the source has.
+    pub around: &'s [(String, String)],
 }
 
 impl<'s> Emitter<'s> {
@@ -58,7 +65,7 @@ impl<'s> Emitter<'s> {
         watch: &'s Watch,
         read: impl FnOnce(&mut Self) -> Flow,
     ) -> ControlFlow<()> {
-        let mut out = Self { sink, watch, ordinal: 0, member: None };
+        let mut out = Self { sink, watch, ordinal: 0, member: None, around: &[] };
         match (out.file(None, read), watch.trouble()) {
             (Err(Halt::Stopped), _) => ControlFlow::Break(()),
             (_, Some(trouble)) => {
@@ -71,7 +78,14 @@ impl<'s> Emitter<'s> {
     }
 
     /// Passes on a grid or a fault.
-    pub fn item(&mut self, line: u64, content: Result<Entry, Fault>) -> Flow {
+    pub fn item(&mut self, line: u64, mut content: Result<Entry, Fault>) -> Flow {
+        let own =
+            content.as_mut().map_or_else(|fault| &mut fault.fields, |entry| &mut entry.fields);
+        for (name, value) in self.around {
+            if !fields::has(own, name) {
+                fields::add_text(own, name, value);
+            }
+        }
         self.send(Some(line), content)
     }
 
@@ -85,25 +99,38 @@ impl<'s> Emitter<'s> {
     /// Runs `read` on a file or an archive member. It is a fault if that is refused or finds
     /// nothing, and only [`Halt::Stopped`] is passed on.
     pub fn file(&mut self, member: Option<&str>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        self.part(member, |out| {
+        self.within(member, |out| {
             let before = out.ordinal;
             read(out)?;
-            if out.ordinal == before { Err(Halt::file(Self::NOTHING)) } else { Ok(()) }
+            if out.ordinal == before { Err(Halt::Barren(Self::NOTHING.into())) } else { Ok(()) }
         })
     }
 
     /// As [`Emitter::file`], for a sheet or a table, which need not hold puzzles.
     pub fn part(&mut self, member: Option<&str>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        self.within(member, |out| match read(out) {
+            Err(Halt::Barren(message)) => out.skipped(1, message),
+            other => other,
+        })
+    }
+
+    fn within(&mut self, member: Option<&str>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let name = match (&self.member, member) {
             (Some(outer), Some(inner)) => Some(format!("{outer}/{inner}").into()),
             (_, member) => member.map(Arc::from),
         };
-        let outer = std::mem::replace(&mut self.member, name);
-        match read(self) {
-            Err(Halt::Refused { line, message }) => {
-                self.send(line, Err(Fault::format(message, "")))?
-            }
-            other => other?,
+        let (outer, before) = (std::mem::replace(&mut self.member, name), self.ordinal);
+        let ended = read(self);
+        let cut_or = |scope| if self.ordinal > before { Scope::Rest } else { scope };
+        let refusal = match ended {
+            Ok(()) => None,
+            Err(Halt::Stopped) => return ended,
+            Err(Halt::Barren(message)) => Some((None, message, cut_or(Scope::Barren))),
+            Err(Halt::Damaged(message)) => Some((None, message, Scope::Rest)),
+            Err(Halt::Refused { line, message }) => Some((line, message, cut_or(Scope::Item))),
+        };
+        if let Some((line, message, scope)) = refusal {
+            self.send(line, Err(Fault { scope, ..Fault::format(message, "") }))?;
         }
         self.member = outer;
         Ok(())

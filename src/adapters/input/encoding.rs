@@ -3,22 +3,17 @@
 use std::io::Read;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::events::Event;
 
 /// The stream that begins with `start`, as UTF-8. A byte-order mark settles its encoding.
 pub fn to_utf8<R: Read>(start: &[u8], whole: R) -> impl Read + use<R> {
-    let encoding = match start {
-        // The detector knows no UTF-16, which shows by the zero half of each ASCII character.
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        _ => declared(start).unwrap_or_else(|| {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(start, false);
-            detector.guess(None, Utf8Detection::Allow)
-        }),
-    };
+    let encoding = declared(start).unwrap_or_else(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(start, false);
+        detector.guess(None, Utf8Detection::Allow)
+    });
     DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(whole)
 }
 

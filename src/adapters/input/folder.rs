@@ -1,15 +1,18 @@
 //! From the paths on a command line to sources, leaving out ninefold's own files.
 
 use std::collections::HashSet;
-use std::fs::{self, Metadata};
-use std::io;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::bytes::{is_hidden, with_suffix};
+use super::item::{Fault, Item, Scope, Sink};
+use super::options::ReadOptions;
+use super::sheet::sqlite::{self, OURS, Owner};
 use super::source::Source;
-use super::tables::sqlite::{self, OURS, Owner};
-use crate::Context;
 use crate::error::{Error, Result};
+use crate::{Context, Event};
 
 /// What SQLite and ninefold add to a database's name for the files that they keep beside it.
 const COMPANIONS: [&str; 4] = ["-wal", "-shm", "-journal", "-lock"];
@@ -26,14 +29,14 @@ pub struct OwnFiles<'a> {
 
 impl OwnFiles<'_> {
     /// The sources that `paths` name, in order. `-` is standard input. A folder stands for every file
-    /// below it in name order, except the hidden ones and ours. A missing path or an empty folder is
+    /// below it in name order, except the hidden ones, ours and those with no grid. A missing path or an empty folder is
     /// an error.
     pub fn sources(self, paths: &[PathBuf], context: &Context) -> Result<Vec<Source>> {
         let mut walk = Walk { own: self, context, seen: HashSet::new(), ours: HashSet::new() };
         let mut found = Vec::new();
         for path in paths {
             if path == Path::new("-") {
-                found.push(Source::stdin());
+                found.push(Source::at(path));
                 continue;
             }
             let file = path.metadata().map_err(|error| Error::io(path.display(), error))?;
@@ -46,9 +49,9 @@ impl OwnFiles<'_> {
                 continue;
             }
             walk.seen.clear();
-            let before = found.len();
-            walk.folder(path, &mut found)?;
-            if found.len() == before {
+            let mut files = Vec::new();
+            walk.folder(path, &[], &mut files)?;
+            if files.is_empty() {
                 if (self.of_report)(path).is_empty() {
                     return Err(Error::Input(format!(
                         "{}: no files in this folder",
@@ -57,6 +60,7 @@ impl OwnFiles<'_> {
                 }
                 found.push(Source::refused(path, "a ninefold report, which is not read"));
             }
+            found.extend(without_barren(files, context)?);
         }
         Ok(found)
     }
@@ -94,7 +98,13 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn folder(&mut self, folder: &Path, found: &mut Vec<Source>) -> Result<()> {
+    fn folder(
+        &mut self,
+        folder: &Path,
+        outer: &[(String, String)],
+        found: &mut Vec<Source>,
+    ) -> Result<()> {
+        let around: Vec<_> = outer.iter().cloned().chain(partition(folder)).collect();
         let failed = |error| Error::io(folder.display(), error);
         if !self.seen.insert(folder.canonicalize().map_err(failed)?) {
             return Ok(());
@@ -110,9 +120,14 @@ impl Walk<'_> {
                 continue;
             }
             match path.metadata() {
-                Ok(file) if file.is_dir() => self.folder(&path, found)?,
+                Ok(file) if file.is_dir() => self.folder(&path, &around, found)?,
                 Ok(file) if self.own.owner(&path, &file).is_some() => {}
-                Ok(file) if file.is_file() => found.push(Source::at(&path)),
+                Ok(file) if file.is_file() && is_drawing(&path) => {}
+                Ok(file) if file.is_file() => {
+                    let mut source = Source::at(&path);
+                    source.around.clone_from(&around);
+                    found.push(source);
+                }
                 Ok(_) => found.push(Source::refused(
                     &path,
                     "not a file; a pipe or a device is read only if it is named",
@@ -126,6 +141,73 @@ impl Walk<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// The column and the value in a folder's name such as `difficulty=easy`, as Spark and Hive write it.
+fn partition(folder: &Path) -> Option<(String, String)> {
+    let (name, value) = folder.file_name()?.to_str()?.split_once('=')?;
+    let mut parts = value.split('%');
+    let mut bytes = parts.next()?.as_bytes().to_vec();
+    for part in parts {
+        let code =
+            part.split_at_checked(2).and_then(|(code, rest)| Some((hex::decode(code).ok()?, rest)));
+        let (code, rest) = code.unwrap_or((b"%".into(), part));
+        bytes.extend(code.into_iter().chain(rest.bytes()));
+    }
+    (value != "__HIVE_DEFAULT_PARTITION__")
+        .then(|| (name.into(), String::from_utf8_lossy(&bytes).into()))
+}
+
+/// Whether a file is a picture, or a page that ninefold drew.
+fn is_drawing(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    let has = |mark: &str| memchr::memmem::find(&start, mark.as_bytes()).is_some();
+    let is_svg = start.starts_with(b"<svg") || start.starts_with(b"<?xml") && has("\n<svg ");
+    is_svg
+        || start.starts_with(b"\x89PNG")
+        || start.starts_with(b"<!") && has("\"generator\" content=\"ninefold")
+}
+
+/// Passes over the files that hold nothing like a puzzle, such as notes, books and the empty parts of a
+/// data set, unless there are no others.
+fn without_barren(files: Vec<Source>, context: &Context) -> Result<Vec<Source>> {
+    let (mut kept, mut barren) = (Vec::new(), Vec::new());
+    for file in files {
+        let mut probe = Probe { context, cause: None };
+        let _ = file.read(&ReadOptions::default(), &mut probe);
+        context.check()?;
+        match probe.cause {
+            Some(cause) => barren.push((file, cause)),
+            None => kept.push(file),
+        }
+    }
+    if kept.is_empty() {
+        return Ok(barren.into_iter().map(|(file, _)| file).collect());
+    }
+    for (file, cause) in barren {
+        context
+            .tell(Event::Warning { place: file.name(), message: &format!("passed over: {cause}") });
+    }
+    Ok(kept)
+}
+
+/// Reads a file up to its first item, and notes why it is barren if it is.
+struct Probe<'c> {
+    context: &'c Context,
+    cause: Option<String>,
+}
+
+impl Sink for Probe<'_> {
+    fn item(&mut self, Item { place, content }: Item) -> ControlFlow<()> {
+        let is_barren = |fault: &Fault| fault.scope == Scope::Barren && place.member.is_none();
+        self.cause = content.err().filter(is_barren).map(|fault| fault.message);
+        ControlFlow::Break(())
+    }
+
+    fn idle(&mut self) -> ControlFlow<()> {
+        if self.context.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

@@ -4,7 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cells::{Cells, Reading, misfit};
-use crate::engine::board::{Board, Digits, Grid, Puzzle, PuzzleError, Solutions, solutions_from};
+use super::fields;
+use crate::engine::board::{
+    Board, Digit, Digits, Grid, Puzzle, PuzzleError, Solutions, solutions_from,
+};
 use crate::{Context, Event};
 
 /// How many characters of a faulty line are kept.
@@ -79,6 +82,21 @@ pub struct Fault {
     pub message: String,
     /// The text at fault, cut short if it is very long. Empty for a whole file.
     pub text: String,
+    /// The other columns of its record, as in [`Entry::fields`].
+    pub fields: Option<String>,
+    /// How much of the file it stands for.
+    pub scope: Scope,
+}
+
+/// How much of a file a fault stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// What was read there.
+    Item,
+    /// All that follows, which is cut off or cannot be read.
+    Rest,
+    /// A whole file that holds nothing like a puzzle.
+    Barren,
 }
 
 impl Place {
@@ -114,17 +132,26 @@ impl Entry {
         Self { grid, fields, marks, entered, ..self }
     }
 
-    /// Adds a member to `fields`.
-    pub(super) fn add_field(&mut self, name: &str, value: &(impl serde::Serialize + ?Sized)) {
-        let mut json =
-            self.fields.take().map_or_else(|| Vec::with_capacity(128), String::into_bytes);
-        let separator = if json.pop().is_some() { b',' } else { b'{' };
-        json.push(separator);
-        serde_json::to_writer(&mut json, name).expect("a string can be written to memory");
-        json.push(b':');
-        serde_json::to_writer(&mut json, value).expect("fields are text or JSON values");
-        json.push(b'}');
-        self.fields = Some(String::from_utf8(json).expect("JSON is UTF-8"));
+    /// The fields to store with the givens: its own, and its pencil marks, nine characters to a cell.
+    pub fn into_stored_fields(mut self) -> Option<String> {
+        if let Some(marks) = self.marks {
+            let mark = |marks: Digits, digit: Digit| match marks.contains(digit) {
+                true => char::from(b'0' + digit.get()),
+                false => '.',
+            };
+            let text: String = marks
+                .iter()
+                .flat_map(|&marks| Digits::ALL.iter().map(move |d| mark(marks, d)))
+                .collect();
+            let name = if fields::has(&self.fields, "marks") { "pencil_marks" } else { "marks" };
+            fields::add_as_is(&mut self.fields, name, &text);
+        }
+        self.fields
+    }
+
+    /// Adds a text to `fields`.
+    pub(super) fn add_field(&mut self, name: &str, text: &str) {
+        fields::add_text(&mut self.fields, name, text);
     }
 
     /// The entry without its fields and its text, which may be long.
@@ -149,7 +176,7 @@ impl Entry {
                 match solutions_from(&self.board()) {
                     Solutions::One(_) => format!(
                         "the filled cells alone have {error}; with its pencil marks it has one, \
-                         and `rate --marks` rates it"
+                         and `rate` rates it"
                     ),
                     _ => error.to_string(),
                 }
@@ -162,7 +189,13 @@ impl Entry {
             _ => error.to_string(),
         };
         let text = self.text.as_deref().map_or_else(|| self.grid.to_string(), shortened);
-        Fault { reason: error.reason(), message, text }
+        Fault {
+            reason: error.reason(),
+            message,
+            text,
+            fields: self.fields.clone(),
+            scope: Scope::Item,
+        }
     }
 
     /// The warning due if the file states a wrong solution. Call it once the grid is known to have
@@ -192,7 +225,8 @@ impl Fault {
 
     /// Text that is not a grid.
     pub(super) fn format(message: impl ToString, text: &str) -> Self {
-        Self { reason: "format", message: message.to_string(), text: shortened(text) }
+        let (message, text) = (message.to_string(), shortened(text));
+        Self { reason: "format", message, text, fields: None, scope: Scope::Item }
     }
 }
 

@@ -25,5 +25,11 @@ pub const ARCHIVE_DEPTH: usize = 4;
 /// 300 to 1, and real collections to under 10 to 1.
 pub const EXPANSION: u64 = 500;
 
+/// A column of Parquet lists may always have this many values in a group of rows.
+pub const FREE_LIST: u64 = 1 << 20;
+
+/// How many times a workbook's size the text may be that its cells share.
+pub const SHARED_TEXT: u64 = 50;
+
 /// An archive may always grow to this many bytes.
 pub const FREE_EXPANSION: u64 = 32 << 20;

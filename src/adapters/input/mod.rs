@@ -5,7 +5,7 @@
 //!
 //! | Layer | From | To |
 //! |---|---|---|
-//! | [`container`], [`tables`] | a file, an archive, a workbook or a database | the bytes of each member |
+//! | [`container`], [`sheet`] | a file, an archive, a workbook or a database | the bytes of each member |
 //! | [`encoding`], [`text`] | bytes | UTF-8 lines |
 //! | [`layout`] | lines, tables, drawn grids, JSON, XML | a [`record`], or loose text |
 //! | [`resolver`] | those | puzzles with their fields, faults and skips |
@@ -18,6 +18,7 @@ mod cells;
 mod container;
 mod emit;
 mod encoding;
+mod fields;
 mod folder;
 mod item;
 mod layout;
@@ -27,18 +28,22 @@ mod options;
 mod prose;
 mod record;
 mod resolver;
+#[allow(dead_code)]
+mod sheet;
 mod sign;
+#[allow(dead_code)]
 mod single;
 mod source;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub use encoding::decoded;
 pub use folder::OwnFiles;
-pub use item::{Entry, Fault, Item, Place, Sink};
+pub use item::{Entry, Fault, Item, Place, Scope, Sink};
 pub use options::ReadOptions;
-pub use single::{Position, entry, read_position};
+#[allow(unused_imports)]
+pub use sheet::{TableRow, expects_panic, read_table};
+#[allow(unused_imports)]
+pub use single::{Position, entry, entry_in, last_grid, last_grid_in, read_position};
 pub use source::Source;
-pub use tables::expects_panic;

@@ -5,13 +5,15 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 
 use super::bytes::Watch;
+use super::cells::Reading;
 use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Item, Place, Sink};
 use super::limits::{LINE, LONG_LINE};
 use super::options::ReadOptions;
+use super::sheet::text_of;
 use super::text::Text;
-use super::{cells, layout};
-use crate::engine::board::{Board, Cell, Digits, Grid};
+use super::{cells, layout, likeness};
+use crate::engine::board::{Board, Cell, Digit, Digits, Grid};
 
 /// Stands for a line break in a text that has to be kept on one line.
 pub const LINE_BREAK: &str = "\u{2028}";
@@ -27,7 +29,7 @@ pub struct Position {
     pub symbols: Option<Vec<char>>,
     /// The digits that are marked as a player's, as in `+4` or `u4`.
     pub entered: Grid,
-    /// The candidates of each cell, if they were written.
+    /// The candidates of each cell, if they were written or some were listed as removed.
     pub marks: Option<Box<[Digits; 81]>>,
 }
 
@@ -37,6 +39,54 @@ pub fn entry(text: &str) -> Result<Entry, Fault> {
         Some(grid) => Ok(Entry::bare(grid)),
         None => Found::in_text(text, &ReadOptions::default()).only(text, NO_PUZZLE),
     }
+}
+
+/// As [`entry`], for a value of a table.
+pub fn entry_in(value: &Value) -> Result<Entry, Fault> {
+    entry(&text_of(value))
+}
+
+/// The last grid in a text, in any layout, whatever its digits. `None` if that one is damaged.
+pub fn last_grid(text: &str) -> Option<Grid> {
+    usual_last_grid(text).or_else(|| {
+        let is_grid = |reading: &Reading| reading.is_ok() || likeness::is_plain(reading);
+        Some(layout::grids_in(text).into_iter().rfind(is_grid)?.ok()?.grid)
+    })
+}
+
+/// As [`last_grid`], for a value of a table.
+pub fn last_grid_in(value: &Value) -> Option<Grid> {
+    value.as_str().map_or_else(|| last_grid(&value.to_string()), last_grid)
+}
+
+/// The last grid if it is a word, or nine plain rows, with only prose below it.
+fn usual_last_grid(text: &str) -> Option<Grid> {
+    let is_cell = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+    let (mut cells, mut left) = ([0; 81], 81);
+    for line in text.lines().rev() {
+        let (bytes, digits) = (line.as_bytes(), line.bytes().filter(u8::is_ascii_digit).count());
+        let row = || bytes.iter().copied().filter(is_cell);
+        let is_row = bytes.iter().all(|byte| is_cell(byte) || b" \t|,[]".contains(byte));
+        match row().count() {
+            _ if left == 0 => {
+                return cells::plain(&cells).filter(|_| digits == 0 && row().count() < 7);
+            }
+            9 if is_row => {
+                left -= 9;
+                cells[left..].iter_mut().zip(row()).for_each(|(cell, byte)| *cell = byte);
+            }
+            0 if left % 27 == 0 && (left == 81 || !line.contains(char::is_alphabetic)) => {}
+            81.. if left == 81 => {
+                let mut words = line.split([' ', '"', '`', '<', '>', ':']).rev();
+                let last = words
+                    .find(|word| word.len() > 20 || word.contains(|c: char| c.is_ascii_digit()));
+                return cells::plain(last?.as_bytes());
+            }
+            ..4 if left == 81 && line.contains(char::is_lowercase) => {}
+            _ => return None,
+        }
+    }
+    cells::plain(&cells)
 }
 
 /// Reads the one position in `text`, in any layout, without counting its solutions.
@@ -57,13 +107,44 @@ impl Position {
         let entered = entry.entered.as_deref().copied().unwrap_or(Grid::EMPTY);
         let mut digits = *entry.board().grid();
         Cell::all().for_each(|cell| digits.set(cell, entered.get(cell).or(digits.get(cell))));
-        let marks = entry.marks.clone();
+        let mut marks = entry.marks.clone();
+        for (digit, cell) in entry.text.as_deref().and_then(removed).unwrap_or_default() {
+            let all = || Box::new(candidates(&digits));
+            let marks = &mut marks.get_or_insert_with(all)[cell];
+            *marks = *marks - Digits::of(digit);
+        }
         let board = Board::with_marks(&digits, marks.as_deref().unwrap_or(&[Digits::ALL; 81]));
         let fields =
             entry.fields.as_deref().and_then(|json| serde_json::from_str::<Value>(json).ok());
         let symbols = fields.and_then(|fields| Some(fields["symbols"].as_str()?.chars().collect()));
         Self { board, symbols, entered, marks }
     }
+}
+
+/// The candidates that a HoDoKu line lists after its grid as removed, each with its cell's index. It
+/// writes a digit, a row and a column, as in `:0000:x:GRID:216 226::`.
+fn removed(line: &str) -> Option<Vec<(Digit, usize)>> {
+    let list = line.split(':').skip_while(|part| part.len() < 81).nth(1)?;
+    let candidate = |word: &str| match *word.as_bytes() {
+        [digit, row @ b'1'..=b'9', column @ b'1'..=b'9'] => Some((
+            Digit::new(digit.wrapping_sub(b'0'))?,
+            usize::from((row - b'1') * 9 + column - b'1'),
+        )),
+        _ => None,
+    };
+    // One number after a bare puzzle is more likely its id.
+    (line.starts_with(':') || line.contains('+') || list.trim().contains(' ')).then_some(())?;
+    list.split_whitespace().map(candidate).collect()
+}
+
+/// What each cell holds, or else the digits that no peer does.
+fn candidates(digits: &Grid) -> [Digits; 81] {
+    let mut marks = [Digits::ALL; 81];
+    for cell in Cell::all() {
+        let seen: Digits = cell.peers().iter().filter_map(|peer| digits.get(peer)).collect();
+        marks[cell.index()] = digits.get(cell).map_or(Digits::ALL - seen, Digits::of);
+    }
+    marks
 }
 
 /// Gives exactly one item for each line, whatever stands on the others.

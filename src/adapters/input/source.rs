@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::bytes::{Opened, Stamp, Watch, Watched, in_temporary_folder, start_of, with_suffix};
+use super::bytes::{Opened, Stamp, Watch, Watched, in_temporary_folder, start_of};
 use super::container;
 use super::emit::{Emitter, Halt};
 use super::item::Sink;
 use super::options::ReadOptions;
-use super::single::{self, LINE_BREAK};
+use super::sheet::{Content, sqlite};
+use super::single::LINE_BREAK;
 use super::text::{Pace, Text};
 use crate::Context;
 use crate::error::{Error, Result};
@@ -24,6 +25,8 @@ pub struct Source {
     origin: Origin,
     /// How the file was when it was hashed.
     stamp: Option<Stamp>,
+    /// What the folders around it say of its puzzles, as `difficulty=easy` does.
+    pub(super) around: Vec<(String, String)>,
 }
 
 #[derive(Debug)]
@@ -39,12 +42,10 @@ enum Origin {
 }
 
 impl Source {
-    pub(super) fn stdin() -> Self {
-        Self::new("-", Origin::Stdin)
-    }
-
+    /// The file at `path`, or standard input if that is `-`.
     pub(super) fn at(path: &Path) -> Self {
-        Self::new(path.display(), Origin::Path(path.into()))
+        let origin = if path == Path::new("-") { Origin::Stdin } else { Origin::Path(path.into()) };
+        Self::new(path.display(), origin)
     }
 
     pub(super) fn refused(path: &Path, cause: &'static str) -> Self {
@@ -52,7 +53,7 @@ impl Source {
     }
 
     fn new(name: impl ToString, origin: Origin) -> Self {
-        Self { name: name.to_string(), origin, stamp: None }
+        Self { name: name.to_string(), origin, stamp: None, around: Vec::new() }
     }
 
     /// A source with one item for each text, whose line is its place from 1. The texts go to a
@@ -117,10 +118,12 @@ impl Source {
             return Err(io::Error::other("it is no longer a file"));
         };
         self.stamp = Some(Stamp::of(&file.metadata()?));
-        // The latest rows of another program's database are in its log.
-        let log = path.map(|path| with_suffix(&path, "-wal")).filter(|log| log.is_file());
+        // Another program's database is what its log or its journal makes of it.
+        let log = path.and_then(|path| sqlite::log_of(&path.canonicalize().ok()?));
         let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
-        for part in [Some(file), log.and_then(|log| File::open(log).ok())].into_iter().flatten() {
+        for part in
+            [Some(file), log.and_then(|(log, _)| File::open(log).ok())].into_iter().flatten()
+        {
             let mut part = Cancellable(part, context);
             loop {
                 match part.read(&mut chunk) {
@@ -137,6 +140,11 @@ impl Source {
     /// Reads the source on this thread, until it ends or `sink` breaks. Every failure comes as a
     /// fault, and there is always at least one item.
     pub fn read(&self, options: &ReadOptions, sink: &mut dyn Sink) -> ControlFlow<()> {
+        self.read_as(options, sink)
+    }
+
+    /// As [`Source::read`], with `content` to make something of each text and sheet.
+    pub(super) fn read_as(&self, content: &dyn Content, sink: &mut dyn Sink) -> ControlFlow<()> {
         let opened = self.open().and_then(|opened| match (&opened, &self.stamp) {
             (Opened::File(file, _), Some(stamp)) => {
                 Ok((Watch::over(file.try_clone()?, stamp.clone()), opened))
@@ -148,15 +156,16 @@ impl Source {
             Err(error) => (Watch::default(), Err(error)),
         };
         Emitter::source(sink, &watch, |out| {
+            out.around = &self.around;
             if let Some(cause) = self.refusal() {
                 return Err(Halt::file(cause));
             }
             match (watch.system(opened)?, &self.origin) {
                 (Opened::File(file, _), Origin::Texts(_)) => {
                     let mut text = Text::new(Box::new(Watched(file, &watch)), Pace::Steady);
-                    single::each_line(&mut text, options, out)
+                    content.text(&mut text, out)
                 }
-                (opened, _) => container::read(opened, options, &watch, out),
+                (opened, _) => container::read(opened, content, &watch, out),
             }
         })
     }

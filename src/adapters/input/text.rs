@@ -55,11 +55,6 @@ impl<'a> Text<'a> {
         this
     }
 
-    /// The text with its first line numbered `line`.
-    pub fn starting_at(self, line: u64) -> Self {
-        Self { line, ..self }
-    }
-
     /// How many bytes have been taken.
     pub fn offset(&self) -> u64 {
         self.dropped + self.start as u64

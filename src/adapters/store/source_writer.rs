@@ -153,10 +153,11 @@ impl<'s> SourceWriter<'s> {
         reason: &str,
         message: &str,
         text: &str,
+        fields: Option<&str>,
     ) -> Result<()> {
-        let (ordinal, member, line) = columns(place);
+        let ((ordinal, member, line), fields) = (columns(place), fields.unwrap_or("{}"));
         let mut insert = self.connection.prepare_cached(INSERT_REJECT)?;
-        insert.execute((source_id, ordinal, member, line, reason, message, text))?;
+        insert.execute((source_id, ordinal, member, line, reason, message, text, fields))?;
         Ok(())
     }
 
@@ -199,9 +200,9 @@ impl<'s> SourceWriter<'s> {
     }
 }
 
-pub(super) const INSERT_REJECT: &str =
-    "INSERT OR IGNORE INTO rejects (source_id, ordinal, member, line, reason, message, text)
-     VALUES (?, ?, ?, ?, ?, ?, ?)";
+const INSERT_REJECT: &str =
+    "INSERT OR IGNORE INTO rejects (source_id, ordinal, member, line, reason, message, text, fields)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 
 fn columns(place: &Place) -> (i64, Option<&str>, Option<i64>) {
     (place.ordinal as i64, place.member.as_deref(), place.line.map(|line| line as i64))

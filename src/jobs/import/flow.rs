@@ -4,24 +4,18 @@ use std::io;
 use std::ops::ControlFlow;
 
 use crate::Context;
-use crate::adapters::input::{Entry, Fault, Item, Place, ReadOptions, Sink, Source};
+use crate::adapters::input::{Entry, Fault, Item, Place, ReadOptions, Scope, Sink, Source};
 use crate::adapters::store::{self, Novelty, Part, PuzzleRow, SourceKey, SourceWriter, Store};
 use crate::error::{Error, Result};
 use crate::jobs::pipeline::{Feeder, Order, Pipeline};
 use crate::jobs::shard::Shard;
+use crate::spelling::{DEFAULT_DATABASE, Spelling};
 
 const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
 
 const KEPT: &str = "What was finished is kept: run the command again to go on";
 
 /// What an import did.
-///
-/// ```
-/// fn read(summary: &ninefold::ImportSummary) -> u64 {
-///     summary.added + summary.repeats + summary.faults
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ImportSummary {
@@ -31,14 +25,21 @@ pub struct ImportSummary {
     pub equivalents: u64,
     /// Puzzles whose grid was stored already.
     pub repeats: u64,
+    /// Records with pencil marks. Their filled cells are the puzzle, and the marks are in `fields`.
+    pub with_marks: u64,
     /// Faulty lines and files.
     pub faults: u64,
     /// Grids that were passed over with a warning, such as those in comments.
     pub skipped: u64,
     /// The sources that were passed over because their content is stored.
-    pub(crate) known: Vec<String>,
+    pub known: Vec<String>,
+    /// What each source is stored under.
+    #[serde(skip)]
+    pub(crate) keys: Vec<SourceKey>,
     /// The sources that gave no puzzle.
     pub fruitless: Vec<String>,
+    /// The sources that end early or could not be read to their end. They are not marked complete.
+    pub incomplete: Vec<String>,
     /// The puzzles that the database now holds.
     pub total: u64,
 }
@@ -67,13 +68,14 @@ enum Message<E> {
     Start(Box<Plan>),
     Record(Place, Result<E, Fault>),
     Skipped(Place, String),
-    End { last_ordinal: u64, left_to_other_shards: u64 },
+    End { last_ordinal: u64, left_to_other_shards: u64, is_cut: bool },
 }
 
 struct Checked {
     puzzle: PuzzleRow,
     fields: Option<String>,
     warning: Option<String>,
+    has_marks: bool,
 }
 
 /// Reads, checks and stores the sources.
@@ -124,6 +126,8 @@ struct Reader<'f> {
     read_to: u64,
     last_ordinal: u64,
     left_to_other_shards: u64,
+    /// Whether some of the source could not be reached.
+    is_cut: bool,
 }
 
 impl<'f> Reader<'f> {
@@ -135,16 +139,17 @@ impl<'f> Reader<'f> {
             read_to: 0,
             last_ordinal: 0,
             left_to_other_shards: 0,
+            is_cut: false,
         }
     }
 
     fn read(&mut self, source: &Source, plan: Plan, options: &ReadOptions) -> ControlFlow<()> {
         self.shard = if plan.key.is_some() { plan.shard } else { Shard::WHOLE };
-        (self.read_to, self.left_to_other_shards) = (plan.part.read_to, 0);
+        (self.read_to, self.left_to_other_shards, self.is_cut) = (plan.part.read_to, 0, false);
         self.add(Message::Start(Box::new(plan)))?;
         source.read(options, self)?;
-        let Self { last_ordinal, left_to_other_shards, .. } = *self;
-        self.add(Message::End { last_ordinal, left_to_other_shards })
+        let Self { last_ordinal, left_to_other_shards, is_cut, .. } = *self;
+        self.add(Message::End { last_ordinal, left_to_other_shards, is_cut })
     }
 
     fn is_due(&self, place: &Place) -> bool {
@@ -163,6 +168,7 @@ impl<'f> Reader<'f> {
 impl Sink for Reader<'_> {
     fn item(&mut self, Item { place, content }: Item) -> ControlFlow<()> {
         self.last_ordinal = place.ordinal;
+        self.is_cut |= content.as_ref().is_err_and(|fault| fault.scope == Scope::Rest);
         let is_trouble = content.as_ref().is_err_and(|fault| fault.reason == Fault::SYSTEM);
         if !is_trouble && !self.is_due(&place) {
             let is_others = content.is_ok() && !self.shard.takes(place.ordinal);
@@ -184,14 +190,15 @@ impl Sink for Reader<'_> {
 fn check(message: Message<Entry>) -> Message<Checked> {
     let checked = |entry: Entry| {
         let puzzle = PuzzleRow::new(entry.puzzle()?);
-        Ok(Checked { puzzle, warning: entry.warning(), fields: entry.fields })
+        let (warning, has_marks) = (entry.warning(), entry.marks.is_some());
+        Ok(Checked { puzzle, warning, has_marks, fields: entry.into_stored_fields() })
     };
     match message {
         Message::Start(plan) => Message::Start(plan),
         Message::Record(place, content) => Message::Record(place, content.and_then(checked)),
         Message::Skipped(place, message) => Message::Skipped(place, message),
-        Message::End { last_ordinal, left_to_other_shards } => {
-            Message::End { last_ordinal, left_to_other_shards }
+        Message::End { last_ordinal, left_to_other_shards, is_cut } => {
+            Message::End { last_ordinal, left_to_other_shards, is_cut }
         }
     }
 }
@@ -231,12 +238,14 @@ impl Writer<'_> {
                 place.warn(self.context, &plan.name, &message);
                 self.summary.skipped += 1;
             }
-            (Message::End { last_ordinal, left_to_other_shards }, Some(plan)) => {
-                (plan.part.read_to, plan.part.finished) = (last_ordinal, true);
+            (Message::End { last_ordinal, left_to_other_shards, is_cut }, Some(plan)) => {
+                (plan.part.read_to, plan.part.finished) = (last_ordinal, !is_cut);
                 if !plan.had_entries && left_to_other_shards == 0 {
                     self.summary.fruitless.push(plan.name.clone());
+                } else {
+                    self.summary.incomplete.extend(is_cut.then(|| plan.name.clone()));
+                    self.source_id()?;
                 }
-                self.source_id()?;
                 self.note_progress()?;
             }
             (_, None) => unreachable!("every source begins with a start"),
@@ -246,10 +255,15 @@ impl Writer<'_> {
 
     fn record(&mut self, place: Place, content: Result<Checked, Fault>) -> Result<()> {
         self.summary.faults += u64::from(content.is_err());
+        // A file that is refused as a whole leaves no source.
+        if place.ordinal == 1 && place.line.is_none() && place.member.is_none() {
+            return Ok(());
+        }
         let Some(id) = self.source_id()? else { return Ok(()) };
         let place = store::Place { ordinal: place.ordinal, member: place.member, line: place.line };
         match content {
-            Ok(Checked { puzzle, fields, .. }) => {
+            Ok(Checked { puzzle, fields, has_marks, .. }) => {
+                self.summary.with_marks += u64::from(has_marks);
                 self.summary.count(self.sources.add_entry(
                     id,
                     &place,
@@ -258,8 +272,9 @@ impl Writer<'_> {
                 )?);
                 Ok(())
             }
-            Err(Fault { reason, message, text }) => {
-                self.sources.add_reject(id, &place, reason, &message, &text)
+            Err(Fault { reason, message, text, fields, .. }) => {
+                let message = Spelling::Flags(DEFAULT_DATABASE.into()).spell(message);
+                self.sources.add_reject(id, &place, reason, &message, &text, fields.as_deref())
             }
         }
     }
@@ -290,7 +305,7 @@ impl Writer<'_> {
             }
         };
         if strictness == Strictness::Strict {
-            let is_clean = self.summary.faults == 0 && self.summary.fruitless.is_empty();
+            let is_clean = self.summary.faults == 0 && !self.summary.is_failure();
             if stopped.is_some() || !is_clean {
                 let refusal = Error::Input("nothing was stored, because of --strict".into());
                 return Err(stopped.unwrap_or(refusal));
@@ -303,6 +318,11 @@ impl Writer<'_> {
 }
 
 impl ImportSummary {
+    /// Whether a source gave no puzzle, or was not read to its end.
+    pub fn is_failure(&self) -> bool {
+        !self.fruitless.is_empty() || !self.incomplete.is_empty()
+    }
+
     /// Counts a puzzle that was offered to the database.
     pub(crate) fn count(&mut self, novelty: Novelty) {
         self.added += u64::from(novelty != Novelty::Repeat);

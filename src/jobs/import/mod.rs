@@ -13,25 +13,33 @@ use crate::Context;
 use crate::adapters::input::{OwnFiles, ReadOptions, Source};
 use crate::adapters::store::{Access, Part, SourceKey, Store};
 use crate::error::{Error, Result};
+use crate::value::loose;
 
 /// What to import, and how.
-///
-/// ```
-/// let mut request = ninefold::ImportRequest::new(["easy.txt", "more/"]);
-/// request.strict = true;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[command(about = None, long_about = None)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImportRequest {
-    /// Files, archives or folders of puzzles. `-` is standard input.
+    /// Files, archives or folders of puzzles, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    #[serde(deserialize_with = "loose")]
     pub paths: Vec<PathBuf>,
-    /// The column or JSON key that holds the puzzle: its name, or its number from 1.
-    pub column: Option<String>,
-    /// The share of the records to take, if not all.
-    pub(crate) shard: Option<Shard>,
-    /// Whether to store nothing, and fail, if any line is faulty.
+    /// Store nothing, and fail, if any line is faulty
+    #[arg(long)]
     pub strict: bool,
+    /// Take only share I of N, with I from 1; `merge` joins the databases
+    #[arg(long, value_name = "I/N")]
+    #[serde(deserialize_with = "loose")]
+    pub(crate) shard: Option<Shard>,
+    /// The column or JSON key that holds the puzzle: its name, or its number from 1
+    #[arg(long, value_name = "NAME|N", help_heading = "Reading")]
+    #[serde(deserialize_with = "loose")]
+    pub column: Option<String>,
+    /// Columns or keys that are only fields: never a puzzle, its solution or a fault.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) aside: Vec<String>,
 }
 
 impl ImportRequest {
@@ -71,7 +79,7 @@ impl Database {
         context: &Context,
     ) -> Result<ImportSummary> {
         let source = Source::of_texts(name, puzzles, context).map_err(before_storing)?;
-        let options = ReadOptions { column: None, each_line: true };
+        let options = ReadOptions { each_line: true, ..ReadOptions::default() };
         let import = Import::new(vec![source], options, context)?;
         import.run(&Store::open(self.path(), Access::Create, context)?, context)
     }
@@ -103,7 +111,8 @@ impl Import {
             return Err(Error::Request("no file to import was named".into()));
         }
         let sources = sources(&request.paths, Some(database), context).map_err(before_storing)?;
-        let options = ReadOptions { column: request.column.clone(), each_line: false };
+        let (column, aside) = (request.column.clone(), request.aside.clone());
+        let options = ReadOptions { column, aside, ..ReadOptions::default() };
         Ok(Self {
             shard: request.shard.unwrap_or(Shard::WHOLE),
             strictness: if request.strict { Strictness::Strict } else { Strictness::Lenient },
@@ -122,14 +131,23 @@ impl Import {
         Ok(Self { sources, options, shard: Shard::WHOLE, strictness: Strictness::Lenient })
     }
 
+    /// The sources, in order.
+    #[allow(dead_code)]
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().map(|(source, _)| source)
+    }
+
     /// Stores what the database lacks. After an interrupt, what was read is kept.
     pub fn run(self, store: &Store, context: &Context) -> Result<ImportSummary> {
         let (options, strictness) = (self.options.clone(), self.strictness);
         let (mut known, mut read) = (Vec::new(), Vec::new());
         let plans = self.plan(store, &mut known, &mut read, context).map_err(before_storing)?;
         let summary = flow::run(plans, options, strictness, store, context)?;
+        // Half a download is no new version of the whole.
+        let keys = read.iter().map(|(_, key)| key.clone()).collect();
+        read.retain(|(name, _)| !summary.incomplete.contains(name));
         store.supersede(&read)?;
-        Ok(ImportSummary { known, total: store.puzzle_count()?, ..summary })
+        Ok(ImportSummary { known, keys, total: store.puzzle_count()?, ..summary })
     }
 
     fn plan(

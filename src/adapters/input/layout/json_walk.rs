@@ -232,6 +232,11 @@ impl Walker<'_, '_, '_, '_, '_> {
             if matches!(self.json.peek()?, ValueType::Array | ValueType::Object) {
                 self.inherit(&members, &name);
             }
+            if self.resolver.options.aside(&name).is_some() {
+                let (line, value) = (self.line(), whole(&mut self.json)?);
+                members.push(Held { name, line, value, grids: Vec::new() });
+                continue;
+            }
             let member = self.value(if key.is_empty() { inner } else { Within::Record })?;
             self.around.truncate(around_before);
             let Some(member) = member else {
@@ -354,6 +359,32 @@ fn text_of_record(members: &[Held]) -> String {
             .collect::<Value>()
             .to_string(),
     }
+}
+
+/// The next value, whole.
+pub fn whole(json: &mut JsonStreamReader<Tokens>) -> Result<Value, ReaderError> {
+    Ok(match json.peek()? {
+        ValueType::Array => {
+            let mut items = Vec::new();
+            json.begin_array()?;
+            while json.has_next()? {
+                items.push(whole(json)?);
+            }
+            json.end_array().map(|()| items.into())?
+        }
+        ValueType::Object => {
+            let mut members = serde_json::Map::new();
+            json.begin_object()?;
+            while json.has_next()? {
+                members.insert(json.next_name_owned()?, whole(json)?);
+            }
+            json.end_object().map(|()| members.into())?
+        }
+        ValueType::String => json.next_string()?.into(),
+        ValueType::Number => number(json.next_number_as_str()?),
+        ValueType::Boolean => json.next_bool()?.into(),
+        ValueType::Null => json.next_null().map(|()| Value::Null)?,
+    })
 }
 
 /// A number, or its text if it has more digits than a number keeps, as a puzzle has.

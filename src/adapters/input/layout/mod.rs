@@ -41,12 +41,29 @@ const NUMPY_ZEROS: &str = ".000000000000000000e+00";
 
 /// Finds the puzzles of one file.
 pub fn read(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow {
-    let mut resolver = Resolver::new(out, options.column.as_deref());
+    let mut resolver = Resolver::new(out, options);
     let read = Reader::new(text, &mut resolver, Depth::File).run().and_then(|()| resolver.finish());
     if !matches!(read, Err(Halt::Stopped)) {
         resolver.release()?;
     }
     read
+}
+
+pub use json_walk::whole;
+
+/// Every grid in a text, in order.
+pub fn grids_in(text: &str) -> Vec<cells::Reading> {
+    let (mut grids, options) = (None, ReadOptions::default());
+    let _ =
+        Emitter::source(&mut |_| std::ops::ControlFlow::Continue(()), &Default::default(), |out| {
+            let mut resolver = Resolver::new(out, &options);
+            resolver.collected = Some(Vec::new());
+            resolver.in_document();
+            let read = Reader::new(&mut Text::of(text, 1), &mut resolver, Depth::Element).run();
+            grids = resolver.collected;
+            read
+        });
+    grids.unwrap_or_default()
 }
 
 /// Whose text is being read.
@@ -150,7 +167,7 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
     fn overlong(&mut self, number: u64, start: &str) -> Flow {
         self.close_block()?;
         if is_binary(start) && self.resolver.is_at_start() {
-            return Err(Halt::file("not text"));
+            return Err(Halt::Barren("not text".into()));
         }
         if !self.text.skip_line() {
             return Err(Halt::at(number, LONG_LINE));
@@ -292,7 +309,7 @@ impl<'t, 'a, 'r, 's> Reader<'t, 'a, 'r, 's> {
         };
         if self.resolver.is_at_start() && self.text.look_ahead(DAMAGE_REACH, shows_text).is_none() {
             self.text.check()?;
-            return Err(Halt::file("not text"));
+            return Err(Halt::Barren("not text".into()));
         }
         self.resolver.fault(number, "not text", line)
     }

@@ -3,11 +3,12 @@
 use super::loose::Item;
 use crate::adapters::input::item::Entry;
 use crate::adapters::input::prose;
-use crate::adapters::input::record::Record;
+use crate::adapters::input::record::{Field, Record};
+use crate::adapters::input::{ReadOptions, fields};
 
 /// Adds to the entry of a record's `chosen` value the rest of the record, and what lies around it.
 /// Its own names and inner ones hide the same names further out.
-pub fn add(entry: &mut Entry, record: &Record, chosen: usize, item: &Item) {
+pub fn add(entry: &mut Entry, record: &Record, chosen: usize, item: &Item, options: &ReadOptions) {
     if record.is_line() {
         let range = &record.values[chosen].range;
         let (before, after) = (&record.text[..range.start], &record.text[range.end..]);
@@ -21,12 +22,16 @@ pub fn add(entry: &mut Entry, record: &Record, chosen: usize, item: &Item) {
     }
     let others = record.values.iter().enumerate().filter(|&(at, _)| at != chosen);
     for (name, field) in others.filter_map(|(_, value)| Some((value.name, value.field?))) {
-        entry.add_field(name, &field);
+        match (options.aside(name), field) {
+            (Some(name), _) => fields::add_as_is(&mut entry.fields, name, &field),
+            (_, Field::Text(text)) => entry.add_field(name, text),
+            (_, Field::Json(value)) => fields::add(&mut entry.fields, name, value),
+        }
     }
     for (at, (name, value)) in record.around.iter().enumerate() {
         let is_own = record.values.iter().any(|value| value.field.is_some() && value.name == name);
         if !is_own && record.around[at + 1..].iter().all(|(inner, _)| inner != name) {
-            entry.add_field(name, value);
+            fields::add(&mut entry.fields, name, value);
         }
     }
 }

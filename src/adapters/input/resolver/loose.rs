@@ -88,7 +88,7 @@ impl Resolver<'_, '_> {
         notes.push(note);
         if noted.0 > HELD || noted.1 > PROSE_LINES {
             let cause = format!("no puzzles found in {}", counted(notes.len() as u64, "line"));
-            return Err(Halt::at(line, cause));
+            return Err(Halt::Barren(cause + Halt::REST));
         }
         Ok(())
     }

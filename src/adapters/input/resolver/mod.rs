@@ -14,6 +14,7 @@ use super::cells::{Cells, Reading, changed_given};
 use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault};
 use super::likeness;
+use super::options::ReadOptions;
 use super::prose::label;
 use super::record::{Kind, NoChoice, Record, Value, is_solution_name};
 use crate::engine::board::{Grid, canonical};
@@ -42,7 +43,9 @@ struct Held {
 /// Resolves the records and the loose text of one file.
 pub struct Resolver<'r, 's> {
     out: &'r mut Emitter<'s>,
-    column: Option<&'r str>,
+    pub options: &'r ReadOptions,
+    /// Where it only lists the grids in a text, those so far.
+    pub collected: Option<Vec<Reading>>,
     form: Form,
     /// Whether the file has shown itself to be source code or a document.
     is_document: bool,
@@ -58,10 +61,11 @@ pub struct Resolver<'r, 's> {
 }
 
 impl<'r, 's> Resolver<'r, 's> {
-    pub fn new(out: &'r mut Emitter<'s>, column: Option<&'r str>) -> Self {
+    pub fn new(out: &'r mut Emitter<'s>, options: &'r ReadOptions) -> Self {
         Self {
             out,
-            column,
+            options,
+            collected: None,
             form: Form::Unknown,
             is_document: false,
             held: None,
@@ -94,7 +98,7 @@ impl<'r, 's> Resolver<'r, 's> {
 
     /// What `--column` names.
     pub fn column(&self) -> Option<&'r str> {
-        self.column
+        self.options.column.as_deref()
     }
 
     /// Whether the file has given no item yet.
@@ -110,6 +114,10 @@ impl<'r, 's> Resolver<'r, 's> {
     /// Takes a line that is nothing but 81 cells. `text` is the line, unless the grid prints so.
     #[inline]
     pub fn bare(&mut self, line: u64, grid: Grid, text: Option<Box<str>>) -> Flow {
+        if let Some(collected) = &mut self.collected {
+            collected.push(Ok(grid.into()));
+            return Ok(());
+        }
         self.records += 1;
         let held = Held { line, cells: grid.into(), entry: Entry { text, ..Entry::bare(grid) } };
         self.grid(Kind::Line, "", held)
@@ -118,12 +126,19 @@ impl<'r, 's> Resolver<'r, 's> {
     /// Takes a record, and gives the index of its puzzle if that is sound.
     pub fn record(&mut self, mut record: Record) -> Flow<Option<usize>> {
         self.records += 1;
+        if let Some(collected) = &mut self.collected {
+            collected.extend(record.values.into_iter().filter_map(|value| value.reading));
+            return Ok(None);
+        }
+        let aside =
+            record.values.iter_mut().filter(|value| self.options.aside(value.name).is_some());
+        aside.for_each(|value| value.reading = None);
         record
             .values
             .iter()
             .filter_map(|value| value.reading.as_ref()?.as_ref().ok())
             .for_each(|cells| self.learn(cells));
-        let chosen = match record.choose(self.column) {
+        let chosen = match record.choose(self.column()) {
             Ok(chosen) => chosen,
             // The same would be said of every row.
             Err(error) if record.kind == Kind::Row && error != NoChoice::Nothing => {
@@ -157,7 +172,7 @@ impl<'r, 's> Resolver<'r, 's> {
         if kind == Kind::Quoted {
             self.mark_item(before);
         }
-        fields::add(&mut entry, &record, chosen, &self.loose.item);
+        fields::add(&mut entry, &record, chosen, &self.loose.item, self.options);
         entry.stated = self.check_beside(record.values, Some(&cells.grid))?.map(Box::new);
         self.grid(kind, name, Held { line, cells, entry })?;
         Ok(is_puzzle.then_some(chosen))
@@ -242,7 +257,7 @@ impl<'r, 's> Resolver<'r, 's> {
             let is_solution = is_named && (likeness::is_plain(&reading) || reading.is_ok());
             if is_solution || is_full && stated.is_none() {
                 stated = Some(reading);
-            } else if self.column.is_none() {
+            } else if self.column().is_none() {
                 self.skip(line, &reading, puzzle, "beside the puzzle")?;
             }
         }

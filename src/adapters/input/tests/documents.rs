@@ -34,10 +34,10 @@ fn check_drawn(template: &str, between: &str, row: impl Fn(&str) -> String) {
 #[test]
 fn an_item_of_yaml_or_toml_keeps_its_members() {
     let yaml = "title: x\nall:\n- id: 1\n  grid: $A\n  by: me\n- id: 2\n  grid: '$B'\n  solution: $b\n  by: you\n";
-    assert_eq!(check(yaml), r#"{"id":"2","by":"you"}"#);
+    assert_eq!(check(yaml), r#"{"id":2,"by":"you"}"#);
     let toml =
         "[[p]]\nname = \"a\"\ncells = \"$A\"\n\n[[p]]\nname = \"b\"\ncells = \"$B\"\nlevel = 2\n";
-    assert_eq!(check(toml), r#"{"name":"b","level":"2"}"#);
+    assert_eq!(check(toml), r#"{"name":"b","level":2}"#);
     assert_eq!(check("easy: $A\nhard: $B\n"), r#"{"name":"hard"}"#);
     check("- answer: $a\n  question: $A\n- answer: $b\n  question: $B\n");
     check("[one]\ncells=$A\nlevel=1\n[two]\ncells=$B\nlevel=2\n");
@@ -104,7 +104,7 @@ fn a_data_frame_may_have_an_index() {
     let header: Vec<_> = (0..81).map(|column| column.to_string()).collect();
     let [a, b] = [A, B].map(|grid| apart(&grid.replace('.', "0"), ","));
     check(&format!(",{}\n0,{a}\n1,{b}\n", header.join(",")));
-    assert_eq!(check(&format!("{a},3\n{b},4\n")), r#"{"column82":"4"}"#);
+    assert_eq!(check(&format!("{a},3\n{b},4\n")), r#"{"column82":4}"#);
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn a_grid_of_another_size_is_named() {
 
 #[test]
 fn each_line_gives_one_item_whatever_it_holds() {
-    let options = ReadOptions { column: None, each_line: true };
+    let options = ReadOptions { each_line: true, ..Default::default() };
     let text = format!("nan\n\n# {A}\n3\n{A}\n{A_SOLVED}\n[\nx,{B}\n{A} {B}\n");
     let items = heard(Cursor::new(text), &options).items;
     assert!(items.iter().map(|item| item.place.line.unwrap()).eq(1..=9));

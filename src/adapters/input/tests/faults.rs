@@ -28,7 +28,7 @@ fn read_with(column: Option<&str>, text: &str) -> String {
         };
         format!("{}: {content}", item.place.line.unwrap_or(0))
     };
-    let options = ReadOptions { column: column.map(str::to_owned), each_line: false };
+    let options = ReadOptions { column: column.map(str::to_owned), ..Default::default() };
     let items = items_from(Cursor::new(expand(text)), &options);
     let all = items.iter().map(describe).collect::<Vec<_>>().join(" | ");
     all.replace(A, "A").replace(B, "B").replace(A_SOLVED, "a").replace(B_SOLVED, "b")
@@ -75,20 +75,20 @@ fn a_lost_or_extra_cell_is_never_made_up_for() {
 #[test]
 fn what_stands_beside_a_puzzle_becomes_its_fields() {
     check("No 1: $A # hard", r#"1: A{"name":"No 1","comment":"hard"}"#);
-    check("$A ED=7.2/1.2/1.2", r#"1: A{"comment":"ED=7.2/1.2/1.2","rating":"7.2"}"#);
+    check("$A ED=7.2/1.2/1.2", r#"1: A{"comment":"ED=7.2/1.2/1.2","rating":7.2}"#);
     check("$A;7,2;;x", r#"1: A{"column2":"7,2","column4":"x"}"#);
-    check("a,a,,Puzzle\n1,2,3,$A,4", r#"2: A{"a":"1","column2":"2","column3":"3","column5":"4"}"#);
-    check("#!sudoku -c1,Puzzle,ER\n$A,7.2", r#"2: A{"ER":"7.2"}"#);
+    check("a,a,,Puzzle\n1,2,3,$A,4", r#"2: A{"a":1,"column2":2,"column3":3,"column5":4}"#);
+    check("#!sudoku -c1,Puzzle,ER\n$A,7.2", r#"2: A{"ER":7.2}"#);
     check("#LHard\nGrid 01\n$-A", r#"3: A{"level":"Hard","title":"Grid 01"}"#);
     check("$-A\nDifficulty: Easy\n$-B", r#"1: A{"Difficulty":"Easy"} | 11: B"#);
-    check("Level: 1\n$-A\nLevel: 2\n$-B", r#"2: A{"Level":"1"} | 12: B{"Level":"2"}"#);
+    check("Level: 1\n$-A\nLevel: 2\n$-B", r#"2: A{"Level":1} | 12: B{"Level":2}"#);
     check(
         r#"{"by": "me", "hard": [{"grid": "$A", "n": [1]}]}"#,
         r#"1: A{"n":[1],"by":"me","group":"hard"}"#,
     );
     check(
         "<opensudoku><level>hard</level><folder name='F'>\n<game data='$A' time='3'/></folder></opensudoku>",
-        r#"2: A{"time":"3","level":"hard","folder":"F"}"#,
+        r#"2: A{"time":3,"level":"hard","folder":"F"}"#,
     );
 }
 

@@ -1,0 +1,96 @@
+//! Rows of text with a delimiter: CSV, TSV and their like.
+
+use std::collections::VecDeque;
+
+use csv::{ReaderBuilder, StringRecord};
+use serde_json::Value;
+
+use super::Row;
+use crate::adapters::input::emit::{Flow, Halt};
+use crate::adapters::input::limits::{LINE, LONG_LINE};
+use crate::adapters::input::text::Text;
+
+/// What may divide the columns.
+pub const DELIMITERS: [u8; 4] = *b"\t,;|";
+
+/// One parser for a whole file. It is given whole rows, so that a stray quote costs only its own.
+pub struct Csv {
+    delimiter: u8,
+    parser: csv::Reader<VecDeque<u8>>,
+    record: StringRecord,
+}
+
+impl Csv {
+    pub fn new(delimiter: u8) -> Self {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true);
+        Self {
+            delimiter,
+            parser: builder.from_reader(VecDeque::new()),
+            record: StringRecord::new(),
+        }
+    }
+
+    /// Takes the next row. One over the limit has no values.
+    pub fn next(&mut self, text: &mut Text) -> Flow<Option<Row>> {
+        let line = text.line();
+        let Some((row, lines)) = peek(text, 0, self.delimiter) else {
+            return Ok(text.check().map(|()| None)?);
+        };
+        if !(0..lines.unwrap_or(1)).all(|_| text.skip_line()) {
+            return Err(Halt::at(line, LONG_LINE));
+        }
+        let values = match lines {
+            _ if row.len() > LINE => Vec::new(),
+            Some(_) if !row.is_empty() => {
+                self.parser.get_mut().extend(row.as_bytes());
+                self.parser.get_mut().push_back(b'\n');
+                self.parser.read_record(&mut self.record).map_err(|error| Halt::at(line, error))?;
+                self.record.iter().map(value).collect()
+            }
+            _ => row.split(char::from(self.delimiter)).map(value).collect(),
+        };
+        Ok(Some(Row { line, values, text: row }))
+    }
+}
+
+fn value(field: &str) -> Value {
+    if field.trim().is_empty() { Value::Null } else { field.into() }
+}
+
+/// The row that starts `offset` bytes ahead, and how many lines it has. Where its quotes do not close
+/// properly they are plain text: the row is then one line, and the count is `None`.
+pub fn peek(text: &mut Text, mut offset: usize, delimiter: u8) -> Option<(String, Option<usize>)> {
+    let first = text.peek(offset)?;
+    offset += first.len() + 1;
+    // Joined files have a byte-order mark within, and old ones end with Ctrl-Z.
+    let mut row = first.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned();
+    let (length, mut lines) = (row.len(), 1);
+    let mut is_open = ends_open(row.as_bytes(), delimiter, false);
+    while is_open == Some(true) {
+        let Some(line) = text.peek(offset).filter(|line| row.len() + line.len() < LINE) else {
+            break;
+        };
+        is_open = ends_open(line.as_bytes(), delimiter, true);
+        row.extend(["\n", &line]);
+        (offset, lines) = (offset + line.len() + 1, lines + 1);
+    }
+    if is_open != Some(false) {
+        row.truncate(length);
+    }
+    Some((row, (is_open == Some(false)).then_some(lines)))
+}
+
+/// Whether a line ends within quotes. `None` if a quote closes in the middle of a field.
+fn ends_open(line: &[u8], delimiter: u8, mut is_open: bool) -> Option<bool> {
+    let mut quotes = memchr::memchr_iter(b'"', line).peekable();
+    while let Some(at) = quotes.next() {
+        if !is_open {
+            is_open = at == 0 || line[at - 1] == delimiter;
+        } else if quotes.next_if_eq(&(at + 1)).is_none() {
+            let next = line[at + 1..].iter().find(|&&byte| byte != b' ');
+            is_open = next.is_none_or(|&byte| byte == delimiter).then_some(false)?;
+        }
+    }
+    Some(is_open)
+}

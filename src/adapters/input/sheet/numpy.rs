@@ -1,0 +1,142 @@
+//! NumPy arrays of numbers or of strings.
+
+use std::io::{self, BufReader, Cursor, Read};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::library::of_bytes;
+use super::{Row, Sheet, Take};
+use crate::adapters::input::cells::CellError;
+use crate::adapters::input::emit::{Flow, Halt};
+use crate::adapters::input::limits::LINE;
+
+/// NumPy itself loads no longer header.
+const LONGEST_HEADER: usize = 10_000;
+
+/// An array in Fortran's order has to be held whole, and may have this many bytes.
+const MOST_TURNED: usize = 81 << 21;
+
+#[derive(Deserialize)]
+struct Header {
+    /// The order of the bytes, the kind and the size of a value, as in `<i8`.
+    descr: Value,
+    fortran_order: bool,
+    shape: Vec<usize>,
+}
+
+/// Reads an array. Each index of its first axis is a row, unless the array is one grid.
+pub fn read(bytes: &mut dyn Read, take: Take) -> Flow {
+    let mut bytes: Box<dyn Read> = Box::new(BufReader::new(bytes));
+    let Header { descr, fortran_order, shape } = header(&mut bytes)?;
+    let descr = descr.as_str().ok_or(Halt::file("a NumPy array of records; save one field"))?;
+    let (is_big_endian, kind) = (descr.starts_with('>'), descr.chars().nth(1).unwrap_or('?'));
+    let size = match (kind, descr.get(2..).and_then(|size| size.parse().ok())) {
+        ('i' | 'u', Some(size @ (1 | 2 | 4 | 8))) | ('f', Some(size @ (4 | 8))) => size,
+        ('S', Some(size @ 1..=LINE)) => size,
+        ('U', Some(size @ 1..=LINE)) => 4 * size,
+        _ => return refusal(format!("of type {descr}; save it as integers or strings")),
+    };
+    let is_text = matches!(kind, 'S' | 'U') && size > if kind == 'S' { 9 } else { 36 };
+    // The rows, the values of a row, and the cells of a value.
+    let (count, width, cells) = match shape[..] {
+        [] if is_text => (1, 1, 1),
+        [count] if is_text => (count, 1, 1),
+        [count, width @ 1..=64] if is_text => (count, width, 1),
+        [81] | [9, 9] => (1, 1, 81),
+        [n, 81] | [n, 9, 9] | [n, 9, 9, 1] | [n, 81, 1] | [n, 1, 81] | [n, 1, 9, 9] => (n, 1, 81),
+        [n, 162] | [n, 2, 81] | [n, 2, 9, 9] => (n, 2, 81),
+        [2, n, 81] | [2, n, 9, 9] => (n.saturating_mul(2), 1, 81),
+        [.., rows, columns] if rows == columns && rows <= 25 && rows != 9 => {
+            return Err(Halt::file(CellError::Size(rows)));
+        }
+        _ => {
+            let cause = format!("a NumPy array of shape {shape:?}; (N, 81) or (N, 9, 9) is needed");
+            return Err(Halt::Barren(cause));
+        }
+    };
+    if fortran_order && shape.len() > 1 {
+        bytes = Box::new(Cursor::new(turned(&mut bytes, &shape, size)?));
+    }
+    let (mut buffer, mut is_shifted) = (vec![0; cells * size], false);
+    let mut next = || -> Flow<Value> {
+        bytes.read_exact(&mut buffer).map_err(cut)?;
+        let mut values: Vec<_> =
+            buffer.chunks_mut(size).map(|bytes| value(bytes, kind, is_big_endian)).collect();
+        // Data sets for training keep 0 for padding, so 1 is a blank and 10 is the digit 9. No grid of
+        // plain digits has no blank and either a 10 or a dozen ones.
+        let count = |number: f64| values.iter().filter(|it| it.as_f64() == Some(number)).count();
+        let is_in_range = |it: &Value| it.as_f64().is_some_and(|it| (1.0..=10.0).contains(&it));
+        is_shifted =
+            values.iter().all(is_in_range) && (is_shifted || count(10.0) > 1 || count(1.0) > 12);
+        if is_shifted {
+            values.iter_mut().for_each(|it| *it = it.as_f64().map(|it| it - 1.0).into());
+        }
+        Ok(if cells == 1 { values.remove(0) } else { values.into() })
+    };
+    let row = |line| Ok(Row::new(line, (0..width).map(|_| next()).collect::<Flow<_>>()?));
+    take(Sheet { names: None, rows: &mut (1..=count as u64).map(row) })
+}
+
+/// The header is a Python dictionary, which differs from JSON only in its spelling.
+fn header(bytes: &mut dyn Read) -> Flow<Header> {
+    let damaged = || Halt::file("the NumPy array's header is damaged");
+    let (mut start, mut length) = ([0; 8], [0; 4]);
+    bytes.read_exact(&mut start).map_err(cut)?;
+    bytes.read_exact(&mut length[..if start[6] == 1 { 2 } else { 4 }]).map_err(cut)?;
+    let length = Some(u32::from_le_bytes(length) as usize).filter(|&it| it <= LONGEST_HEADER);
+    let mut text = vec![0; length.ok_or_else(damaged)?];
+    bytes.read_exact(&mut text).map_err(cut)?;
+    let spellings = [(" ", ""), ("'", "\""), ("(", "["), (")", "]"), (",]", "]"), (",}", "}")];
+    let json = (spellings.into_iter().chain([("True", "true"), ("False", "false")]))
+        .fold(String::from_utf8_lossy(&text).into_owned(), |text, (from, to)| {
+            text.replace(from, to)
+        });
+    serde_json::from_str(&json).map_err(|_| damaged())
+}
+
+fn value(bytes: &mut [u8], kind: char, is_big_endian: bool) -> Value {
+    let word = if kind == 'U' { 4 } else { bytes.len() };
+    if is_big_endian {
+        bytes.chunks_mut(word).for_each(<[u8]>::reverse);
+    }
+    let bits = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+    match kind {
+        'S' => of_bytes(&bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |at| at + 1)]),
+        'U' => {
+            let chars = bytes.chunks(4).filter_map(|word| char::from_u32(bits(word) as u32));
+            chars.take_while(|&c| c != '\0').collect::<String>().into()
+        }
+        'f' if word == 4 => f32::from_bits(bits(bytes) as u32).into(),
+        'f' => f64::from_bits(bits(bytes)).into(),
+        'i' => ((bits(bytes) as i64) << (64 - 8 * word) >> (64 - 8 * word)).into(),
+        _ => bits(bytes).into(),
+    }
+}
+
+/// The bytes of an array whose first axis runs fastest, with the last running fastest instead.
+fn turned(bytes: &mut dyn Read, shape: &[usize], size: usize) -> Flow<Vec<u8>> {
+    let length = shape.iter().try_fold(size, |all, &axis| all.checked_mul(axis));
+    let Some(length) = length.filter(|&length| length <= MOST_TURNED) else {
+        return refusal("in Fortran's order; save numpy.ascontiguousarray of it".into());
+    };
+    let mut turned = vec![0; length];
+    for index in 0..length / size {
+        let step =
+            |(rest, at): (usize, usize), &axis: &usize| (rest / axis, at * axis + rest % axis);
+        let (_, at) = shape.iter().fold((index, 0), step);
+        bytes.read_exact(&mut turned[at * size..][..size]).map_err(cut)?;
+    }
+    Ok(turned)
+}
+
+fn refusal<T>(what: String) -> Flow<T> {
+    Err(Halt::file(format!("a NumPy array {what}")))
+}
+
+fn cut(error: io::Error) -> Halt {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Halt::Damaged("the NumPy array ends early".into()),
+        _ => error.into(),
+    }
+}

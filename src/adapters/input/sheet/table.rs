@@ -1,0 +1,197 @@
+//! A file as a plain table, whatever its values mean.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use serde_json::Value;
+use struson::reader::{JsonReader, JsonStreamReader, ReaderSettings};
+
+use super::csv::{self, Csv, DELIMITERS};
+use super::{Content, Row, Sheet, distinct};
+use crate::Context;
+use crate::adapters::fields;
+use crate::adapters::input::emit::{Emitter, Flow, Halt};
+use crate::adapters::input::item::Item;
+use crate::adapters::input::likeness;
+use crate::adapters::input::limits::{LINE, LONG_LINE};
+use crate::adapters::input::source::Source;
+use crate::adapters::input::text::{Text, Tokens};
+use crate::error::{Error, Result};
+
+/// A row of a table.
+#[derive(Clone, Copy)]
+pub struct TableRow<'a> {
+    /// The distinct names of the columns so far. A later row may bring more.
+    pub names: &'a [String],
+    /// The line or the row in the file, from 1.
+    pub line: u64,
+    /// A value for each name.
+    pub values: &'a [Value],
+}
+
+impl<'a> TableRow<'a> {
+    /// The value in the column called `name`, in any case, unless it is null.
+    pub fn get(&self, name: &str) -> Option<&'a Value> {
+        let at = self.names.iter().position(|known| known.eq_ignore_ascii_case(name))?;
+        Some(&self.values[at]).filter(|value| !value.is_null())
+    }
+}
+
+/// Hands `take` each row of a CSV, JSON, JSONL or Parquet file, or of a workbook's first sheet that
+/// has any, and gives the names of the columns. `-` is standard input.
+pub fn read_table(
+    path: &Path,
+    context: &Context,
+    mut take: impl FnMut(TableRow) -> Result<()>,
+) -> Result<Vec<String>> {
+    path.metadata().map(drop).or_else(|error| match path == Path::new("-") {
+        true => Ok(()),
+        false => Err(Error::io(path.display(), error)),
+    })?;
+    let (source, mut failure, mut fault) = (Source::at(path), None, None);
+    let mut take = |row: TableRow| {
+        failure = context.check().and_then(|()| take(row)).err();
+        if failure.is_some() { Err(Halt::Stopped) } else { Ok(()) }
+    };
+    let table = RefCell::new(Table { names: Vec::new(), take: &mut take });
+    let _ = source.read_as(&table, &mut |Item { place, content }| {
+        fault = content.err().map(|fault| (place.label(source.name()), fault.message));
+        ControlFlow::Break(())
+    });
+    let names = table.into_inner().names;
+    match (failure, fault) {
+        (Some(error), _) => Err(error),
+        (_, Some((place, cause))) if cause != Emitter::NOTHING => {
+            Err(Error::input(format!("{place}: {}", cause.trim_end_matches(Halt::REST))))
+        }
+        _ if names.is_empty() => Err(Error::input(format!("{}: no table found", source.name()))),
+        _ => Ok(names),
+    }
+}
+
+struct Table<'a> {
+    names: Vec<String>,
+    take: &'a mut dyn FnMut(TableRow) -> Flow,
+}
+
+/// Either ends the reading after one table.
+impl Content for RefCell<Table<'_>> {
+    fn text(&self, text: &mut Text, _: &mut Emitter) -> Flow {
+        let is_filled = |line: &str| !line.trim().is_empty() && !line.starts_with("sep=");
+        while text.peek(0).is_some_and(|line| !is_filled(&line)) {
+            text.skip_line();
+        }
+        if matches!(text.next_mark(), Some(b'{' | b'[')) {
+            return self.borrow_mut().json(text).and(Err(Halt::Stopped));
+        }
+        // The delimiter that cuts the most of the first rows alike.
+        let mut count = |delimiter| {
+            let (mut offset, mut counts) = (0, Vec::new());
+            while let Some((row, _)) =
+                csv::peek(text, offset, delimiter).filter(|_| counts.len() < 8)
+            {
+                offset += row.len() + 1;
+                let unquoted = row.split('"').step_by(2).flat_map(str::bytes);
+                counts.push(unquoted.filter(|&byte| byte == delimiter).count());
+            }
+            let usual = counts.iter().filter(|&&count| count > 0);
+            let most = usual.map(|count| (counts.iter().filter(|&c| c == count).count(), *count));
+            most.max()
+        };
+        let delimiter = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| count(delimiter));
+        let mut csv = Csv::new(delimiter.unwrap_or(b','));
+        let mut rows = std::iter::from_fn(|| csv.next(text).transpose());
+        self.borrow_mut().rows(&mut rows).and(Err(Halt::Stopped))
+    }
+
+    fn sheet(&self, Sheet { names, rows }: Sheet, _: &mut Emitter) -> Flow {
+        let mut table = self.borrow_mut();
+        table.names = distinct(names.unwrap_or_default());
+        table.rows(rows).and(Err(Halt::Stopped))
+    }
+}
+
+impl Table<'_> {
+    fn rows(&mut self, rows: &mut dyn Iterator<Item = Flow<Row>>) -> Flow {
+        let has_names = !self.names.is_empty();
+        let filled = |row: &Row| row.values.iter().filter(|value| !value.is_null()).count();
+        let is_kept = |row: &Row| has_names || filled(row) > 0 || row.text.len() > LINE;
+        let mut rows = rows.filter(|row| row.as_ref().map_or(true, is_kept));
+        let mut first: Vec<_> = rows.by_ref().take(8).collect::<Flow<_>>()?;
+        if !has_names && !first.is_empty() {
+            // A title is one value above the header.
+            let titles = first.iter().position(|row| filled(row) > 1).unwrap_or(0);
+            let has_grid = |row: &Row| row.names().iter().any(|text| likeness::has_puzzle(text));
+            first.drain(..first[..titles].iter().take_while(|row| !has_grid(row)).count());
+            let name =
+                |text: String| if likeness::has_puzzle(&text) { "puzzle" } else { "" }.into();
+            self.names = distinct(match has_grid(&first[0]) {
+                true => first[0].names().into_iter().map(name).collect(),
+                false => first.remove(0).names(),
+            });
+        }
+        first.into_iter().map(Ok).chain(rows).try_for_each(|row| {
+            let Row { line, mut values, text } = row?;
+            if text.len() > LINE {
+                return Err(Halt::at(line, LONG_LINE));
+            }
+            for value in values.iter_mut().filter(|_| !text.is_empty()) {
+                if let Some(number) = value.as_str().and_then(|text| fields::number(text.trim())) {
+                    *value = number.into();
+                }
+            }
+            self.row(line, values)
+        })
+    }
+
+    fn json(&mut self, text: &mut Text) -> Flow {
+        let (first, is_array) = (text.line(), text.next_mark() == Some(b'['));
+        let settings = ReaderSettings { allow_multiple_top_level: true, ..Default::default() };
+        let mut json = JsonStreamReader::new_custom(Tokens::new(text), settings);
+        let line = |json: &JsonStreamReader<_>| {
+            first + json.current_position(false).line_pos.map_or(0, |at| at.line)
+        };
+        if is_array {
+            json.begin_array().map_err(|error| Halt::at(first, error))?;
+        }
+        let mut is_first = !is_array;
+        loop {
+            json.reader_mut().next_token();
+            let has_next = std::mem::take(&mut is_first)
+                || json.has_next().map_err(|error| Halt::at(line(&json), error))?;
+            if !has_next {
+                return Ok(());
+            }
+            let (line, mut values) = (line(&json), vec![Value::Null; self.names.len()]);
+            let Value::Object(record) = crate::adapters::input::layout::whole(&mut json)
+                .map_err(|cause| Halt::at(line, cause))?
+            else {
+                return Err(Halt::at(line, "a row of a table must be a JSON object"));
+            };
+            for (name, value) in record {
+                match self.names.iter().position(|known| known.eq_ignore_ascii_case(&name)) {
+                    Some(at) => values[at] = value,
+                    None if self.names.len() == 2000 => {
+                        return Err(Halt::at(line, "more keys than the limit of 2,000"));
+                    }
+                    None => {
+                        self.names.push(name);
+                        values.push(value);
+                    }
+                }
+            }
+            self.row(line, values)?;
+        }
+    }
+
+    fn row(&mut self, line: u64, mut values: Vec<Value>) -> Flow {
+        let width = values.iter().rposition(|value| !value.is_null()).map_or(0, |last| last + 1);
+        if width > self.names.len() {
+            self.names.resize(width, String::new());
+            self.names = distinct(std::mem::take(&mut self.names));
+        }
+        values.resize(self.names.len(), Value::Null);
+        (self.take)(TableRow { names: &self.names, line, values: &values })
+    }
+}
