@@ -16,6 +16,8 @@ use crate::table::{Row, as_number};
 
 /// More sources than this are compared only in the CSV file.
 const MOST_SOURCES: usize = 50;
+/// More columns than this, beside the name, do not fit a window.
+const MOST_COLUMNS: usize = 8;
 /// Up to this many sources, each is set against the next. Of more, only the two ends are.
 const MOST_RANKED: usize = 4;
 
@@ -45,7 +47,8 @@ pub fn blocks(facts: &Facts, workbench: &Workbench) -> Result<Option<Block>> {
     } else if any(|row| given(row) > 0) {
         tables.push([count("Rated or timed out", given)].into_iter().chain(of_ratings).collect());
     }
-    if !any(|row| row.count("tried") < row.count("puzzles")) {
+    let has_room = tables[0].len() + of_run.len() <= MOST_COLUMNS;
+    if has_room && !any(|row| row.count("tried") < row.count("puzzles")) {
         tables[0].append(&mut of_run);
     } else if let Some((run, _)) = study.guesser() {
         let tried = count(&format!("Tried by {}", quoted(&run.name)), |row| row.count("tried"));
