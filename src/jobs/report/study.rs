@@ -93,7 +93,7 @@ impl Study {
         if let Some(choice) = filter.ids_sql() {
             whole = workbench.keep(&whole, choice)?;
         }
-        if whole.sources.is_empty() {
+        if whole.sources.is_empty() && selection.collection.is_none() {
             whole = workbench.keep_current(&whole)?;
         }
         let (runs, runs_left_out) = find_runs(workbench, named_runs, &whole)?;
