@@ -47,11 +47,13 @@ pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]
 pub use {
     adapters::drawing::{book::Paper, picture::Showing},
+    adapters::input::ReadOptions,
     context::{Context, Event},
     engine::explain::{StepChoice, text::Marks},
     engine::generate::{Preset, Wishes},
     engine::measure::Measure,
     error::Error,
+    jobs::analyze::{AnalyzeRequest, AnalyzeSummary},
     jobs::bank::{BankRequest, BankSummary, LevelSummary},
     jobs::collections::{Collection, LoadSummary},
     jobs::explain::{ExplainFormat, ExplainRequest, ExplainSummary},
@@ -66,7 +68,9 @@ pub use {
         ProfileRequest, QueryRequest, QuerySummary, RowFormat, RowOutput, SchemaEntry,
         SchemaRequest, StoredTable,
     },
-    jobs::rate::{PencilMarks, RateRequest, RateSummary, rate_many, rate_text},
+    jobs::rate::{
+        PencilMarks, RateFilesRequest, RateRequest, RateSummary, rate_files, rate_many, rate_text,
+    },
     jobs::report::{ReportRequest, ReportSummary},
     jobs::rules::{RuleFacts, RulesRequest, RulesSummary, rules},
     jobs::runs::RunSummary,

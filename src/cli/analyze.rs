@@ -1,16 +1,12 @@
 //! `ninefold analyze`.
 
-use std::path::PathBuf;
-
 use super::console::Console;
 use super::failure::Reported;
 use super::import;
 use super::options::Db;
-use super::solve::{self, Solving};
+use super::solve;
 use super::terminal::say;
 use crate::engine::prose::{grouped, printable};
-use crate::engine::rating::Scale;
-use crate::jobs::ImportRequest;
 use crate::jobs::analyze::{AnalyzeRequest, Milestone};
 
 /// Import, solve, rate and report, in one go
@@ -22,16 +18,8 @@ use crate::jobs::analyze::{AnalyzeRequest, Milestone};
 pub struct Args {
     #[command(flatten)]
     db: Db,
-    /// The report's folder [default: the database's name plus -report]
-    #[arg(long, short, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// The scale to rate on, whose run takes the place of `se`
-    #[arg(long, ignore_case = true, default_value_t)]
-    scale: Scale,
     #[command(flatten)]
-    solving: Solving,
-    #[command(flatten)]
-    import: ImportRequest,
+    request: AnalyzeRequest,
 }
 
 const EXAMPLES: &str = "\
@@ -43,18 +31,14 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
-    let request = AnalyzeRequest {
-        import: args.import,
-        scale: args.scale,
-        record: args.solving.record,
-        timeout: args.solving.timeout.per_puzzle,
-        out: args.out,
-    };
-    let summary =
-        args.db.database().analyze(&request, &console.context, |reached| match reached {
+    let summary = args.db.database().analyze_telling(
+        &args.request,
+        &console.context,
+        |reached| match reached {
             Milestone::Imported(import) => import::summarise(import, &args.db.path),
             Milestone::Solved(run) => solve::summarise(run),
-        })?;
+        },
+    )?;
     let Some(page) = &summary.page else { return Err(Reported.into()) };
     let tiers =
         summary.tiers.iter().map(|(tier, count)| format!("{} {}", grouped(*count), tier.name()));

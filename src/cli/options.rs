@@ -1,11 +1,9 @@
 //! Flags that several commands share.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::Database;
 use crate::spelling::DEFAULT_DATABASE;
-pub use crate::value::seconds;
 
 /// `--db`.
 #[derive(clap::Args, Clone, Debug)]
@@ -35,12 +33,4 @@ impl Threads {
     pub fn count(self) -> usize {
         self.threads.map_or(0, usize::from)
     }
-}
-
-/// `--timeout`.
-#[derive(clap::Args, Clone, Copy, Debug)]
-pub struct Timeout {
-    /// Give up on a puzzle after this many seconds, such as 10 or 0.5
-    #[arg(long = "timeout", id = "timeout", value_name = "SECS", value_parser = seconds)]
-    pub per_puzzle: Option<Duration>,
 }

@@ -3,11 +3,11 @@
 use anyhow::ensure;
 
 use super::console::Console;
-use super::options::{Db, Timeout};
+use super::options::Db;
 use super::terminal::say;
 use crate::engine::prose::{counted, grouped, printable};
+use crate::jobs::Progress;
 use crate::jobs::solve::{SolveRequest, SolveSummary};
-use crate::jobs::{Progress, Record};
 
 /// Solve the stored puzzles, and store every step with its reason
 ///
@@ -28,16 +28,6 @@ Examples:
   ninefold solve --rules se --timeout 10
   ninefold solve --rules patterns --tier hard,diabolical
   ninefold solve --rules classic,xy-wing --without jellyfish --name wings --record none";
-
-/// How to solve, as `solve` and `analyze` take it.
-#[derive(clap::Args, Clone, Copy, Debug)]
-pub struct Solving {
-    /// Which steps to store
-    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Record::All)]
-    pub record: Record,
-    #[command(flatten)]
-    pub timeout: Timeout,
-}
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {

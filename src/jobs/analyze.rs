@@ -3,31 +3,53 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize, Serializer};
+
 use super::report::{self, ReportRequest};
 use super::solve::{SolveRequest, SolveSummary, work_through};
 use super::{Database, Import, ImportRequest, ImportSummary, KEPT};
 use crate::adapters::store::{Access, Record, Store};
 use crate::engine::rating::{Scale, Tier};
 use crate::error::Result;
+use crate::value::{loose, seconds};
 use crate::{Context, Measure, MeasureRequest, Selection};
 
 /// What to analyse, and how.
-#[derive(Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct AnalyzeRequest {
-    /// The files.
-    pub import: ImportRequest,
-    /// The scale that is run after `classic`.
-    pub scale: Scale,
-    /// What to keep of each solve.
-    pub record: Record,
-    /// When to give up on a puzzle.
-    pub timeout: Option<Duration>,
-    /// The report's folder. By default it is named after the database.
+    /// The report's folder. By default it is the database's name plus -report
+    #[arg(long, short, value_name = "DIR")]
+    #[serde(deserialize_with = "loose")]
     pub out: Option<PathBuf>,
+    /// The scale to rate on, whose run takes the place of `se`
+    #[arg(long, ignore_case = true, default_value_t)]
+    #[serde(deserialize_with = "loose")]
+    pub scale: Scale,
+    /// Which steps to store
+    #[arg(long, value_enum, value_name = "WHAT", default_value_t)]
+    #[serde(deserialize_with = "loose")]
+    pub record: Record,
+    /// Give up on a puzzle after this many seconds, such as 10 or 0.5
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[serde(deserialize_with = "loose")]
+    pub timeout: Option<Duration>,
+    /// The files.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub import: ImportRequest,
+}
+
+impl AnalyzeRequest {
+    /// Analyses these files, archives and folders.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { import: ImportRequest::new(paths), ..Self::default() }
+    }
 }
 
 /// What an analysis did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct AnalyzeSummary {
     /// The import.
@@ -35,9 +57,14 @@ pub struct AnalyzeSummary {
     /// The run `classic`, and that of the scale.
     pub runs: Vec<SolveSummary>,
     /// How many of the stored puzzles each tier has, easiest first.
+    #[serde(serialize_with = "by_name")]
     pub tiers: Vec<(Tier, u64)>,
     /// The report's page. If the files gave no puzzle and none was stored, nothing else was done.
     pub page: Option<PathBuf>,
+}
+
+fn by_name<S: Serializer>(tiers: &[(Tier, u64)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(tiers.iter().copied())
 }
 
 /// A part of an analysis that is finished while the rest is still to come.
@@ -52,7 +79,12 @@ pub enum Milestone<'a> {
 impl Database {
     /// Imports files, solves with `classic` and on a scale, and writes the report. Run again, it does
     /// only what is left, and writes the report afresh.
-    pub(crate) fn analyze(
+    pub fn analyze(&self, request: &AnalyzeRequest, context: &Context) -> Result<AnalyzeSummary> {
+        self.analyze_telling(request, context, |_| {})
+    }
+
+    /// As [`Database::analyze`], for a front end that shows each part as it is finished.
+    pub(crate) fn analyze_telling(
         &self,
         request: &AnalyzeRequest,
         context: &Context,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Barrier};
 
 use ninefold::*;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{EASY, Sandbox};
 use crate::solve::support::many;
 
 /// It compiles only while each function keeps its signature.
@@ -58,6 +58,21 @@ fn keywords_fill_a_request_and_a_fault_names_its_field() {
     assert!(matches!(wrong, Error::Request(_)));
     assert_eq!(wrong.field(), Some("clues"));
     assert_eq!(wrong.spelled(&Spelling::Flags("a.db".into())), "--clues: 9 is above 3");
+}
+
+#[test]
+fn an_analysis_of_two_sources_measures_what_shows_their_overlap() {
+    let dir = Sandbox::new();
+    dir.write("a.txt", EASY);
+    dir.write("b.txt", EASY.replacen('.', &solved_first_cell(), 1));
+    let request = AnalyzeRequest::new([dir.path("a.txt"), dir.path("b.txt")]);
+    let summary = Database::at(dir.path("puzzles.db")).analyze(&request, &Context::default());
+    assert_eq!(summary.unwrap().tiers.iter().map(|(_, count)| count).sum::<u64>(), 2);
+    assert_eq!(dir.sql("SELECT count(*), count(DISTINCT solution_class) FROM measures"), "2|1");
+}
+
+fn solved_first_cell() -> String {
+    solve(&EASY.parse().unwrap(), &RuleSet::default()).board.to_string()[..1].into()
 }
 
 #[test]

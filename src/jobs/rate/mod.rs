@@ -1,132 +1,24 @@
 //! Rating without a database: one result for each item of the input, in order.
 
+mod request;
 mod task;
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
+pub use self::request::{PencilMarks, RateFilesRequest, RateRequest};
 use self::task::Task;
 use super::{Feeder, Order, Pipeline, Shard, input_sources};
 use crate::adapters::input::{Item, Place, ReadOptions, Sink};
-use crate::adapters::output::{Rated, RatedField, RatedLayout, RatedWriter, Verdict};
+use crate::adapters::output::{Rated, RatedField, RatedWriter, Verdict};
 use crate::engine::limit::Limit;
-use crate::engine::measure::{Measure, Measured};
-use crate::engine::rating::{Rater, Rating, Ratings, Scale};
+use crate::engine::rating::{Rater, Ratings};
 use crate::error::Result;
-use crate::value::{Loose, choice, loose, parse_with, seconds};
-use crate::{ColumnType, Context, Error, Event, Value};
+use crate::{Context, Error, Event, Value};
 
 /// How many items the workers may run ahead of a slow puzzle.
 const WINDOW: usize = 1 << 15;
-
-/// What is to be found out about each puzzle.
-#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct RateRequest {
-    /// The scale to rate on
-    #[arg(long, ignore_case = true, default_value_t)]
-    #[serde(deserialize_with = "loose")]
-    pub scale: Scale,
-    /// What pencil marks count for
-    #[arg(long, value_enum, value_name = "HOW", default_value_t)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "keep")]
-    #[serde(deserialize_with = "loose")]
-    pub marks: PencilMarks,
-    /// Also give the effort score: how hard the puzzle feels
-    #[arg(long)]
-    pub effort: bool,
-    /// Also give these measures: canonical, or any that `ninefold measure --help` lists
-    #[arg(long = "measure", value_name = "NAME,...", value_delimiter = ',')]
-    #[serde(rename = "measure", deserialize_with = "loose")]
-    pub measures: Vec<Measure>,
-    /// Give up on a puzzle's rating, and on each of its measures, after this many seconds
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
-    #[serde(deserialize_with = "loose")]
-    pub timeout: Option<Duration>,
-}
-
-/// What pencil marks count for in a rating. Effort and measures are those of the filled cells.
-#[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PencilMarks {
-    /// They are rated as they stand
-    #[default]
-    Keep,
-    /// A cell with one candidate is a given, and any other is blank
-    Ignore,
-}
-
-impl Loose for PencilMarks {
-    fn read(value: &serde_json::Value) -> Result<Self, String> {
-        match value.as_bool() {
-            Some(is_kept) => Ok(if is_kept { Self::Keep } else { Self::Ignore }),
-            None => parse_with(value, choice),
-        }
-    }
-}
-
-impl RateRequest {
-    /// The name and the type of each value that [`rate_many`] gives for a puzzle.
-    pub fn columns(&self) -> Vec<(String, Option<ColumnType>)> {
-        use ColumnType::{Integer, Real, Text};
-        let kind = |measure: &Measure| if measure.is_grid() { Text } else { Integer };
-        let first = [("puzzle", Text), ("er", Real), ("ep", Real), ("ed", Real), ("tier", Text)];
-        let effort = self.effort.then_some(("effort", Real));
-        let measures = self.measures.iter().map(|measure| (measure.column(), kind(measure)));
-        let all = first.into_iter().chain(effort).chain(measures).chain([("error", Text)]);
-        all.map(|(name, kind)| (name.into(), Some(kind))).collect()
-    }
-
-    fn row(&self, rated: &Rated, context: &Context) -> Vec<Value> {
-        let or_null = |value: Option<Value>| value.unwrap_or(Value::Null);
-        let ratings = if let Verdict::Rated(all) = rated.verdict { Some(all) } else { None };
-        let number = |rating: Option<Rating>| or_null(rating.map(|it| Value::Real(it.into())));
-        let mut row = Vec::with_capacity(7 + self.measures.len());
-        row.push(or_null(rated.puzzle().map(Value::Text)));
-        row.extend(
-            [ratings.map(|r| r.er), ratings.map(|r| r.ep), ratings.map(|r| r.ed)].map(number),
-        );
-        row.push(or_null(ratings.map(|ratings| ratings.er.tier().name().into())));
-        row.extend(self.effort.then(|| or_null(rated.effort.map(Value::Real))));
-        row.extend(self.measures.iter().map(|&measure| match rated.measured(measure) {
-            Some(Measured::Number(number)) => Value::Integer(number.into()),
-            Some(Measured::Grid(grid)) => Value::Text(grid.to_string()),
-            Some(Measured::Undefined) | None => Value::Null,
-        }));
-        row.push(or_null(rated.error().map(|error| Value::Text(context.spell(error)))));
-        row
-    }
-
-    /// Whether it asks for anything that only givens have.
-    fn is_beyond_rating(&self) -> bool {
-        self.effort || !self.measures.is_empty()
-    }
-
-    fn check(&self) -> Result<()> {
-        let is_repeated =
-            |&(place, measure): &(usize, &Measure)| self.measures[..place].contains(measure);
-        match self.measures.iter().enumerate().find(is_repeated) {
-            Some((_, measure)) => {
-                Err(Error::in_field("measure", format!("{measure} is named twice")))
-            }
-            None => Ok(()),
-        }
-    }
-}
-
-/// The files to rate.
-#[derive(Clone, Debug, Default)]
-pub struct RateFiles {
-    /// Files, folders and archives. `-` is standard input.
-    pub paths: Vec<PathBuf>,
-    /// How to read them.
-    pub options: ReadOptions,
-    /// The share to rate, if not all.
-    pub shard: Option<Shard>,
-}
 
 /// How the items ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -142,16 +34,17 @@ pub struct RateSummary {
 
 /// Rates files, and writes a line for each item to `out` as soon as it is ready.
 pub fn rate_files(
-    files: &RateFiles,
-    request: &RateRequest,
-    layout: &RatedLayout,
+    files: &RateFilesRequest,
     out: impl Write,
     context: &Context,
 ) -> Result<RateSummary> {
+    let (request, layout) = (&files.rating, &files.layout()?);
     let request =
         &RateRequest { effort: request.effort || layout.format.has_effort(), ..request.clone() };
     request.check()?;
-    let (sources, files) = (input_sources(&files.paths, None, context)?, files.clone());
+    let paths = if files.paths.is_empty() { &["-".into()][..] } else { &files.paths };
+    let (sources, shard) = (input_sources(paths, None, context)?, files.shard);
+    let options = ReadOptions { each_line: files.each_line, ..files.reading.clone() };
     let effort = request.effort.then_some(("effort", RatedField::Effort));
     let measures =
         request.measures.iter().map(|&measure| (measure.column(), RatedField::Measure(measure)));
@@ -162,7 +55,7 @@ pub fn rate_files(
         let mut ordinal = 0;
         let _ = sources.iter().enumerate().try_for_each(|(index, source)| {
             let (name, shard) =
-                (source.name().into(), files.shard.unwrap_or(Shard::WHOLE).of_input(index));
+                (source.name().into(), shard.unwrap_or(Shard::WHOLE).of_input(index));
             let mut sink = Intake {
                 name,
                 shard,
@@ -171,7 +64,7 @@ pub fn rate_files(
                 feeder,
                 context: &observer,
             };
-            source.read(&files.options, &mut sink)?;
+            source.read(&options, &mut sink)?;
             sink.idle()
         });
         Ok(())
@@ -267,7 +160,10 @@ impl Sink for Intake<'_> {
         if !self.shard.takes(item.place.ordinal) {
             return ControlFlow::Continue(());
         }
-        let fields = item.content.as_mut().ok().and_then(|entry| entry.fields.take());
+        let fields = match &mut item.content {
+            Ok(entry) => entry.fields.take(),
+            Err(fault) => fault.fields.take(),
+        };
         let fields = fields.filter(|_| self.keeps_fields);
         let bytes = fields.as_ref().map_or(0, String::len);
         self.feeder.feed_bulky(Task::of_item(*self.ordinal, &self.name, item, fields), bytes)

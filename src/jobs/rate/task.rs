@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{PencilMarks, RateRequest};
+use super::request::{PencilMarks, RateRequest};
 use crate::adapters::input::{self, Entry, Fault, Item};
 use crate::adapters::output::{Rated, Verdict};
 use crate::engine::board::{Board, PuzzleError, Solutions, solutions_from};
@@ -45,7 +45,9 @@ impl Task {
         let Self { ordinal, file, line, fields, content } = self;
         let mut entry = match content {
             Ok(entry) => entry,
-            Err(fault) => return Some(Rated::new(ordinal, file, line, verdict_of(fault))),
+            Err(fault) => {
+                return Some(Rated { fields, ..Rated::new(ordinal, file, line, verdict_of(fault)) });
+            }
         };
         let marks = entry.marks.take_if(|_| request.marks == PencilMarks::Keep);
         let started = Instant::now();
