@@ -166,6 +166,7 @@ fn mistakes_are_named() {
         ("--where 0)OR(1", 2, "--where: "),
         ("--where 1;DELETE/**/FROM/**/entries", 2, "--where: "),
         ("--where id=?", 2, "cannot take parameters"),
+        ("--count 0", 2, "--count: expected a number above 0"),
         ("--count 1 --per-tier 1", 2, "cannot be used with"),
         ("--uses x-wnig", 2, "did you mean `x-wing`"),
         ("--uses skyscraper", 1, "no run has skyscraper"),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::calendar::Date;
-use super::plan::{Calendar, Plan};
+use super::plan::{Calendar, Level, Plan};
 use crate::Context;
 use crate::adapters::store::Store;
 use crate::adapters::store::bank::Membership;
@@ -198,8 +198,7 @@ impl Seating<'_> {
             return true;
         }
         for place in self.fitting[index].clone() {
-            let is_shared =
-                |level: &&super::plan::Level| level.title == self.plan.levels[place].title;
+            let is_shared = |level: &&Level| level.title == self.plan.levels[place].title;
             if tried.contains(&place) || self.plan.levels.iter().filter(is_shared).count() < 2 {
                 continue;
             }

@@ -5,7 +5,6 @@ mod positions;
 
 use std::collections::{HashMap, HashSet};
 use std::io::{ErrorKind, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,10 +30,10 @@ use crate::{Context, Database, Error};
 pub struct PickRequest {
     /// How many puzzles, spread evenly from the least effort to the most. The default is all that match
     #[arg(long, short = 'n', value_name = "N")]
-    pub count: Option<NonZeroUsize>,
+    pub count: Option<usize>,
     /// How many puzzles of each tier, spread in the same way and written a tier at a time
     #[arg(long, value_name = "N")]
-    pub per_tier: Option<NonZeroUsize>,
+    pub per_tier: Option<usize>,
     /// The same seed picks the same puzzles from the same database
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -160,7 +159,7 @@ impl Database {
 impl PickRequest {
     /// Chooses `count` of the selected puzzles. The same seed makes the same choice.
     pub fn new(selection: Selection, count: usize, seed: u64) -> Self {
-        Self { selection, count: NonZeroUsize::new(count), seed, ..Self::default() }
+        Self { selection, count: Some(count), seed, ..Self::default() }
     }
 
     fn check(&self) -> Result<()> {
@@ -194,6 +193,12 @@ impl PickRequest {
                 )));
             }
         }
+        if let Some((name, _)) = [("count", self.count), ("per_tier", self.per_tier)]
+            .iter()
+            .find(|(_, number)| *number == Some(0))
+        {
+            return Err(Error::in_field(name, "expected a number above 0"));
+        }
         let name = self.save.as_deref().map(checked_name).transpose();
         name.map(drop).map_err(|why| Error::in_field("save", why))
     }
@@ -215,8 +220,8 @@ impl PickRequest {
         self.save.iter().try_for_each(|name| require_free(store, name))?;
         let filter = self.selection.resolve(store, context)?;
         let quota = match (self.count, self.per_tier) {
-            (Some(count), _) => Quota::Overall(count.get()),
-            (_, Some(count)) => Quota::PerTier(count.get()),
+            (Some(count), _) => Quota::Overall(count),
+            (_, Some(count)) => Quota::PerTier(count),
             (None, None) => Quota::All,
         };
         if self.per_tier.is_some() && !filter.needs_ratings() {

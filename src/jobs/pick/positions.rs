@@ -78,7 +78,7 @@ impl Database {
         let lessons = request.positions.iter().map(|rules| Lesson::new(rules, &set, selection));
         let lessons = lessons.collect::<Result<Vec<_>, _>>().map_err(Error::request)?;
         let (wanted, mut written, mut generated) =
-            (count.map_or(u64::MAX, |count| count.get() as u64), 0, 0);
+            (count.map_or(u64::MAX, |count| count as u64), 0, 0);
         for lesson in &lessons {
             let (name, mut ids) = (lesson.rules[0].key(), pool.ids());
             let seed = seed_for(name, request.seed);

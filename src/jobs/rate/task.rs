@@ -46,7 +46,10 @@ impl Task {
         let mut entry = match content {
             Ok(entry) => entry,
             Err(fault) => {
-                return Some(Rated { fields, ..Rated::new(ordinal, file, line, verdict_of(fault)) });
+                return Some(Rated {
+                    fields,
+                    ..Rated::new(ordinal, file, line, verdict_of(fault))
+                });
             }
         };
         let marks = entry.marks.take_if(|_| request.marks == PencilMarks::Keep);

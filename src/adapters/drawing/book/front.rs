@@ -10,8 +10,10 @@ use crate::engine::board::{Grid, Puzzle};
 use crate::error::{Error, Result};
 use crate::spelling::field;
 
-/// The side of an example grid, in lines of the text around it.
-const EXAMPLE_LINES: f32 = 12.0;
+/// The side of an example grid, in ems of the text around it.
+const EXAMPLE: f32 = 16.0;
+/// The least that holds its digits, in their ems.
+const SMALLEST_EXAMPLE: f32 = 12.0;
 
 /// A piece of front matter.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,15 +95,16 @@ impl Book<'_> {
                     }
                 }
                 Matter::Grids(grids) => {
-                    let side = (EXAMPLE_LINES * LEADING * body.size).min(area.width);
-                    if side.min(area.height - GAP) < 12.0 * self.sizes.smallest() {
-                        return Err(Error::Request(
-                            "an example grid is too large for this paper".into(),
-                        ));
+                    let least = SMALLEST_EXAMPLE * self.sizes.smallest();
+                    if area.width.min(area.height - GAP) < least {
+                        return Err(Error::request("an example grid is too large for this paper"));
                     }
-                    for row in grids.chunks(((area.width + GAP) / (side + GAP)).max(1.0) as usize) {
-                        flow.add(Row::Grids(row.to_vec(), side.min(area.height - GAP)), 0.0);
-                    }
+                    let abreast = grids.len().min(((area.width + GAP) / (least + GAP)) as usize);
+                    let room = ((area.width + GAP) / abreast as f32).min(area.height) - GAP;
+                    let side = (EXAMPLE * body.size).min(room);
+                    grids
+                        .chunks(abreast)
+                        .for_each(|row| flow.add(Row::Grids(row.into(), side), 0.0));
                 }
             }
         }
