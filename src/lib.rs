@@ -64,8 +64,8 @@ pub use {
     jobs::pick::{PickRequest, PickSummary},
     jobs::query::figure::{ChartKind, ChartRequest, ChartSize, Figure, LogAxes},
     jobs::query::{
-        ColumnDescription, Description, NamedQuery, Object, Parameter, PlanStep, Profile,
-        ProfileRequest, QueryRequest, QuerySummary, RowFormat, RowOutput, SchemaEntry,
+        Attachment, ColumnDescription, Description, NamedQuery, Object, Parameter, PlanStep,
+        Profile, ProfileRequest, QueryRequest, QuerySummary, RowFormat, RowOutput, SchemaEntry,
         SchemaRequest, StoredTable,
     },
     jobs::rate::{

@@ -32,7 +32,7 @@ pub struct Args {
     #[command(flatten)]
     to: RowOutput,
     /// List the named queries, with their parameters and defaults
-    #[arg(long, conflicts_with_all = ["sql", "file", "parameters", "show", "plan", "chart", "timer"])]
+    #[arg(long, conflicts_with_all = ["sql", "file", "parameters", "attach", "show", "plan", "chart", "timer"])]
     list: bool,
     /// Print the SQL instead of running it
     #[arg(long, conflicts_with_all = ["parameters", "plan", "chart", "timer"])]
@@ -54,6 +54,7 @@ Examples:
   ninefold query --list
   ninefold query uses-without --param uses=x-wing --param never=guess --format csv
   ninefold query \"SELECT * FROM reasons WHERE rule = 'x-wing'\" --out x-wings.parquet
+  ninefold query \"SELECT spearman(er, seconds) FROM ratings JOIN times USING (grid)\" --attach times.csv
   ninefold query --file mine.sql --plan
   ninefold query coverage --param source=newspaper.txt --chart --out coverage.pdf
   ninefold query \"SELECT clues, avg(er) FROM ratings GROUP BY 1\" --chart line --out clues.png";

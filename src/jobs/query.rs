@@ -1,5 +1,6 @@
 //! Asking a database questions, with SQL that can only read.
 
+mod attach;
 pub mod figure;
 mod inspect;
 mod request;
@@ -20,6 +21,7 @@ use crate::spelling::command;
 use crate::table::{ColumnType, ValueRef};
 use crate::value::{loose, loose_choice};
 use crate::{Context, Table, Value};
+pub use attach::Attachment;
 pub use inspect::{ProfileRequest, SchemaEntry, SchemaRequest};
 pub use request::{QueryRequest, no_query};
 
@@ -44,6 +46,8 @@ pub struct Query {
     pub parameters: Vec<Parameter>,
     /// The file that the statement came from, which no output may replace.
     pub file: Option<PathBuf>,
+    /// The files that it can read beside the database, which no output may replace either.
+    pub attachments: Vec<Attachment>,
 }
 
 /// Where rows go. The default is a table, to the front end's stream.
@@ -86,7 +90,7 @@ impl Query {
             }
             None => text,
         };
-        Ok(Self { sql: sql.into(), parameters, file: None })
+        Ok(Self { sql: sql.into(), parameters, file: None, attachments: Vec::new() })
     }
 
     /// The named query that it is, by name or as a copy.
@@ -197,7 +201,7 @@ impl Database {
     }
 
     pub(crate) fn plan_of(&self, query: &Query, context: &Context) -> Result<Vec<PlanStep>> {
-        self.with_workbench(context, |workbench| {
+        self.with_attached(&query.attachments, context, |workbench| {
             let (sql, values) = query.bound(workbench)?;
             workbench.plan(&sql, &values)
         })
@@ -224,7 +228,7 @@ impl Database {
         context: &Context,
         work: impl FnOnce(Statement) -> Result<T>,
     ) -> Result<T> {
-        self.with_workbench(context, |workbench| {
+        self.with_attached(&query.attachments, context, |workbench| {
             let (sql, values) = query.bound(workbench)?;
             work(workbench.prepare(&sql, &values)?)
         })
@@ -232,16 +236,29 @@ impl Database {
 
     /// The files that a query reads.
     fn inputs_of(&self, query: &Query) -> Vec<PathBuf> {
-        query.file.iter().cloned().chain([self.path().into()]).collect()
+        let attached = query.attachments.iter().map(|attachment| &attachment.path);
+        query.file.iter().chain(attached).cloned().chain([self.path().into()]).collect()
     }
 
-    /// A cancellation inside a function of ours shows as that function's error, so it is looked for again.
+    /// Does some work on a connection that can only read.
     pub(crate) fn with_workbench<T>(
         &self,
         context: &Context,
         work: impl FnOnce(&Workbench) -> Result<T>,
     ) -> Result<T> {
-        let done = work(&Workbench::new(Store::open(self.path(), Access::Read, context)?)?);
+        self.with_attached(&[], context, work)
+    }
+
+    /// A cancellation inside a function of ours shows as that function's error, so it is looked for again.
+    fn with_attached<T>(
+        &self,
+        attachments: &[Attachment],
+        context: &Context,
+        work: impl FnOnce(&Workbench) -> Result<T>,
+    ) -> Result<T> {
+        let store = Store::open(self.path(), Access::Read, context)?;
+        attachments.iter().try_for_each(|attachment| attachment.attach_to(&store, context))?;
+        let done = work(&Workbench::new(store)?);
         context.check().map_err(|error| error.having_kept("Nothing was changed")).and(done)
     }
 }

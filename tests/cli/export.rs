@@ -166,6 +166,11 @@ fn an_empty_selection_replaces_no_export() {
         dir.run(&["export", "--clues=80", "--out", name]).exits(1).says("no puzzle matches");
         assert_eq!(fs::read(dir.path(name)).unwrap(), full);
     }
+    for command in ["pick", "explain"] {
+        dir.write("all.jsonl", "full");
+        dir.run(&[command, "--clues=80", "--out=all.jsonl"]).exits(1);
+        assert_eq!(dir.read("all.jsonl"), "full");
+    }
     dir.run(&["export", "--clues=80"]).success().prints("");
 }
 

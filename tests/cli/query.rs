@@ -1,5 +1,6 @@
 //! `ninefold query`.
 
+mod attach;
 mod charts;
 mod cookbook;
 mod datasets;

@@ -82,19 +82,6 @@ impl Output {
         self.commit().map(|()| done)
     }
 
-    /// Output to the file `out`, or to `stdout` if that is `None`, `-` or `/dev/stdout`.
-    pub fn open(
-        out: Option<&Path>,
-        stdout: impl Write + Send + 'static,
-        inputs: &[PathBuf],
-        context: &Context,
-    ) -> Result<Self> {
-        match guard::file_named(out) {
-            Some(path) => Self::file(path, inputs, context),
-            None => Ok(Self::stream(stdout)),
-        }
-    }
-
     /// Output to the front end's stream.
     pub fn stream(stdout: impl Write + Send + 'static) -> Self {
         Self::new(None, Target::Stream(Box::new(stdout)))

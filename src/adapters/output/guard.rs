@@ -150,6 +150,11 @@ fn database_beside(path: &Path, inputs: &[PathBuf]) -> Option<PathBuf> {
     (header(&owner).is_some() || is_to_come()).then_some(owner)
 }
 
+/// Whether it is a SQLite file.
+pub fn is_database(path: &Path) -> bool {
+    header(path).is_some()
+}
+
 /// The start of a SQLite file.
 fn header(path: &Path) -> Option<[u8; 72]> {
     let mut header = [0; 72];

@@ -17,7 +17,7 @@ use crate::error::Result;
 const STEPS_BETWEEN_CHECKS: i32 = 1000;
 
 /// An absolute, escaped URI, so that no file name has a special meaning to SQLite.
-fn uri(path: &Path, parameters: &str) -> Result<String> {
+pub fn uri(path: &Path, parameters: &str) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(|cause| inaccessible(path, cause))?;
     let escape = |&byte: &u8| format!("%{byte:02x}");
     let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(escape).collect();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use super::{Parameter, Query};
+use super::{Attachment, Parameter, Query};
 use crate::error::{Error, Result};
 use crate::spelling::{command, field};
 use crate::value::{Loose, loose, parse_with};
@@ -31,6 +31,11 @@ pub struct QueryRequest {
     #[arg(long = "param", value_name = "NAME=VALUE")]
     #[serde(rename = "param", deserialize_with = "loose")]
     pub parameters: Vec<Parameter>,
+    /// Read a CSV, JSONL, Parquet or workbook file as the table NAME, by default its stem, or a
+    /// SQLite file as the schema NAME. May be repeated
+    #[arg(long, value_name = "[NAME=]FILE")]
+    #[serde(deserialize_with = "loose")]
+    pub attach: Vec<Attachment>,
 }
 
 /// Also an object, in which a list repeats its name.
@@ -58,9 +63,9 @@ impl QueryRequest {
 
     /// Finds the statement.
     pub(crate) fn resolve(&self, context: &Context) -> Result<Query> {
-        let parameters = self.parameters.clone();
+        let (parameters, attachments) = (self.parameters.clone(), self.attach.clone());
         match (&self.sql, &self.file) {
-            (Some(sql), None) => Query::new(sql, parameters),
+            (Some(sql), None) => Ok(Query { attachments, ..Query::new(sql, parameters)? }),
             (None, Some(path)) => {
                 let file = path.clone();
                 let failed =
@@ -69,7 +74,7 @@ impl QueryRequest {
                 if sql.trim().is_empty() {
                     return Err(no_query());
                 }
-                Ok(Query { sql, parameters, file: Some(path.clone()) })
+                Ok(Query { sql, parameters, file: Some(path.clone()), attachments })
             }
             (None, None) => Err(no_query()),
             _ => Err(Error::request(format!("give either SQL or {}", field("file")))),

@@ -22,6 +22,8 @@ fn no_output_replaces_a_file_that_was_imported() {
         &["export"][..],
         &["export", "puzzles", "--format=parquet"],
         &["pick"],
+        &["pick", "--positions=naked-single", "--format=jsonl"],
+        &["explain", EASY],
         &["query", "SELECT 1"],
         &["query", "SELECT 1", "--show"],
         &["query", "--list"],

@@ -118,13 +118,16 @@ struct Json<'a> {
     rows: u64,
 }
 
-/// Readers keep only one value of a repeated name, so a second `id` becomes `id:2`.
-fn distinct_names<'a>(columns: impl Iterator<Item = &'a str>) -> Vec<String> {
+/// Readers keep only one value of a repeated name, so a second `id` becomes `id:2`. SQL takes `ID`
+/// for the same name.
+pub fn distinct_names<'a>(columns: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut keys: Vec<String> = Vec::new();
     for name in columns {
         let mut spellings =
             std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name}:{n}")));
-        keys.extend(spellings.find(|key| !keys.contains(key)));
+        keys.extend(
+            spellings.find(|key| !keys.iter().any(|known| known.eq_ignore_ascii_case(key))),
+        );
     }
     keys
 }

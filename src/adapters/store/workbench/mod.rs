@@ -1,5 +1,6 @@
 //! Reading a database with SQL: users' statements, the named queries, and what the schema says.
 
+mod attach;
 mod definition;
 mod functions;
 mod guard;
