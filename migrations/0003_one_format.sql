@@ -1,4 +1,5 @@
 -- A table that gains a column is made anew, since ALTER TABLE cannot give the column its comment.
+-- The old one is copied aside, or if it is large renamed, which is slow even for an empty table.
 -- The steps and their reasons, which are most of a file, stay where they are.
 --
 -- What SQL cannot do follows in `store/migration`: it gives the solves of `temp.bare_solves` their
@@ -26,7 +27,9 @@ SELECT run_id, puzzle_id FROM solve_rows CROSS JOIN step_rows ON id = step_base 
 WHERE kind_id NOT IN (SELECT kind_id FROM pattern_rows)
 ORDER BY run_id, puzzle_id;
 
-ALTER TABLE source_rows RENAME TO "source_rows of format 2";
+CREATE TEMP TABLE "source_rows of format 2" AS SELECT * FROM source_rows;
+CREATE INDEX temp.sources_by_path ON "source_rows of format 2" (path);
+DROP TABLE source_rows;
 CREATE TABLE source_rows ( -- The rows behind `sources`.
   id INTEGER PRIMARY KEY, -- The source's number.
   path TEXT NOT NULL, -- The path as first given.
@@ -56,7 +59,8 @@ DROP TABLE "source_rows of format 2";
 UPDATE part_rows SET read_to = (SELECT count(*) FROM entries AS e WHERE e.source_id = part_rows.source_id)
 WHERE source_id IN (SELECT id FROM source_rows WHERE next_attempt IS NOT NULL);
 
-ALTER TABLE rejects RENAME TO "rejects of format 2";
+CREATE TEMP TABLE "rejects of format 2" AS SELECT * FROM rejects;
+DROP TABLE rejects;
 CREATE TABLE rejects ( -- One row per faulty line.
   source_id INTEGER NOT NULL REFERENCES source_rows, -- The source.
   ordinal INTEGER NOT NULL, -- The place among the source's puzzles and faulty lines, from 1.
@@ -72,7 +76,8 @@ INSERT INTO rejects
 SELECT source_id, ordinal, member, line, reason, message, text, '{}' FROM "rejects of format 2";
 DROP TABLE "rejects of format 2";
 
-ALTER TABLE run_rows RENAME TO "run_rows of format 2";
+CREATE TEMP TABLE "run_rows of format 2" AS SELECT * FROM run_rows;
+DROP TABLE run_rows;
 CREATE TABLE run_rows ( -- The rows behind `runs`.
   id INTEGER PRIMARY KEY, -- Private to this database, in order of creation.
   name TEXT NOT NULL UNIQUE, -- The run's name.
@@ -89,7 +94,8 @@ DROP TABLE run_detail_rows;
 
 -- Most steps are singles. Their reason is their own candidate and perhaps one of its houses, so it
 -- takes no room beside the step.
-ALTER TABLE kind_rows RENAME TO "kind_rows of format 2";
+CREATE TEMP TABLE "kind_rows of format 2" AS SELECT * FROM kind_rows;
+DROP TABLE kind_rows;
 CREATE TABLE kind_rows ( -- Each combination of these values that some step has had.
   id INTEGER PRIMARY KEY, -- Private to this database.
   rule TEXT NOT NULL REFERENCES rule_rows (key), -- The rule's key.
@@ -161,7 +167,8 @@ FROM "use_rows of format 2" LEFT JOIN span_rows USING (rule_id, run_id, puzzle_i
 DROP TABLE "use_rows of format 2";
 DROP TABLE span_rows;
 
-ALTER TABLE rating_rows RENAME TO "rating_rows of format 2";
+CREATE TEMP TABLE "rating_rows of format 2" AS SELECT * FROM rating_rows;
+DROP TABLE rating_rows;
 CREATE TABLE rating_rows ( -- The rows behind `ratings` and `scale_ratings`.
   scale TEXT NOT NULL, -- The scale.
   puzzle_id INTEGER NOT NULL REFERENCES puzzle_rows, -- The puzzle.

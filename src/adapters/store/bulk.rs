@@ -96,6 +96,10 @@ impl Rows {
     /// column turns back into text, since SQLite allocates for each text that it is given.
     #[inline]
     pub fn digits(&mut self, digits: &str) -> &mut Self {
+        if let &[a @ b'1'..=b'9', b @ b'1'..=b'9', c @ b'1'..=b'9'] = digits.as_bytes() {
+            let [a, b, c] = [a, b, c].map(|digit| i64::from(digit - b'0'));
+            return self.integer(100 * a + 10 * b + c);
+        }
         let is_short = (1..=18).contains(&digits.len());
         if !is_short || !digits.bytes().all(|byte| matches!(byte, b'1'..=b'9')) {
             return self.text(digits);

@@ -2,6 +2,7 @@
 
 pub mod bank;
 mod bulk;
+mod checkpoint;
 mod connect;
 mod costs;
 mod error;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use rusqlite::Connection;
 
 use super::Store;
+use super::checkpoint::Checkpointer;
 use super::migration::LATEST;
 use crate::error::Result;
 
@@ -19,6 +20,9 @@ const SHORT_OF_ROOM: u64 = 256 << 20;
 const INTERVAL_WHEN_SHORT: Duration = Duration::from_millis(20);
 const LOG_PAGES_WHEN_SHORT: i64 = 64;
 
+/// With more room than this, the log may hold several commits.
+const ROOMY: u64 = 1 << 30;
+
 /// An open write transaction. Dropping it undoes everything since the last commit.
 ///
 /// Cancellation does not stop its statements, so that finished work can be committed. Keep them short.
@@ -28,6 +32,7 @@ pub struct Transaction<'s> {
     began: Instant,
     interval: Duration,
     longest: Duration,
+    checkpointer: Option<Checkpointer<'s>>,
 }
 
 impl Store {
@@ -41,6 +46,7 @@ impl Store {
             began: Instant::now(),
             interval: FIRST_INTERVAL,
             longest: LONGEST_INTERVAL,
+            checkpointer: None,
         };
         if self.room()?.is_some_and(|room| room < SHORT_OF_ROOM) {
             self.connection.pragma_update(None, "wal_autocheckpoint", LOG_PAGES_WHEN_SHORT)?;
@@ -93,7 +99,12 @@ impl Transaction<'_> {
 
     /// Commits what is written so far, and goes on.
     pub fn save(&mut self) -> Result<()> {
+        let is_roomy = self.store.room()?.is_none_or(|room| room > ROOMY);
+        if is_roomy != self.checkpointer.is_some() {
+            self.checkpointer = is_roomy.then(|| Checkpointer::start(self.store)).transpose()?;
+        }
         self.store.commit()?;
+        self.checkpointer.iter_mut().for_each(Checkpointer::follow_commit);
         self.connection.execute_batch("BEGIN IMMEDIATE")?;
         self.began = Instant::now();
         self.interval = self.longest.min(self.interval * 2);

@@ -49,14 +49,18 @@ impl Task {
             || self.worker(),
             |worker, puzzle, limit| worker.solve(puzzle, self.ambition.timeout, limit),
             |attempts| {
-                let mut attempts: Vec<_> = attempts.iter().flatten().collect();
-                attempts.sort_unstable_by_key(|attempt| attempt.record.puzzle_id);
-                for Attempt { record, trouble } in &attempts {
+                let mut sorted: Vec<_> = attempts.iter().flatten().collect();
+                sorted.sort_unstable_by_key(|attempt| attempt.record.puzzle_id);
+                for Attempt { record, trouble } in &sorted {
                     writer.renew(record)?;
                     attempted.add(record);
                     trouble.iter().for_each(|&trouble| tell(record.puzzle_id, trouble, context));
                 }
-                stage.advance(attempts.len() as u64);
+                stage.advance(sorted.len() as u64);
+                // Freeing them would take a twelfth of the writer's time.
+                if !attempts.is_empty() {
+                    context.pool()?.spawn(move || drop(attempts));
+                }
                 writer.save_if_due()?;
                 Ok(ControlFlow::Continue(()))
             },

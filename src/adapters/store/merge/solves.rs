@@ -152,8 +152,9 @@ fn copy_steps(connection: &Connection, kinds: &mut KindIds) -> Result<i64> {
         translate(connection, "our_kind", &ids)?;
         "our_kind(kind_id)"
     };
+    // SQLite appends fastest if it numbers the rows itself. With none missing, that gives `id + shift`.
     let steps = format!(
-        "INSERT OR FAIL INTO step_rows (id, kind_id, candidates) SELECT id + shift, {kind}, candidates
+        "INSERT OR FAIL INTO step_rows (kind_id, candidates) SELECT {kind}, candidates
          FROM batch CROSS JOIN theirs.step_rows ON id BETWEEN first_step AND last_step"
     );
     let steps = connection.execute(&steps, [])?;
