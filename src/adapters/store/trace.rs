@@ -2,7 +2,7 @@
 
 use super::reasons::Form;
 use crate::engine::audit::Claim;
-use crate::engine::board::{Candidate, Cell, Digit, Digits};
+use crate::engine::board::{Candidate, Candidates, Cell, Cells, Digit, Digits};
 use crate::engine::rating::Rating;
 use crate::engine::rules::{Effect, Pattern, Rule, Variant};
 use crate::engine::solver::Step;
@@ -88,32 +88,26 @@ impl Trace {
         )
     }
 
-    /// Each step with its effect and its reason, in which no digit is marked as special, or `None` for
-    /// one whose candidates make no effect.
-    pub fn decode(&self) -> impl Iterator<Item = Option<Claim>> {
+    /// Visits each step with its `seq`, as a claim in whose reason no digit is marked as special, or as
+    /// `None` if its candidates make no effect. A claim is large, so one serves for all.
+    pub fn decode<E>(
+        &self,
+        mut visit: impl FnMut(u32, Kind, Option<&Claim>) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut patterns = self.patterns.iter().peekable();
-        self.iter().zip(1..).map(move |((kind, candidates), seq)| {
-            let own = patterns.next_if(|&&(of, _)| of == seq).map(|&(_, pattern)| pattern);
-            let (marks, []) = candidates.as_bytes().as_chunks() else { return None };
-            let mut marks = marks.iter().map(|mark: &[u8; 3]| {
-                let [row, column, digit] = mark.map(|number| number.wrapping_sub(b'0'));
-                Some(Candidate::new(Cell::new(row, column)?, Digit::new(digit)?))
-            });
-            let first = marks.clone().next()??;
-            let effect = if kind.places {
-                marks.nth(1).is_none().then_some(Effect::Place(first))?
-            } else {
-                Effect::Remove(marks.collect::<Option<_>>()?)
-            };
-            let pattern = own.unwrap_or_else(|| kind.form.pattern(first));
-            Some(Claim {
-                rule: kind.rule,
-                depth: kind.depth,
-                on_path: kind.on_path,
-                effect,
-                pattern,
-            })
-        })
+        let mut claim = Claim {
+            rule: Rule::GUESS,
+            depth: 0,
+            on_path: true,
+            effect: Effect::Remove(Candidates::from_iter([])),
+            pattern: Pattern::of(Digits::EMPTY, Cells::EMPTY),
+        };
+        for ((kind, candidates), seq) in self.iter().zip(1..) {
+            let own = patterns.next_if(|&&(of, _)| of == seq).map(|(_, pattern)| pattern);
+            let is_read = fill(&mut claim, kind, candidates, own).is_some();
+            visit(seq, kind, is_read.then_some(&claim))?;
+        }
+        Ok(())
     }
 
     /// Whether the two have the same steps, reasons apart.
@@ -146,6 +140,26 @@ impl Trace {
         });
         checksum(patterns, self.candidates.as_bytes()) as i32
     }
+}
+
+#[inline]
+fn fill(claim: &mut Claim, kind: Kind, candidates: &str, own: Option<&Pattern>) -> Option<()> {
+    let candidate = |mark: &[u8; 3]| {
+        let [row, column, digit] = mark.map(|number| number.wrapping_sub(b'0'));
+        Some(Candidate::new(Cell::new(row, column)?, Digit::new(digit)?))
+    };
+    let (marks, []) = candidates.as_bytes().as_chunks() else { return None };
+    let first = candidate(marks.first()?)?;
+    match (kind.places, marks.len()) {
+        (true, 1) => claim.effect = Effect::Place(first),
+        (true, _) => return None,
+        (false, _) => {
+            claim.effect = Effect::Remove(marks.iter().map(candidate).collect::<Option<_>>()?)
+        }
+    }
+    (claim.rule, claim.depth, claim.on_path) = (kind.rule, kind.depth, kind.on_path);
+    claim.pattern = own.copied().unwrap_or_else(|| kind.form.pattern(first));
+    Some(())
 }
 
 /// A quick hash. It is stored, and so part of the file format.

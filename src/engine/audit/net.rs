@@ -41,7 +41,7 @@ fn follows(position: &Position, branch: &[Node], index: usize) -> bool {
                 holds(&working, inner)
                     || proof::force(
                         &working,
-                        proof::truths(&working, &inner.pattern(), |_| true),
+                        proof::truths(&working, &inner.pattern(), (!0, !0)),
                         &inner.effect,
                     )
             };

@@ -47,6 +47,11 @@ impl Position {
         rests.take_while(|&bits| bits != 0).map(move |bits| (cell, bits.trailing_zeros() as u8))
     }
 
+    /// The candidates of a cell, with bit 0 for the digit 1.
+    pub fn digits_in(&self, cell: usize) -> u16 {
+        self.marks[cell] >> 1
+    }
+
     /// Whether a candidate is the only one of its cell.
     pub fn is_alone(&self, (cell, digit): Mark) -> bool {
         self.marks[cell] == 1 << digit

@@ -5,7 +5,7 @@
 //! lie in the pattern. The effect is proved if, once it is denied, no choice of a candidate from each truth
 //! is free of clashes. Nothing else on the board is looked at.
 
-use super::position::{Mark, Position, all_houses, house, houses_of};
+use super::position::{Mark, Position, house, houses_of};
 use super::truth::{Truth, cells, digits, houses, is_impossible};
 use super::{Claim, Verdict, deadly, marks_of, require};
 use crate::engine::board::Grid;
@@ -75,10 +75,7 @@ pub fn implies(
     effect: &Effect,
     givens: Option<&Grid>,
 ) -> bool {
-    let is_inside = |&(cell, digit): &Mark| {
-        pattern.cells.bits() >> cell & 1 == 1 && pattern.digits.bits() >> (digit - 1) & 1 == 1
-    };
-    let mut truths = truths(position, pattern, is_inside);
+    let mut truths = truths(position, pattern, (pattern.cells.bits(), pattern.digits.bits()));
     if let Some(givens) = givens {
         let escapes = deadly::escapes(position, pattern, givens);
         // After a wrong guess there may be no way out, and then anything follows.
@@ -118,23 +115,28 @@ pub fn force(position: &Position, mut truths: Vec<Truth>, effect: &Effect) -> bo
 }
 
 /// The candidates of each cell of the pattern, and the places of its digits in each base house: those
-/// sets of them in which all are `allowed`.
+/// sets of them that keep within some cells and digits, which are given as bits from 0.
 pub fn truths(
     position: &Position,
     pattern: &Pattern,
-    allowed: impl Fn(&Mark) -> bool,
+    (in_cells, in_digits): (u128, u16),
 ) -> Vec<Truth> {
     // A forcing chain does not record the houses of its links.
     let is_forcing = pattern.length.is_some()
         && (pattern.base.is_empty() || pattern.variant == Some(Variant::Region));
-    let bases: Vec<_> = if is_forcing { all_houses().collect() } else { houses(pattern.base) };
+    let bases = if is_forcing { !0 } else { pattern.base.bits() };
     let mut truths = Vec::with_capacity(16);
-    for marks in cells(pattern).map(|cell| position.in_cell(cell)) {
-        truths.extend(marks.clone().all(|mark| allowed(&mark)).then(|| marks.collect()));
+    for cell in cells(pattern).filter(|&cell| position.digits_in(cell) & !in_digits == 0) {
+        truths.push(position.in_cell(cell).collect());
     }
-    for base in bases {
-        for marks in digits(pattern).map(|digit| position.in_house(base, digit)) {
-            truths.extend(marks.clone().all(|mark| allowed(&mark)).then(|| marks.collect()));
+    for base in (0..27).filter(|index| bases >> index & 1 == 1).map(house) {
+        let (mut inside, mut outside) = (0, 0);
+        for cell in base {
+            *(if in_cells >> cell & 1 == 1 { &mut inside } else { &mut outside }) |=
+                position.digits_in(cell);
+        }
+        for digit in digits(pattern).filter(|digit| (inside & !outside) >> (digit - 1) & 1 == 1) {
+            truths.push(position.in_house(base, digit).collect());
         }
     }
     truths

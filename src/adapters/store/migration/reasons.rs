@@ -82,8 +82,11 @@ fn with_reasons(puzzle: &Puzzle, stored: &Trace, rules: &RuleSet, limit: Limit) 
 
 fn replay(puzzle: &Puzzle, stored: &Trace, rules: &RuleSet, limit: Limit) -> Option<Vec<Step>> {
     let (mut board, mut before_guesses, mut steps) = (Board::new(&puzzle.grid), vec![], vec![]);
-    for (step, kind) in stored.decode().zip(&stored.steps) {
-        let effect = step?.effect;
+    let mut effects = Vec::new();
+    stored
+        .decode(|_, _, claim| claim.map(|claim| effects.push(claim.effect.clone())).ok_or(()))
+        .ok()?;
+    for (effect, kind) in effects.into_iter().zip(&stored.steps) {
         let reason = match (kind.rule, &effect) {
             (Rule::GUESS, Effect::Place(guess)) => {
                 before_guesses.push(board.clone());

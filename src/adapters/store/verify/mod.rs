@@ -23,10 +23,11 @@ const PUZZLES_AT_ONCE: [i64; 2] = [32, 4096];
 const QUESTIONS: &[&str] = &[
     "SELECT 'integrity check: ' || integrity_check FROM pragma_integrity_check
      WHERE integrity_check <> 'ok'",
-    // Reading a solve finds the kind of each of its steps, and counting them shows that there are no others.
+    // The three largest tables are checked as each solve is read. Counts below show that they hold no more.
     "SELECT format('%s: %d rows refer to missing rows of %s', t.name, count(*), parent)
      FROM sqlite_schema AS t CROSS JOIN pragma_foreign_key_check(t.name)
-     WHERE t.type = 'table' AND t.name <> 'step_rows' GROUP BY t.name, parent",
+     WHERE t.type = 'table' AND t.name NOT IN ('step_rows', 'reason_rows', 'use_rows')
+     GROUP BY t.name, parent",
     "SELECT format('puzzle %d is filed as equivalent to puzzle %d', a.id, a.class_id)
      FROM puzzle_rows AS a LEFT JOIN puzzle_rows AS b ON b.id = a.class_id
      WHERE a.class_id <> a.id AND (b.canonical IS NOT a.canonical OR b.id > a.id)",
@@ -50,6 +51,12 @@ const QUESTIONS: &[&str] = &[
        SELECT (SELECT count(*) FROM step_rows) AS stored, total(steps) AS expected
        FROM solve_rows WHERE step_base IS NOT NULL)
      WHERE stored <> expected",
+    "SELECT format('%d reasons belong to no step', stray) FROM (
+       SELECT (SELECT count(*) FROM reason_rows) - count(*) AS stray
+       FROM solve_rows CROSS JOIN reason_rows ON step_id BETWEEN step_base + 1 AND step_base + steps)
+     WHERE stray > 0",
+    "SELECT 'rule_uses does not add up to the steps of the solves'
+     WHERE (SELECT total(max(uses, 1)) FROM use_rows) <> (SELECT total(steps) FROM solve_rows)",
     "SELECT 'the table counter lacks numbers'
      FROM (SELECT count(*) AS size, min(n) AS low, max(n) AS high FROM counter)
      WHERE low IS NOT 1 OR high <> size OR size < 729

@@ -54,13 +54,13 @@ pub fn check(puzzle: &Puzzle, record: &SolveRecord, rules: &RuleSet, limit: Limi
 fn replay(puzzle: &Puzzle, trace: &Trace, rules: &RuleSet, limit: Limit) -> Verdict {
     let mut audit = Audit::new(puzzle);
     let find_net = |board: &_| Some(find_next(board, rules, limit).ok()??.0);
-    for ((claim, kind), seq) in trace.decode().zip(&trace.steps).zip(1..) {
-        let verdict = match &claim {
+    trace.decode(|seq, kind, claim| {
+        let verdict = match claim {
             Some(claim) => audit.step(claim, find_net),
             None => Err("its effects cannot be read".into()),
         };
-        verdict.map_err(|problem| format!("step {seq} ({}): {problem}", kind.rule))?;
-    }
+        verdict.map_err(|problem| format!("step {seq} ({}): {problem}", kind.rule))
+    })?;
     audit.finish()
 }
 
