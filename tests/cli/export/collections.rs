@@ -113,7 +113,7 @@ fn a_wrong_call_for_pictures_names_its_cause() {
     for (args, cause) in [
         (&["--out=all.png"][..], "one puzzle, not 3"),
         (&["--out={date}.png"], "--out has {date}"),
-        (&["--out={label}.csv"], "a placeholder in --out needs --format svg or png"),
+        (&["--out={label}.csv"], "a placeholder in --out needs --format svg, png or pdf"),
         (&["--out={key}.png", "--size=63"], "--size must be from 64 to 4096"),
         (&["--solutions"], "--solutions needs --format svg or png"),
         (&["--after=1"], "--after needs --collection"),
