@@ -4,7 +4,7 @@ use clap::Command;
 
 /// Each group's heading and commands.
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Build a database", &["analyze", "import", "solve", "measure"]),
+    ("Build a database", &["analyze", "import", "solve", "measure", "check"]),
     ("Question it", &["query", "report", "schema", "profile"]),
     ("Rate and explain puzzles", &["rate", "explain", "hint", "rules"]),
     ("Make banks and books", &["bank", "generate", "pick", "export", "collections"]),

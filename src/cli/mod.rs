@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bank;
+mod check;
 mod collections;
 mod completions;
 mod console;
@@ -56,6 +57,7 @@ enum Command {
     Solve(solve::Args),
     Rate(rate::Args),
     Measure(measure::Args),
+    Check(check::Args),
     Explain(explain::Args),
     Hint(hint::Args),
     Query(query::Args),
@@ -112,6 +114,7 @@ fn run(cli: Cli, spelling: &Spelling, signalled: &signals::Signalled) -> anyhow:
         Command::Solve(args) => solve::run(args, console),
         Command::Rate(args) => rate::run(args, console),
         Command::Measure(args) => measure::run(args, console),
+        Command::Check(args) => check::run(args, console),
         Command::Explain(args) => explain::run(args, console),
         Command::Hint(args) => hint::run(args, console),
         Command::Query(args) => query::run(args, console),

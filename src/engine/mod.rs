@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod board;
+pub mod check;
 pub mod costs;
 pub mod explain;
 #[cfg(feature = "jobs")]

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod bank;
+pub mod check;
 pub mod collections;
 pub mod explain;
 pub mod export;

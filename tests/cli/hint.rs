@@ -200,3 +200,20 @@ fn uniqueness_rules_apply_only_where_there_is_one_solution() {
         assert_eq!(again[0]["remove"], step["remove"]);
     }
 }
+
+#[test]
+fn the_candidates_that_a_hodoku_line_has_removed_stay_removed() {
+    let walk = Sandbox::new().run(&["explain", HARD, "--format=json"]).success().stdout;
+    let walk: Value = serde_json::from_str(&walk).unwrap();
+    let steps = walk["steps"].as_array().unwrap();
+    let at = steps.iter().position(|step| step["remove"] != json!([])).unwrap();
+    let cells = HARD.chars().zip(steps[at]["grid"].as_str().unwrap().chars());
+    let played: String = cells
+        .map(|(given, now)| if given == now { now.into() } else { format!("+{now}") })
+        .collect();
+    let spell = |each: &Value| format!("{}{}{}", each["digit"], each["row"], each["col"]);
+    let removed: Vec<_> = steps[at]["remove"].as_array().unwrap().iter().map(spell).collect();
+    let next = |removed: &str| hints(&format!(":0000:x:{played}:{removed}::"), &[]).remove(0);
+    assert_eq!(next("")["text"], steps[at]["text"]);
+    assert_eq!(next(&removed.join(" "))["text"], steps[at + 1]["text"]);
+}

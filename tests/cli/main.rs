@@ -3,6 +3,7 @@
 mod analyze;
 mod bank;
 mod browser;
+mod check;
 mod completions;
 mod corpora;
 mod durability;

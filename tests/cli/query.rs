@@ -2,7 +2,7 @@
 
 mod attach;
 mod charts;
-mod cookbook;
+pub mod cookbook;
 mod datasets;
 mod functions;
 pub mod named;

@@ -1,5 +1,6 @@
 //! The only code that writes SQL: migrations, the batch writer and queries.
 
+mod attempts;
 pub mod bank;
 mod bulk;
 mod checkpoint;
@@ -37,6 +38,7 @@ mod verify;
 mod versions;
 pub mod workbench;
 
+pub use attempts::{ATTEMPT_COLUMNS, AttemptWriter, Check, Submission, VerdictCount};
 pub use measures::MeasureWriter;
 pub use merge::{MergeSummary, check_mergeable};
 pub use open::{Access, Opener, Store};
