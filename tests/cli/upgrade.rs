@@ -79,6 +79,8 @@ fn reading_commands_and_failed_ones_leave_an_old_file_as_it_is() {
         &["runs", "--delete", "absent"],
         &["sources", "--delete", "absent"],
         &["import", "absent.txt"],
+        &["import", "-"],
+        &["pick", "--save", "more", "--count", "500"],
     ] {
         assert_ne!(dir.run(failing).code, Some(0));
         assert_eq!(dir.sql("PRAGMA user_version"), "1", "{failing:?}");

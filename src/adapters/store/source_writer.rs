@@ -178,6 +178,11 @@ impl<'s> SourceWriter<'s> {
         Ok(())
     }
 
+    /// Whether committing would do nothing but migrate the file.
+    pub fn would_only_migrate(&self) -> bool {
+        self.transaction.would_only_migrate()
+    }
+
     /// Commits if enough time has passed.
     pub fn save_if_due(&mut self) -> Result<()> {
         if self.transaction.is_due() {

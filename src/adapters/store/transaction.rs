@@ -94,7 +94,12 @@ impl Store {
 impl Transaction<'_> {
     /// Whether it is time to [`Transaction::save`].
     pub fn is_due(&self) -> bool {
-        self.began.elapsed() >= self.interval
+        self.began.elapsed() >= self.interval && !self.would_only_migrate()
+    }
+
+    /// Whether the file's migration is all that a commit would store.
+    pub fn would_only_migrate(&self) -> bool {
+        self.store.migration.get() == Some(self.connection.total_changes())
     }
 
     /// Commits what is written so far, and goes on.

@@ -312,7 +312,9 @@ impl Writer<'_> {
             }
         }
         self.note_progress()?;
-        self.sources.commit()?;
+        if !(self.summary.is_failure() && self.sources.would_only_migrate()) {
+            self.sources.commit()?;
+        }
         stopped.map_or(Ok(self.summary), Err)
     }
 }
