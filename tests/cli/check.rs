@@ -94,6 +94,50 @@ fn a_second_check_does_only_what_is_left_and_says_the_same() {
 }
 
 #[test]
+fn attempts_survive_a_merge_are_verified_and_go_with_their_source() {
+    let dir = answers();
+    dir.write("games.csv", format!("puzzle,moves\n{EASY},r3c5=1 r1c1=9\n{HARD},r1c1=7\n"));
+    let rows = ["attempts", "moves"].map(|view| {
+        format!(
+            "SELECT path, it.* FROM {view} AS it JOIN sources ON id = source_id ORDER BY 1, 3, 4"
+        )
+    });
+    for db in ["--db=whole.db", "--db=a.db", "--db=b.db"] {
+        let shard = match db {
+            "--db=a.db" => "--shard=1/2",
+            "--db=b.db" => "--shard=2/2",
+            _ => "--shard=1/1",
+        };
+        dir.run(&["check", "out.jsonl", "--answer=prediction", db, shard]).success();
+        dir.run(&["check", "games.csv", "--moves=moves", db, shard]).success();
+    }
+    dir.run(&["merge", "a.db", "b.db"]).success();
+    assert_eq!(
+        rows.each_ref().map(|it| dir.sql(it)),
+        rows.each_ref().map(|it| dir.sql_on("whole.db", it))
+    );
+    dir.run(&["verify"]).success();
+
+    for (damage, record) in [
+        (
+            "UPDATE attempt_rows SET verdict = 'right' WHERE source_id = 1 AND ordinal = 4",
+            "1, record 4",
+        ),
+        ("UPDATE attempt_rows SET verdict = 'right' WHERE ordinal = 11", "1, record 11"),
+        ("UPDATE move_rows SET rule_id = NULL WHERE ordinal = 1", "2, record 1"),
+        ("DELETE FROM move_rows WHERE ordinal = 2", "2, record 2"),
+    ] {
+        std::fs::copy(dir.path("puzzles.db"), dir.path("damaged.db")).unwrap();
+        rusqlite::Connection::open(dir.path("damaged.db")).unwrap().execute(damage, []).unwrap();
+        dir.run(&["verify", "--db=damaged.db"]).exits(1).says(&format!("source {record}: "));
+    }
+
+    dir.run(&["sources", "--delete=games.csv"]).success();
+    assert_eq!(dir.sql("SELECT count(*), (SELECT count(*) FROM moves) FROM attempts"), "12|0");
+    dir.run(&["verify"]).success();
+}
+
+#[test]
 fn out_has_a_row_for_each_record_with_its_own_columns() {
     let dir = answers();
     let as_texts = dir.read("out.jsonl").replace(":[[", ":\"[[").replace("]]}", "]]\"}");

@@ -66,6 +66,22 @@ pub struct Submission {
     pub fields: String,
 }
 
+/// The rows of an attempt and its moves, as one JSON array.
+pub struct StoredJudgement(Option<String>);
+
+impl StoredJudgement {
+    /// Whether they say what `judgement` does.
+    pub fn agrees_with(&self, judgement: &Judgement) -> bool {
+        let Judgement { verdict, wrong_cells, blank_cells, first_fault, guesses, .. } = judgement;
+        let moves = judgement.moves.iter();
+        let moves: Vec<_> =
+            moves.map(|it| (it.seq, it.row, it.col, it.digit, it.verdict, it.rule)).collect();
+        let rows =
+            (verdict, wrong_cells, blank_cells, first_fault, guesses, judgement.needed, moves);
+        self.0 == serde_json::to_string(&rows).ok()
+    }
+}
+
 /// How many attempts of one tier have one verdict.
 pub struct VerdictCount {
     /// None for a puzzle with no rating, and for no puzzle.
@@ -124,21 +140,54 @@ impl Store {
 
     /// The next of those beyond the ordinal `after`, in order. Empty at the end.
     pub fn unjudged(&self, source_id: i64, after: i64) -> Result<Vec<Submission>> {
+        let page = self.submissions([source_id, after], "NULL", &format!("WHERE {UNJUDGED}"))?;
+        Ok(page.into_iter().map(|(submission, _)| submission).collect())
+    }
+
+    /// As [`Store::unjudged`], the records that have a judgement, each with that.
+    pub fn judged(&self, source_id: i64, after: i64) -> Result<Vec<(Submission, StoredJudgement)>> {
+        let judgement = r#"json_array(a.verdict, wrong_cells, blank_cells, first_fault, guesses,
+            (SELECT key FROM rule_rows WHERE id = needed_id),
+            json((SELECT json_group_array(json_array(seq, "row", col, digit, m.verdict, key) ORDER BY seq)
+             FROM move_rows AS m LEFT JOIN rule_rows ON id = rule_id
+             WHERE m.source_id = ?1 AND m.ordinal = e.ordinal)))"#;
+        let judged = "CROSS JOIN attempt_rows AS a USING (source_id, ordinal) WHERE source_id = ?1";
+        self.submissions([source_id, after], judgement, judged)
+    }
+
+    fn submissions(
+        &self,
+        source_and_after: [i64; 2],
+        judgement: &str,
+        condition: &str,
+    ) -> Result<Vec<(Submission, StoredJudgement)>> {
         let mut select = self.connection.prepare_cached(&format!(
-            "SELECT ordinal, grid, solution, fields
+            "SELECT e.ordinal, grid, solution, fields, {judgement}
              FROM entries AS e CROSS JOIN puzzle_rows AS p ON p.id = e.puzzle_id
-             WHERE ordinal > ?2 AND {UNJUDGED} ORDER BY ordinal"
+             {condition} AND e.ordinal > ?2 ORDER BY e.ordinal"
         ))?;
-        let (mut rows, mut page, mut bytes) = (select.query([source_id, after])?, Vec::new(), 0);
+        let (mut rows, mut page, mut bytes) = (select.query(source_and_after)?, Vec::new(), 0);
         while page.len() < PAGE.0
             && bytes < PAGE.1
             && let Some(row) = rows.next()?
         {
-            let (ordinal, grid, solution, fields): (_, _, _, String) = row.try_into()?;
+            let (ordinal, grid, solution, fields, stored): (_, _, _, String, _) = row.try_into()?;
             bytes += fields.len();
-            page.push(Submission { ordinal, puzzle: Puzzle { grid, solution }, fields });
+            let puzzle = Puzzle { grid, solution };
+            page.push((Submission { ordinal, puzzle, fields }, StoredJudgement(stored)));
         }
         Ok(page)
+    }
+
+    /// Each source that is judged, and how.
+    pub fn open_checks(&self) -> Result<Vec<(i64, Check)>> {
+        let select = "SELECT source_id, kind = 'moves', field, rules FROM check_rows ORDER BY 1";
+        let mut select = self.connection.prepare(select)?;
+        let checks = select.query_map([], |row| {
+            let (source_id, is_moves, field, rules) = row.try_into()?;
+            Ok((source_id, Check { is_moves, field, rules }))
+        })?;
+        Ok(checks.collect::<Result<_, _>>()?)
     }
 
     /// The attempts of some sources, counted by tier and verdict.

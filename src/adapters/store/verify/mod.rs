@@ -57,6 +57,11 @@ const QUESTIONS: &[&str] = &[
      WHERE stray > 0",
     "SELECT 'rule_uses does not add up to the steps of the solves'
      WHERE (SELECT total(max(uses, 1)) FROM use_rows) <> (SELECT total(steps) FROM solve_rows)",
+    "SELECT format('source %d, record %d: its attempt is %s, but it is %s', source_id, ordinal, verdict,
+       iif(verdict = 'unscored', 'not a faulty record', 'not a puzzle'))
+     FROM attempt_rows AS a WHERE NOT iif(verdict = 'unscored',
+       EXISTS (SELECT 1 FROM rejects WHERE source_id = a.source_id AND ordinal = a.ordinal),
+       EXISTS (SELECT 1 FROM entries WHERE source_id = a.source_id AND ordinal = a.ordinal))",
     "SELECT 'the table counter lacks numbers'
      FROM (SELECT count(*) AS size, min(n) AS low, max(n) AS high FROM counter)
      WHERE low IS NOT 1 OR high <> size OR size < 729
@@ -77,6 +82,8 @@ pub struct VerifySummary {
     pub solves: u64,
     /// Steps replayed.
     pub steps: u64,
+    /// Attempts judged again.
+    pub attempts: u64,
 }
 
 /// What is wrong with a database.
@@ -104,7 +111,8 @@ struct Verifier {
 }
 
 impl Problems {
-    fn add(&mut self, problem: String) {
+    /// Notes one more.
+    pub fn add(&mut self, problem: String) {
         self.count += 1;
         if self.first.len() < DESCRIBED {
             self.first.push(problem);
