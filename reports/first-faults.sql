@@ -3,7 +3,7 @@
 -- took the rule, and `percent` is the faults' share of them.
 -- `percent_low` and `percent_high` bound Wilson's 95% interval.
 -- It has rows for each source or, if :field names a column of the checked files, for each `value` of that.
-WITH judged AS NOT MATERIALIZED (
+WITH judged AS MATERIALIZED (
   SELECT *, iif(coalesce(:field, '') = '', source_id, NULL) AS own_id,
     iif(coalesce(:field, '') = '', NULL, (
       SELECT field.value FROM entries, json_each(fields) AS field

@@ -8,7 +8,7 @@ use super::lists::Lists;
 use super::sections::{self, TOPICS, Topic, Worked};
 use super::solves::{self, Solves, difficulty};
 use super::words::quoted;
-use super::{ReportRequest, comparison, opening, provenance, tables};
+use super::{ReportRequest, comparison, names, opening, provenance, tables};
 use crate::Context;
 use crate::adapters::chart::{Chart, Room, palette};
 use crate::adapters::output::listing;
@@ -19,7 +19,7 @@ use crate::spelling::command;
 use crate::table::{Row, Table};
 
 /// The sections whose findings also open the page.
-const HEADLINES: [&str; 2] = ["rating-distribution", "timing"];
+const HEADLINES: [&str; 3] = ["accuracy-by-rating", "rating-distribution", "timing"];
 /// The pixels of a wide chart that a sheet of paper holds.
 const SHEET_HEIGHT: i32 = 1100;
 
@@ -60,12 +60,15 @@ pub fn files(
     let totals = &facts.split("run-summary", false).expect("the page gathers it").tables[0];
     let headlines = HEADLINES.iter().filter_map(|&name| sections.iter().find(|own| own.id == name));
     let headlines =
-        headlines.filter(|_| !study.is_split).flat_map(|own| own.findings.iter().take(2));
+        headlines.filter(|_| !study.is_split).flat_map(|own| own.findings.iter().take(3));
     opening.push(Block::Findings(vec![
         opening::findings(study, totals),
         headlines.cloned().collect(),
     ]));
-    opening.push(Block::Note(opening::glossary(study)));
+    let is_elsewhere = names::database(database) != database;
+    let folder =
+        is_elsewhere.then(|| "Commands are for the folder that holds the database.".into());
+    opening.push(Block::Note(opening::glossary(study).into_iter().chain(folder).collect()));
 
     sections.extend([
         hardest(facts, &solves, &lists),

@@ -86,6 +86,9 @@ fn commands(facts: &Facts, fingerprints: &Table, request: &ReportRequest) -> Vec
         }
         lines.push(study.spell(solve(run)));
     }
+    let is_shown = |scale| study.runs.iter().any(|(run, _)| run.scale == Some(scale));
+    let hidden = study.scales.iter().filter(|&&scale| !is_shown(scale));
+    lines.extend(hidden.map(|scale| study.spell(command("solve").with("rules", scale))));
     let rows = |query| facts.of(query).tables.iter().flat_map(Table::rows);
     lines.extend(rows("rating-by-measure").next().map(|_| {
         let mut names: Vec<_> =
@@ -113,8 +116,8 @@ fn import(study: &Study, row: Row<'_>) -> Option<String> {
     let source = study.source(row.count("source_id"))?;
     let file = source.label.strip_suffix(&format!(" (#{})", source.id)).unwrap_or(&source.label);
     if file == "-" || row.count("is_generated") > 0 {
-        let origin = if file == "-" { "standard input" } else { "the generator" };
-        return Some(format!("# {} came from {origin}, and is known by its hash.", source.name));
+        let what = if file == "-" { "What was read from" } else { "The generated source" };
+        return Some(format!("# {what} {} is known only by its hash.", source.name));
     }
     let job = match &*row.text("kind") {
         "" => command("import").argument(file),
@@ -127,10 +130,10 @@ fn import(study: &Study, row: Row<'_>) -> Option<String> {
         }
         kind => command("check").argument(file).with(kind, row.text("field")),
     };
-    // They are stored as they were typed, such as `--column quiz --input-format csv`.
+    // They are stored as flags, such as `--column quiz`. A check sets its own column aside.
     let options = format!(" {}", row.text("options"));
     let options = options.split(" --").skip(1).filter_map(|option| option.split_once(' '));
-    let options = options.filter(|(name, _)| !["answer", "moves"].contains(name));
+    let options = options.filter(|(name, _)| *name != "aside");
     Some(study.spell(options.fold(job, |job, (name, value)| job.with(name, value))))
 }
 

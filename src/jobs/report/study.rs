@@ -245,7 +245,7 @@ fn find_sources(workbench: &Workbench, summary: &Table, chosen: &[i64]) -> Resul
         Ok(Source {
             id,
             label: format!("{name}{number}"),
-            name: abridged(name) + &number,
+            name: abridged(if name == "-" { "standard input" } else { name }) + &number,
             handle: if will_do { name.into() } else { id.to_string() },
             puzzles: rows[index].count("puzzles"),
             rank,

@@ -61,3 +61,63 @@ fn labels_and_times_are_held_against_the_ratings_and_a_planted_slip_leads_the_li
         assert!(first.starts_with(start) && first.ends_with("|lower"), "{slips}");
     }
 }
+
+/// Two models play each puzzle's own solve. `careful` makes no slip, and `hasty` goes wrong at the
+/// first move of every puzzle rated 2.5 or more.
+#[test]
+fn attempts_are_set_against_rating_and_rule_and_a_column_compares_models() {
+    let dir = Sandbox::new();
+    let sample = std::fs::read_to_string(project_file("data/sample.txt")).unwrap();
+    let grids: Vec<_> = sample.lines().step_by(4).take(12).map(|line| &line[..81]).collect();
+    dir.write("set.txt", grids.join("\n"));
+    dir.run(&["import", "set.txt", "--db", "own.db"]).success();
+    dir.run(&["solve", "--rules", "se", "--db", "own.db"]).success();
+    let games = dir.sql_on(
+        "own.db",
+        "WITH placed AS (
+           SELECT puzzle_id, seq, 'r' || \"row\" || 'c' || col || '=' AS cell, digit FROM effects WHERE kind = 'place'
+         )
+         SELECT grid || ',careful,' || group_concat(cell || digit, ' ' ORDER BY seq)
+         FROM placed JOIN ratings USING (puzzle_id) GROUP BY puzzle_id
+         UNION ALL
+         SELECT grid || ',hasty,' || group_concat(cell || iif(er < 2.5, digit, digit % 9 + 1), ' ' ORDER BY seq)
+         FROM placed JOIN ratings USING (puzzle_id) GROUP BY puzzle_id",
+    );
+    dir.write("games.csv", format!("puzzle,Model,played\n{games}\n"));
+    dir.run(&["check", "games.csv", "--moves", "played"]).success();
+    let easy: u32 = dir.sql("SELECT count(*) FROM ratings WHERE er < 2.5").parse().unwrap();
+    assert!((2..10).contains(&easy));
+
+    let page = report(&dir, &[]);
+    assert!(section(&page, "accuracy-by-rating").contains("games.csv is right in "));
+    assert!(page.contains("ninefold check games.csv --moves played --rules classic\n"));
+
+    let page = report(&dir, &["--by", "model"]);
+    let accuracy = section(&page, "accuracy-by-rating");
+    let hard = 12 - easy;
+    for part in [
+        "“careful” is right in 100% [75.8, 100.0] of 12 attempts".into(),
+        format!("of {easy} attempts below ER 2.5, and 0% ["),
+    ] {
+        assert!(accuracy.contains(&part), "{accuracy}");
+    }
+    let total = |file: &str, model: &str, column: usize| -> u32 {
+        let rows = csv_rows(&dir.read(&format!("site/{file}.csv")));
+        let own = rows.lines().filter(|row| row.starts_with(&format!("||{model}|")));
+        own.map(|row| row.split('|').nth(column).unwrap().parse::<u32>().unwrap()).sum()
+    };
+    assert_eq!(
+        [total("accuracy-by-rule", "hasty", 5), total("accuracy-by-rule", "hasty", 6)],
+        [12, easy]
+    );
+    assert_eq!([total("first-faults", "careful", 4), total("first-faults", "hasty", 4)], [0, hard]);
+    let needed = dir.sql(
+        "SELECT needed FROM attempts WHERE first_fault GROUP BY 1 ORDER BY count(*) DESC LIMIT 1",
+    );
+    let faults = section(&page, "first-faults");
+    assert!(
+        faults.contains(&format!("“hasty” goes wrong in {hard} lists")) && faults.contains(&needed),
+        "{faults}"
+    );
+    dir.run(&["report", "--by", "modle"]).exits(2).says("Did you mean Model?");
+}

@@ -3,7 +3,7 @@
 use super::section::{Section, bounds, chart, offset, rating_label};
 use crate::adapters::chart::numbers::n_of;
 use crate::adapters::chart::palette::{self, Colour};
-use crate::adapters::chart::{Axis, Chart, Mark, Panel, extent};
+use crate::adapters::chart::{Axis, Chart, Mark, Panel, Place, extent, placed};
 use crate::engine::prose::{counted, grouped};
 use crate::engine::rules::Rule;
 use crate::jobs::report::facts::Facts;
@@ -72,7 +72,8 @@ pub fn by_rule(facts: &Facts) -> Section {
             .total_cmp(&b.number("mean_er"))
             .then(a.text("rule").cmp(&b.text("rule")))
     });
-    let panel = by_rules(&all, &rows, "attempts", ["Hardest rule", "Attempts that are right"]);
+    let labels = ["Hardest rule", "Attempts that are right"];
+    let panels = all.iter().map(|own| shares(own, &rows, "attempts", labels));
     let finding = |Series { name, group, .. }: &Series<'_>| {
         let [first, last] = [group.rows[0], group.rows[group.rows.len() - 1]].map(|row| {
             let (right, attempts) = (row.count("correct"), row.count("attempts"));
@@ -89,7 +90,7 @@ pub fn by_rule(facts: &Facts) -> Section {
     let subtitle = "By the rule that gives each puzzle its rating, in order of mean ER, with 95% \
                     intervals. The number of attempts stands in brackets.";
     finish(
-        chart("Accuracy against the hardest rule", subtitle, [panel]),
+        chart("Accuracy against the hardest rule", subtitle, panels),
         &all,
         others,
         "attempts",
@@ -108,7 +109,16 @@ pub fn first_faults(facts: &Facts) -> Section {
     rows.sort_by_key(|row| {
         Rule::from_key(&row.text("rule")).map(|rule| (rule == Rule::GUESS, rule.index()))
     });
-    let panel = by_rules(&all, &rows, "moves", ["Rule needed", "Moves that are a first fault"]);
+    let most = Axis::counts("First faults", rows.iter().map(|row| row.number("faults") * 1.1));
+    let panels = all.iter().flat_map(|own| {
+        let rates = shares(own, &rows, "moves", ["Rule needed", "Moves that are a first fault"]);
+        let bars = in_order(own, &rows).into_iter().filter(|(_, row)| row.count("faults") > 0);
+        let marks = bars.flat_map(|(y, row)| {
+            let (faults, text) = (row.number("faults"), grouped(row.count("faults")));
+            [Mark::bar(y, 0.7, faults, own.colour), Mark::Label((faults, y), text, Place::Beside)]
+        });
+        [Panel { x: most.clone(), marks: marks.collect(), ..rates.clone() }, rates]
+    });
     let finding = |Series { name, group, .. }: &Series<'_>| {
         let faults = group.total("faults");
         let mut sentence = format!("{name} goes wrong in {} of moves", counted(faults, "list"));
@@ -129,10 +139,11 @@ pub fn first_faults(facts: &Facts) -> Section {
             None => sentence + ".",
         }
     };
-    let subtitle = "Of the moves whose cell needed each rule, the share that was the first illegal or \
-                    wrong one of its list, with 95% intervals. The number of moves stands in brackets.";
+    let subtitle = "How many lists of moves had their first illegal or wrong move in a cell that needed each \
+                    rule, and their share of all such moves, with 95% intervals. The number of moves \
+                    stands in brackets.";
     finish(
-        chart("The rule that was needed where attempts first went wrong", subtitle, [panel]),
+        chart("The rule that was needed where attempts first went wrong", subtitle, panels),
         &all,
         others,
         "moves",
@@ -162,30 +173,33 @@ fn series<'a>(facts: &'a Facts, query: &str, size: &str) -> (Vec<Series<'a>>, us
     (groups.into_iter().zip(palette::SERIES).map(named).collect(), others)
 }
 
-/// A row for each rule of `rows`, in their order, with a dot for each series.
-fn by_rules(all: &[Series<'_>], rows: &[Row<'_>], size: &str, [down, across]: [&str; 2]) -> Panel {
-    let rules: Vec<_> = rows.chunk_by(|a, b| a.value("rule") == b.value("rule")).collect();
-    let mut marks = Vec::new();
-    for (index, Series { colour, group, .. }) in all.iter().enumerate() {
-        for &row in &group.rows {
-            let place = rules.iter().position(|rule| rule[0].value("rule") == row.value("rule"));
-            let Some(y) = place.map(|place| place as f64 + offset(index, all.len())) else {
-                continue;
-            };
-            marks.push(Mark::interval_across(y, bounds(row), *colour));
-            marks.push(Mark::Dots(vec![(row.number("percent"), y)], *colour));
-        }
-    }
-    let name = |rule: &&[Row<'_>]| {
-        format!(
-            "{} ({})",
-            rule[0].text("rule"),
-            grouped(rule.iter().map(|row| row.count(size)).sum())
-        )
+/// A series' rows, each at the place of its rule among `all`, which are in order of rule.
+fn in_order<'a>(own: &Series<'a>, all: &[Row<'_>]) -> Vec<(f64, Row<'a>)> {
+    let rules = placed(all.chunk_by(|a, b| a.value("rule") == b.value("rule")));
+    let find = |rule: Row<'_>| {
+        own.group.rows.iter().copied().find(|row| row.text("rule") == rule.text("rule"))
     };
-    let (x, y) =
-        (Axis::percentages(across, -3.0..103.0), Axis::categories(down, rules.iter().map(name)));
-    Panel { title: String::new(), x, y, marks }
+    rules.filter_map(|(y, alike)| Some((y, find(alike[0])?))).collect()
+}
+
+/// A series' share for each rule of `all`, whose name is followed by its `size`.
+fn shares(own: &Series<'_>, all: &[Row<'_>], size: &str, [down, across]: [&str; 2]) -> Panel {
+    let rows = in_order(own, all);
+    let name = |(y, alike): (f64, &[Row<'_>])| {
+        let size =
+            rows.iter().find(|&&(place, _)| place == y).map_or(0, |(_, row)| row.count(size));
+        format!("{} ({})", alike[0].text("rule"), grouped(size))
+    };
+    let names = placed(all.chunk_by(|a, b| a.value("rule") == b.value("rule"))).map(name);
+    let bars = rows.iter().map(|&(y, row)| Mark::interval_across(y, bounds(row), own.colour));
+    let dots =
+        Mark::Dots(rows.iter().map(|&(y, row)| (row.number("percent"), y)).collect(), own.colour);
+    Panel {
+        title: own.name.clone(),
+        x: Axis::percentages(across, -3.0..103.0),
+        y: Axis::categories(down, names),
+        marks: bars.chain([dots]).collect(),
+    }
 }
 
 fn finish(

@@ -60,10 +60,9 @@ pub fn section(facts: &Facts) -> Section {
     }
     // Sources may share puzzles, so their timeouts cannot be added up.
     let whole = facts.split("rating-bounds", false).into_iter().flat_map(|whole| &whole.tables);
-    let shown = facts.study.rated
-        + whole.flat_map(|table| table.rows()).map(|row| row.count("puzzles")).sum::<u64>();
-    let findings = all.iter().filter_map(finding).chain(unrated(facts, shown)).collect();
-    Section::of_ratings(facts, chart, findings, shown)
+    let timeouts = Some(whole.flat_map(|table| table.rows()).map(|row| row.count("puzzles")).sum());
+    let findings = all.iter().filter_map(finding).chain(unrated(facts, timeouts)).collect();
+    Section::of_ratings(facts, chart, findings, timeouts)
 }
 
 impl Tried<'_> {

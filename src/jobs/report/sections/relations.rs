@@ -104,7 +104,7 @@ fn section(
     let within = facts.split(query, true).filter(|_| !facts.study.is_split);
     let within = within.map(|evidence| self::maps(facts.groups(evidence))).unwrap_or_default();
     let findings = maps.iter().filter_map(|map| finding(map, &within)).chain(remark).collect();
-    Section::of_ratings(facts, chart, findings, facts.study.rated)
+    Section::of_ratings(facts, chart, findings, None)
 }
 
 /// Sources that differ in both make a correlation that none of them has, so each gives its own.

@@ -61,14 +61,14 @@ impl Section {
         Self::drawn(facts, chart, findings, &empty)
     }
 
-    /// A chart of ratings. Its subtitle gains the puzzles that it leaves out, beyond the `shown`.
+    /// A chart of ratings. Its subtitle gains the puzzles that it leaves out. It may show some `timeouts`.
     pub(super) fn of_ratings(
         facts: &Facts,
         mut chart: Chart,
         findings: Vec<String>,
-        shown: u64,
+        timeouts: Option<u64>,
     ) -> Self {
-        chart.subtitle.extend(unrated(facts, shown).map(|caveat| format!(" {caveat}")));
+        chart.subtitle.extend(unrated(facts, timeouts).map(|caveat| format!(" {caveat}")));
         let solve = facts.study.spell(command("solve").with("rules", facts.study.scale()));
         let empty = format!("no puzzle has been rated. Run {solve}");
         Self::drawn(facts, chart, findings, &empty)
@@ -134,12 +134,12 @@ pub fn rating_label(scale: Scale) -> String {
     }
 }
 
-/// The sentence on the selected puzzles that are not among the `shown`, if some are and some not.
-pub fn unrated(facts: &Facts, shown: u64) -> Option<String> {
-    let all = facts.study.puzzles;
+/// The sentence on the selected puzzles that a chart of ratings leaves out, if it shows any.
+pub fn unrated(facts: &Facts, timeouts: Option<u64>) -> Option<String> {
+    let (all, shown) = (facts.study.puzzles, facts.study.rated + timeouts.unwrap_or(0));
     (0 < shown && shown < all).then(|| {
         let puzzles = counted(all - shown, "puzzle");
-        let why = if shown > facts.study.rated { "" } else { ", or timed out as the hardest do" };
+        let why = if timeouts.is_some() { "" } else { ", or timed out as the hardest do" };
         format!("This leaves out {puzzles} with no rating: not tried{why}.")
     })
 }
