@@ -58,6 +58,8 @@ pub enum Event<'a> {
     },
     /// This many more items of the stage are done.
     Advanced(u64),
+    /// How the stage is going, such as the best result so far. It replaces the one before.
+    Status(&'a str),
     /// The stage is over, finished or not.
     Ended,
     /// One item is faulty, and the rest goes on.

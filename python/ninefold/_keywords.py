@@ -53,6 +53,7 @@ class Wishes(TypedDict, total=False):
     symmetry: str
     clues: Range
     mask: Path
+    near: Path
     tier: str
     rating: Range
     scale: str

@@ -62,6 +62,9 @@ impl Screen {
         match event {
             Event::Started { stage, total } => self.bar = Some(progress(stage, total)),
             Event::Advanced(items) => self.bar.iter().for_each(|bar| bar.inc(items)),
+            Event::Status(status) => {
+                self.bar.iter().for_each(|bar| bar.set_message(format!("({status})")))
+            }
             Event::Ended => std::mem::take(self).sum_up(),
             Event::Fault { place, reason, message } => {
                 self.faults += 1;

@@ -24,7 +24,8 @@ const EXAMPLES: &str = "\
 Examples:
   ninefold generate --count 1000 --seed 1 > puzzles.txt
   ninefold generate --count 500 --symmetry rotate180 --preset easy --db puzzles.db
-  ninefold generate --count 10 --rating 8.5..9
+  ninefold generate --count 10 --rating 10.5..
+  ninefold generate --count 20 --rating 10.. --near entries.txt --mask pattern.txt
   ninefold generate --count 50 --needs swordfish
   ninefold generate --mask heart.txt --tier medium";
 

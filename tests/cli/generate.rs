@@ -1,5 +1,7 @@
 //! `ninefold generate`.
 
+mod climb;
+
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 
@@ -378,8 +380,7 @@ fn uses_and_solvable_are_wishes_too() {
 #[test]
 fn an_unmet_rating_names_the_nearest_puzzle() {
     let dir = Sandbox::new();
-    let said =
-        generate(&dir, "--rating 6.2 --symmetry rotate90 --seed 1 --timeout 1").exits(1).stderr;
+    let said = generate(&dir, "--rating 1.0 --clues 30 --seed 1 --timeout 1").exits(1).stderr;
     let (puzzle, rest) = said.split_once("The nearest puzzle, ").unwrap().1.split_at(81);
     let er = ninefold::rate(&puzzle.parse().unwrap()).unwrap().er;
     assert!(rest.starts_with(&format!(", is rated {er}")), "{said}");

@@ -1,11 +1,12 @@
 //! Measuring puzzles against a target. The grade is always that of the puzzle as it stands.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::bounds::HIGHEST;
 use super::demand::{Demand, Role};
 use super::misfit::{Grade, Misfit};
-use super::miss::{BYPASSED, Miss, RULE_WRONG};
+use super::miss::{BYPASSED, Miss, RULE_WRONG, STEP_MISSING};
 use super::shape::{Shape, has_symmetry};
 use super::target::Target;
 use crate::engine::board::{Board, Cells, Puzzle};
@@ -13,9 +14,6 @@ use crate::engine::limit::{Limit, Stop};
 use crate::engine::rating::{Rater, Rating, effort};
 use crate::engine::rules::Rule;
 use crate::engine::solver::{Finder, Solver};
-
-/// Distances below this mean that the wanted step is taken, and that harder ones are needed too.
-const STEP_MISSING: u32 = 100;
 
 /// Measures one puzzle after another, reusing its buffers.
 pub struct Judge<'a> {
@@ -78,17 +76,21 @@ impl<'a> Judge<'a> {
 
     /// How a puzzle misses the rules, the rating, the number of clues and the effort.
     pub(super) fn miss(&mut self, puzzle: &Puzzle) -> Result<Miss, Stop> {
+        let hardness = self.hardness(puzzle)?;
+        Ok(self.miss_with(puzzle, hardness))
+    }
+
+    /// The same, for a puzzle whose [`Judge::hardness`] is known.
+    pub(super) fn miss_with(&self, puzzle: &Puzzle, hardness: u32) -> Miss {
         let clues = puzzle.grid.clues();
-        let mut miss = Miss { clues, ..Miss::by_hardness(self.hardness(puzzle)?) };
-        if let Shape::Clues(wanted) = &self.target.shape {
-            miss.extra_clues = clues as i32 - clues.clamp(*wanted.start(), *wanted.end()) as i32;
-        }
+        let extra_clues = self.target.shape.extra_clues(clues);
+        let mut miss = Miss { clues, extra_clues, ..Miss::by_hardness(hardness) };
         if let Some(wanted) = self.target.effort.as_ref().filter(|_| miss.hardness == 0) {
             let effort = effort(puzzle);
             let gap = (wanted.start() - effort).max(effort - wanted.end());
             miss.effort = (effort, (100.0 * gap).clamp(0.0, 10_000.0).ceil() as u32);
         }
-        Ok(miss)
+        miss
     }
 
     /// 0 if the puzzle meets the rules and the rating. Otherwise, the nearer the lower.
@@ -99,7 +101,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn by_rules(&mut self, puzzle: &Puzzle) -> Result<u32, Stop> {
+    /// As [`Judge::hardness`], for the rules alone.
+    pub(super) fn by_rules(&mut self, puzzle: &Puzzle) -> Result<u32, Stop> {
         self.limit.check()?;
         let demands = &self.target.demands;
         for (met, demand) in demands.iter().enumerate() {
@@ -120,16 +123,40 @@ impl<'a> Judge<'a> {
     }
 
     fn by_rating(&mut self, puzzle: &Puzzle, wanted: &RangeInclusive<Rating>) -> Result<u32, Stop> {
-        // With no upper end it is enough to see easier techniques fail, which is far quicker.
-        let is_open = *wanted.end() == HIGHEST;
-        let ceiling = if is_open { Rating(wanted.start().tenths() - 1) } else { *wanted.end() };
-        let (reached, empty) = self.rater.climb_to(puzzle, ceiling, self.limit)?;
+        let (reached, empty) = self.reach(puzzle, wanted)?;
         let nearest = reached.clamp(*wanted.start(), *wanted.end());
         Ok(match reached.tenths().abs_diff(nearest.tenths()) {
-            _ if is_open && empty > 0 => 0,
             0 => empty as u32,
             gap => STEP_MISSING + u32::from(gap),
         })
+    }
+
+    /// The rating, or if it is not below `wanted` a lower bound on it, and on which side of that it lies.
+    pub(super) fn rated(
+        &mut self,
+        puzzle: &Puzzle,
+        wanted: &RangeInclusive<Rating>,
+    ) -> Result<(Rating, Ordering), Stop> {
+        Ok(match self.reach(puzzle, wanted)? {
+            (reached, 0) => (reached, reached.cmp(&reached.clamp(*wanted.start(), *wanted.end()))),
+            (reached, _) => (reached.max(Rating(wanted.end().tenths() + 1)), Ordering::Greater),
+        })
+    }
+
+    /// Rates as far as it takes to compare with `wanted`. Gives the rating so far, and how many cells
+    /// are left for steps above the range.
+    fn reach(
+        &mut self,
+        puzzle: &Puzzle,
+        wanted: &RangeInclusive<Rating>,
+    ) -> Result<(Rating, usize), Stop> {
+        if *wanted.end() < HIGHEST {
+            return self.rater.climb_to(puzzle, *wanted.end(), self.limit);
+        }
+        // With no upper end it is enough to see easier techniques fail, which is far quicker.
+        let ceiling = Rating(wanted.start().tenths() - 1);
+        let (reached, empty) = self.rater.climb_to(puzzle, ceiling, self.limit)?;
+        Ok((if empty > 0 { reached.clamp(*wanted.start(), HIGHEST) } else { reached }, 0))
     }
 
     fn by_ladder(&mut self, puzzle: &Puzzle, demand: &Demand) -> Result<u32, Stop> {

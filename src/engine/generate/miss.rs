@@ -4,6 +4,8 @@ use super::{Grade, Judge, Misfit};
 use crate::engine::board::{Board, Puzzle};
 use crate::engine::rating::Rater;
 
+/// Hardness below this means that the wanted step is taken, and that harder ones are needed too.
+pub(super) const STEP_MISSING: u32 = 100;
 /// Hardness from this up means that a wanted rule is there, but that others can stand in for it.
 pub(super) const BYPASSED: u32 = 500;
 /// Hardness from this up means that a demand on the rules is not met.
@@ -36,6 +38,11 @@ impl Default for Miss {
 impl Miss {
     pub(super) fn by_hardness(hardness: u32) -> Self {
         Self { hardness, clues: 0, extra_clues: 0, effort: (0.0, 0), puzzle: None }
+    }
+
+    /// The miss of a rating that is so many tenths off.
+    pub(super) fn by_gap(tenths: u8) -> Self {
+        Self::by_hardness(STEP_MISSING + u32::from(tenths))
     }
 
     /// The nearer the lower. Steps come first, because adding clues cannot bring a missing one.

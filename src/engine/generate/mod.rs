@@ -1,6 +1,7 @@
 //! Making new puzzles, and telling whether a puzzle is as wished.
 
 mod bounds;
+mod climb;
 mod demand;
 mod judge;
 mod mask;
@@ -14,6 +15,7 @@ mod solution_class;
 mod target;
 mod wishes;
 
+pub use climb::Starts;
 pub use judge::Judge;
 pub use mask::Mask;
 pub use misfit::{Grade, Misfit};

@@ -82,7 +82,7 @@ pub fn shuffled_orbits(mut cells: Cells, symmetry: Symmetry, random: &mut Rng) -
 
 /// Adds orbits of `rest` until `solution` is the only one, and then takes out each orbit that can be
 /// spared above the aim. The added ones go first, which keeps the result close to `given`.
-fn complete(
+pub fn complete(
     mut grid: Grid,
     solution: Grid,
     given: &[Cells],
@@ -107,7 +107,7 @@ fn complete(
 }
 
 /// A puzzle less some clues, if it still has one solution. Any other would differ in one of them.
-fn without(mut grid: Grid, cells: Cells) -> Option<Grid> {
+pub fn without(mut grid: Grid, cells: Cells) -> Option<Grid> {
     for cell in cells {
         let clue = Candidate::new(cell, grid.get(cell)?);
         grid.set(cell, None);

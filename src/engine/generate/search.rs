@@ -1,11 +1,14 @@
 //! One attempt at a puzzle: a few blind draws, then a walk from the nearest miss.
 //!
-//! An attempt gives at most one puzzle, so no two results are variations of each other.
+//! A walk gives at most one puzzle, so no two results are variations of each other. Far ratings, and
+//! puzzles near the user's, are left to [`climb`].
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicU8;
 
 use fastrand::Rng;
 
+use super::climb::climb;
 use super::orbits::{FEWEST, draw, neighbour, padded, spare_clues};
 use super::shape::{CLUES, Shape};
 use super::{Judge, Mask, Miss};
@@ -18,7 +21,7 @@ const DRAWS: usize = 20;
 /// patterns sooner than a few long ones.
 const IDLE_MOVES: usize = 250;
 /// What a spare clue adds to the distance from the target.
-const SPARE_CLUE: u32 = 10;
+pub(super) const SPARE_CLUE: u32 = 10;
 /// The numbers of clues to draw when a puzzle should be easy, and any number will do.
 const GENEROUS: RangeInclusive<usize> = 28..=45;
 /// How far above the fewest clues allowed a draw goes, if the range has no upper end.
@@ -27,17 +30,26 @@ const OPEN_RANGE: usize = 8;
 const STRIDE: i8 = 4;
 
 /// What came of an attempt.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Attempt {
-    /// This puzzle meets the target.
-    Found(Puzzle),
+    /// These puzzles meet the target. There are several only near the user's puzzles.
+    Found(Vec<Puzzle>),
     /// No puzzle did, and the nearest failed in this way.
     Missed(Miss),
 }
 
-/// Looks for a puzzle that meets the judge's target.
-pub fn attempt(judge: &mut Judge, mut random: Rng) -> Result<Attempt, Stop> {
+/// Makes the attempt with this number at the judge's target. If it has to climb, it raises
+/// `best_rating` to the tenths of its best rating as it goes.
+pub fn attempt(
+    judge: &mut Judge,
+    number: u64,
+    mut random: Rng,
+    best_rating: &AtomicU8,
+) -> Result<Attempt, Stop> {
     let target = judge.target();
+    if target.is_climbed_to() {
+        return climb(judge, number, random, best_rating);
+    }
     match &target.shape {
         Shape::Minimal => minimal(judge, &mut random),
         Shape::Clues(clues) => counted(judge, clues, &mut random),
@@ -161,7 +173,7 @@ impl Walk {
 
     fn end(self) -> Attempt {
         match self.nearest {
-            Some(puzzle) if self.miss.is_hit() => Attempt::Found(puzzle),
+            Some(puzzle) if self.miss.is_hit() => Attempt::Found(vec![puzzle]),
             puzzle => Attempt::Missed(Miss { puzzle, ..self.miss }),
         }
     }

@@ -22,6 +22,17 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// The fewest givens that are asked for, or 0.
+    pub fn fewest(&self) -> usize {
+        if let Self::Clues(wanted) = self { *wanted.start() } else { 0 }
+    }
+
+    /// How many of so many givens are above the range, or if negative how many it lacks.
+    pub fn extra_clues(&self, clues: usize) -> i32 {
+        let Self::Clues(wanted) = self else { return 0 };
+        clues as i32 - clues.clamp(*wanted.start(), *wanted.end()) as i32
+    }
+
     /// The shape with a number of givens in a range.
     pub fn counted(range: &RangeInclusive<f64>, symmetry: Symmetry) -> Result<Self, Impossible> {
         // With a quarter turn, every orbit but the centre has four cells.

@@ -2,13 +2,16 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::Wishes;
 use super::bounds::rating_range;
+use super::climb::FAR_OUT;
 use super::demand::{Demand, Role};
 use super::preset::span;
-use super::shape::Shape;
+use super::shape::{Shape, has_symmetry};
+use super::{Starts, Wishes};
 use crate::engine::board::symmetry::Symmetry;
+use crate::engine::board::{Cells, Puzzle};
 use crate::engine::rating::{Rating, Scale};
 use crate::engine::rules::Rule;
 
@@ -22,6 +25,8 @@ pub struct Target {
     pub(super) rating: Option<RangeInclusive<Rating>>,
     pub(super) effort: Option<RangeInclusive<f64>>,
     pub(super) demands: Vec<Demand>,
+    /// The puzzles that the search starts from, unless it draws its own.
+    pub(super) starts: Option<Arc<Starts>>,
 }
 
 /// Why no puzzle can meet some wishes.
@@ -68,7 +73,29 @@ impl Target {
             rating.iter().try_for_each(|rating| demand.check_rating(rating, scale))?;
             demands.iter().try_for_each(|other| demand.check_order(other))?;
         }
-        Ok(Self { symmetry, shape, scale, rating, effort: wishes.effort, demands })
+        Ok(Self { symmetry, shape, scale, rating, effort: wishes.effort, demands, starts: None })
+    }
+
+    /// The same target, to be searched for from these puzzles.
+    pub fn near(self, starts: Starts) -> Self {
+        Self { starts: Some(Arc::new(starts)), ..self }
+    }
+
+    /// Whether a puzzle has its mask and its symmetry.
+    pub fn has_pattern_of(&self, puzzle: &Puzzle) -> bool {
+        let givens = Cells::ALL - puzzle.grid.blanks();
+        !matches!(self.shape, Shape::Mask(mask) if mask.0 != givens)
+            && has_symmetry(givens, self.symmetry)
+    }
+
+    /// Its range of ER, if that is so high that the search has to climb to it.
+    pub fn far_rating(&self) -> Option<&RangeInclusive<Rating>> {
+        self.rating.as_ref().filter(|rating| *rating.start() >= FAR_OUT)
+    }
+
+    /// Whether its attempts are climbs, and not short walks.
+    pub fn is_climbed_to(&self) -> bool {
+        self.starts.is_some() || self.far_rating().is_some()
     }
 
     /// The scale of its rating.
@@ -116,6 +143,9 @@ impl fmt::Display for Target {
         for Demand { role, set, rules } in &self.demands {
             let keys: Vec<_> = rules.iter().map(|rule| rule.key()).collect();
             write!(f, "; {} {} of {}", role.key(), keys.join(","), set.keys())?;
+        }
+        if let Some(starts) = &self.starts {
+            write!(f, "; near {:016x}", starts.digest())?;
         }
         Ok(())
     }

@@ -126,15 +126,14 @@ impl Wishes {
 
     /// `classic`, and then those of the wished rules that it lacks.
     fn classic_with_own(&self) -> Result<RuleSet, Impossible> {
-        let is_listable = |rule: &Rule| rule.is_listable();
         let is_unlistable =
-            |group: &[Rule]| !group.iter().any(is_listable) && group != [Rule::GUESS];
+            |group: &[Rule]| !group.iter().any(|rule| rule.is_listable()) && group != [Rule::GUESS];
         if let Some((_, group)) = self.groups().find(|(_, group)| is_unlistable(group)) {
             return Err(fixed_procedure(group[0]));
         }
         let classic = RuleSet::default();
         let is_wished = |rule: &Rule| self.groups().any(|(_, group)| group.contains(rule));
-        let own = Rule::all().filter(is_wished).filter(is_listable);
+        let own = Rule::all().filter(is_wished).filter(|rule| rule.is_listable());
         let keys = own.filter(|rule| !classic.rules().contains(rule)).map(Rule::key);
         let words: Vec<_> = ["classic"].into_iter().chain(keys).collect();
         Ok(words.join(",").parse().expect("rules that search for themselves can be listed"))

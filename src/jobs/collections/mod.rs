@@ -4,7 +4,7 @@ mod exclude;
 mod load;
 mod sift;
 
-pub use exclude::{Excluded, held_solutions};
+pub use exclude::{Excluded, held_solutions, read_puzzles};
 pub use load::LoadSummary;
 pub use sift::{drawn, sift};
 

@@ -1,9 +1,10 @@
 //! Making new puzzles, to print or to store.
 
+mod near;
 mod search;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use search::{Search, Shortfall, Sink, scramble, seed_for};
@@ -35,10 +36,14 @@ pub struct GenerateRequest {
     /// The same seed gives the same puzzles, on any number of threads. The default is a random one
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Give up when no new puzzle has come for this many seconds. The default is 30, or less if none comes near
+    /// Give up when no new puzzle has come for this many seconds. The default is 30: less if none comes near, and 600 while a climb to a high rating is near it
     #[arg(long, value_name = "SECS", value_parser = seconds)]
     #[serde(deserialize_with = "loose")]
     pub timeout: Option<Duration>,
+    /// Search from the puzzles of this file, a clue or two at a time, and give none equivalent to one of them
+    #[arg(long, value_name = "FILE")]
+    #[serde(deserialize_with = "loose")]
+    pub near: Option<PathBuf>,
     /// What they are like.
     #[command(flatten)]
     #[serde(flatten)]
@@ -58,7 +63,7 @@ pub struct GenerateSummary {
 
 impl Default for GenerateRequest {
     fn default() -> Self {
-        Self { count: 1, seed: None, wishes: Wishes::default(), timeout: None }
+        Self { count: 1, seed: None, wishes: Wishes::default(), timeout: None, near: None }
     }
 }
 
@@ -73,7 +78,10 @@ impl GenerateRequest {
             let [rules, hardest, uses, needs] = ["rules", "hardest", "uses", "needs"].map(field);
             return Err(Error::request(format_args!("{rules} needs {hardest}, {uses} or {needs}")));
         }
-        let target = Target::new(&wishes).map_err(Error::request)?;
+        let mut target = Target::new(&wishes).map_err(Error::request)?;
+        if let Some(path) = &self.near {
+            target = near::near(target, path, context)?;
+        }
         let chosen =
             wishes.rule_set().ok().filter(|_| wishes.rules.is_none() && wishes.solvable.is_none());
         if let Some(set) = chosen.filter(|set| set.name().contains(',')) {

@@ -6,21 +6,28 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
 use sha2::{Digest, Sha256};
 
-use crate::Context;
 use crate::engine::board::Puzzle;
 use crate::engine::generate::{Attempt, Judge, Miss, Target, attempt};
 use crate::engine::limit::{Limit, Stop};
+use crate::engine::rating::Rating;
 use crate::error::Result;
 use crate::jobs::{Feeder, Order, Pipeline};
 use crate::spelling::field;
+use crate::{Context, Event};
 
 const PIPELINE: Pipeline = Pipeline { order: Order::Input, window: 4096 };
+/// One climb may give hundreds of puzzles.
+const CLIMBS: Pipeline = Pipeline { window: 256, ..PIPELINE };
 /// How long to wait for the next puzzle, unless the request says.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// The same for a climb that has come within [`IN_SIGHT`] tenths of its rating. Each rise starts it anew.
+const CLIMBING_PATIENCE: Duration = Duration::from_secs(600);
+const IN_SIGHT: u8 = 10;
 /// A search is hopeless once it has found nothing, and this many attempts ended far from the target.
 const FAR_MISSES: u32 = 50;
 
@@ -80,21 +87,35 @@ impl Search {
         let stage = context.stage(stage, Some(count));
         let (mut taken, mut next_attempt, mut drought) = (0, first_attempt, Drought::new());
         let mut gave_up = None;
-        let apply = |(): &mut (), number, limit: Limit| self.attempt::<S::Found>(number, limit);
-        let consume = |batch: Vec<Result<Result<_, _>, Stop>>| {
+        let (best_rating, mut told) = (AtomicU8::new(0), 0);
+        let apply = |(): &mut (), number, limit: Limit| self.attempt(number, limit, &best_rating);
+        let consume = |batch: Vec<Result<Result<Vec<S::Found>, _>, Stop>>| {
             let (before, mut is_over) = (taken, false);
+            let best = best_rating.load(Ordering::Relaxed);
+            if std::mem::replace(&mut told, best) < best {
+                context.tell(Event::Status(&format!("best so far: ER {}", Rating(best))));
+                if self.timeout.is_none() {
+                    drought.since = Instant::now();
+                }
+            }
+            let is_climbing = self
+                .target
+                .far_rating()
+                .is_some_and(|wanted| best + IN_SIGHT >= wanted.start().tenths());
             for result in batch {
                 // An attempt that was cut short has to be made again, so none after it counts.
                 let Ok(result) = result else {
                     is_over = true;
                     break;
                 };
-                next_attempt += 1;
-                match result {
-                    Ok(found) => taken += u64::from(sink.offer(found)?),
-                    Err(miss) => drought.note(miss),
+                let mut found =
+                    result.map_err(|miss| drought.note(miss)).unwrap_or_default().into_iter();
+                while let Some(found) = (taken < count).then(|| found.next()).flatten() {
+                    taken += u64::from(sink.offer(found)?);
                 }
-                if taken == 0 && self.timeout.is_none() && drought.is_hopeless() {
+                // One with puzzles left over is made again too, and the sink turns away those that it has.
+                next_attempt += u64::from(found.next().is_none());
+                if taken == 0 && self.timeout.is_none() && !is_climbing && drought.is_hopeless() {
                     gave_up = Some(None);
                 }
                 is_over = taken == count || gave_up.is_some();
@@ -104,7 +125,8 @@ impl Search {
             }
             sink.pause(next_attempt)?;
             stage.advance(taken - before);
-            let patience = self.timeout.unwrap_or(PATIENCE);
+            let patience =
+                self.timeout.unwrap_or(if is_climbing { CLIMBING_PATIENCE } else { PATIENCE });
             if taken > before {
                 drought = Drought::new();
             } else if drought.since.elapsed() > patience {
@@ -121,17 +143,23 @@ impl Search {
             let _ = (first_attempt..).try_for_each(|attempt| feeder.feed(attempt));
             Ok(())
         };
-        PIPELINE.run(context, feed, || (), apply, consume)?;
+        let pipeline = if self.target.is_climbed_to() { CLIMBS } else { PIPELINE };
+        pipeline.run(context, feed, || (), apply, consume)?;
         let mut judge = Judge::new(&self.target, context.limit(Some(PATIENCE)));
         let mut cause = || drought.nearest.map(|miss| miss.cause(&mut judge));
         Ok(gave_up.map(|waited| Shortfall { waited, cause: cause() }))
     }
 
-    fn attempt<T: From<Puzzle>>(&self, number: u64, limit: Limit) -> Result<Result<T, Miss>, Stop> {
+    fn attempt<T: From<Puzzle>>(
+        &self,
+        number: u64,
+        limit: Limit,
+        best_rating: &AtomicU8,
+    ) -> Result<Result<Vec<T>, Miss>, Stop> {
         // Both numbers are scrambled, so that nearby seeds and attempts have nothing in common.
         let random = fastrand::Rng::with_seed(scramble(scramble(self.seed) ^ number));
-        Ok(match attempt(&mut Judge::new(&self.target, limit), random)? {
-            Attempt::Found(puzzle) => Ok(puzzle.into()),
+        Ok(match attempt(&mut Judge::new(&self.target, limit), number, random, best_rating)? {
+            Attempt::Found(puzzles) => Ok(puzzles.into_iter().map(T::from).collect()),
             Attempt::Missed(miss) => Err(miss),
         })
     }

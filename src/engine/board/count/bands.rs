@@ -10,7 +10,7 @@ use wide::u32x4;
 use crate::engine::board::lanes::{
     self, ALL, BAND, ROW_STARTS, next_band, to_cells, to_lanes, whole_rows,
 };
-use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, Grid};
+use crate::engine::board::{Board, Candidate, Candidates, Cell, Cells, Digit, Digits, Grid};
 
 /// The candidates of a position.
 #[derive(Clone, Copy)]
@@ -59,6 +59,16 @@ impl Bands {
     #[inline(always)]
     pub fn places(&self, digit: Digit) -> Cells {
         to_cells(self.0[digit.index()])
+    }
+
+    /// Every candidate, and the digit of each filled cell.
+    #[inline(always)]
+    pub fn candidates(&self) -> Candidates {
+        let mut all = Candidates::EMPTY;
+        for digit in Digit::all() {
+            all[digit] = self.places(digit);
+        }
+        all
     }
 
     /// The candidates of a cell.

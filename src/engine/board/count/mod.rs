@@ -1,13 +1,15 @@
 //! Counting solutions.
 
 mod bands;
+mod completions;
 mod matching;
 mod search;
 #[cfg(test)]
 mod tests;
 
-use super::{Board, Candidate, Digit, Grid};
-use bands::{Bands, Progress};
+use super::{Board, Candidate, Grid};
+pub use bands::{Bands, Progress};
+pub use completions::{with_cells_filled, with_one_more};
 use search::Found;
 
 /// How many solutions there are.
@@ -48,7 +50,7 @@ pub fn another_solution(grid: &Grid, known: &Grid) -> Option<Grid> {
 pub fn open_candidates(grid: &Grid) -> usize {
     let mut bands = Bands::of_grid(grid);
     bands.propagate();
-    Digit::all().map(|digit| bands.places(digit).len()).sum()
+    bands.candidates().len()
 }
 
 /// Fills `grid` by random guesses. Gives up, rather than backtrack far, if they lead nowhere.

@@ -81,7 +81,7 @@ fn quick(mut bands: Bands, found: &mut Found, guesses_left: &mut u32) -> Result<
 
 /// The cell, with two candidates if any has, where a guess is likely to settle the most.
 #[inline(always)]
-fn busiest_cell(open: Cells, pairs: Cells) -> Cell {
+pub fn busiest_cell(open: Cells, pairs: Cells) -> Cell {
     let mut best = 0;
     for cell in if pairs.is_empty() { open } else { pairs } {
         best = best.max((cell.peers() & open).len() << 7 | cell.index());
