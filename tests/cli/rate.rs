@@ -168,7 +168,7 @@ fn kept_fields_stand_beside_the_result_whichever_row_brings_them() {
     ));
     rate("%r").prints("1.2 id=7 er=9\n1.2 id=8 note==a,b\n");
     let row: Value = rate("jsonl").stdout.lines().next().unwrap().parse().unwrap();
-    assert_eq!([&row["id"], &row["er"], &row["input_er"]], [&json!("7"), &json!(1.2), &json!("9")]);
+    assert_eq!([&row["id"], &row["er"], &row["input_er"]], [&json!(7), &json!(1.2), &json!(9)]);
 }
 
 #[test]

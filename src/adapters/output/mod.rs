@@ -24,5 +24,5 @@ pub use guard::{
 pub use listing::RowFormat;
 pub use names::Names;
 pub use parquet::{Chunk, CodedColumn, ParquetWriter};
-pub use rated::{Rated, RatedField, RatedFormat, RatedLayout, RatedWriter, Verdict};
+pub use rated::{Rated, RatedField, RatedLayout, RatedWriter, Verdict};
 pub use record::{Column, Columns, PathStep, Record, SolvePath, key};
