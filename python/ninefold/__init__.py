@@ -4,11 +4,12 @@
 >>> ninefold.rate(".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.").er
 7.6
 
-Keyword arguments have the names of the command's flags. A long call releases the GIL, works on all cores unless given
+Keyword arguments have the names of the command's flags, with ``_`` for ``-``.
+A long call releases the GIL, works on all cores unless given
 ``threads``, and stops on Ctrl-C. ``progress=True`` shows its progress, and a function gets ``(stage, done, total)``.
 """
 
-from ._database import Database
+from ._database import Chart, Database
 from ._errors import (
     DatabaseError,
     InputError,
@@ -19,17 +20,38 @@ from ._errors import (
     UnmetError,
 )
 from ._native import VERSION as _VERSION
-from ._native import Chart, Table
-from ._puzzles import Puzzle, Ratings, generate, rate, rate_many
-from ._steps import Candidate, Solve, Step, hint, solve
+from ._puzzles import Puzzle, Ratings, check, generate, rate, rate_many
+from ._steps import Candidate, Hints, Solve, Step, hint, solve
+from ._summaries import (
+    AnalyzeSummary,
+    Attempt,
+    BankSummary,
+    CheckSummary,
+    ExportSummary,
+    GenerateSummary,
+    ImportSummary,
+    MeasureSummary,
+    SolveSummary,
+    Summary,
+)
+from ._table import Table
 
 __version__ = _VERSION
 __all__ = [
+    "AnalyzeSummary",
+    "Attempt",
+    "BankSummary",
     "Candidate",
     "Chart",
+    "CheckSummary",
     "Database",
     "DatabaseError",
+    "ExportSummary",
+    "GenerateSummary",
+    "Hints",
+    "ImportSummary",
     "InputError",
+    "MeasureSummary",
     "NinefoldError",
     "NotFoundError",
     "Puzzle",
@@ -37,9 +59,12 @@ __all__ = [
     "Ratings",
     "RequestError",
     "Solve",
+    "SolveSummary",
     "Step",
+    "Summary",
     "Table",
     "UnmetError",
+    "check",
     "generate",
     "hint",
     "rate",

@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Callable, Optional, Union
 
 from ._errors import RequestError
 from ._show import ProgressLine
+from ._table import Table
 
+Path = Union[str, "os.PathLike[str]"]
+Names = Union[str, Iterable[str]]
 Progress = Union[bool, Callable[[str, int, Optional[int]], object]]
 """True shows progress on standard error. A function gets the stage, the items done, and their total or None."""
 
@@ -26,6 +29,8 @@ class Watch:
     threads: int = 0
     progress: Callable[[str, int, int | None], object] | None = None
     warn: Callable[[str], object] | None = logging.getLogger("ninefold").warning
+    rows: Callable[[bytes], object] | None = None
+    """Takes a query's rows, a chunk at a time."""
 
 
 @contextmanager
@@ -45,38 +50,59 @@ def encoded(**options: object) -> str:
     return json.dumps(options, default=_plain)
 
 
+def attempt_of(value: object) -> str | None:
+    """An answer or a list of moves as text."""
+    if value is None:
+        return None
+    plain = _unwrapped(value)
+    return json.dumps(plain, default=_cell) if isinstance(plain, (list, tuple)) else text_of(plain)
+
+
 def _plain(value: Any) -> object:
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, range):
         raise TypeError("give a range as (least, most), with both included")
-    if hasattr(value, "tolist"):
-        return value.tolist()
+    if (plain := _unwrapped(value)) is not value:
+        return plain
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return list(value)
     raise TypeError(f"expected text, a number, a path or a list, not {type(value).__name__}")
 
 
-def text_of(puzzle: Any) -> str | None:
-    """A puzzle as text for the reader, or None for a missing value."""
-    if hasattr(puzzle, "as_py"):
-        puzzle = puzzle.as_py()
-    if hasattr(puzzle, "tolist"):
-        puzzle = puzzle.tolist()
+def _unwrapped(value: Any) -> Any:
+    """What an array, a column or a scalar of NumPy, pandas, Polars or Arrow holds."""
+    for method in ("as_py", "to_pylist", "tolist", "to_list"):
+        if hasattr(type(value), method):
+            return getattr(value, method)()
+    return value
+
+
+def text_of(puzzle: Any) -> str:
+    """A puzzle as text for the reader, which is empty for a missing value."""
+    if isinstance(puzzle, str) and puzzle.isascii():
+        return puzzle
+    puzzle = _unwrapped(puzzle)
     if isinstance(puzzle, str):
         puzzle = puzzle.encode(errors="replace")
     if isinstance(puzzle, bytes):
         return puzzle.decode(errors="replace")
     if isinstance(puzzle, (list, tuple)):
-        return json.dumps(puzzle[0] if len(puzzle) == 1 else puzzle, default=str)
+        return text_of(puzzle[0]) if len(puzzle) == 1 else json.dumps(puzzle, default=_cell)
     # NaN, and the missing values of pandas.
-    return None if puzzle is None or str(puzzle) in ("nan", "<NA>", "NaT") else str(puzzle)
+    return "" if puzzle is None or str(puzzle) in ("nan", "<NA>", "NaT") else str(puzzle)
 
 
-def texts_of(puzzles: Iterable[object]) -> list[str | None]:
+def _cell(value: object) -> object:
+    plain = _unwrapped(value)
+    return str(value) if plain is value else plain
+
+
+def texts_of(puzzles: Iterable[object]) -> list[str]:
     """Each puzzle of an iterable as text."""
     if isinstance(puzzles, (str, bytes)):
         raise TypeError("expected an iterable of puzzles, not one text")
-    if hasattr(puzzles, "iloc") and hasattr(puzzles, "columns") or hasattr(puzzles, "get_column"):
-        raise TypeError("expected a column of puzzles, not a whole data frame")
+    is_column = isinstance(puzzles, Table) and len(puzzles.columns) == 1
+    if (hasattr(type(puzzles), "columns") and not is_column) or isinstance(puzzles, Mapping):
+        raise TypeError("expected a column of puzzles, not a whole table")
     return [each if type(each) is str and each.isascii() else text_of(each) for each in puzzles]

@@ -1,8 +1,17 @@
 """The exceptions. A file that cannot be read or written raises ``OSError``."""
 
+from __future__ import annotations
+
+from typing import Any
+
 
 class NinefoldError(Exception):
     """The base of ninefold's own exceptions."""
+
+    field: str | None = None
+    """The keyword that it is about, if any."""
+    summary: Any = None
+    """What was done all the same, if an import or an analysis got to its end."""
 
 
 class RequestError(NinefoldError, ValueError):

@@ -1,15 +1,8 @@
-"""Progress and tables as plain text, which suits a terminal and a notebook alike."""
+"""Progress as plain text, which suits a terminal and a notebook alike."""
 
 from __future__ import annotations
 
 import sys
-from itertools import islice
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ._native import Table
-
-ROWS_SHOWN = 10
 
 
 class ProgressLine:
@@ -31,9 +24,3 @@ class ProgressLine:
         if self.stage is not None:
             print(file=sys.stderr)
         self.stage = None
-
-
-def table(rows: Table) -> str:
-    """The columns and the first rows."""
-    lines = [f"Table of {len(rows):,} rows: {rows.columns}", *map(repr, islice(rows, ROWS_SHOWN))]
-    return "\n".join(lines + ["..."] * (len(rows) > ROWS_SHOWN))

@@ -17,6 +17,8 @@ pyo3::import_exception!(ninefold._errors, UnmetError);
 
 /// How often the calling thread looks for a signal, and shows progress.
 const TICK: Duration = Duration::from_millis(50);
+/// How long one puzzle may hold up Ctrl-C.
+const BRIEF: Duration = Duration::from_millis(250);
 /// How many faults and warnings of one call are passed on.
 const MOST_MESSAGES: usize = 20;
 
@@ -28,6 +30,24 @@ pub struct Watch<'py> {
     progress: Bound<'py, PyAny>,
     /// Takes a message, or is `None`.
     warn: Bound<'py, PyAny>,
+    /// Takes a chunk of a query's rows, or is `None`.
+    pub rows: Bound<'py, PyAny>,
+}
+
+/// Does one puzzle's work on the calling thread, since starting another takes longer than most puzzles
+/// do. Only work that turns out long starts again, under the watch.
+pub fn briefly<T: Send>(
+    watch: &Bound<'_, PyAny>,
+    timeout: Option<Duration>,
+    work: impl Fn(Option<Duration>, &Context) -> Result<T, Error> + Sync,
+) -> PyResult<T> {
+    let first = timeout.map_or(BRIEF, |timeout| timeout.min(BRIEF));
+    match watch.py().detach(|| work(Some(first), &Context::default())) {
+        Err(Error::Unmet(_)) if Some(first) != timeout => {
+            watch.extract::<Watch<'_>>()?.run(|context| work(timeout, context))
+        }
+        done => done.map_err(raise),
+    }
 }
 
 /// What a job has said.
@@ -113,14 +133,33 @@ impl News {
 
 /// The exception for an error.
 pub fn raise(error: Error) -> PyErr {
-    match error {
-        Error::Request(message) => RequestError::new_err(message),
-        Error::NotFound(message) => NotFoundError::new_err(message),
-        Error::Input(message) => InputError::new_err(message),
-        Error::Query(message) => QueryError::new_err(message),
-        Error::Database(message) => DatabaseError::new_err(message),
-        Error::Unmet(message) => UnmetError::new_err(message),
-        Error::Io(error) => error.into(),
-        other => NinefoldError::new_err(other.to_string()),
-    }
+    let (message, field) = (error.to_string(), error.field().map(str::to_owned));
+    let exception = match error {
+        Error::Request(_) => RequestError::new_err(message),
+        Error::NotFound(_) => NotFoundError::new_err(message),
+        Error::Input(_) => InputError::new_err(message),
+        Error::Query(_) => QueryError::new_err(message),
+        Error::Database(_) => DatabaseError::new_err(message),
+        Error::Unmet(_) => UnmetError::new_err(message),
+        Error::Io(cause) => return std::io::Error::new(cause.kind(), message).into(),
+        _ => NinefoldError::new_err(message),
+    };
+    Python::attach(|py| exception.value(py).setattr("field", field)).err().unwrap_or(exception)
+}
+
+/// A request from keyword arguments, which come as a JSON object.
+pub fn request<T: clap::Args + serde::de::DeserializeOwned>(keywords: &str) -> Result<T, Error> {
+    let unreadable = |error| Error::Request(format!("an argument cannot be read: {error}"));
+    ninefold::from_keywords(serde_json::from_str(keywords).map_err(unreadable)?)
+}
+
+/// A summary as JSON.
+pub fn json(summary: impl serde::Serialize) -> Result<String, Error> {
+    serde_json::to_string(&summary).map_err(|error| Error::Internal(error.to_string()))
+}
+
+/// What a job printed.
+pub fn text(printed: Vec<u8>) -> Result<String, Error> {
+    String::from_utf8(printed)
+        .map_err(|_| Error::Request("this format is not text: name a file with `out`".into()))
 }

@@ -1,131 +1,189 @@
-//! A result, as tuples and through Arrow.
+//! The rows of a table. They are held as MessagePack values, one after another in chunks of bytes, which
+//! takes a fraction of the room of Arrow's 64-bit columns and passes between processes as it is.
 
 use std::sync::Arc;
 
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{
-    ArrayRef, BinaryArray, Float64Array, Int64Array, NullArray, RecordBatch, RecordBatchIterator,
-    StringArray,
+    ArrayRef, BinaryArray, Float64Array, Int64Array, RecordBatch, RecordBatchIterator, StringArray,
 };
 use arrow_schema::{Field, Schema};
-use ninefold::Value;
-use ninefold::bindings::{ColumnKind, Frame};
+use ninefold::{ColumnType, Value, ValueRef};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyCapsule, PyDict, PyTuple};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyCapsule, PyTuple};
+use rmpv::ValueRef as Packed;
 
-/// The rows of a batch, few enough that their text fits Arrow's 32-bit offsets.
-const BATCH_ROWS: usize = 1 << 16;
+/// The rows of a chunk. Reading one row unpacks them all.
+pub const CHUNK_ROWS: usize = 256;
+/// The chunks of an Arrow batch, few enough that their text fits 32-bit offsets.
+const BATCH_CHUNKS: usize = 256;
 
-/// Rows with named columns. It iterates as tuples, and pandas, Polars and DuckDB take it through Arrow.
-#[pyclass(frozen, sequence, module = "ninefold")]
-pub struct Table(pub Frame);
+// What a column holds beside nulls. Each can stand for those before it.
+const UNKNOWN: u32 = 0;
+const INTEGER: u32 = 1;
+const REAL: u32 = 2;
+const TEXT: u32 = 3;
+const BLOB: u32 = 4;
 
-#[pymethods]
-impl Table {
-    /// The names of the columns.
-    #[getter]
-    fn columns(&self) -> Vec<String> {
-        self.0.table.columns().to_vec()
-    }
+/// The names of the columns, their types and the number of rows.
+pub type Shape = (Vec<String>, Vec<u32>, usize);
 
-    fn __len__(&self) -> usize {
-        self.0.table.iter().len()
-    }
+/// Packs rows, and notes the type of each column.
+#[derive(Default)]
+pub struct Packer {
+    names: Vec<String>,
+    types: Vec<u32>,
+    rows: usize,
+    chunk: Vec<u8>,
+}
 
-    fn __getitem__<'py>(&self, py: Python<'py>, index: isize) -> PyResult<Bound<'py, PyTuple>> {
-        let place = usize::try_from(index).ok().or(self.__len__().checked_add_signed(index));
-        let row = place.and_then(|place| self.0.row(place));
-        let row = row.ok_or_else(|| PyIndexError::new_err("the table has no such row"))?;
-        let values = row.iter().map(|value| match value {
-            Value::Null => Ok(py.None()),
-            Value::Integer(number) => number.into_py_any(py),
-            Value::Real(number) => number.into_py_any(py),
-            Value::Text(text) => text.into_py_any(py),
-            Value::Blob(bytes) => PyBytes::new(py, bytes).into_py_any(py),
+impl Packer {
+    /// A column has at least its declared type, even if it has no value.
+    pub fn new(columns: &[(String, Option<ColumnType>)]) -> Self {
+        let types = columns.iter().map(|(_, declared)| match declared {
+            None => UNKNOWN,
+            Some(ColumnType::Integer) => INTEGER,
+            Some(ColumnType::Real) => REAL,
+            Some(ColumnType::Text) => TEXT,
         });
-        PyTuple::new(py, values.collect::<PyResult<Vec<_>>>()?)
+        let names = columns.iter().map(|(name, _)| name.clone()).collect();
+        Self { names, types: types.collect(), ..Self::default() }
     }
 
-    fn __iter__<'py>(table: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let builtins = table.py().import("builtins")?;
-        let indexes = builtins.call_method1("range", (table.get().__len__(),))?;
-        builtins.call_method1("map", (table.getattr("__getitem__")?, indexes))
+    /// Adds a row, and gives the chunk if that fills it.
+    pub fn push<'a>(
+        &mut self,
+        row: impl ExactSizeIterator<Item = ValueRef<'a>>,
+    ) -> Option<Vec<u8>> {
+        self.types.resize(row.len(), UNKNOWN);
+        for (value, widest) in row.zip(&mut self.types) {
+            let text;
+            let (own, packed) = match value {
+                ValueRef::Null => (UNKNOWN, Packed::Nil),
+                ValueRef::Integer(number) => (INTEGER, Packed::from(number)),
+                ValueRef::Real(number) => (REAL, Packed::F64(number)),
+                ValueRef::Text(bytes) => {
+                    text = String::from_utf8_lossy(bytes);
+                    (TEXT, Packed::from(&*text))
+                }
+                ValueRef::Blob(bytes) => (BLOB, Packed::Binary(bytes)),
+            };
+            *widest = own.max(*widest);
+            rmpv::encode::write_value_ref(&mut self.chunk, &packed)
+                .expect("memory takes any value");
+        }
+        self.rows += 1;
+        self.rows.is_multiple_of(CHUNK_ROWS).then(|| std::mem::take(&mut self.chunk))
     }
 
-    fn __repr__(table: &Bound<'_, Self>) -> PyResult<String> {
-        table.py().import("ninefold._show")?.call_method1("table", (table,))?.extract()
-    }
-
-    /// The Arrow PyCapsule interface. A column has one type, that of its widest value.
-    #[pyo3(signature = (requested_schema = None))]
-    fn __arrow_c_stream__<'py>(
-        &self,
-        py: Python<'py>,
-        requested_schema: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<Bound<'py, PyCapsule>> {
-        // The interface lets a producer pass over the request.
-        drop(requested_schema);
-        let Frame { table, kinds } = &self.0;
-        let arrays = |rows: &[&[Value]]| -> Vec<_> {
-            (0..)
-                .zip(kinds)
-                .map(|(at, &kind)| array(kind, rows.iter().map(|row| &row[at])))
-                .collect()
-        };
-        let fields = (table.columns().iter().zip(arrays(&[])))
-            .map(|(name, array)| Field::new(name, array.data_type().clone(), true));
-        let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
-        let rows: Vec<_> = table.iter().collect();
-        let batches: Vec<_> = rows
-            .chunks(BATCH_ROWS)
-            .map(|rows| RecordBatch::try_new(schema.clone(), arrays(rows)))
-            .collect();
-        let stream = FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, schema)));
-        PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
+    /// The shape, and the last chunk unless it is empty.
+    pub fn finish(self) -> (Shape, Option<Vec<u8>>) {
+        ((self.names, self.types, self.rows), Some(self.chunk).filter(|chunk| !chunk.is_empty()))
     }
 }
 
-fn array<'a>(kind: ColumnKind, values: impl ExactSizeIterator<Item = &'a Value>) -> ArrayRef {
-    let text = |value: &Value| (*value != Value::Null).then(|| value.to_string());
-    match kind {
-        ColumnKind::Null => Arc::new(NullArray::new(values.len())),
-        ColumnKind::Integer => Arc::new(Int64Array::from_iter(values.map(|value| match value {
-            Value::Integer(number) => Some(*number),
-            _ => None,
-        }))),
-        ColumnKind::Real => Arc::new(Float64Array::from_iter(values.map(|value| match value {
-            Value::Integer(number) => Some(*number as f64),
-            Value::Real(number) => Some(*number),
-            _ => None,
-        }))),
-        ColumnKind::Text => Arc::new(StringArray::from_iter(values.map(text))),
-        ColumnKind::Blob => Arc::new(BinaryArray::from_iter(values.map(|value| match value {
-            Value::Blob(bytes) => Some(bytes.clone()),
-            other => text(other).map(String::into_bytes),
-        }))),
-    }
+fn values(mut chunk: &[u8]) -> impl Iterator<Item = ValueRef<'_>> {
+    std::iter::from_fn(move || {
+        Some(match rmpv::decode::read_value_ref(&mut chunk).ok()? {
+            Packed::Integer(number) => ValueRef::Integer(number.as_i64()?),
+            Packed::F64(number) => ValueRef::Real(number),
+            Packed::String(text) => ValueRef::Text(text.into_str()?.as_bytes()),
+            Packed::Binary(bytes) => ValueRef::Blob(bytes),
+            _ => ValueRef::Null,
+        })
+    })
 }
 
-/// The values of a query's parameters.
-pub fn parameters(values: &Bound<'_, PyDict>) -> PyResult<Vec<(String, Value)>> {
-    let each = values.iter().map(|(name, value)| {
-        let unfit = |_| PyTypeError::new_err(format!("the parameter {name} is no number or text"));
-        let value = match value.cast::<PyBytes>() {
-            _ if value.is_none() => Value::Null,
-            Ok(bytes) => Value::Blob(bytes.as_bytes().into()),
-            Err(_) => (value.extract().map(Value::Text))
-                .or_else(|_| value.extract().map(Value::Integer))
-                .or_else(|_| value.extract().map(Value::Real))
-                .map_err(unfit)?,
-        };
-        Ok((name.extract()?, value))
+/// The rows of a chunk, as tuples.
+#[pyfunction]
+pub fn unpack<'py>(
+    py: Python<'py>,
+    chunk: &[u8],
+    width: usize,
+) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let objects = values(chunk).map(|value| match value {
+        ValueRef::Null => Ok(py.None()),
+        ValueRef::Integer(number) => number.into_py_any(py),
+        ValueRef::Real(number) => number.into_py_any(py),
+        ValueRef::Text(text) => String::from_utf8_lossy(text).into_py_any(py),
+        ValueRef::Blob(bytes) => PyBytes::new(py, bytes).into_py_any(py),
     });
-    each.collect()
+    let objects = objects.collect::<PyResult<Vec<_>>>()?;
+    objects.chunks(width.max(1)).map(|row| PyTuple::new(py, row)).collect()
 }
 
-/// The parameters as the library takes them.
-pub fn borrowed(values: &[(String, Value)]) -> Vec<(&str, Value)> {
-    values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect()
+/// Tuples as chunks.
+#[pyfunction]
+pub fn pack(rows: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<u8>>> {
+    let (mut packer, mut chunks) = (Packer::default(), Vec::new());
+    for row in rows.try_iter()? {
+        let row =
+            row?.try_iter()?.map(|object| value_of(&object?)).collect::<PyResult<Vec<_>>>()?;
+        chunks.extend(packer.push(row.iter().map(ValueRef::from)));
+    }
+    chunks.extend(packer.finish().1);
+    Ok(chunks)
+}
+
+/// The value that SQL would hold for an object.
+pub fn value_of(object: &Bound<'_, PyAny>) -> PyResult<Value> {
+    let unfit = |_| PyTypeError::new_err(format!("{object:?} is no number or text"));
+    match object.cast::<PyBytes>() {
+        _ if object.is_none() => Ok(Value::Null),
+        Ok(bytes) => Ok(Value::Blob(bytes.as_bytes().into())),
+        Err(_) => (object.extract().map(Value::Text))
+            .or_else(|_| object.extract().map(Value::Integer))
+            .or_else(|_| object.extract().map(Value::Real))
+            .map_err(unfit),
+    }
+}
+
+/// A stream of Arrow batches, each of which is made when it is asked for.
+#[pyfunction]
+pub fn arrow_stream(
+    py: Python<'_>,
+    names: Vec<String>,
+    types: Vec<u32>,
+    chunks: Vec<PyBackedBytes>,
+) -> PyResult<Bound<'_, PyCapsule>> {
+    let fields = (names.iter().zip(&types))
+        .map(|(name, &own)| Field::new(name, array(own, [].into_iter()).data_type().clone(), true));
+    let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
+    let of_batch = schema.clone();
+    let batches = (0..chunks.len()).step_by(BATCH_CHUNKS).map(move |first| {
+        let all: Vec<_> =
+            chunks[first..].iter().take(BATCH_CHUNKS).flat_map(|c| values(c)).collect();
+        let column = |(at, &own)| array(own, all.iter().copied().skip(at).step_by(types.len()));
+        RecordBatch::try_new(of_batch.clone(), types.iter().enumerate().map(column).collect())
+    });
+    let stream = FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, schema)));
+    PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
+}
+
+/// A column that is computed and has no value is one of numbers, as in pandas: not all take Arrow's null type.
+fn array<'a>(own: u32, values: impl Iterator<Item = ValueRef<'a>>) -> ArrayRef {
+    let text = |value: ValueRef<'a>| match value {
+        ValueRef::Null => None,
+        ValueRef::Text(bytes) => Some(String::from_utf8_lossy(bytes)),
+        number => Some(number.owned().to_string().into()),
+    };
+    match own {
+        INTEGER => Arc::new(Int64Array::from_iter(values.map(|value| match value {
+            ValueRef::Integer(number) => Some(number),
+            _ => None,
+        }))),
+        TEXT => Arc::new(StringArray::from_iter(values.map(text))),
+        BLOB => Arc::new(BinaryArray::from_iter(values.map(|value| match value {
+            ValueRef::Blob(bytes) => Some(bytes.to_vec()),
+            other => text(other).map(|text| text.into_owned().into_bytes()),
+        }))),
+        _ => Arc::new(Float64Array::from_iter(values.map(|value| match value {
+            ValueRef::Integer(number) => Some(number as f64),
+            ValueRef::Real(number) => Some(number),
+            _ => None,
+        }))),
+    }
 }

@@ -1,13 +1,18 @@
+import gzip
 import json
+import multiprocessing
 import os
 import pathlib
+import pickle
 import re
 import signal
 import sqlite3
 import threading
 import time
 
+import pandas
 import polars
+import pyarrow
 import pytest
 from conftest import EASY, HARD, ROOT, SAMPLE, SLOW
 
@@ -76,6 +81,86 @@ def test_every_job_is_there(db):
     assert ninefold.Database("all.db").merge("puzzles.db")["puzzles"] == 43
     db.delete_source("sample")
     assert db.report("site").read_text().startswith("<!DOCTYPE html>")
+
+
+def test_summaries_are_objects_and_dicts(db):
+    solved = db.solve()
+    assert isinstance(solved, ninefold.SolveSummary) and pickle.loads(pickle.dumps(solved)) == solved
+    assert solved.total.deduced == solved["total"]["deduced"] == 40 - solved.total.guessed
+    assert [run.name for run in db.runs()] == ["se", "classic"]
+    assert [(source.path, source.entries) for source in db.sources()] == [("python", 40)]
+    db.pick(3, save="three")
+    assert [collection.name for collection in db.collections()] == ["three"]
+
+
+def test_errors_speak_of_keywords(db):
+    with pytest.raises(ninefold.RequestError, match="`per_page` needs `format`") as raised:
+        db.export("a.csv", per_page=4)
+    assert raised.value.field == "per_page"
+    with pytest.raises(ninefold.NotFoundError, match=r'`solve\(rules="sukaku"\)` rates them'):
+        db.export(scale="sukaku", tier="easy")
+
+
+def test_work_that_falls_short_raises(db):
+    with pytest.raises(ninefold.UnmetError):
+        db.pick(200)
+    packed = gzip.compress("\n".join(SAMPLE).encode())
+    pathlib.Path("cut.txt.gz").write_bytes(packed[: len(packed) // 2])
+    with pytest.raises(ninefold.InputError, match="cut.txt.gz") as raised:
+        db.import_files("cut.txt.gz")
+    assert 0 < raised.value.summary.added < len(SAMPLE)
+
+
+def test_a_source_can_be_repeated(db):
+    db.import_puzzles([HARD], name="hard")
+    db.import_puzzles([SAMPLE[1]], name="other")
+    db.solve("se")
+    tiers = db.query("tiers", {"source": ["hard", "other"]}).to_pandas()
+    assert dict(tiers.groupby("source")["puzzles"].sum()) == {"hard": 1, "other": 1}
+    assert db.export(source=["hard", "other"]).written == 2
+
+
+def test_a_table_slices_pickles_and_keeps_its_types(db):
+    sql = "SELECT puzzle_id, seq, rule, rating FROM steps ORDER BY 1, 2"
+    table, rows = db.query(sql), sqlite3.connect("puzzles.db").execute(sql).fetchall()
+    assert len(rows) > 2000 and list(pickle.loads(pickle.dumps(table))) == rows
+    assert list(table[200:900:3]) == rows[200:900:3] and list(table[::-1]) == rows[::-1] and table[-1] == rows[-1]
+    assert list(table.to_pandas().itertuples(index=False, name=None)) == rows
+    empty = polars.DataFrame(db.query("SELECT id, id, grid, er FROM puzzles JOIN (SELECT er FROM ratings) LIMIT 0"))
+    assert empty.schema == {"id": polars.Int64, "id_2": polars.Int64, "grid": polars.String, "er": polars.Float64}
+
+
+@pytest.mark.parametrize("frame", [pandas.DataFrame, polars.DataFrame, pyarrow.table])
+def test_a_query_attaches_frames_and_files(db, frame):
+    pathlib.Path("names.csv").write_text("id,name\n1,one\n2,two\n")
+    attach = {"times": frame({"id": [2, 1], "seconds": [999.5, 5191.0]}), "names": pathlib.Path("names.csv")}
+    sql = "SELECT name, max(seconds) FROM puzzles JOIN times USING (id) JOIN names USING (id)"
+    assert list(db.query(sql, attach=attach)) == [("one", 5191)]
+
+
+def test_a_files_answers_are_checked():
+    right = ninefold.solve(EASY).solution
+    pathlib.Path("out.jsonl").write_text("".join(json.dumps({"puzzle": EASY, "said": a}) + "\n" for a in (right, "no")))
+    db = ninefold.Database()
+    assert db.check("out.jsonl", answer="said").all.accuracy == 0.5
+    assert list(db.query("SELECT verdict FROM attempts ORDER BY ordinal")) == [("right",), ("unreadable",)]
+
+
+def test_sqlite3_in_the_same_thread_sees_every_solve(db):
+    other = sqlite3.connect("puzzles.db")
+    other.execute("PRAGMA journal_mode = WAL")
+    for rules in ("singles", "classic", "extended"):
+        db.solve(rules)
+        assert other.execute("SELECT count(*) FROM solves WHERE run = ?", [rules]).fetchall() == [(40,)]
+    assert other.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_process_that_is_forked_during_a_write_can_write(db):
+    child = multiprocessing.get_context("fork").Process(target=db.solve, args=["singles"], daemon=True)
+    db.solve(progress=lambda *_: child.pid or child.start())
+    child.join(60)
+    assert child.exitcode == 0 and {run.name for run in db.runs()} == {"se", "classic", "singles"}
 
 
 def test_a_chart_draws_itself_and_can_be_saved(db):

@@ -1,3 +1,5 @@
+import multiprocessing
+import pickle
 import subprocess
 import sys
 import xml.etree.ElementTree as xml
@@ -8,7 +10,7 @@ import pandas
 import polars
 import pyarrow
 import pytest
-from conftest import EASY, HARD, SAMPLE, SLOW
+from conftest import EASY, HARD, ROOT, SAMPLE, SLOW
 
 import ninefold
 
@@ -63,11 +65,15 @@ def test_puzzles_come_as_columns_arrays_and_lists():
         numpy.array([HARD, ""]),
         numpy.stack([digits, 0 * digits]).reshape(2, 9, 9),
         [digits.tolist(), []],
+        polars.Series([digits.tolist(), None]),
+        polars.Series([digits.reshape(9, 9).tolist(), None]),
+        pandas.Series([digits.reshape(9, 9), None]),
+        pyarrow.array([digits.reshape(9, 9).tolist(), None]).to_pandas(),
         [(HARD,), (None,)],
         [HARD.encode(), "\ud800"],
     ):
         assert [row[1] for row in ninefold.rate_many(column)] == [7.6, None]
-    for whole in (HARD, pandas.DataFrame({"puzzle": [HARD]})):
+    for whole in (HARD, *(kind({"puzzle": [HARD]}) for kind in (pandas.DataFrame, polars.DataFrame, pyarrow.table, dict))):
         with pytest.raises(TypeError):
             ninefold.rate_many(whole)
 
@@ -77,7 +83,7 @@ def test_errors_are_specific():
         ninefold.rate("." * 81)
     with pytest.raises(ninefold.UnmetError):
         ninefold.rate(SLOW, timeout=0.001)
-    with pytest.raises(ninefold.RequestError, match="scale: expected se, sukaku or exchange"):
+    with pytest.raises(ninefold.RequestError, match="`scale`: expected se, sukaku or exchange"):
         ninefold.rate(EASY, scale="hodoku")
     with pytest.raises(ninefold.RequestError, match="x-wing"):
         ninefold.solve(EASY, "x-wnig")
@@ -104,11 +110,59 @@ def test_a_hint_is_the_first_step_or_the_mistake():
     assert [step.rule for step in ninefold.hint(wrong, givens=EASY)] == ["mistake"]
 
 
+def test_a_solved_position_is_told_from_a_stalled_one():
+    solve = ninefold.solve(HARD)
+    stuck = next(step for step in solve.steps if step.rule == "guess").details["candidates"]
+    solved, stalled = ninefold.hint(solve.solution), ninefold.hint(stuck, "classic")
+    assert (solved, solved.standing, stalled, stalled.standing) == ([], "solved", [], "stalled")
+    assert ninefold.hint(stuck).standing == "open"
+
+
+def test_pencil_marks_count_as_they_stand():
+    lines = (ROOT / "tests/reference-marks-se.tsv").read_text().splitlines()
+    rows = [line.split("\t") for line in lines if len(line) > 729]
+    assert len(rows) > 5
+    for marks, er, *_ in rows:
+        assert ninefold.rate(marks).er == ninefold.rate(ninefold.Puzzle(marks)).er == float(er)
+    marks = ninefold.solve(HARD, "se").steps[-30].details["candidates"]
+    assert ninefold.rate(marks, marks="ignore") == ninefold.rate(marks, marks=False)
+    assert len(ninefold.Puzzle(marks).cells) == 81
+
+
+def test_equivalent_puzzles_have_one_canonical_form():
+    form = ninefold.Puzzle(HARD).canonical
+    assert form == ninefold.Puzzle(HARD[::-1]).canonical == ninefold.rate_many([HARD], measures="canonical")[0][-2]
+    assert form != ninefold.Puzzle(EASY).canonical
+
+
+def test_answers_and_moves_are_judged():
+    solve = ninefold.solve(EASY)
+    assert ninefold.check(EASY, answer=f"I think it is\n{solve.solution}").verdict == "right"
+    assert ninefold.check(EASY, answer=EASY)["blank_cells"] == EASY.count(".")
+    moves = [step.place[0] for step in solve.steps]
+    assert {move.verdict for move in ninefold.check(EASY, moves=moves).moves} == {"deduced"}
+    assert len(ninefold.check(EASY, moves=moves[:1]).moves) == 1
+    assert ninefold.check(EASY, moves="r1c1=7").first_fault == 1
+
+
+def test_results_pass_between_processes():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        there, hints = pool.apply(ninefold.solve, [HARD, "se"]), pool.apply(ninefold.hint, [EASY])
+    here = ninefold.solve(HARD, "se")
+    assert there == here and there.steps == here.steps and there.html() == here.html()
+    assert pickle.loads(pickle.dumps(here.steps[3]))._repr_svg_() == here.steps[3]._repr_svg_()
+    assert hints == ninefold.hint(EASY) and hints.standing == "open"
+    for step in here.steps:
+        own = step.details
+        assert (step.rule, step.text, step.rating, step.seq) == (own["rule"], own["text"], own["rating"], own["seq"])
+        assert [mark._asdict() for mark in step.place + step.remove] == own["place"] + own["remove"]
+
+
 def test_generated_puzzles_follow_the_seed_and_the_wishes():
     puzzles = ninefold.generate(3, seed=1, symmetry="rotate180", clues=(28, 30))
     printed = command("generate", "--count", "3", "--seed", "1", "--symmetry", "rotate180", "--clues", "28..30")
     assert puzzles == printed.stdout.split()
-    with pytest.raises(ninefold.RequestError, match="no argument `colour`"):
+    with pytest.raises(ninefold.RequestError, match="no option `colour`"):
         ninefold.generate(colour="red")
 
 
