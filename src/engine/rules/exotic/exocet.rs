@@ -19,9 +19,9 @@ struct Chute {
 /// There a digit that is true in the base has only the targets, provided that it cannot be in their
 /// companions, the cells that see neither base cell. So the targets hold the two digits of the base.
 pub fn junior_exocet(board: &Board, sink: &mut Sink) -> Flow {
-    let kinds: [(fn(usize) -> House, Houses, fn(usize) -> House); 2] =
-        [(House::row, Houses::ROWS, House::column), (House::column, Houses::COLUMNS, House::row)];
-    for (line, all, crossing) in kinds {
+    let kinds: [fn(usize) -> House; 2] = [House::row, House::column];
+    for [line, crossing] in [kinds, [kinds[1], kinds[0]]] {
+        let all: Houses = (0..9).map(line).collect();
         for first in [0, 3, 6] {
             for turn in 0..3 {
                 let lines = [0, 1, 2].map(|offset| line(first + (turn + offset) % 3));
