@@ -20,7 +20,7 @@ fn with_plans() -> Sandbox {
 
 /// Runs some of the commands under a heading. None of them may warn.
 fn job(dir: &Sandbox, heading: &str, commands: std::ops::Range<usize>) -> Vec<Ran> {
-    let pages = ["docs/plans.md", "docs/bank.md"]
+    let pages = ["docs/plans.md", "docs/selection.md"]
         .map(|page| read_to_string(project_file(page)).unwrap())
         .concat();
     let section = pages
