@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::backend::{Area, Drawn, Pixel};
 use super::lettering::{Face, Lettering};
-use super::model::Place;
+use super::model::Placing;
 use super::palette::{INK, PAPER, SLATE};
 
 /// Half the height of a label.
@@ -44,7 +44,7 @@ impl<'a> Labels<'a> {
     }
 
     /// Draws a label where its place says or, if that is taken, at the nearest free spot.
-    pub fn draw(&mut self, area: &Area<'_>, (x, y): Pixel, text: &str, place: Place) -> Drawn {
+    pub fn draw(&mut self, area: &Area<'_>, (x, y): Pixel, text: &str, place: Placing) -> Drawn {
         let text = self.lettering.fit(text, Face::SMALL, 200);
         let width = self.lettering.width(&text, Face::SMALL);
         let spot = |(dx, dy): Pixel| {
@@ -56,8 +56,8 @@ impl<'a> Labels<'a> {
             (anchor, [(left - 2, y + dy - HALF), (left + width + 2, y + dy + HALF)])
         };
         let wanted: &[Pixel] = match place {
-            Place::Beside => &[(CLOSE, 0), (-CLOSE, 0)],
-            Place::Above => &[(0, -9), (0, -22), (0, -35)],
+            Placing::Beside => &[(CLOSE, 0), (-CLOSE, 0)],
+            Placing::Above => &[(0, -9), (0, -22), (0, -35)],
             _ => &[(CLOSE, 0), (-CLOSE, 0), (0, -2 * HALF), (0, 2 * HALF)],
         };
         let has_room = |&offset: &Pixel| self.is_free(spot(offset).1);
@@ -75,7 +75,7 @@ impl<'a> Labels<'a> {
         if is_far((dx, dy)) {
             area.draw(&PathElement::new(leader((x, y), (dx, dy)), SLATE))?;
             self.taken.extend(trail((x, y), (dx, dy)));
-        } else if matches!(place, Place::Beside) && offset.is_some() && dy == 0 {
+        } else if matches!(place, Placing::Beside) && offset.is_some() && dy == 0 {
             // Keeps the grid line that leads to the dot from striking through its label.
             area.draw(&Rectangle::new([(left + 2, y - 1), (right - 2, y + 2)], PAPER.filled()))?;
         }

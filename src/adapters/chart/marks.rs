@@ -9,7 +9,7 @@ use plotters::style::text_anchor::HPos;
 use super::backend::{Area, Drawn, Pixel};
 use super::labels::Labels;
 use super::lettering::{Face, Lettering};
-use super::model::{Mark, Panel, Place, Point};
+use super::model::{Mark, Panel, Placing, Point};
 use super::overlap::{self, Shared};
 use super::palette::{Colour, GREY};
 
@@ -45,10 +45,10 @@ pub fn draw(
     let mut loose = Vec::new();
     for (at, text, place) in panel.marks.iter().filter_map(Mark::label) {
         match place {
-            Place::Inside(ink) if tiles_fit => {
+            Placing::Inside(ink) if tiles_fit => {
                 area.draw_text(text, &Face::TINY.style(ink, HPos::Center), pixel(at))?;
             }
-            Place::Inside(_) => {}
+            Placing::Inside(_) => {}
             _ => loose.push((pixel(at), text, place)),
         }
     }

@@ -19,4 +19,4 @@ pub mod plot;
 
 pub use axis::{Axis, extent};
 pub use layout::{ChartSize, Room};
-pub use model::{Chart, Mark, Panel, Place, Point, placed};
+pub use model::{Chart, Mark, Panel, Placing, Point, placed};

@@ -47,12 +47,12 @@ pub enum Mark {
     /// An error bar between two points that lie on one row or one column.
     Interval([Point; 2], Colour),
     /// A text at a point. One that would cover another moves away, and a line leads to it.
-    Label(Point, String, Place),
+    Label(Point, String, Placing),
 }
 
 /// Where a label stands in relation to its point.
 #[derive(Clone, Copy, Debug)]
-pub enum Place {
+pub enum Placing {
     /// To the right, or to the left at the edge of the panel.
     Beside,
     /// Over it.
@@ -139,7 +139,7 @@ impl Panel {
     /// The texts that stand inside tiles.
     pub(super) fn tile_texts(&self) -> impl Iterator<Item = &str> {
         let labels = self.marks.iter().filter_map(Mark::label);
-        labels.filter(|(.., place)| matches!(place, Place::Inside(_))).map(|(_, text, _)| text)
+        labels.filter(|(.., place)| matches!(place, Placing::Inside(_))).map(|(_, text, _)| text)
     }
 
     /// What a log scale on one side has to hold.
@@ -197,10 +197,10 @@ impl Mark {
             _ => (percent.round().min(99.0), percent.round().min(99.0).to_string()),
         };
         let (shade, ink) = shading.of(shown);
-        [Self::tile(at, (1.0, 1.0), shade), Self::Label(at, text, Place::Inside(ink))]
+        [Self::tile(at, (1.0, 1.0), shade), Self::Label(at, text, Placing::Inside(ink))]
     }
 
-    pub(super) fn label(&self) -> Option<(Point, &str, Place)> {
+    pub(super) fn label(&self) -> Option<(Point, &str, Placing)> {
         if let Self::Label(at, text, place) = self { Some((*at, text, *place)) } else { None }
     }
 }

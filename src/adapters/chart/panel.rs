@@ -8,7 +8,7 @@ use super::backend::{Area, Drawn, Pixel};
 use super::labels::Labels;
 use super::lettering::{Face, Lettering};
 use super::marks;
-use super::model::{Mark, Panel, Place, Point};
+use super::model::{Mark, Panel, Placing, Point};
 use super::palette::{FAINT, INK, PAPER, SLATE};
 
 /// The height of a line of text, and so of a category.
@@ -103,7 +103,8 @@ impl<'a> Frame<'a> {
             }
             None => {
                 let labels = panel.marks.iter().filter_map(Mark::label);
-                let free = labels.filter(|(.., place)| matches!(place, Place::Near)).count() as i32;
+                let free =
+                    labels.filter(|(.., place)| matches!(place, Placing::Near)).count() as i32;
                 // Each label that has to find its own place gets about the same area at any width.
                 let height = stretched((free * 9000 / width).clamp(290, 1100));
                 (height.max(least.plot_height), 36, Face::BODY)

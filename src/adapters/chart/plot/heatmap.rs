@@ -9,7 +9,7 @@ use super::bins::Bins;
 use super::data::{ByName, Data, Datum, joined};
 use super::style::Style;
 use crate::adapters::chart::axis::{Axis, extent};
-use crate::adapters::chart::model::{Chart, Mark, Panel, Place, Side};
+use crate::adapters::chart::model::{Chart, Mark, Panel, Placing, Side};
 use crate::adapters::chart::numbers::brief;
 use crate::adapters::chart::palette::Shading;
 use crate::error::{Error, Result};
@@ -84,7 +84,7 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
             marks.push(Mark::Block([(left, low), (right, high)], shade));
             let middle = (left.midpoint(right), low.midpoint(high));
             marks.extend(
-                is_numbered.then(|| Mark::Label(middle, brief(amount), Place::Inside(ink))),
+                is_numbered.then(|| Mark::Label(middle, brief(amount), Placing::Inside(ink))),
             );
         }
         let (x, y) = (across.axis(data, x, style, Side::X), up.axis(data, y, style, Side::Y));

@@ -10,7 +10,7 @@ use super::data::{ByName, Data, joined};
 use super::intervals::Ends;
 use super::style::{ChartKind, LogAxes, Style, padded};
 use crate::adapters::chart::axis::{Axis, extent};
-use crate::adapters::chart::model::{Chart, Mark, Panel, Place, Point, Side};
+use crate::adapters::chart::model::{Chart, Mark, Panel, Placing, Point, Side};
 use crate::adapters::chart::numbers::brief;
 use crate::adapters::chart::palette;
 use crate::error::{Error, Result};
@@ -207,7 +207,7 @@ impl<'a> Plot<'a> {
             marks.extend((length != 0.0).then(|| Mark::bar(place, thickness, length, colour)));
             marks.extend(value.up.map(|ends| Mark::interval_across(place, ends, palette::INK)));
             if self.series.len() == 1 {
-                marks.push(Mark::Label((value.top(), place), brief(length), Place::Beside));
+                marks.push(Mark::Label((value.top(), place), brief(length), Placing::Beside));
             }
         }
         Panel {
@@ -232,7 +232,7 @@ impl<'a> Plot<'a> {
             marks
                 .extend(value.across.map(|ends| Mark::interval_across(height, ends, palette::INK)));
             let top = (x, value.top());
-            marks.extend(is_numbered.then(|| Mark::Label(top, brief(height), Place::Above)));
+            marks.extend(is_numbered.then(|| Mark::Label(top, brief(height), Placing::Above)));
         }
         let y = self.length_axis(Side::Y, if is_numbered { 0.1 } else { 0.05 });
         Panel { title: String::new(), x: self.x_axis(slot / 2.0), y, marks }

@@ -3,7 +3,7 @@
 use super::section::{Section, bounds, chart, offset, rating_label};
 use crate::adapters::chart::numbers::n_of;
 use crate::adapters::chart::palette::{self, Colour};
-use crate::adapters::chart::{Axis, Chart, Mark, Panel, Place, extent, placed};
+use crate::adapters::chart::{Axis, Chart, Mark, Panel, Placing, extent, placed};
 use crate::engine::prose::{counted, grouped};
 use crate::engine::rules::Rule;
 use crate::jobs::report::facts::Facts;
@@ -115,7 +115,7 @@ pub fn first_faults(facts: &Facts) -> Section {
         let bars = in_order(own, &rows).into_iter().filter(|(_, row)| row.count("faults") > 0);
         let marks = bars.flat_map(|(y, row)| {
             let (faults, text) = (row.number("faults"), grouped(row.count("faults")));
-            [Mark::bar(y, 0.7, faults, own.colour), Mark::Label((faults, y), text, Place::Beside)]
+            [Mark::bar(y, 0.7, faults, own.colour), Mark::Label((faults, y), text, Placing::Beside)]
         });
         [Panel { x: most.clone(), marks: marks.collect(), ..rates.clone() }, rates]
     });

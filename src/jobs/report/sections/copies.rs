@@ -3,7 +3,7 @@
 use super::section::{Section, chart};
 use crate::adapters::chart::numbers::percent;
 use crate::adapters::chart::palette::{BLUE, Colour, GREY, SERIES, VERMILION};
-use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
 use crate::adapters::page::Text;
 use crate::engine::prose::{counted, grouped, list};
 use crate::jobs::report::facts::Facts;
@@ -92,7 +92,7 @@ fn panel(sources: &[(&Source, Row<'_>)]) -> Panel {
             start = end;
         }
         let text = percent(row.count("originals"), records(row));
-        marks.push(Mark::Label((100.0, y), text, Place::Beside));
+        marks.push(Mark::Label((100.0, y), text, Placing::Beside));
     }
     Panel {
         title: "Records by kind, and the share of originals".into(),

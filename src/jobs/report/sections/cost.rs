@@ -2,7 +2,7 @@
 
 use super::section::{Section, chart};
 use crate::adapters::chart::numbers::{duration, percent, short};
-use crate::adapters::chart::{Axis, Mark, Panel, Place, Point};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, Point};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
 use crate::table::Row;
@@ -14,7 +14,7 @@ pub fn section(facts: &Facts) -> Section {
     let y = Axis::log("Yield: searches that succeed (log scale)", points.map(|(_, y)| y));
     let (x, y) = (x.written(duration), y.ending_at(100.0).written(|share| short(share) + "%"));
     let panels = groups.iter().map(|group| {
-        let label = |row| Mark::Label(point(row), row.text("rule").into(), Place::Near);
+        let label = |row| Mark::Label(point(row), row.text("rule").into(), Placing::Near);
         let mut marks: Vec<_> = group.rows.iter().map(label).collect();
         marks.push(Mark::Dots(group.rows.iter().map(point).collect(), group.colour()));
         let title = facts.title(std::slice::from_ref(group), Unfinished::LeftOut);

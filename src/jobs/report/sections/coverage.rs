@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::section::{Section, bounds, chart, is_single};
 use crate::adapters::chart::numbers::{n_of, percent};
-use crate::adapters::chart::{Axis, Mark, Panel, Place, Point, palette, placed};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, Point, palette, placed};
 use crate::engine::prose::counted;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
@@ -83,7 +83,7 @@ fn panel(title: String, lines: &[Group<'_>]) -> Panel {
         let rises = placed(&line.rows).filter(|(_, row)| row.count("added") > 0);
         for (y, &row) in rises.filter(|_| rank(line).is_some()) {
             marks.push(Mark::interval_across(y, bounds(row), line.colour()));
-            let label = Mark::Label((bounds(row)[1], y), share(row), Place::Beside);
+            let label = Mark::Label((bounds(row)[1], y), share(row), Placing::Beside);
             marks.extend((lines.len() == 1).then_some(label));
         }
         marks.extend(rank(line).map(|rank| Mark::Dots(points, palette::series(rank))));

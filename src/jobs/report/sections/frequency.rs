@@ -2,7 +2,7 @@
 
 use super::section::{Section, chart, offset, runs, source_legend};
 use crate::adapters::chart::numbers::percent;
-use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
@@ -30,7 +30,7 @@ pub fn section(facts: &Facts) -> Section {
             let points: Vec<_> =
                 placed(all).map(|(y, x)| (x, y + offset(index, run.len()))).collect();
             let label =
-                |&(x, y): &(f64, f64)| Mark::Label((x, y), grouped(x as u64), Place::Beside);
+                |&(x, y): &(f64, f64)| Mark::Label((x, y), grouped(x as u64), Placing::Beside);
             marks.extend(points.iter().filter(|_| !is_split).map(label));
             marks.push(Mark::Dots(points, group.colour()));
         }

@@ -3,7 +3,7 @@
 use super::section::{Section, bounds, chart};
 use crate::adapters::chart::numbers::percent;
 use crate::adapters::chart::palette::{BLUE, GREY, INK, VERMILION};
-use crate::adapters::chart::{Axis, Mark, Panel, Place};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing};
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
@@ -80,7 +80,7 @@ fn counts(facts: &Facts, group: &Group<'_>) -> Vec<Mark> {
         [
             Mark::column(depth, BAR_WIDTH, [0.0, height * unit], GREY),
             Mark::interval_up(depth, bounds, INK),
-            Mark::Label((depth, bounds[1]), text, Place::Above),
+            Mark::Label((depth, bounds[1]), text, Placing::Above),
         ]
     });
     marks.collect()
@@ -98,7 +98,7 @@ fn waste(group: &Group<'_>) -> Vec<Mark> {
         marks.push(Mark::Label(
             (depth, all),
             format!("{:.0}%", row.number("percent_wasted")),
-            Place::Above,
+            Placing::Above,
         ));
     }
     marks

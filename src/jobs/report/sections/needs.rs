@@ -3,7 +3,7 @@
 use super::section::{Section, bounds, chart, is_single};
 use crate::adapters::chart::numbers::{n_of, percent};
 use crate::adapters::chart::palette::{BLUE, GREY, INK};
-use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
 use crate::engine::prose::counted;
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
@@ -53,7 +53,7 @@ fn panel(group: &Group<'_>, what: &str) -> Panel {
         marks.push(Mark::Label(
             (bounds(row)[1].max(in_set), y),
             format!("{} need it", share(row)),
-            Place::Beside,
+            Placing::Beside,
         ));
     }
     Panel {

@@ -3,7 +3,7 @@
 use super::section::{Section, chart};
 use crate::adapters::chart::numbers::{n_of, percent};
 use crate::adapters::chart::palette::INK;
-use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::Group;
@@ -39,7 +39,7 @@ fn panel(group: &Group<'_>, row: Row<'_>) -> Panel {
         [
             Mark::bar(y, 0.6, own.value, group.colour()),
             Mark::interval_across(y, own.bounds, INK),
-            Mark::Label((own.bounds[1], y), percent(row.count(deduced), shared), Place::Beside),
+            Mark::Label((own.bounds[1], y), percent(row.count(deduced), shared), Placing::Beside),
         ]
     });
     Panel {

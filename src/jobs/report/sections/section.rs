@@ -2,7 +2,7 @@
 
 use crate::adapters::chart::numbers::percent;
 use crate::adapters::chart::palette::{self, Colour, INK};
-use crate::adapters::chart::{Chart, Mark, Panel, Place};
+use crate::adapters::chart::{Chart, Mark, Panel, Placing};
 use crate::adapters::page::Text;
 use crate::engine::prose::counted;
 use crate::engine::rating::Scale;
@@ -155,7 +155,7 @@ pub fn share_column(
     let share = share(part, whole);
     let bounds = share.bounds.map(|bound| bound * unit);
     let bar = (part > 0).then(|| Mark::column(x, width, [0.0, share.value * unit], colour));
-    let label = Mark::Label((x, bounds[1]), percent(part, whole), Place::Above);
+    let label = Mark::Label((x, bounds[1]), percent(part, whole), Placing::Above);
     bar.into_iter().chain([Mark::interval_up(x, bounds, INK), label]).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::section::{Section, chart, offset, runs, source_legend};
 use crate::adapters::chart::numbers::duration;
 use crate::adapters::chart::palette::{BLUE, VERMILION};
-use crate::adapters::chart::{Axis, Mark, Panel, Place, placed};
+use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
 use crate::jobs::report::words::{interval, with};
@@ -66,8 +66,10 @@ fn alone(run: &Group<'_>, slowest: &Group<'_>) -> (Vec<String>, Vec<Mark>) {
         .map(|row| (format!("puzzle {}", row.count("puzzle_id")), row.number("micros")));
     let (names, times): (Vec<_>, Vec<_>) = percentiles.into_iter().chain(puzzles).unzip();
     let mut points: Vec<_> = placed(times).map(|(y, micros)| (micros, y)).collect();
-    let mut marks: Vec<_> =
-        points.iter().map(|&point| Mark::Label(point, duration(point.0), Place::Beside)).collect();
+    let mut marks: Vec<_> = points
+        .iter()
+        .map(|&point| Mark::Label(point, duration(point.0), Placing::Beside))
+        .collect();
     marks.extend([
         Mark::Dots(points.split_off(PERCENTILES.len() - 1), VERMILION),
         Mark::Dots(points, BLUE),
