@@ -128,6 +128,11 @@ impl Context {
         Ok(self.pool.get_or_init(|| pool))
     }
 
+    /// Whether the job is the command's, and not another program's.
+    pub(crate) fn is_command(&self) -> bool {
+        matches!(self.spelling, Spelling::Flags(_))
+    }
+
     /// Fails once the job is cancelled.
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }

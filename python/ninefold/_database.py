@@ -73,9 +73,11 @@ class Database:
         """
         return self._run(ImportSummary, "import", paths=paths, **options)
 
-    def import_puzzles(self, puzzles: Iterable[object], name: str = "python", **options: Any) -> ImportSummary:
+    def import_puzzles(
+        self, puzzles: Iterable[object], name: str = "python", *, progress: Progress = False
+    ) -> ImportSummary:
         """Stores puzzles as one source with this name. Each one's ``ordinal`` is its place in the iterable, from 1."""
-        return self._run(ImportSummary, "import_puzzles", puzzles=texts_of(puzzles), name=name, **options)
+        return self._run(ImportSummary, "import_puzzles", puzzles=texts_of(puzzles), name=name, progress=progress)
 
     def analyze(self, paths: Paths, **options: Any) -> AnalyzeSummary:
         """Imports, solves with ``classic``, rates, and writes the report, whose path is the summary's ``page``."""

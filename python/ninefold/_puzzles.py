@@ -55,7 +55,7 @@ class Ratings(NamedTuple):
 _UNWATCHED = Watch(threads=1)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _rating(scale: str, marks: bool | str, timeout: float | None) -> _native.Rating:
     return _native.Rating(encoded(scale=scale, marks=marks, timeout=timeout))
 
@@ -96,7 +96,7 @@ def _checking(rules: str) -> _native.Solving:
 def check(puzzle: object, answer: object = None, moves: object = None, rules: Names = "classic") -> Attempt:
     """Judges an ``answer``, a grid in any layout or free text that ends in one, or ``moves`` such as ``r1c2=3``.
 
-    ``rules`` say which moves count as deduced. Raises ``InputError`` unless the puzzle has exactly one solution.
+    ``rules`` say which moves count as deduced.
     """
     checking = _checking(rules if isinstance(rules, str) else ",".join(rules))
     return Attempt.of(json.loads(_native.check(text_of(puzzle), attempt_of(answer), attempt_of(moves), checking)))

@@ -152,6 +152,10 @@ def test_sqlite3_in_the_same_thread_sees_every_solve(db):
     for rules in ("singles", "classic", "extended"):
         db.solve(rules)
         assert other.execute("SELECT count(*) FROM solves WHERE run = ?", [rules]).fetchall() == [(40,)]
+    cursor = other.execute("SELECT * FROM steps WHERE run = 'se'")
+    first, ((steps,),) = cursor.fetchmany(10), db.query("SELECT count(*) FROM steps WHERE run = 'se'")
+    db.solve("se", redo=True)
+    assert len(first + cursor.fetchall()) == steps
     assert other.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 

@@ -27,6 +27,8 @@ const GATHER: Duration = Duration::from_millis(1);
 const WINDOW_BYTES: usize = 8 << 20;
 /// After this long a worker lets the pool's other jobs have a turn.
 const TURN: Duration = Duration::from_millis(200);
+/// How many items it takes between looks at the clock.
+const ROUND: usize = 16;
 
 /// The order in which the consumer gets results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,11 +154,10 @@ impl Pipeline {
         (0..pool.current_num_threads()).for_each(|_| vacate.send(None).expect("it is received"));
         let worker = &|seat: Option<S>| {
             let (mut own, started) = (seat.unwrap_or_else(&state), Instant::now());
-            while limit.check().is_ok()
-                && started.elapsed() < TURN
-                && let Ok(item) = items.try_recv()
-            {
-                work(&mut own, item);
+            while limit.check().is_ok() && started.elapsed() < TURN && !items.is_empty() {
+                for item in items.try_iter().take(ROUND).take_while(|_| limit.check().is_ok()) {
+                    work(&mut own, item);
+                }
             }
             let _ = vacate.send(Some(own));
         };

@@ -3,11 +3,11 @@
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::error::inaccessible;
 use crate::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const PAUSE: Duration = Duration::from_millis(10);
 /// Shorter waits than this many pauses are not worth a word.
@@ -18,18 +18,33 @@ pub struct Wait {
     context: Context,
     notice: String,
     pauses: u32,
+    /// When to give up, if ever.
+    deadline: Option<Instant>,
 }
 
 impl Wait {
     /// A wait for someone, such as `a program that is reading`, at work on `database`.
     pub fn new(context: &Context, someone: &str, database: &Path) -> Self {
         let notice = format!("waiting for {someone} {}", database.display());
-        Self { context: context.clone(), notice, pauses: 0 }
+        Self { context: context.clone(), notice, pauses: 0, deadline: None }
+    }
+
+    /// A wait for a reader. That may be the very program that called the job, with a cursor left open,
+    /// so only the command waits for longer than `patience`.
+    pub fn for_reader(context: &Context, database: &Path, patience: Duration) -> Self {
+        let deadline = (!context.is_command()).then(|| Instant::now() + patience);
+        Self { deadline, ..Self::new(context, "a program that is reading", database) }
     }
 
     /// Lets a moment pass before the next try.
     pub fn pause(&mut self) -> Result<()> {
         self.context.check()?;
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(Error::database(format!(
+                "gave up {}; is a cursor left open?",
+                self.notice
+            )));
+        }
         self.pauses = self.pauses.saturating_add(1);
         if self.pauses == QUIET_PAUSES {
             self.context.notice(&self.notice);

@@ -24,6 +24,9 @@ use crate::error::Result;
 
 /// How long a closing writer waits for readers to leave.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(200);
+/// How long a program's job waits for a reader that keeps it from starting, and from folding its log in.
+const STARTING_PATIENCE: Duration = Duration::from_secs(30);
+const FOLDING_PATIENCE: Duration = Duration::from_secs(2);
 /// Holds the ends of the tables, and the block of the index of fingerprints that an import adds to.
 const CACHE_KIB: i64 = 24 << 10;
 
@@ -191,7 +194,7 @@ impl Store {
     /// Waits until the file itself holds all that the log does. A reader of an earlier state holds
     /// that up, and a copy of the file alone would then lack the work.
     fn fold_log_in(&self) -> Result<()> {
-        let mut wait = Wait::new(&self.context, "a program that is reading", &self.path);
+        let mut wait = Wait::for_reader(&self.context, &self.path, FOLDING_PATIENCE);
         loop {
             let checkpoint = "PRAGMA main.wal_checkpoint(PASSIVE)";
             let (is_busy, logged, folded): (bool, i64, i64) =
@@ -210,7 +213,7 @@ fn file(path: &Path, copy: &Option<Arc<TempDir>>) -> PathBuf {
 
 /// Turns on the write-ahead log, which lets others read while this command writes.
 fn start_logging(connection: &mut Connection, path: &Path, context: &Context) -> Result<()> {
-    let mut wait = Wait::new(context, "a program that is reading", path);
+    let mut wait = Wait::for_reader(context, path, STARTING_PATIENCE);
     let mode: String = connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
     if mode == "wal" {
         return lock_folder(path, File::try_lock, wait).map(drop);

@@ -175,7 +175,7 @@ impl RuleSet {
     pub(crate) fn without(mut self, list: &str) -> Result<Self, RuleSetError> {
         if let Some(scale) = self.scale {
             return Err(RuleSetError(format!(
-                "`{scale}` is a fixed procedure, and takes no --without"
+                "`{scale}` is a fixed procedure, and can leave no rule out"
             )));
         }
         let mut dropped = Vec::new();
