@@ -47,6 +47,7 @@ pub use engine::solver::{Outcome, RuleSet, RuleSetError, Solve, Step};
 #[cfg(feature = "jobs")]
 pub use {
     adapters::drawing::{book::Paper, picture::Showing},
+    adapters::input::InputFormat,
     adapters::input::ReadOptions,
     context::{Context, Event},
     engine::check::{Judgement, Move, MoveVerdict, Verdict},

@@ -11,7 +11,7 @@ use crate::jobs::{ImportRequest, ImportSummary};
 
 /// Store the puzzles of some files in the database
 ///
-/// The format of each file is worked out from its content. A faulty line is reported and stored in
+/// The shape of each file is worked out from its content. A faulty line is reported and stored in
 /// `rejects`, and the rest goes on. Importing the same content again adds nothing, and an
 /// interrupted import goes on where it stopped.
 #[derive(clap::Args, Debug)]
@@ -58,7 +58,9 @@ pub fn summarise(summary: &ImportSummary, database: &Path) {
         parts.push(format!("rejected {}", counted(summary.faults, "faulty line")));
     }
     let (path, total) = (database.to_string_lossy(), grouped(summary.total));
-    say(format!("{}; {} holds {total}", parts.join(", "), printable(&path)));
+    let formats = Some(summary.formats.join(", ")).filter(|formats| !formats.is_empty());
+    let read = formats.map(|formats| format!("read as {formats}; ")).unwrap_or_default();
+    say(format!("{read}{}; {} holds {total}", parts.join(", "), printable(&path)));
 }
 
 fn name_some(sources: &[String], remark: &str) {

@@ -1,5 +1,7 @@
 //! Reading the files that people have. `tests/formats/README.md` gives each sample's outcome.
 
+mod shapes;
+
 use std::fs;
 use std::io::{Cursor, Write};
 
@@ -51,7 +53,9 @@ fn every_good_sample_reads_alike_from_a_pipe() {
     let dir = Sandbox::new();
     for file in fs::read_dir(sample("good")).unwrap() {
         let bytes = fs::read(file.unwrap().path()).unwrap();
-        dir.run_with_input(&["rate", "--format=%g"], bytes).success().prints(&expected());
+        dir.run_with_input(&["rate", "--marks=ignore", "--format=%g"], bytes)
+            .success()
+            .prints(&expected());
     }
 }
 

@@ -97,12 +97,17 @@ impl Watch {
         }
     }
 
+    /// Counts bytes of the source.
+    pub fn packed(&self, bytes: u64) {
+        self.packed.set(self.packed.get() + bytes);
+    }
+
     /// Counts unpacked bytes, and fails once they are too many for the packed ones.
     pub fn expand(&self, bytes: usize) -> io::Result<()> {
         self.unpacked.set(self.unpacked.get() + bytes as u64);
         if self.is_spent() {
             return Err(io::Error::other(format!(
-                "the archive expands past the limit of {EXPANSION} times its size; the rest is not read"
+                "the file expands past the limit of {EXPANSION} times its size; the rest is not read"
             )));
         }
         Ok(())
@@ -133,7 +138,7 @@ impl<R: Read> Read for Watched<'_, R> {
         let Self(source, watch) = self;
         let count = watch.system(source.read(buffer))?;
         watch.check()?;
-        watch.packed.set(watch.packed.get() + count as u64);
+        watch.packed(count as u64);
         Ok(count)
     }
 }

@@ -1,7 +1,10 @@
 //! The text of one puzzle to a grid.
 
 pub use super::sign::{Sign, is_blank, is_cell, signs, unusual_blank};
-use crate::engine::board::{Cell, Digit, Digits, Grid};
+use crate::engine::board::{Cell, Digit, Digits, Grid, Puzzle};
+
+/// Where to look when a layout is not read.
+pub const LAYOUTS: &str = "docs/input.md lists the layouts that are";
 
 /// A proper puzzle has a given in one of its last two rows, so trimming leaves this many cells.
 pub const SHORTEST_TRIMMED: usize = 64;
@@ -41,15 +44,25 @@ pub enum CellError {
     #[error("unexpected {found:?} at character {at}")]
     Character { found: char, at: usize },
     #[error("{number} in the cell {cell}, where a digit is needed")]
-    Value { number: u16, cell: Cell },
+    Value { number: String, cell: Cell },
     #[error("{0} different symbols, at most 9 allowed")]
     Symbols(usize),
     #[error("the pencil marks leave {0} with no candidate")]
     NoCandidate(Cell),
     #[error("{0} row{s}, 9 needed", s = if *.0 == 1 { "" } else { "s" })]
     Rows(usize),
-    #[error("column {0} holds more than one cell")]
+    #[error("column {0} does not hold one cell")]
     Column(usize),
+    #[error("{0}, a layout that is not read; {LAYOUTS}")]
+    Layout(&'static str),
+    #[error("line {0} has no row, column and value")]
+    Place(u64),
+    #[error(
+        "one list has two values for row {row}, column {column}, as if it held several puzzles"
+    )]
+    Twice { row: i64, column: i64 },
+    #[error("a cell in row or column {0}, outside a 9x9 grid")]
+    Outside(i64),
     #[error("{cells} cells in row {row}, 9 needed")]
     Row { row: usize, cells: usize },
     #[error("{0} cells in the row, 9 needed")]
@@ -74,6 +87,13 @@ impl Cells {
 
     pub fn is_nearly_full(&self) -> bool {
         self.grid.clues() >= NEARLY_FULL
+    }
+
+    /// Whether it is a proper puzzle, a solution or pencil marks. This settles where a grid's edges are
+    /// when its file does not.
+    pub fn is_sound(&self) -> bool {
+        let is_settled = self.is_full() || self.marks.is_some();
+        self.grid.conflict().is_none() && (is_settled || Puzzle::new(self.grid).is_ok())
     }
 
     /// How many different digits it has.
@@ -124,6 +144,14 @@ pub fn read(signs: &[Sign]) -> Reading {
     if is_square && matches!(side, 12 | 16 | 21 | 25) {
         return Err(CellError::Size(side));
     }
+    // Where no cell is blank, a number is pencil marks.
+    let is_marks = signs.iter().any(|it| matches!(it, Sign::Number(_)))
+        && signs.iter().all(|it| it.marks().is_some());
+    if is_marks {
+        let marked =
+            |&sign: &Sign| sign.marks().filter(|_| sign.is_long()).map_or(sign, Sign::Marks);
+        return read(&signs.iter().map(marked).collect::<Vec<_>>());
+    }
     let mut text: String = signs.iter().map(|sign| sign.char()).collect();
     let has_digits = text.contains(|c| matches!(c, '1'..='9'));
     // One or two are more likely slips in a solution.
@@ -143,6 +171,16 @@ pub fn read(signs: &[Sign]) -> Reading {
     }
 }
 
+/// Of the ways to read some cells, the first that is a proper puzzle, or else the first with no clash.
+pub fn likeliest(readings: Vec<Reading>) -> Option<Reading> {
+    let is_only = readings.len() == 1;
+    readings.into_iter().min_by_key(|reading| match reading {
+        Ok(cells) if is_only || cells.is_sound() => 0,
+        Ok(cells) if cells.grid.conflict().is_none() => 1,
+        _ => 2,
+    })
+}
+
 fn grid_of(text: &str, value: impl Fn(char) -> Option<u8>) -> Grid {
     let mut values = [0; 81];
     values.iter_mut().zip(text.chars()).for_each(|(slot, c)| *slot = value(c).unwrap_or(0));
@@ -159,8 +197,15 @@ fn digits(signs: &[Sign], text: &str) -> Reading {
                 cells.entered.get_or_insert_with(|| Grid::EMPTY.into()).set(cell, Some(digit));
                 Digits::of(digit)
             }
+            // Among blanks, a few digits in one cell are a slip.
+            Sign::Marks(marks) if sign.is_long() && text.contains('0') => {
+                let number = marks.iter().map(|digit| digit.to_string()).collect();
+                return Err(CellError::Value { number, cell });
+            }
             Sign::Marks(marks) => marks,
-            Sign::Number(number) => return Err(CellError::Value { number, cell }),
+            Sign::Number(number) => {
+                return Err(CellError::Value { number: number.to_string(), cell });
+            }
         };
     }
     let is_open = |sign: &Sign| matches!(sign, Sign::Marks(marks) if marks.only().is_none());

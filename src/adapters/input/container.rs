@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
-use zip::read::{Config, ZipReadOptions};
+use zip::read::{Config, ZipFileEntry, ZipReadOptions};
 use zip::unstable::read::ZipIterable;
 
 use super::archive::{ENDS_EARLY, Gunzip, Unpacked};
@@ -31,6 +31,18 @@ enum Kind {
     /// Something that holds no puzzles that could be read, and what to say.
     Barren(&'static str),
     Text,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Zip | Self::Xls => "a sheet (workbook)",
+            Self::Parquet => "a sheet (Parquet)",
+            Self::Numpy => "a sheet (NumPy)",
+            Self::Sqlite => "a sheet (SQLite)",
+            _ => "text",
+        }
+    }
 }
 
 const TAR: Kind = Kind::Refused("not text, but a tar archive; unpack it and give the folder");
@@ -109,6 +121,11 @@ impl Unpacker<'_> {
     ) -> Flow {
         let kind = kind_of(&self.watch.trial(|| start_of(bytes))?);
         bytes.rewind()?;
+        out.format = kind.name();
+        // A library reads these itself.
+        if self.depth == 0 && matches!(kind, Kind::Xls | Kind::Parquet | Kind::Sqlite) {
+            self.watch.packed(file.metadata()?.len());
+        }
         match (kind, path) {
             (Kind::Zip, _) => self.zip(file, bytes, out),
             (Kind::Xls, _) => workbook::read(file, Format::Xls, self.content, out),
@@ -130,6 +147,7 @@ impl Unpacker<'_> {
     fn stream(self, bytes: &mut dyn Read, out: &mut Emitter) -> Flow {
         let start = start_of(bytes)?;
         let mut whole = start.as_slice().chain(bytes);
+        out.format = kind_of(&start).name();
         match kind_of(&start) {
             Kind::Refused(cause) => Err(Halt::file(cause)),
             Kind::Barren(cause) => Err(Halt::Barren(cause.into())),
@@ -193,6 +211,7 @@ impl Unpacker<'_> {
 
     /// Reads the members of a zip in the order of its directory, since several may have one name.
     fn members(self, file: &File, mut bytes: impl Read + Seek, out: &mut Emitter) -> Flow {
+        out.format = "";
         let inner = Self { pace: Pace::Steady, ..self.deeper()? };
         // Both readers share the file's position, so the directory is read first.
         let list =
@@ -203,6 +222,19 @@ impl Unpacker<'_> {
             entries.iter().map(|entry| entry.compressed_size()).fold(0, u64::saturating_add);
         if packed > file.metadata()?.len() {
             return Err(Halt::file(OVERLAP));
+        }
+        if !entries.is_empty()
+            && entries.iter().all(|it| it.name().is_ok_and(|it| it.ends_with(".npy")))
+        {
+            out.format = Kind::Numpy.name();
+            let copy = |entry: ZipFileEntry| {
+                let name = entry.name().unwrap_or_default().into_owned();
+                let member =
+                    entry.with_reader(&mut bytes, ZipReadOptions::new()).map_err(cannot_unpack)?;
+                Ok((name, self.watch.spool(Unpacked(member, self.watch), tempfile::tempfile)?))
+            };
+            let arrays = entries.into_iter().map(copy).collect::<Flow<Vec<_>>>()?;
+            return numpy::read_set(&arrays, self.content, out);
         }
         for (entry, again) in entries.into_iter().zip(again.map_err(cannot_unpack)?) {
             let name = entry.name().unwrap_or_default().into_owned();

@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::bytes::Watch;
+use super::cells::LAYOUTS;
 use super::fields;
 use super::item::{Entry, Fault, Item, Place, Scope, Sink};
+use crate::engine::prose::counted;
 
 /// Why reading does not go on.
 #[derive(Debug)]
@@ -33,6 +35,11 @@ impl Halt {
         Self::Refused { line: None, message: message.to_string() }
     }
 
+    /// The fault of a file that is given up after `count` lines, rows or values with no grid.
+    pub fn none_in(count: usize, unit: &str) -> Self {
+        Self::Barren(format!("no puzzles found in {}{}", counted(count as u64, unit), Self::REST))
+    }
+
     /// A fault on one line that makes the rest unreadable.
     pub fn at(line: u64, cause: impl std::fmt::Display) -> Self {
         Self::Refused { line: Some(line), message: format!("{cause}{}", Self::REST) }
@@ -51,6 +58,8 @@ pub struct Emitter<'s> {
     pub watch: &'s Watch,
     ordinal: u64,
     member: Option<Arc<str>>,
+    /// How the file or member is being read, for the summary.
+    pub format: &'static str,
     /// Fields that every entry of the source has.
     pub around: &'s [(String, String)],
 }
@@ -65,7 +74,7 @@ impl<'s> Emitter<'s> {
         watch: &'s Watch,
         read: impl FnOnce(&mut Self) -> Flow,
     ) -> ControlFlow<()> {
-        let mut out = Self { sink, watch, ordinal: 0, member: None, around: &[] };
+        let mut out = Self { sink, watch, ordinal: 0, member: None, format: "text", around: &[] };
         match (out.file(None, read), watch.trouble()) {
             (Err(Halt::Stopped), _) => ControlFlow::Break(()),
             (_, Some(trouble)) => {
@@ -101,8 +110,17 @@ impl<'s> Emitter<'s> {
     pub fn file(&mut self, member: Option<&str>, read: impl FnOnce(&mut Self) -> Flow) -> Flow {
         self.within(member, |out| {
             let before = out.ordinal;
-            read(out)?;
-            if out.ordinal == before { Err(Halt::Barren(Self::NOTHING.into())) } else { Ok(()) }
+            let (read, format) = (read(out), std::mem::take(&mut out.format));
+            if out.ordinal == before {
+                let seen = if format.is_empty() { "an archive" } else { format };
+                return read.and(Err(Halt::Barren(format!(
+                    "{} in {seen}; {LAYOUTS} read",
+                    Self::NOTHING
+                ))));
+            } else if !format.is_empty() {
+                out.sink.read_as(format);
+            }
+            read
         })
     }
 

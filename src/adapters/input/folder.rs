@@ -7,7 +7,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::bytes::{is_hidden, with_suffix};
-use super::item::{Fault, Item, Scope, Sink};
+use super::emit::Emitter;
+use super::item::{Item, Scope, Sink};
 use super::options::ReadOptions;
 use super::sheet::sqlite::{self, OURS, Owner};
 use super::source::Source;
@@ -175,10 +176,12 @@ fn is_drawing(path: &Path) -> bool {
 fn without_barren(files: Vec<Source>, context: &Context) -> Result<Vec<Source>> {
     let (mut kept, mut barren) = (Vec::new(), Vec::new());
     for file in files {
-        let mut probe = Probe { context, cause: None };
+        let mut probe = Probe { context, cause: None, is_solved: false };
         let _ = file.read(&ReadOptions::default(), &mut probe);
         context.check()?;
-        match probe.cause {
+        // A data set keeps its solutions in an array of their own.
+        let is_solutions = probe.is_solved && file.name().ends_with(".npy");
+        match probe.cause.or(is_solutions.then(|| "an array of solutions".into())) {
             Some(cause) => barren.push((file, cause)),
             None => kept.push(file),
         }
@@ -193,17 +196,21 @@ fn without_barren(files: Vec<Source>, context: &Context) -> Result<Vec<Source>> 
     Ok(kept)
 }
 
-/// Reads a file up to its first item, and notes why it is barren if it is.
+/// Reads a file up to its first grid, and notes why it is barren if it is.
 struct Probe<'c> {
     context: &'c Context,
     cause: Option<String>,
+    is_solved: bool,
 }
 
 impl Sink for Probe<'_> {
     fn item(&mut self, Item { place, content }: Item) -> ControlFlow<()> {
-        let is_barren = |fault: &Fault| fault.scope == Scope::Barren && place.member.is_none();
-        self.cause = content.err().filter(is_barren).map(|fault| fault.message);
-        ControlFlow::Break(())
+        self.is_solved = content.as_ref().is_ok_and(|entry| entry.grid.clues() == 81);
+        let fault = content.err().filter(|_| place.member.is_none());
+        let is_stray = fault.as_ref().is_some_and(|fault| fault.scope == Scope::Stray);
+        self.cause = fault.filter(|fault| fault.scope == Scope::Barren).map(|fault| fault.message);
+        self.cause = self.cause.take().or(is_stray.then(|| Emitter::NOTHING.into()));
+        if is_stray { self.idle() } else { ControlFlow::Break(()) }
     }
 
     fn idle(&mut self) -> ControlFlow<()> {

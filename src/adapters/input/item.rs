@@ -24,6 +24,9 @@ pub trait Sink {
         ControlFlow::Continue(())
     }
 
+    /// Hears how a file or a member that had items was read, as in `a sheet (CSV)`.
+    fn read_as(&mut self, _format: &'static str) {}
+
     /// Called before the reader waits for a pipe or a terminal, and now and then while it finds nothing.
     fn idle(&mut self) -> ControlFlow<()> {
         ControlFlow::Continue(())
@@ -71,6 +74,8 @@ pub struct Entry {
     pub(super) stated: Option<Box<Reading>>,
     /// The text that the grid was read from, unless that is how the grid prints.
     pub(super) text: Option<Box<str>>,
+    /// Its place in a list that shares one line.
+    pub(super) item: Option<usize>,
 }
 
 /// Why some text gives no puzzle.
@@ -95,6 +100,8 @@ pub enum Scope {
     Item,
     /// All that follows, which is cut off or cannot be read.
     Rest,
+    /// What was read there, in a file that has had nothing like a grid.
+    Stray,
     /// A whole file that holds nothing like a puzzle.
     Barren,
 }
@@ -115,20 +122,22 @@ impl Place {
 
 impl Entry {
     pub(super) fn bare(grid: Grid) -> Self {
-        Self { grid, fields: None, marks: None, entered: None, stated: None, text: None }
+        Self {
+            grid,
+            fields: None,
+            marks: None,
+            entered: None,
+            stated: None,
+            text: None,
+            item: None,
+        }
     }
 
-    /// The entry with these cells. Their symbols become its first field.
+    /// The entry with these cells. Their symbols become a field.
     #[inline]
     pub(super) fn with(self, cells: Cells) -> Self {
-        let Cells { grid, symbols, marks, entered } = cells;
-        let fields = match symbols.as_deref().map(serde_json::Value::from) {
-            Some(symbols) => Some(match self.fields {
-                Some(others) => format!("{{\"symbols\":{symbols},{}", &others[1..]),
-                None => format!("{{\"symbols\":{symbols}}}"),
-            }),
-            None => self.fields,
-        };
+        let (Cells { grid, symbols, marks, entered }, mut fields) = (cells, self.fields);
+        symbols.iter().for_each(|symbols| fields::add_as_is(&mut fields, "symbols", symbols));
         Self { grid, fields, marks, entered, ..self }
     }
 
@@ -188,6 +197,7 @@ impl Entry {
             }
             _ => error.to_string(),
         };
+        let message = in_item(message, self.item);
         let text = self.text.as_deref().map_or_else(|| self.grid.to_string(), shortened);
         Fault {
             reason: error.reason(),
@@ -228,6 +238,11 @@ impl Fault {
         let (message, text) = (message.to_string(), shortened(text));
         Self { reason: "format", message, text, fields: None, scope: Scope::Item }
     }
+}
+
+/// A cause, with the place of its puzzle among those of its line.
+pub(super) fn in_item(cause: impl ToString, item: Option<usize>) -> String {
+    cause.to_string() + &item.map(|item| format!(" (item {item})")).unwrap_or_default()
 }
 
 fn shortened(text: &str) -> String {

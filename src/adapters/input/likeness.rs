@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cells::{self, CellError, Cells, Reading, SHORTEST_TRIMMED, Sign, is_blank, is_cell};
+use crate::engine::board::Digit;
 
 /// With fewer cells than this, a series of short words may as well be any numbers.
 pub const FEWEST_CELLS: usize = 60;
@@ -40,15 +41,6 @@ pub fn has_puzzle(text: &str) -> bool {
     spans(text).iter().any(|span| is_puzzle(&span.reading))
 }
 
-/// The grids in a field of a table, or a string of JSON or XML. Usually that is all of it.
-pub fn in_value(text: &str) -> Vec<Reading> {
-    if text.len() < 5 {
-        return Vec::new();
-    }
-    let found = whole_value(text).map(|cells| vec![Ok(cells)]);
-    found.unwrap_or_else(|| spans(text).into_iter().map(|span| span.reading).collect())
-}
-
 /// The grid that is all of a value.
 pub fn whole_value(text: &str) -> Option<Cells> {
     // A spreadsheet keeps `'123` and `="123"` as text.
@@ -68,8 +60,9 @@ pub fn whole_value(text: &str) -> Option<Cells> {
 pub fn in_signs(signs: &[Sign]) -> Option<Reading> {
     let count = |is: fn(char) -> bool| signs.iter().filter(|sign| is(sign.char())).count();
     let (length, blanks) = (signs.len(), count(is_blank));
-    let is_full =
-        length == 81 && count(is_cell) >= 78 && !signs.iter().any(|sign| sign.is_number());
+    let is_full = length == 81
+        && count(is_cell) >= 78
+        && !signs.iter().any(|sign| matches!(sign, Sign::Number(_)));
     let is_meant = blanks * 5 >= length && blanks < length || is_full;
     (length >= FEWEST_CELLS).then(|| cells::read(signs)).filter(|reading| match reading {
         Ok(cells) => is_convincing(cells),
@@ -88,7 +81,9 @@ pub fn spans(text: &str) -> Vec<Span> {
     }
     let mut rare = grouped(text);
     if !has_puzzle && !rare.iter().any(|span| span.reading.is_ok()) {
-        let other = spaced_span(text).or_else(|| rare.is_empty().then(|| punctuated(text))?);
+        let other = coded(text)
+            .or_else(|| spaced_span(text))
+            .or_else(|| rare.is_empty().then(|| punctuated(text))?);
         rare = other.map_or(rare, |span| vec![span]);
     }
     for rare in rare {
@@ -132,7 +127,15 @@ pub fn word(text: &str) -> Option<Reading> {
     if text.len() < 16 {
         return None;
     }
-    let signs = cells::signs(text);
+    let mut signs = cells::signs(text);
+    // A character that is also a blank may divide the rows.
+    if signs.len() == 89
+        && (9..89)
+            .step_by(10)
+            .all(|at| signs[at] == signs[9] && signs[9].is_blank() && signs[9] != Sign::Char('0'))
+    {
+        signs = signs.chunks(10).flat_map(|row| &row[..9]).copied().collect();
+    }
     Some(cells::read(&signs)).filter(|reading| reading.is_ok() || is_attempt(&signs))
 }
 
@@ -159,7 +162,13 @@ pub fn spaced(text: &str) -> Option<Cells> {
     let is_mixed = trimmed.contains(is_blank);
     // Beside other blanks, a space or two more likely hide a lost cell.
     let is_whole = || text.chars().count() == 81 && trimmed.trim_start().matches(' ').count() >= 4;
-    if !(SHORTEST_TRIMMED..=81).contains(&length) || !text.contains(' ') || is_mixed && !is_whole()
+    let is_list = trimmed
+        .split(' ')
+        .all(|word| word.len() == trimmed.find(' ').unwrap_or(0) && !word.is_empty());
+    if is_list
+        || !(SHORTEST_TRIMMED..=81).contains(&length)
+        || !text.contains(' ')
+        || is_mixed && !is_whole()
     {
         return None;
     }
@@ -213,8 +222,11 @@ fn grouped(text: &str) -> Vec<Span> {
         let is_apart =
             text[std::mem::replace(&mut end, range.end)..range.start].contains(['=', ':']);
         let (text, sign) = (&text[range.clone()], Sign::of(&text[range.clone()]));
-        let width =
-            if sign.is_some_and(|sign| !sign.is_number()) { 1 } else { cells::signs(text).len() };
+        let width = if sign.is_some_and(|sign| !matches!(sign, Sign::Number(_))) {
+            1
+        } else {
+            cells::signs(text).len()
+        };
         Group { range, text, sign, width, is_apart }
     };
     let groups: Vec<_> = words(text, is_in_word).map(group).collect();
@@ -276,7 +288,8 @@ fn even(run: &[Group]) -> Vec<Span> {
 /// A word of candidates for each cell.
 fn pencil_marks(run: &[Group]) -> Option<Span> {
     (run.len() == 81).then_some(())?;
-    let signs: Option<Vec<_>> = run.iter().map(|group| Sign::of_marks(group.text)).collect();
+    let marks = |group: &Group| Sign::or_marks(group.text).filter(|sign| sign.marks().is_some());
+    let signs: Option<Vec<_>> = run.iter().map(marks).collect();
     span_of(run, cells::read(&signs?))
         .filter(|span| span.reading.as_ref().is_ok_and(|c| c.variety() > 0 || c.marks.is_some()))
 }
@@ -336,6 +349,60 @@ fn spaced_span(line: &str) -> Option<Span> {
     let read =
         |range: Range<usize>| Some(Span { reading: Ok(spaced(&line[range.clone()])?), range });
     ranges.into_iter().flatten().find_map(read)
+}
+
+/// A position in a code of its own: marks in braces, a link, or a number for each given.
+fn coded(line: &str) -> Option<Span> {
+    let braced = |word: &str| {
+        let mut signs = Vec::new();
+        for part in word.split_inclusive(['}', ']', ')']) {
+            let (digits, marks) = part.split_at(part.find(['{', '[', '(']).unwrap_or(part.len()));
+            signs.extend(cells::signs(digits));
+            if !marks.is_empty() {
+                signs.push(Sign::Marks(Sign::or_marks(marks)?.marks()?));
+            }
+        }
+        (signs.len() == 81 && word.len() > 81).then(|| cells::read(&signs))
+    };
+    // SudokuWiki has two figures of base 36 for a cell: a given, 9 more for a player's digit, or 18 more
+    // than the bits of its marks.
+    let packed = |word: &str| {
+        let cell = |at: usize| match u16::from_str_radix(word.get(at..at + 2)?, 36).ok()? {
+            given @ ..10 => Some(Sign::Char(char::from(b'0' + given as u8))),
+            played @ ..19 => Digit::new(played as u8 - 9).map(Sign::Entered),
+            _ => Some(Sign::BLANK),
+        };
+        (3..165).step_by(2).map(cell).collect::<Option<Vec<_>>>().map(|signs| cells::read(&signs))
+    };
+    let found = words(line, |c| !c.is_whitespace() && !"\"'<>,;".contains(c)).find_map(|range| {
+        let word = Some(&line[range.clone()]).filter(|word| word.len() > 40)?;
+        if let Some(at) = word.find("S9B").filter(|at| word.len() >= at + 165) {
+            return Some(Span {
+                range: range.start + at..range.start + at + 165,
+                reading: packed(&word[at..])?,
+            });
+        }
+        let is_code = |part: &str| {
+            part.len() >= 30 && part.matches(['-', '_']).count() < 3 && !part.contains('.')
+        };
+        let is_link = word.contains("://") && word.to_lowercase().contains("sudoku");
+        let is_link = is_link
+            && word.split(['=', '#', '?', '&', '/']).any(is_code)
+            && self::words(word, is_in_word).all(|it| self::word(&word[it]).is_none());
+        Some(Span {
+            range,
+            reading: braced(word)
+                .or(is_link.then_some(Err(CellError::Layout("a link with a code"))))?,
+        })
+    });
+    let mut numbers = line.split([' ', ',']).filter(|word| !word.is_empty());
+    let is_triples = numbers.clone().count() >= 17
+        && numbers.all(|it| it.len() == 3 && it.parse::<u16>().is_ok());
+    let triples =
+        Err(CellError::Layout("a list of three-digit numbers, such as row, column and digit"));
+    found.or(is_triples
+        .then_some(Span { range: 0..line.len(), reading: triples })
+        .filter(|_| line.split([' ', ',']).count() != 27))
 }
 
 /// A word of 81 characters with punctuation in it: as symbols, or as a slip among digits.

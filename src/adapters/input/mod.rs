@@ -5,14 +5,16 @@
 //!
 //! | Layer | From | To |
 //! |---|---|---|
-//! | [`container`], [`sheet`] | a file, an archive, a workbook or a database | the bytes of each member |
-//! | [`encoding`], [`text`] | bytes | UTF-8 lines |
-//! | [`layout`] | lines, tables, drawn grids, JSON, XML | a [`record`], or loose text |
+//! | [`container`], [`encoding`] | a file or an archive | [`text`], or the rows of a [`sheet`] |
+//! | [`shape`] | text | one of three shapes, decided once |
+//! | [`lines`], [`sheet`], [`tree`] | that shape | a [`record`], or loose text |
 //! | [`resolver`] | those | puzzles with their fields, faults and skips |
 //!
-//! [`likeness`] is the one test of what looks like a grid, and [`cells`] reads one.
+//! The shapes share how a grid is known: [`likeness`] in a line, [`value`] in a typed value, and [`blocks`]
+//! in rows of cells. [`cells`] reads one.
 
 mod archive;
+mod blocks;
 mod bytes;
 mod cells;
 mod container;
@@ -21,29 +23,29 @@ mod encoding;
 mod fields;
 mod folder;
 mod item;
-mod layout;
 mod likeness;
 mod limits;
+mod lines;
+mod names;
 mod options;
 mod prose;
 mod record;
 mod resolver;
-#[allow(dead_code)]
+mod shape;
 mod sheet;
 mod sign;
-#[allow(dead_code)]
 mod single;
 mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tree;
+mod value;
 
 pub use encoding::decoded;
 pub use folder::OwnFiles;
 pub use item::{Entry, Fault, Item, Place, Scope, Sink};
-pub use options::ReadOptions;
-#[allow(unused_imports)]
-pub use sheet::{TableRow, expects_panic, read_table};
-#[allow(unused_imports)]
-pub use single::{Position, entry, entry_in, last_grid, last_grid_in, read_position};
+pub use options::{InputFormat, ReadOptions};
+pub use sheet::{expects_panic, read_table};
+pub use single::{Position, entry, last_grid, read_position};
 pub use source::Source;

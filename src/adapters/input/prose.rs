@@ -61,10 +61,17 @@ impl Note {
     }
 }
 
+/// A line without the byte-order mark of a joined file, or the Ctrl-Z that ends an old one.
+pub fn clean(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}')
+}
+
+/// Whether a line is the rule below the header of a Markdown table.
+pub fn is_table_rule(line: &str) -> bool {
+    line.contains('-') && line.contains('|') && line.chars().all(|c| "|-: ".contains(c))
+}
+
 pub fn is_comment(line: &str) -> bool {
-    if line.starts_with(';') && has_81_fields(line) {
-        return false;
-    }
     ["#", "//", ";", "%"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
@@ -183,11 +190,4 @@ fn field(note: &Note) -> Option<(&str, &str)> {
     let other = (if note.is_comment() { "comment" } else { "title" }, bare);
     let field = tag.or_else(|| property(bare)).unwrap_or(other);
     Some(field).filter(|(_, value)| !value.is_empty() && *value != "[Puzzle]")
-}
-
-/// Whether a line has a digit, and a field for each cell. It is then a whole grid, however few of the fields
-/// are filled, and neither a row of one nor a comment.
-pub fn has_81_fields(line: &str) -> bool {
-    let is_delimiter = |delimiter| line.bytes().filter(|&byte| byte == delimiter).count() >= 80;
-    b",;\t|".iter().copied().any(is_delimiter) && line.contains(|c: char| c.is_ascii_digit())
 }

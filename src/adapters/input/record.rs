@@ -2,28 +2,10 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
-use super::cells::{Reading, changed_given};
+use super::cells::{CellError, Reading, changed_given};
 use super::likeness::{is_plain, is_puzzle};
-
-const PUZZLE_NAMES: [&str; 14] = [
-    "puzzle",
-    "puzzles",
-    "quiz",
-    "quizzes",
-    "question",
-    "questions",
-    "problem",
-    "grid",
-    "board",
-    "givens",
-    "clues",
-    "sudoku",
-    "mission",
-    "data",
-];
-const SOLUTION_NAMES: [&str; 5] = ["solution", "solutions", "answer", "answers", "solved"];
+use super::names;
+use crate::spelling::field;
 
 /// A line, a row of a table, a drawn grid, a JSON object or an XML element.
 pub struct Record<'a> {
@@ -59,19 +41,11 @@ pub struct Value<'a> {
     pub name: &'a str,
     pub line: u64,
     /// What is kept of it beside the puzzle.
-    pub field: Option<Field<'a>>,
+    pub field: Option<&'a serde_json::Value>,
     /// What the test of likeness made of it.
     pub reading: Option<Reading>,
     /// Where it stands in the text of a line.
     pub range: Range<usize>,
-}
-
-/// The content of a value.
-#[derive(Clone, Copy, Serialize)]
-#[serde(untagged)]
-pub enum Field<'a> {
-    Text(&'a str),
-    Json(&'a serde_json::Value),
 }
 
 /// Why no value was chosen.
@@ -79,9 +53,9 @@ pub enum Field<'a> {
 pub enum NoChoice {
     #[error("no puzzle found")]
     Nothing,
-    #[error("ambiguous: {} each hold a puzzle; choose one with --column", .0.join(" and "))]
+    #[error("ambiguous: {} each hold a puzzle; choose one with {}", .0.join(" and "), field("column"))]
     Several(Vec<String>),
-    #[error("--column {wanted}: no such column; there are {}", .names.join(", "))]
+    #[error("{}: no such column; there are {}", field("column").is(.wanted), .names.join(", "))]
     Unknown { wanted: String, names: Vec<String> },
 }
 
@@ -111,7 +85,7 @@ impl<'a> Record<'a> {
     /// Gives it columns, each with its name, its line, its content and the grids in that.
     pub fn with(
         mut self,
-        columns: impl Iterator<Item = (&'a str, u64, Option<Field<'a>>, Vec<Reading>)>,
+        columns: impl Iterator<Item = (&'a str, u64, Option<&'a serde_json::Value>, Vec<Reading>)>,
     ) -> Self {
         let mut further = Vec::new();
         for (name, line, field, readings) in columns {
@@ -121,6 +95,26 @@ impl<'a> Record<'a> {
         }
         self.values.append(&mut further);
         self
+    }
+
+    /// Marks a record that has a solution and, in place of a puzzle, which of its cells are shown.
+    pub fn refuse_masks(&mut self) {
+        let is_mask = |value: &Value| match (&value.reading, value.field) {
+            (Some(Ok(cells)), _) => cells.variety() == 1 && cells.grid.clues() >= 17,
+            (None, Some(serde_json::Value::Array(items))) => {
+                (17..=81).contains(&items.len())
+                    && items.iter().all(|it| it.is_number() || it.is_boolean())
+            }
+            _ => false,
+        };
+        let is_full = |value: &Value| matches!(&value.reading, Some(Ok(cells)) if cells.is_full());
+        if self.values.iter().any(is_full)
+            && self.values.iter().all(|it| it.reading.is_none() || is_full(it) || is_mask(it))
+            && let Some(at) = self.values.iter().position(is_mask)
+        {
+            let cause = CellError::Layout("a solution with a list of the cells to show");
+            (self.values[at].reading, self.settled) = (Some(Err(cause)), Some(at));
+        }
     }
 
     pub fn is_line(&self) -> bool {
@@ -145,8 +139,8 @@ impl<'a> Record<'a> {
         }
         let grid = |at: usize| values[at].reading.as_ref()?.as_ref().ok();
         let is_damaged = |&at: &usize| matches!(values[at].reading, Some(Err(_)));
-        let is_named = |&at: &usize| is_puzzle_name(values[at].name);
-        let is_open = |&at: &usize| !is_solution_name(values[at].name);
+        let is_named = |&at: &usize| names::is_puzzle(values[at].name);
+        let is_open = |&at: &usize| !names::is_solution(values[at].name);
         let mut puzzles: Vec<_> =
             all().filter(is_open).filter(|&at| values[at].is_puzzle()).collect();
         if puzzles.iter().any(is_named) {
@@ -171,11 +165,13 @@ impl<'a> Record<'a> {
         };
         // The same puzzle again is no rival, and nor is its solution with a digit missing.
         let is_rival = |&at: &usize| {
-            grid(least).zip(grid(at)).is_some_and(|(least, other)| {
-                least.grid != other.grid
-                    && !(other.is_nearly_full()
-                        && changed_given(&least.grid, &other.grid).is_none())
-            })
+            let is_apart = values[at].name != values[least].name;
+            is_apart
+                && grid(least).zip(grid(at)).is_some_and(|(least, other)| {
+                    least.grid != other.grid
+                        && !(other.is_nearly_full()
+                            && changed_given(&least.grid, &other.grid).is_none())
+                })
         };
         if !puzzles.iter().any(is_rival) {
             return Ok(least);
@@ -210,17 +206,4 @@ impl<'a> Record<'a> {
                 names: names.take(20).map(str::to_owned).collect(),
             })
     }
-}
-
-pub fn is_puzzle_name(name: &str) -> bool {
-    PUZZLE_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-pub fn is_solution_name(name: &str) -> bool {
-    SOLUTION_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// The name of a column that has none.
-pub fn unnamed(index: usize) -> String {
-    format!("column{}", index + 1)
 }

@@ -11,7 +11,7 @@ pub enum Sign {
     Entered(Digit),
     /// Pencil marks, of which a single one is a given.
     Marks(Digits),
-    /// A number that only a larger grid has.
+    /// A number that only a larger grid has, unless it is two pencil marks.
     Number(u16),
 }
 
@@ -21,14 +21,15 @@ impl Sign {
     /// The one cell in a field or a word. A data frame with gaps holds its digits as decimals.
     pub fn of(field: &str) -> Option<Self> {
         let field = field.trim();
-        if let Ok(only) = field.parse() {
-            return Some(Self::Char(only));
+        if let Ok(only) = field.parse::<char>() {
+            let wide = ('０'..='９').position(|digit| digit == only);
+            return Some(Self::Char(wide.map_or(only, |digit| char::from(b'0' + digit as u8))));
         }
-        let whole = field
-            .strip_suffix(".0")
-            .or_else(|| field.strip_suffix('.'))
-            .filter(|whole| whole.parse::<i16>().is_ok());
-        match whole.unwrap_or(field).as_bytes() {
+        let field = field.strip_suffix("e+00").or(field.strip_suffix("E+00")).unwrap_or(field);
+        let is_zero = |rest: &str| rest.bytes().all(|byte| byte == b'0');
+        let whole =
+            field.split_once('.').filter(|&(it, rest)| is_zero(rest) && it.parse::<i8>().is_ok());
+        match whole.map_or(field, |(whole, _)| whole).as_bytes() {
             b"" | b"-1" | b"None" | b"null" | b"nil" | b"nan" | b"NaN" => Some(Self::BLANK),
             &[digit @ b'0'..=b'9'] => Some(Self::Char(digit.into())),
             &[b'+' | b'u', digit] => Digit::new(digit.wrapping_sub(b'0')).map(Self::Entered),
@@ -39,18 +40,19 @@ impl Sign {
         }
     }
 
-    /// The candidates in a word of a pencil-mark grid, which may have a marker such as `*358` or `35-8`.
-    pub fn of_marks(word: &str) -> Option<Self> {
-        if let entered @ Some(Self::Entered(_)) = Self::of(word) {
-            return entered;
+    /// As [`Sign::of`], or else a word of pencil marks, which may have markers as in `*358` or `35-8`.
+    pub fn or_marks(word: &str) -> Option<Self> {
+        Self::of(word).or_else(|| marks_in(word.trim()).map(Self::Marks))
+    }
+
+    /// Its candidates, if it can be a cell among pencil marks.
+    pub fn marks(self) -> Option<Digits> {
+        match self {
+            Self::Char(c) => Digit::new(c.to_digit(10)? as u8).map(Digits::of),
+            Self::Entered(digit) => Some(Digits::of(digit)),
+            Self::Marks(marks) => Some(marks),
+            Self::Number(number) => marks_in(&number.to_string()),
         }
-        let core = word.trim_matches(|c: char| !c.is_ascii_digit());
-        let digits = || core.bytes().filter(|byte| !b"-()".contains(byte));
-        let marks: Digits =
-            digits().map(|byte| Digit::new(byte.wrapping_sub(b'0'))).collect::<Option<_>>()?;
-        let markers = word.chars().count() - digits().count();
-        let is_marks = !marks.is_empty() && marks.iter().count() == digits().count();
-        (is_marks && markers <= 3 && !word.contains(['.', '_'])).then_some(Self::Marks(marks))
     }
 
     /// The sign as one character: a given, a symbol or a blank.
@@ -63,9 +65,26 @@ impl Sign {
         }
     }
 
-    pub fn is_number(self) -> bool {
-        matches!(self, Self::Number(_))
+    /// Whether it is written as a blank.
+    pub fn is_blank(self) -> bool {
+        matches!(self, Self::Char(c) if is_blank(c) || matches!(c, 'x' | 'X'))
     }
+
+    /// Whether it has several digits.
+    pub fn is_long(self) -> bool {
+        matches!(self, Self::Number(_))
+            || matches!(self, Self::Marks(marks) if marks.only().is_none())
+    }
+}
+
+fn marks_in(word: &str) -> Option<Digits> {
+    (word.len() < 20 && !word.contains(['.', '_'])).then_some(())?;
+    let core = word.trim_matches(|c: char| !c.is_ascii_digit());
+    let digits = || core.bytes().filter(|byte| !b"-()".contains(byte));
+    let marks: Digits =
+        digits().map(|byte| Digit::new(byte.wrapping_sub(b'0'))).collect::<Option<_>>()?;
+    let is_marks = !marks.is_empty() && marks.iter().count() == digits().count();
+    (is_marks && word.chars().count() - digits().count() <= 3).then_some(marks)
 }
 
 /// Whether `c` is a blank in any puzzle. A space is one too, where it does not separate.

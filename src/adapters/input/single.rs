@@ -10,9 +10,10 @@ use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Item, Place, Sink};
 use super::limits::{LINE, LONG_LINE};
 use super::options::ReadOptions;
-use super::sheet::text_of;
+use super::resolver::Resolver;
+use super::sheet::{self, Content, Row};
 use super::text::Text;
-use super::{cells, layout, likeness};
+use super::{cells, likeness, shape};
 use crate::engine::board::{Board, Cell, Digit, Digits, Grid};
 
 /// Stands for a line break in a text that has to be kept on one line.
@@ -41,22 +42,32 @@ pub fn entry(text: &str) -> Result<Entry, Fault> {
     }
 }
 
-/// As [`entry`], for a value of a table.
-pub fn entry_in(value: &Value) -> Result<Entry, Fault> {
-    entry(&text_of(value))
-}
-
 /// The last grid in a text, in any layout, whatever its digits. `None` if that one is damaged.
 pub fn last_grid(text: &str) -> Option<Grid> {
-    usual_last_grid(text).or_else(|| {
+    let last = |text: &str| {
         let is_grid = |reading: &Reading| reading.is_ok() || likeness::is_plain(reading);
-        Some(layout::grids_in(text).into_iter().rfind(is_grid)?.ok()?.grid)
+        shape::grids_in(text).into_iter().rfind(is_grid)
+    };
+    // In prose, stars may be emphasis and a dot a full stop.
+    let bare = || {
+        let words = text.split_inclusive(char::is_whitespace).map(|word| word.replace("**", ""));
+        let is_stopped = |word: &str| {
+            word.trim_end().len() >= 82
+                && word.trim_end().ends_with('.')
+                && word.matches('.').count() == 1
+        };
+        words
+            .map(|word| if is_stopped(&word) { word.replace('.', "") } else { word })
+            .collect::<String>()
+    };
+    usual_last_grid(text).or_else(|| {
+        let first = if text.contains("**") && text.matches('*').count() < 17 {
+            None
+        } else {
+            last(text)?.ok()
+        };
+        Some(first.or_else(|| last(&bare())?.ok())?.grid)
     })
-}
-
-/// As [`last_grid`], for a value of a table.
-pub fn last_grid_in(value: &Value) -> Option<Grid> {
-    value.as_str().map_or_else(|| last_grid(&value.to_string()), last_grid)
 }
 
 /// The last grid if it is a word, or nine plain rows, with only prose below it.
@@ -167,14 +178,18 @@ pub fn each_line(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> F
             continue;
         } else {
             let line = String::from_utf8_lossy(bytes).replace(LINE_BREAK, "\n");
-            let mut found = Found::in_text(&line, options);
-            let skipped = std::mem::take(&mut found.skipped);
-            skipped.into_iter().try_for_each(|message| out.skipped(number, message))?;
-            let content = found.only(&line, NO_PUZZLE);
-            out.item(number, content.map_err(|fault| Fault { reason: "format", ..fault }))?;
+            Found::in_text(&line, options).pass(number, &line, out)?;
         }
         text.take_line(length);
     }
+}
+
+/// Gives exactly one item for a row of a sheet.
+pub fn each_row(row: Row, names: &Option<Vec<String>>, resolver: &mut Resolver) -> Flow {
+    let (line, text, options) = (row.line, row.shown(), resolver.options);
+    let read =
+        |out: &mut Emitter| options.resolve(out, |it| sheet::read_row(row, names.clone(), it));
+    Found::by(read).pass(line, &text, resolver.out)
 }
 
 /// All that a short text holds.
@@ -186,17 +201,35 @@ struct Found {
 
 impl Found {
     fn in_text(text: &str, options: &ReadOptions) -> Self {
+        let options = ReadOptions { each_line: false, ..options.clone() };
+        Self::by(|out| options.text(&mut Text::of(text, 1), out))
+    }
+
+    fn by(read: impl FnOnce(&mut Emitter) -> Flow) -> Self {
         let mut found = Self::default();
-        let read = |out: &mut Emitter| layout::read(&mut Text::of(text, 1), options, out);
         let _ = Emitter::source(&mut found, &Watch::default(), read);
         found
+    }
+
+    /// Passes on its skips, and one item.
+    fn pass(mut self, line: u64, text: &str, out: &mut Emitter) -> Flow {
+        self.skipped.drain(..).try_for_each(|message| out.skipped(line, message))?;
+        out.item(
+            line,
+            self.only(text, NO_PUZZLE).map_err(|fault| Fault { reason: "format", ..fault }),
+        )
     }
 
     /// The only entry, or else the first fault. `nothing` is the cause if there is no grid at all.
     fn only(mut self, text: &str, nothing: &str) -> Result<Entry, Fault> {
         match self.items.iter().find_map(|item| item.as_ref().err()) {
-            Some(fault) if fault.message == Emitter::NOTHING => Err(Fault::format(nothing, text)),
-            Some(fault) => Err(Fault::format(fault.message.trim_end_matches(Halt::REST), text)),
+            Some(fault) if fault.message.starts_with(Emitter::NOTHING) => {
+                Err(Fault::format(nothing, text))
+            }
+            Some(fault) => Err(Fault {
+                fields: fault.fields.clone(),
+                ..Fault::format(fault.message.trim_end_matches(Halt::REST), text)
+            }),
             None if self.items.len() == 1 => self.items.remove(0),
             None => {
                 let cause = format!("{} puzzles, where one is needed", self.items.len());

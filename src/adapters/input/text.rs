@@ -63,7 +63,7 @@ impl<'a> Text<'a> {
     /// Goes back to an earlier offset, which a parser has run past. False if that is too far back.
     pub fn rewind(&mut self, offset: u64) -> bool {
         let Some(start) = offset.checked_sub(self.dropped) else { return false };
-        let again = &self.buffer[start as usize..self.start];
+        let Some(again) = self.buffer.get(start as usize..self.start) else { return false };
         self.line -= memchr::memchr_iter(b'\n', again).count() as u64;
         self.start = start as usize;
         true
@@ -72,6 +72,10 @@ impl<'a> Text<'a> {
     /// The next byte on this line that is not white space.
     pub fn next_mark(&mut self) -> Option<u8> {
         loop {
+            // Joined files have a byte-order mark within.
+            if self.unread().starts_with("\u{feff}".as_bytes()) {
+                self.start += '\u{feff}'.len_utf8();
+            }
             if let Some(&byte) = self.unread().iter().find(|byte| !matches!(byte, b' ' | b'\t')) {
                 return (byte != b'\n').then_some(byte);
             }
@@ -153,13 +157,6 @@ impl<'a> Text<'a> {
         self.line += 1;
     }
 
-    /// Takes a byte-order mark, if one comes next.
-    pub fn skip_byte_order_mark(&mut self) {
-        while self.unread().starts_with("\u{feff}".as_bytes()) {
-            self.start += '\u{feff}'.len_utf8();
-        }
-    }
-
     /// Takes the rest of the line, however long. False if it seems to have no end.
     pub fn skip_line(&mut self) -> bool {
         let mut skipped = 0;
@@ -221,8 +218,6 @@ fn append(mut bytes: &[u8], text: &mut Vec<u8>, after_carriage_return: &mut bool
 pub struct Tokens<'t, 'a> {
     pub text: &'t mut Text<'a>,
     taken: usize,
-    /// The line of the latest byte that the parser was given.
-    latest_line: u64,
     /// The last line that the parser may see.
     last_line: u64,
     /// Whether the parser has met the end.
@@ -232,25 +227,14 @@ pub struct Tokens<'t, 'a> {
 }
 
 impl<'t, 'a> Tokens<'t, 'a> {
-    pub fn new(text: &'t mut Text<'a>) -> Self {
+    pub fn new(text: &'t mut Text<'a>, last_line: u64) -> Self {
         text.history = 2 * LINE;
-        let (latest_line, comments) = (text.line, Vec::new());
-        Self { latest_line, text, taken: 0, last_line: u64::MAX, has_ended: false, comments }
+        Self { text, taken: 0, last_line, has_ended: false, comments: Vec::new() }
     }
 
     /// Notes that the parser has finished a token.
     pub fn next_token(&mut self) {
         self.taken = 0;
-    }
-
-    /// Makes the input end with this line.
-    pub fn end_with(&mut self, line: u64) {
-        self.last_line = line;
-    }
-
-    /// The line that [`Read::read`] has reached.
-    pub fn latest_line(&self) -> u64 {
-        self.latest_line
     }
 }
 
@@ -284,12 +268,8 @@ impl Read for Tokens<'_, '_> {
         let available = &available[..available.len().min(buffer.len())];
         let count = memchr::memchr(b'\n', available).map_or(available.len(), |end| end + 1);
         buffer[..count].copy_from_slice(&available[..count]);
-        if count > 0 {
-            self.latest_line = self.text.line;
-        }
         if buffer[..count].trim_ascii_start().starts_with(b"//") {
-            self.comments
-                .push((self.latest_line, String::from_utf8_lossy(&buffer[..count]).into()));
+            self.comments.push((self.text.line, String::from_utf8_lossy(&buffer[..count]).into()));
         }
         self.consume(count);
         Ok(count)

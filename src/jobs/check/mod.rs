@@ -91,8 +91,7 @@ impl Database {
         let mut files = request.import.clone();
         files.aside = vec![check.field.clone()];
         let import = Import::prepare(&files, self.path(), context)?;
-        let options =
-            ReadOptions { column: files.column, aside: files.aside, ..Default::default() };
+        let options = files.options();
         import.sources().try_for_each(|source| require(&check.field, source, &options, context))?;
         let store = Store::open(self.path(), Access::Create, context)?;
         let import = import.run(&store, context)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::PossibleValue;
 
 use crate::Selection;
-use crate::adapters::input::ReadOptions;
+use crate::adapters::input::{InputFormat, ReadOptions};
 use crate::adapters::output::choose_format;
 use crate::engine::explain::StepChoice;
 use crate::engine::explain::text::Marks;
@@ -63,6 +63,9 @@ pub struct ExplainRequest {
     #[arg(long, value_name = "NAME|N", help_heading = "Reading")]
     #[serde(deserialize_with = "loose")]
     pub column: Option<String>,
+    /// How to read a file of text [default: as its content shows]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Reading")]
+    pub input_format: Option<InputFormat>,
     /// The stored puzzles. Its `run` also gives the rules, whichever the puzzles are.
     #[command(flatten)]
     #[serde(flatten)]
@@ -137,7 +140,8 @@ impl ExplainRequest {
                 return Ok(Subject::Text(text.to_string_lossy().into_owned()));
             }
             _ => {
-                let options = ReadOptions { column: self.column.clone(), ..ReadOptions::default() };
+                let (column, input_format) = (self.column.clone(), self.input_format);
+                let options = ReadOptions { column, input_format, ..ReadOptions::default() };
                 return Ok(Subject::Files(paths, options));
             }
         };

@@ -36,6 +36,8 @@ pub struct ImportSummary {
     /// What each source is stored under.
     #[serde(skip)]
     pub(crate) keys: Vec<SourceKey>,
+    /// How the files were read, such as `text` or `a sheet (CSV)`.
+    pub formats: Vec<&'static str>,
     /// The sources that gave no puzzle.
     pub fruitless: Vec<String>,
     /// The sources that end early or could not be read to their end. They are not marked complete.
@@ -68,6 +70,7 @@ enum Message<E> {
     Start(Box<Plan>),
     Record(Place, Result<E, Fault>),
     Skipped(Place, String),
+    ReadAs(&'static str),
     End { last_ordinal: u64, left_to_other_shards: u64, is_cut: bool },
 }
 
@@ -182,6 +185,10 @@ impl Sink for Reader<'_> {
         if self.is_due(&place) { self.add(Message::Skipped(place, message)) } else { self.idle() }
     }
 
+    fn read_as(&mut self, format: &'static str) {
+        let _ = self.add(Message::ReadAs(format));
+    }
+
     fn idle(&mut self) -> ControlFlow<()> {
         if self.context.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -195,6 +202,7 @@ fn check(message: Message<Entry>) -> Message<Checked> {
     };
     match message {
         Message::Start(plan) => Message::Start(plan),
+        Message::ReadAs(format) => Message::ReadAs(format),
         Message::Record(place, content) => Message::Record(place, content.and_then(checked)),
         Message::Skipped(place, message) => Message::Skipped(place, message),
         Message::End { last_ordinal, left_to_other_shards, is_cut } => {
@@ -248,6 +256,8 @@ impl Writer<'_> {
                 }
                 self.note_progress()?;
             }
+            (Message::ReadAs(format), _) if self.summary.formats.contains(&format) => {}
+            (Message::ReadAs(format), _) => self.summary.formats.push(format),
             (_, None) => unreachable!("every source begins with a start"),
         }
         Ok(())

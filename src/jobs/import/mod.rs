@@ -10,7 +10,7 @@ use flow::{Plan, Strictness};
 
 use super::{Database, Shard, report};
 use crate::Context;
-use crate::adapters::input::{OwnFiles, ReadOptions, Source};
+use crate::adapters::input::{InputFormat, OwnFiles, ReadOptions, Source};
 use crate::adapters::store::{Access, Part, SourceKey, Store};
 use crate::error::{Error, Result};
 use crate::value::loose;
@@ -36,6 +36,9 @@ pub struct ImportRequest {
     #[arg(long, value_name = "NAME|N", help_heading = "Reading")]
     #[serde(deserialize_with = "loose")]
     pub column: Option<String>,
+    /// How to read a file of text [default: as its content shows]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Reading")]
+    pub input_format: Option<InputFormat>,
     /// Columns or keys that are only fields: never a puzzle, its solution or a fault.
     #[arg(skip)]
     #[serde(skip)]
@@ -46,6 +49,12 @@ impl ImportRequest {
     /// Imports these files, archives and folders.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// How the files are to be read.
+    pub(crate) fn options(&self) -> ReadOptions {
+        let Self { column, input_format, aside, .. } = self.clone();
+        ReadOptions { column, input_format, aside, each_line: false }
     }
 }
 
@@ -111,12 +120,10 @@ impl Import {
             return Err(Error::Request("no file to import was named".into()));
         }
         let sources = sources(&request.paths, Some(database), context).map_err(before_storing)?;
-        let (column, aside) = (request.column.clone(), request.aside.clone());
-        let options = ReadOptions { column, aside, ..ReadOptions::default() };
         Ok(Self {
             shard: request.shard.unwrap_or(Shard::WHOLE),
             strictness: if request.strict { Strictness::Strict } else { Strictness::Lenient },
-            ..Self::new(sources, options, context)?
+            ..Self::new(sources, request.options(), context)?
         })
     }
 
@@ -132,7 +139,6 @@ impl Import {
     }
 
     /// The sources, in order.
-    #[allow(dead_code)]
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter().map(|(source, _)| source)
     }

@@ -62,7 +62,7 @@ impl Attachment {
             (store.attach_table(&self.name)?, context.stage("attaching", None));
         let names = read_table(&self.path, context, |row| {
             stage.advance(1);
-            table.add(&row.values.iter().map(Value::of_json).collect::<Vec<_>>())
+            table.add(&row.iter().map(Value::of_json).collect::<Vec<_>>())
         })?;
         table.finish(&distinct_names(names.iter().map(String::as_str)))
     }

@@ -3,13 +3,19 @@
 use super::loose::Item;
 use crate::adapters::input::item::Entry;
 use crate::adapters::input::prose;
-use crate::adapters::input::record::{Field, Record};
+use crate::adapters::input::record::Record;
 use crate::adapters::input::{ReadOptions, fields};
 
 /// Adds to the entry of a record's `chosen` value the rest of the record, and what lies around it.
 /// Its own names and inner ones hide the same names further out.
-pub fn add(entry: &mut Entry, record: &Record, chosen: usize, item: &Item, options: &ReadOptions) {
-    if record.is_line() {
+pub fn add(
+    entry: &mut Entry,
+    record: &Record,
+    chosen: Option<usize>,
+    item: &Item,
+    options: &ReadOptions,
+) {
+    if let Some(chosen) = chosen.filter(|_| record.is_line()) {
         let range = &record.values[chosen].range;
         let (before, after) = (&record.text[..range.start], &record.text[range.end..]);
         // A key such as `puzzle = "` names its puzzle only where it has no other members.
@@ -20,12 +26,11 @@ pub fn add(entry: &mut Entry, record: &Record, chosen: usize, item: &Item, optio
         };
         add_text(entry, name, trimmed(after));
     }
-    let others = record.values.iter().enumerate().filter(|&(at, _)| at != chosen);
+    let others = record.values.iter().enumerate().filter(|&(at, _)| Some(at) != chosen);
     for (name, field) in others.filter_map(|(_, value)| Some((value.name, value.field?))) {
-        match (options.aside(name), field) {
-            (Some(name), _) => fields::add_as_is(&mut entry.fields, name, &field),
-            (_, Field::Text(text)) => entry.add_field(name, text),
-            (_, Field::Json(value)) => fields::add(&mut entry.fields, name, value),
+        match options.aside(name) {
+            Some(name) => fields::add_as_is(&mut entry.fields, name, field),
+            None => fields::add(&mut entry.fields, name, field),
         }
     }
     for (at, (name, value)) in record.around.iter().enumerate() {

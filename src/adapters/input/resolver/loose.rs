@@ -49,12 +49,7 @@ pub enum Item {
 }
 
 impl Resolver<'_, '_> {
-    /// The lines of text since the latest grid.
-    pub fn notes(&self) -> &[Note] {
-        &self.loose.notes
-    }
-
-    pub fn take_notes(&mut self) -> Vec<Note> {
+    pub(super) fn take_notes(&mut self) -> Vec<Note> {
         self.loose.noted = (0, 0);
         std::mem::take(&mut self.loose.notes)
     }
@@ -87,8 +82,7 @@ impl Resolver<'_, '_> {
         *noted = (noted.0 + text.len(), noted.1 + usize::from(!is_comment));
         notes.push(note);
         if noted.0 > HELD || noted.1 > PROSE_LINES {
-            let cause = format!("no puzzles found in {}", counted(notes.len() as u64, "line"));
-            return Err(Halt::Barren(cause + Halt::REST));
+            return Err(Halt::none_in(notes.len(), "line"));
         }
         Ok(())
     }

@@ -12,11 +12,12 @@ use solutions::Solutions;
 
 use super::cells::{Cells, Reading, changed_given};
 use super::emit::{Emitter, Flow, Halt};
-use super::item::{Entry, Fault};
-use super::likeness;
+use super::item::{Entry, Fault, Scope, in_item};
+use super::limits::{HELD, PROSE_LINES};
 use super::options::ReadOptions;
 use super::prose::label;
-use super::record::{Kind, NoChoice, Record, Value, is_solution_name};
+use super::record::{Kind, NoChoice, Record, Value};
+use super::{likeness, names};
 use crate::engine::board::{Grid, canonical};
 
 /// How the latest puzzle was written, which says what other text means.
@@ -42,7 +43,9 @@ struct Held {
 
 /// Resolves the records and the loose text of one file.
 pub struct Resolver<'r, 's> {
-    out: &'r mut Emitter<'s>,
+    pub out: &'r mut Emitter<'s>,
+    /// The place of the next record in a list that shares one line.
+    pub item: Option<usize>,
     pub options: &'r ReadOptions,
     /// Where it only lists the grids in a text, those so far.
     pub collected: Option<Vec<Reading>>,
@@ -52,10 +55,12 @@ pub struct Resolver<'r, 's> {
     held: Option<Held>,
     /// How many puzzles and faults the file has had.
     items: u64,
-    /// How many records it has had.
-    records: u64,
+    /// How many records with a grid it has had.
+    grids: u64,
     /// The latest symbols whose values were beyond doubt.
     alphabet: Option<String>,
+    /// The faults of values with no grid, while the file has had none.
+    deferred: Vec<(u64, Fault)>,
     solutions: Solutions,
     loose: Loose,
 }
@@ -64,14 +69,16 @@ impl<'r, 's> Resolver<'r, 's> {
     pub fn new(out: &'r mut Emitter<'s>, options: &'r ReadOptions) -> Self {
         Self {
             out,
+            item: None,
             options,
             collected: None,
             form: Form::Unknown,
             is_document: false,
             held: None,
             items: 0,
-            records: 0,
+            grids: 0,
             alphabet: None,
+            deferred: Vec::new(),
             solutions: Solutions::default(),
             loose: Loose::default(),
         }
@@ -106,9 +113,9 @@ impl<'r, 's> Resolver<'r, 's> {
         self.items == 0
     }
 
-    /// How many records it has been given.
-    pub fn records(&self) -> u64 {
-        self.records
+    /// How many records with a grid it has been given.
+    pub fn grids(&self) -> u64 {
+        self.grids
     }
 
     /// Takes a line that is nothing but 81 cells. `text` is the line, unless the grid prints so.
@@ -118,33 +125,37 @@ impl<'r, 's> Resolver<'r, 's> {
             collected.push(Ok(grid.into()));
             return Ok(());
         }
-        self.records += 1;
+        self.grids += 1;
         let held = Held { line, cells: grid.into(), entry: Entry { text, ..Entry::bare(grid) } };
         self.grid(Kind::Line, "", held)
     }
 
     /// Takes a record, and gives the index of its puzzle if that is sound.
     pub fn record(&mut self, mut record: Record) -> Flow<Option<usize>> {
-        self.records += 1;
+        self.grids += u64::from(record.values.iter().any(|value| value.reading.is_some()));
         if let Some(collected) = &mut self.collected {
             collected.extend(record.values.into_iter().filter_map(|value| value.reading));
             return Ok(None);
         }
-        let aside =
-            record.values.iter_mut().filter(|value| self.options.aside(value.name).is_some());
-        aside.for_each(|value| value.reading = None);
         record
             .values
             .iter()
             .filter_map(|value| value.reading.as_ref()?.as_ref().ok())
             .for_each(|cells| self.learn(cells));
-        let chosen = match record.choose(self.column()) {
+        record.refuse_masks();
+        let (chosen, mut entry) = (record.choose(self.column()), Entry::bare(Grid::EMPTY));
+        let chosen = match chosen {
             Ok(chosen) => chosen,
             // The same would be said of every row.
             Err(error) if record.kind == Kind::Row && error != NoChoice::Nothing => {
                 return Err(Halt::at(record.line, error));
             }
-            Err(error) => return self.fault(record.line, error, record.text).map(|()| None),
+            Err(error) => {
+                fields::add(&mut entry, &record, None, &self.loose.item, self.options);
+                return self
+                    .fault_with(record.line, error, record.text, entry.fields)
+                    .map(|()| None);
+            }
         };
         let Value { name, line, .. } = record.values[chosen];
         let mut cells = match record.values[chosen].reading.take() {
@@ -158,8 +169,9 @@ impl<'r, 's> Resolver<'r, 's> {
                 if !matches!(record.kind, Kind::Line | Kind::Row) {
                     self.begin(record.kind)?;
                 }
+                fields::add(&mut entry, &record, Some(chosen), &self.loose.item, self.options);
                 self.check_beside(record.values, None)?;
-                return self.fault(line, cause, record.text).map(|()| None);
+                return self.fault_with(line, cause, record.text, entry.fields).map(|()| None);
             }
         };
         if let Some(alphabet) = &self.alphabet {
@@ -168,37 +180,65 @@ impl<'r, 's> Resolver<'r, 's> {
         let (kind, is_puzzle) = (record.kind, !cells.is_full());
         let before = &record.text[..record.values[chosen].range.start];
         let name = if record.is_line() { label(before) } else { name };
-        let mut entry = Entry { text: Some(record.text.into()), ..Entry::bare(cells.grid) };
+        (entry.text, entry.item) = (Some(record.text.into()), self.item);
         if kind == Kind::Quoted {
             self.mark_item(before);
         }
-        fields::add(&mut entry, &record, chosen, &self.loose.item, self.options);
+        fields::add(&mut entry, &record, Some(chosen), &self.loose.item, self.options);
         entry.stated = self.check_beside(record.values, Some(&cells.grid))?.map(Box::new);
         self.grid(kind, name, Held { line, cells, entry })?;
         Ok(is_puzzle.then_some(chosen))
     }
 
-    /// Takes a record that lies within the latest one. It is a puzzle of its own only if it has a grid
-    /// that is not that record's puzzle `outer` at some stage.
-    pub fn inner_record(&mut self, record: Record, outer: Option<Grid>) -> Flow {
-        let mut readings = record.values.iter().filter_map(|value| value.reading.as_ref());
-        if readings.any(|reading| is_another(reading, outer.as_ref())) {
-            self.record(record)?;
-        }
-        Ok(())
-    }
-
     /// The puzzle of the latest record, if that had one.
-    pub fn latest(&self) -> Option<Grid> {
+    fn latest(&self) -> Option<Grid> {
         self.held.as_ref().map(|held| held.cells.grid)
     }
 
     /// Takes something that stands where a puzzle should, and is none.
     pub fn fault(&mut self, line: u64, cause: impl ToString, text: &str) -> Flow {
-        self.release()?;
+        self.fault_with(line, cause, text, None)
+    }
+
+    /// As [`Resolver::fault`], for a record with these other columns.
+    pub fn fault_with(
+        &mut self,
+        line: u64,
+        cause: impl ToString,
+        text: &str,
+        fields: Option<String>,
+    ) -> Flow {
+        self.make_way()?;
         self.solutions.pass_on(self.form);
+        let scope = if self.grids == 0 { Scope::Stray } else { Scope::Item };
+        self.out.item(
+            line,
+            Err(Fault { fields, scope, ..Fault::format(in_item(cause, self.item), text) }),
+        )
+    }
+
+    /// As [`Resolver::fault_with`], for a value with no grid. A file of only such values is one fault.
+    pub fn barren(&mut self, line: u64, cause: &str, text: &str, fields: Option<String>) -> Flow {
+        if !self.is_at_start() {
+            return self.fault_with(line, cause, text, fields);
+        }
+        let fields = fields.filter(|fields| fields.len() < HELD / PROSE_LINES);
+        self.deferred
+            .push((line, Fault { fields, ..Fault::format(in_item(cause, self.item), text) }));
+        if self.deferred.len() > PROSE_LINES {
+            Err(Halt::none_in(self.deferred.len(), "value"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Counts an item that is about to be held or passed on, after those before it.
+    #[inline]
+    fn make_way(&mut self) -> Flow {
+        self.deferred.drain(..).try_for_each(|(line, fault)| self.out.item(line, Err(fault)))?;
+        self.release()?;
         self.items += 1;
-        self.out.item(line, Err(Fault::format(cause, text)))
+        Ok(())
     }
 
     /// Passes on what is held, before the reader waits.
@@ -206,11 +246,6 @@ impl<'r, 's> Resolver<'r, 's> {
         if !self.awaits_solution() {
             self.release_puzzle()?;
         }
-        self.out.idle()
-    }
-
-    /// Lets the sink stop a reader that finds nothing for long.
-    pub fn tick(&mut self) -> Flow {
         self.out.idle()
     }
 
@@ -241,8 +276,7 @@ impl<'r, 's> Resolver<'r, 's> {
         let heading = self.begin(kind)?;
         self.describe(kind, &heading, &mut grid.entry);
         self.solutions.open(&mut grid, self.form);
-        self.release()?;
-        self.items += 1;
+        self.make_way()?;
         self.held = Some(grid);
         Ok(())
     }
@@ -252,7 +286,7 @@ impl<'r, 's> Resolver<'r, 's> {
         let mut stated = None;
         for Value { name, line, reading, .. } in values {
             let Some(reading) = reading else { continue };
-            let is_named = is_solution_name(name);
+            let is_named = names::is_solution(name);
             let is_full = reading.as_ref().is_ok_and(Cells::is_nearly_full);
             let is_solution = is_named && (likeness::is_plain(&reading) || reading.is_ok());
             if is_solution || is_full && stated.is_none() {

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::{Form, Held, Resolver};
 use crate::adapters::input::cells::{changed_given, misfit};
 use crate::adapters::input::emit::Flow;
-use crate::adapters::input::record::{Kind, is_solution_name};
+use crate::adapters::input::names;
+use crate::adapters::input::record::Kind;
 use crate::engine::board::Grid;
 
 /// How many puzzles are remembered for solutions that come after all of them.
@@ -81,7 +82,7 @@ impl Resolver<'_, '_> {
     /// Takes a nearly full grid, which goes by `name`, as a stated solution, or else gives it back.
     pub(super) fn solution(&mut self, kind: Kind, name: &str, grid: Held) -> Flow<Option<Held>> {
         let full = grid.cells.grid;
-        let is_labelled = is_solution_name(name) || self.is_headed("solution");
+        let is_labelled = names::is_solution(name) || self.is_headed("solution");
         let is_listed = matches!(kind, Kind::Line | Kind::Row) && !self.is_document;
         // A solution with a slip still has nearly all of the givens.
         let fits = |puzzle: &Grid| {
@@ -115,7 +116,7 @@ impl Resolver<'_, '_> {
                     None => {}
                 }
             }
-            None if is_solution_name(name) && kind != Kind::Row => {
+            None if names::is_solution(name) && kind != Kind::Row => {
                 self.release()?;
                 self.solutions.early = Some(grid);
             }

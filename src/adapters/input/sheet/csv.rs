@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Row;
 use crate::adapters::input::emit::{Flow, Halt};
 use crate::adapters::input::limits::{LINE, LONG_LINE};
+use crate::adapters::input::prose;
 use crate::adapters::input::text::Text;
 
 /// What may divide the columns.
@@ -28,6 +29,19 @@ impl Csv {
             delimiter,
             parser: builder.from_reader(VecDeque::new()),
             record: StringRecord::new(),
+        }
+    }
+
+    /// The one row in `text`.
+    pub fn row_of(text: &str, delimiter: u8) -> Option<Row> {
+        // A parser is costly to set up.
+        match text.contains('"') {
+            true => Self::new(delimiter).next(&mut Text::of(text, 1)).ok()?,
+            false => Some(Row {
+                line: 1,
+                values: text.split(char::from(delimiter)).map(value).collect(),
+                text: text.into(),
+            }),
         }
     }
 
@@ -54,6 +68,21 @@ impl Csv {
     }
 }
 
+/// The delimiter that cuts the most of the first rows alike.
+pub fn commonest_delimiter(text: &mut Text) -> u8 {
+    let mut alike = |delimiter| {
+        let (mut offset, mut counts) = (0, Vec::new());
+        while let Some((row, _)) = peek(text, offset, delimiter).filter(|_| counts.len() < 8) {
+            offset += row.len() + 1;
+            let unquoted = row.split('"').step_by(2).flat_map(str::bytes);
+            counts.push(unquoted.filter(|&byte| byte == delimiter).count());
+        }
+        let usual = counts.iter().filter(|&&count| count > 0);
+        usual.map(|count| (counts.iter().filter(|&other| other == count).count(), *count)).max()
+    };
+    DELIMITERS.into_iter().rev().max_by_key(|&delimiter| alike(delimiter)).unwrap_or(b',')
+}
+
 fn value(field: &str) -> Value {
     if field.trim().is_empty() { Value::Null } else { field.into() }
 }
@@ -63,8 +92,7 @@ fn value(field: &str) -> Value {
 pub fn peek(text: &mut Text, mut offset: usize, delimiter: u8) -> Option<(String, Option<usize>)> {
     let first = text.peek(offset)?;
     offset += first.len() + 1;
-    // Joined files have a byte-order mark within, and old ones end with Ctrl-Z.
-    let mut row = first.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned();
+    let mut row = prose::clean(&first).to_owned();
     let (length, mut lines) = (row.len(), 1);
     let mut is_open = ends_open(row.as_bytes(), delimiter, false);
     while is_open == Some(true) {

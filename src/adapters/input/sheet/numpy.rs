@@ -1,15 +1,17 @@
 //! NumPy arrays of numbers or of strings.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::library::of_bytes;
-use super::{Row, Sheet, Take};
-use crate::adapters::input::cells::CellError;
-use crate::adapters::input::emit::{Flow, Halt};
+use super::{Content, Row, Sheet, Take};
+use crate::adapters::input::cells::{CellError, misfit};
+use crate::adapters::input::emit::{Emitter, Flow, Halt};
 use crate::adapters::input::limits::LINE;
+use crate::adapters::input::value;
 
 /// NumPy itself loads no longer header.
 const LONGEST_HEADER: usize = 10_000;
@@ -25,8 +27,41 @@ struct Header {
     shape: Vec<usize>,
 }
 
-/// Reads an array. Each index of its first axis is a row, unless the array is one grid.
+type Rows<'a> = Box<dyn Iterator<Item = Flow<Row>> + 'a>;
+
+/// Reads an array.
 pub fn read(bytes: &mut dyn Read, take: Take) -> Flow {
+    take(Sheet { names: None, rows: &mut rows(bytes)? })
+}
+
+/// Reads the arrays of an `.npz`, each with the one that holds its solutions as a second column.
+pub fn read_set(arrays: &[(String, File)], content: &dyn Content, out: &mut Emitter) -> Flow {
+    let open =
+        |at: usize| (&arrays[at].1).rewind().map_err(Halt::from).and_then(|()| rows(&arrays[at].1));
+    let first = |at| value::grids("", open(at).ok()?.next()?.ok()?.values.first()?).pop()?.ok();
+    let firsts: Vec<_> = (0..arrays.len()).map(|at| first(at).map(|cells| cells.grid)).collect();
+    let solves = |puzzle: usize, other: usize| {
+        firsts[puzzle].zip(firsts[other]).is_some_and(|(a, b)| a != b && misfit(&a, &b).is_none())
+    };
+    let all = || 0..arrays.len();
+    for at in all().filter(|&at| !all().any(|puzzle| solves(puzzle, at))) {
+        out.part(Some(&arrays[at].0), |out| {
+            let mut solutions = all().find(|&other| solves(at, other)).map(open).transpose()?;
+            let names = solutions.is_some().then(|| vec!["puzzle".into(), "solution".into()]);
+            let mut rows = open(at)?.map(|row| {
+                let (mut row, solution) =
+                    (row?, solutions.as_mut().and_then(Iterator::next).transpose()?);
+                row.values.extend(solution.into_iter().flat_map(|solution| solution.values));
+                Ok(row)
+            });
+            content.sheet(Sheet { names, rows: &mut rows }, out)
+        })?;
+    }
+    Ok(())
+}
+
+/// Each index of an array's first axis is a row, unless the array is one grid.
+fn rows<'a>(bytes: impl Read + 'a) -> Flow<Rows<'a>> {
     let mut bytes: Box<dyn Read> = Box::new(BufReader::new(bytes));
     let Header { descr, fortran_order, shape } = header(&mut bytes)?;
     let descr = descr.as_str().ok_or(Halt::file("a NumPy array of records; save one field"))?;
@@ -59,7 +94,7 @@ pub fn read(bytes: &mut dyn Read, take: Take) -> Flow {
         bytes = Box::new(Cursor::new(turned(&mut bytes, &shape, size)?));
     }
     let (mut buffer, mut is_shifted) = (vec![0; cells * size], false);
-    let mut next = || -> Flow<Value> {
+    let mut next = move || -> Flow<Value> {
         bytes.read_exact(&mut buffer).map_err(cut)?;
         let mut values: Vec<_> =
             buffer.chunks_mut(size).map(|bytes| value(bytes, kind, is_big_endian)).collect();
@@ -69,13 +104,21 @@ pub fn read(bytes: &mut dyn Read, take: Take) -> Flow {
         let is_in_range = |it: &Value| it.as_f64().is_some_and(|it| (1.0..=10.0).contains(&it));
         is_shifted =
             values.iter().all(is_in_range) && (is_shifted || count(10.0) > 1 || count(1.0) > 12);
-        if is_shifted {
-            values.iter_mut().for_each(|it| *it = it.as_f64().map(|it| it - 1.0).into());
+        if cells == 1 {
+            return Ok(values.remove(0));
         }
-        Ok(if cells == 1 { values.remove(0) } else { values.into() })
+        let digit = |it: &Value| {
+            let number = it.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0)? as u32;
+            char::from_digit(number - u32::from(is_shifted), 10)
+        };
+        Ok(values
+            .iter()
+            .map(digit)
+            .collect::<Option<String>>()
+            .map_or_else(|| values.clone().into(), Value::from))
     };
-    let row = |line| Ok(Row::new(line, (0..width).map(|_| next()).collect::<Flow<_>>()?));
-    take(Sheet { names: None, rows: &mut (1..=count as u64).map(row) })
+    let row = move |line| Ok(Row::new(line, (0..width).map(|_| next()).collect::<Flow<_>>()?));
+    Ok(Box::new((1..=count as u64).map(row)))
 }
 
 /// The header is a Python dictionary, which differs from JSON only in its spelling.

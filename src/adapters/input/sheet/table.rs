@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use serde_json::Value;
-use struson::reader::{JsonReader, JsonStreamReader, ReaderSettings};
+use serde_json::{Number, Value};
+use struson::reader::JsonReader;
 
-use super::csv::{self, Csv, DELIMITERS};
+use super::csv::{self, Csv};
 use super::{Content, Row, Sheet, distinct};
 use crate::Context;
 use crate::adapters::fields;
@@ -17,40 +17,22 @@ use crate::adapters::input::likeness;
 use crate::adapters::input::limits::{LINE, LONG_LINE};
 use crate::adapters::input::source::Source;
 use crate::adapters::input::text::{Text, Tokens};
+use crate::adapters::input::tree::json::{self, Parser};
 use crate::error::{Error, Result};
 
-/// A row of a table.
-#[derive(Clone, Copy)]
-pub struct TableRow<'a> {
-    /// The distinct names of the columns so far. A later row may bring more.
-    pub names: &'a [String],
-    /// The line or the row in the file, from 1.
-    pub line: u64,
-    /// A value for each name.
-    pub values: &'a [Value],
-}
-
-impl<'a> TableRow<'a> {
-    /// The value in the column called `name`, in any case, unless it is null.
-    pub fn get(&self, name: &str) -> Option<&'a Value> {
-        let at = self.names.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        Some(&self.values[at]).filter(|value| !value.is_null())
-    }
-}
-
-/// Hands `take` each row of a CSV, JSON, JSONL or Parquet file, or of a workbook's first sheet that
-/// has any, and gives the names of the columns. `-` is standard input.
+/// Hands `take` the values of each row of a CSV, JSON, JSONL or Parquet file, or of a workbook's first sheet that
+/// has any, and gives the names of the columns. A later row may have more. `-` is standard input.
 pub fn read_table(
     path: &Path,
     context: &Context,
-    mut take: impl FnMut(TableRow) -> Result<()>,
+    mut take: impl FnMut(&[Value]) -> Result<()>,
 ) -> Result<Vec<String>> {
     path.metadata().map(drop).or_else(|error| match path == Path::new("-") {
         true => Ok(()),
         false => Err(Error::io(path.display(), error)),
     })?;
     let (source, mut failure, mut fault) = (Source::at(path), None, None);
-    let mut take = |row: TableRow| {
+    let mut take = |row: &[Value]| {
         failure = context.check().and_then(|()| take(row)).err();
         if failure.is_some() { Err(Halt::Stopped) } else { Ok(()) }
     };
@@ -62,7 +44,7 @@ pub fn read_table(
     let names = table.into_inner().names;
     match (failure, fault) {
         (Some(error), _) => Err(error),
-        (_, Some((place, cause))) if cause != Emitter::NOTHING => {
+        (_, Some((place, cause))) if !cause.contains(Emitter::NOTHING) => {
             Err(Error::input(format!("{place}: {}", cause.trim_end_matches(Halt::REST))))
         }
         _ if names.is_empty() => Err(Error::input(format!("{}: no table found", source.name()))),
@@ -72,7 +54,7 @@ pub fn read_table(
 
 struct Table<'a> {
     names: Vec<String>,
-    take: &'a mut dyn FnMut(TableRow) -> Flow,
+    take: &'a mut dyn FnMut(&[Value]) -> Flow,
 }
 
 /// Either ends the reading after one table.
@@ -85,35 +67,22 @@ impl Content for RefCell<Table<'_>> {
         if matches!(text.next_mark(), Some(b'{' | b'[')) {
             return self.borrow_mut().json(text).and(Err(Halt::Stopped));
         }
-        // The delimiter that cuts the most of the first rows alike.
-        let mut count = |delimiter| {
-            let (mut offset, mut counts) = (0, Vec::new());
-            while let Some((row, _)) =
-                csv::peek(text, offset, delimiter).filter(|_| counts.len() < 8)
-            {
-                offset += row.len() + 1;
-                let unquoted = row.split('"').step_by(2).flat_map(str::bytes);
-                counts.push(unquoted.filter(|&byte| byte == delimiter).count());
-            }
-            let usual = counts.iter().filter(|&&count| count > 0);
-            let most = usual.map(|count| (counts.iter().filter(|&c| c == count).count(), *count));
-            most.max()
-        };
-        let delimiter = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| count(delimiter));
-        let mut csv = Csv::new(delimiter.unwrap_or(b','));
+        let delimiter = csv::commonest_delimiter(text);
+        let mut csv = Csv::new(delimiter);
         let mut rows = std::iter::from_fn(|| csv.next(text).transpose());
-        self.borrow_mut().rows(&mut rows).and(Err(Halt::Stopped))
+        self.borrow_mut().rows(&mut rows, delimiter == b';').and(Err(Halt::Stopped))
     }
 
     fn sheet(&self, Sheet { names, rows }: Sheet, _: &mut Emitter) -> Flow {
         let mut table = self.borrow_mut();
         table.names = distinct(names.unwrap_or_default());
-        table.rows(rows).and(Err(Halt::Stopped))
+        table.rows(rows, false).and(Err(Halt::Stopped))
     }
 }
 
 impl Table<'_> {
-    fn rows(&mut self, rows: &mut dyn Iterator<Item = Flow<Row>>) -> Flow {
+    /// Where semicolons divide the columns, a number `has_comma` for its point.
+    fn rows(&mut self, rows: &mut dyn Iterator<Item = Flow<Row>>, has_comma: bool) -> Flow {
         let has_names = !self.names.is_empty();
         let filled = |row: &Row| row.values.iter().filter(|value| !value.is_null()).count();
         let is_kept = |row: &Row| has_names || filled(row) > 0 || row.text.len() > LINE;
@@ -137,21 +106,28 @@ impl Table<'_> {
                 return Err(Halt::at(line, LONG_LINE));
             }
             for value in values.iter_mut().filter(|_| !text.is_empty()) {
-                if let Some(number) = value.as_str().and_then(|text| fields::number(text.trim())) {
+                let decimal = |text: &str| {
+                    let is_decimal =
+                        has_comma && text.contains(',') && !text.contains('.') && text.len() < 25;
+                    Number::from_f64(text.replace(',', ".").parse().ok().filter(|_| is_decimal)?)
+                };
+                if let Some(number) = value
+                    .as_str()
+                    .map(str::trim)
+                    .and_then(|it| fields::number(it).or_else(|| decimal(it)))
+                {
                     *value = number.into();
                 }
             }
-            self.row(line, values)
+            self.row(values)
         })
     }
 
     fn json(&mut self, text: &mut Text) -> Flow {
         let (first, is_array) = (text.line(), text.next_mark() == Some(b'['));
-        let settings = ReaderSettings { allow_multiple_top_level: true, ..Default::default() };
-        let mut json = JsonStreamReader::new_custom(Tokens::new(text), settings);
-        let line = |json: &JsonStreamReader<_>| {
-            first + json.current_position(false).line_pos.map_or(0, |at| at.line)
-        };
+        let mut json = json::parser(Tokens::new(text, u64::MAX));
+        let line =
+            |json: &Parser| first + json.current_position(false).line_pos.map_or(0, |at| at.line);
         if is_array {
             json.begin_array().map_err(|error| Halt::at(first, error))?;
         }
@@ -164,8 +140,8 @@ impl Table<'_> {
                 return Ok(());
             }
             let (line, mut values) = (line(&json), vec![Value::Null; self.names.len()]);
-            let Value::Object(record) = crate::adapters::input::layout::whole(&mut json)
-                .map_err(|cause| Halt::at(line, cause))?
+            let Value::Object(record) =
+                json::whole(&mut json).map_err(|cause| Halt::at(line, cause))?
             else {
                 return Err(Halt::at(line, "a row of a table must be a JSON object"));
             };
@@ -181,17 +157,17 @@ impl Table<'_> {
                     }
                 }
             }
-            self.row(line, values)?;
+            self.row(values)?;
         }
     }
 
-    fn row(&mut self, line: u64, mut values: Vec<Value>) -> Flow {
+    fn row(&mut self, mut values: Vec<Value>) -> Flow {
         let width = values.iter().rposition(|value| !value.is_null()).map_or(0, |last| last + 1);
         if width > self.names.len() {
             self.names.resize(width, String::new());
             self.names = distinct(std::mem::take(&mut self.names));
         }
         values.resize(self.names.len(), Value::Null);
-        (self.take)(TableRow { names: &self.names, line, values: &values })
+        (self.take)(&values)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use super::{A, A_SOLVED, B, B_SOLVED, Heard, apart, heard, rows};
-use crate::adapters::input::{Item, ReadOptions, entry, read_position};
+use crate::adapters::input::{Item, ReadOptions, entry, last_grid, read_position};
 
 fn hear(text: &str) -> Heard {
     let text =
@@ -168,6 +168,24 @@ fn a_players_digits_are_no_givens() {
     }
     check(&[A, B].map(|grid| rows(grid).join("+")).join("\n"));
     check_drawn("@\n\n", "\n", |row| apart(row, " ").replace('7', "7*"));
+}
+
+#[test]
+fn the_last_grid_of_an_answer_is_found_in_any_layout() {
+    let each =
+        |write: fn(&str) -> String| rows(A_SOLVED).into_iter().map(write).collect::<String>();
+    for answer in [
+        format!("The answer is {A_SOLVED}."),
+        format!("**{A_SOLVED}**"),
+        format!("{:?}", rows(A_SOLVED)),
+        each(|row| format!("{row}\n")),
+        each(|row| format!("Row 1: {}\n", apart(row, " "))),
+        each(|row| format!("{} \\\\\n\\hline\n", apart(row, " & "))),
+    ] {
+        let grid = last_grid(&format!("Given {A}\n{answer}\nDone")).map(|grid| grid.to_string());
+        assert_eq!(grid.as_deref(), Some(A_SOLVED), "{answer}");
+    }
+    assert_eq!(last_grid(&format!("Given {A}\n{}", rows(A_SOLVED)[..8].join("\n"))), None);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use super::{A, A_SOLVED, B, B_SOLVED, items_from};
 use crate::adapters::input::{Item, ReadOptions, read_position};
+use crate::spelling::Spelling;
 
 /// Writes `$A` and `$B` out as puzzles, `$a` and `$b` as their solutions, and `$-A` in nine rows.
 fn expand(text: &str) -> String {
@@ -24,7 +25,7 @@ fn read_with(column: Option<&str>, text: &str) -> String {
                 let fields = entry.fields.clone().unwrap_or_default();
                 format!("{}{fields}{}", entry.grid, entry.warning().map_or("", |_| " warning"))
             }
-            Err(fault) => fault.message.clone(),
+            Err(fault) => Spelling::Flags("".into()).spell(&fault.message),
         };
         format!("{}: {content}", item.place.line.unwrap_or(0))
     };
@@ -88,7 +89,7 @@ fn what_stands_beside_a_puzzle_becomes_its_fields() {
     );
     check(
         "<opensudoku><level>hard</level><folder name='F'>\n<game data='$A' time='3'/></folder></opensudoku>",
-        r#"2: A{"time":3,"level":"hard","folder":"F"}"#,
+        r#"2: A{"time":3,"folder":"F","level":"hard"}"#,
     );
 }
 

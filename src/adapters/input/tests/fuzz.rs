@@ -15,10 +15,11 @@ const SPLINTERS: [&str; 28] = [
 
 fn samples() -> Vec<Vec<u8>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats");
-    let files = ["good", "bad", "harder"]
+    let files = ["good", "bad", "harder", "wild"]
         .into_iter()
         .flat_map(|kind| fs::read_dir(folder.join(kind)).unwrap());
-    let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.is_file()).collect();
     paths.sort();
     paths.iter().map(|path| fs::read(path).unwrap()).collect()
 }

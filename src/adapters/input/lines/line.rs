@@ -3,9 +3,9 @@
 use crate::adapters::input::cells::CellError;
 use crate::adapters::input::emit::Flow;
 use crate::adapters::input::likeness::{self, Span, is_puzzle};
-use crate::adapters::input::prose;
-use crate::adapters::input::record::{Kind, Record, Value, is_puzzle_name, is_solution_name};
+use crate::adapters::input::record::{Kind, Record, Value};
 use crate::adapters::input::resolver::Resolver;
+use crate::adapters::input::{names, prose};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
@@ -57,9 +57,11 @@ pub fn read_list(number: u64, line: &str, spans: &[Span], resolver: &mut Resolve
     if resolver.column().is_some() || listed.iter().filter(is_meant).count() < 2 {
         return Ok(false);
     }
-    for Span { range, reading } in listed {
+    for (Span { range, reading }, item) in listed.iter().zip(1..) {
+        resolver.item = Some(item);
         resolver.record(Record::of(Kind::Quoted, number, &line[range.clone()], reading.clone()))?;
     }
+    resolver.item = None;
     resolver.aside(number, &line[comment..]).map(|()| true)
 }
 
@@ -88,8 +90,8 @@ pub fn is_code(before: &str) -> bool {
         !head.is_empty() && head.trim_start_matches(' ').is_empty() || head.starts_with("\t\t");
     let is_quoted = before.ends_with(QUOTES) && (is_assigned || is_indented);
     let name = prose::label(before);
-    let is_keyed =
-        before.trim_end().ends_with([':', '=']) && (is_puzzle_name(name) || is_solution_name(name));
+    let is_keyed = before.trim_end().ends_with([':', '='])
+        && (names::is_puzzle(name) || names::is_solution(name));
     is_open
         || is_marked
         || is_quoted

@@ -1,0 +1,250 @@
+//! The ways in which a typed value is a grid: a text, a list, nine rows, or a node for each cell.
+
+use serde_json::{Map, Value};
+
+use super::cells::{self, CellError, Reading, Sign, changed_given};
+use super::likeness::{self, FEWEST_CELLS, is_plain};
+use super::names::{self, Role};
+use super::shape;
+use crate::engine::board::{Digit, Digits, Grid};
+
+/// A cell's row and column, from 0 or from 1, and what it holds.
+pub type Placed = (i64, i64, Sign);
+
+/// A value as it is shown.
+pub fn text_of(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// The grids in a value called `name`. Usually that is all of it.
+pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
+    let grid = match value {
+        Value::String(text) => return in_text(text),
+        Value::Number(number) => {
+            number.as_f64().filter(|it| (1e50..1e82).contains(it)).map(|_| Err(CellError::Number))
+        }
+        Value::Array(items) if names::role(name) != Role::Steps => in_list(name, items),
+        Value::Object(rows) if rows.len() == 9 => {
+            in_list(name, &rows.values().cloned().collect::<Vec<_>>()).filter(Result::is_ok)
+        }
+        _ => None,
+    };
+    grid.into_iter().collect()
+}
+
+/// Whether `reading` is `puzzle` again, or a later stage of it that is not yet its solution.
+pub fn is_stage(reading: &Reading, puzzle: &Grid) -> bool {
+    let is_later =
+        |it: &cells::Cells| !it.is_nearly_full() && changed_given(puzzle, &it.grid).is_none();
+    puzzle.clues() >= 17 && reading.as_ref().is_ok_and(is_later)
+}
+
+fn in_text(text: &str) -> Vec<Reading> {
+    if text.len() < 16 && !text.contains("E+") && !text.contains("e+") {
+        return Vec::new();
+    } else if let Some(whole) = likeness::whole_value(text).map(Ok).or_else(|| saved_game(text)) {
+        return vec![whole];
+    } else if text.len() > 1000 && !text.contains(|c: char| c.is_ascii_digit()) {
+        return Vec::new();
+    }
+    let all = match text.trim().contains('\n') {
+        true => shape::grids_in(text),
+        false => likeness::spans(text).into_iter().map(|span| span.reading).collect(),
+    };
+    // A trace shows its puzzle again after each step.
+    let (mut kept, mut latest) = (Vec::new(), None);
+    for reading in all {
+        if !latest.is_some_and(|puzzle| is_stage(&reading, &puzzle)) {
+            latest = reading
+                .as_ref()
+                .ok()
+                .map(|cells| cells.grid)
+                .filter(|it| it.clues() < 78)
+                .or(latest);
+            kept.push(reading);
+        }
+    }
+    kept
+}
+
+/// The givens of a game that OpenSudoku saved: `version: N`, then for each cell its digit, its notes and
+/// whether the player may change it, each followed by a bar.
+fn saved_game(text: &str) -> Option<Reading> {
+    let cells = text.strip_prefix("version:")?.split_whitespace().nth(1)?;
+    // Version 2 doubles the bar after some notes.
+    let parts: Vec<_> = cells.split('|').filter(|part| !part.is_empty()).collect();
+    let each = Some(parts.len() / 81).filter(|&each| each >= 3 && parts.len() == 81 * each)?;
+    let givens = parts.chunks(each).map(|cell| if cell[each - 1] == "0" { cell[0] } else { "." });
+    Some(cells::read(&cells::signs(&givens.collect::<String>())))
+}
+
+fn in_list(name: &str, items: &[Value]) -> Option<Reading> {
+    // A list of nodes, or of rows of them, that each say where they are.
+    let nodes = items.iter().flat_map(|item| match list(item) {
+        Some(row) if row.first().is_some_and(Value::is_object) => row,
+        _ => std::slice::from_ref(item),
+    });
+    if let Some(cells) = nodes.map(place).collect::<Option<Vec<_>>>().filter(|it| it.len() >= 16) {
+        let is_meant = |it: &Reading| {
+            names::role(name) == Role::Puzzle
+                || items[0].is_object()
+                || it.as_ref().is_ok_and(cells::Cells::is_sound)
+        };
+        return Some(placed(&cells)).filter(is_meant);
+    } else if items.len() >= FEWEST_CELLS {
+        return likeness::in_signs(&items.iter().map(sign).collect::<Option<Vec<_>>>()?);
+    }
+    // The header of an HTML table is no row.
+    let items: Vec<_> =
+        items.iter().filter(|it| it.get("th").is_none() || it.get("td").is_some()).collect();
+    let rows: Vec<_> = items.iter().take(26).map(|item| row(item)).collect();
+    let nines = rows.iter().flatten().filter(|row| row.len() == 9).count();
+    if let Some(at) = rows.iter().position(Option::is_none) {
+        // A grid is still one with a row that holds something else.
+        let cells = list(items[at]).map_or(0, |row| row.iter().filter_map(sign).count());
+        return (nines >= 7 && rows.len() <= 10)
+            .then_some(Err(CellError::Row { row: at + 1, cells }));
+    }
+    let rows: Vec<_> = rows.into_iter().flatten().collect();
+    let (signs, is_square) = (rows.concat(), rows.iter().all(|row| row.len() == rows.len()));
+    Some(match rows.iter().position(|row| row.len() != 9) {
+        _ if signs.len() == 81 && (is_square || rows.len() == 3) => {
+            // Nine threes of three are boxes or rows.
+            let by_box =
+                (0..81).map(|at| signs[at / 27 * 27 + at % 9 / 3 * 9 + at / 9 % 3 * 3 + at % 3]);
+            let is_nested = list(items[0]).is_some_and(|parts| parts.len() == 3) && is_square;
+            let is_named =
+                ["box", "block", "square"].iter().any(|it| name.to_lowercase().contains(it));
+            let boxes = (is_nested || is_named).then(|| cells::read(&by_box.collect::<Vec<_>>()));
+            cells::likeliest([cells::read(&signs)].into_iter().chain(boxes).collect())?
+        }
+        _ if !(4..=25).contains(&rows.len()) => return None,
+        None => Err(CellError::Rows(rows.len())),
+        Some(_) if is_square => Err(CellError::Size(rows.len())),
+        Some(at) if nines * 2 > rows.len() => {
+            Err(CellError::Row { row: at + 1, cells: rows[at].len() })
+        }
+        Some(_) => return None,
+    })
+    .filter(|reading| {
+        is_plain(reading) || names::role(name) != Role::Other || name.is_empty() || reading.is_ok()
+    })
+}
+
+/// The items of a list, or of the longest that a node holds.
+fn list(value: &Value) -> Option<&[Value]> {
+    let lists = value.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_array);
+    value.as_array().or_else(|| lists.max_by_key(|list| list.len())).map(Vec::as_slice)
+}
+
+/// The cells of a row, a box or a band.
+fn row(value: &Value) -> Option<Vec<Sign>> {
+    let is_row = |text: &str| text.chars().all(|c| cells::is_cell(c) || " ,|+".contains(c));
+    let is_word = |text: &str| {
+        text.contains(char::is_alphabetic)
+            && !text.contains(cells::is_blank)
+            && cells::unusual_blank(text.chars()).is_none()
+    };
+    let cells = match (list(value), value) {
+        (Some(parts @ [first, _, _]), _)
+            if list(first).is_some() || first.as_str().is_some_and(|it| it.len() >= 9) =>
+        {
+            parts.iter().map(row).collect::<Option<Vec<_>>>()?.concat()
+        }
+        (Some(items), _) => items.iter().map(sign).collect::<Option<_>>()?,
+        (_, Value::Object(node)) => {
+            return node.values().filter_map(row).find(|row| row.len() >= 7);
+        }
+        (_, Value::String(text)) if text.matches(',').count() >= 7 && text.len() < 80 => {
+            text.split(',').map(Sign::or_marks).collect::<Option<_>>()?
+        }
+        (_, Value::String(text)) if text.chars().count() == 9 && !is_word(text) => {
+            cells::signs(text)
+        }
+        (_, Value::String(text)) if is_row(text) && text.len() > 3 => {
+            cells::signs(&text.replace([' ', ',', '|'], ""))
+        }
+        _ => return None,
+    };
+    (3..=27).contains(&cells.len()).then_some(cells)
+}
+
+/// The cell that a value is.
+pub fn sign(value: &Value) -> Option<Sign> {
+    match value {
+        Value::Null => Some(Sign::BLANK),
+        Value::String(text) => Sign::or_marks(text),
+        Value::Number(number) => match number.as_f64().filter(|it| it.fract() == 0.0)? as i64 {
+            -1 => Some(Sign::BLANK),
+            digit @ 0..=9 => Some(Sign::Char(char::from(b'0' + digit as u8))),
+            other => Sign::or_marks(&other.to_string())
+                .filter(|_| other > 0)
+                .or(other.try_into().ok().map(Sign::Number)),
+        },
+        Value::Array(marks) => {
+            let digits = marks.iter().map(|mark| Digit::new(mark.as_u64()?.try_into().ok()?));
+            let digits: Digits = digits.collect::<Option<_>>()?;
+            (!marks.is_empty() && digits.iter().count() == marks.len())
+                .then_some(Sign::Marks(digits))
+        }
+        Value::Object(node) => {
+            let only = node.values().next().filter(|_| node.len() == 1);
+            Some(entered(sign(member(node, Role::Value).or(only)?)?, member(node, Role::Given)))
+        }
+        Value::Bool(_) => None,
+    }
+}
+
+/// A cell as the player's, if its flag says that it was not given.
+pub fn entered(sign: Sign, is_given: Option<&Value>) -> Sign {
+    let is_played = is_given
+        .is_some_and(|it| matches!(&*text_of(it).to_lowercase(), "false" | "f" | "0" | "no"));
+    let digit = sign.marks().and_then(|marks| marks.only()).filter(|_| is_played);
+    digit.map_or(sign, Sign::Entered)
+}
+
+fn member(node: &Map<String, Value>, role: Role) -> Option<&Value> {
+    node.iter().find(|(name, _)| names::role(name) == role).map(|(_, value)| value)
+}
+
+/// A row's or a column's number.
+pub fn index(value: &Value) -> Option<i64> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    (number.fract() == 0.0).then_some(number as i64)
+}
+
+fn place(item: &Value) -> Option<Placed> {
+    let (row, column, sign) = match item {
+        Value::Object(node) => (member(node, Role::Row)?, member(node, Role::Column)?, sign(item)?),
+        Value::Array(triple) if triple.len() == 3 => (&triple[0], &triple[1], sign(&triple[2])?),
+        _ => return None,
+    };
+    Some((index(row)?, index(column)?, sign))
+}
+
+/// The grid with these cells, and blanks elsewhere.
+pub fn placed(cells: &[Placed]) -> Reading {
+    let numbers = || cells.iter().flat_map(|&(row, column, _)| [row, column]);
+    let (least, most) = (numbers().min().unwrap_or(1), numbers().max().unwrap_or(1));
+    let side = most.saturating_sub(least).saturating_add(1) as usize;
+    if side != 9 && (side > 9 || matches!(side, 4 | 6) && cells.len() > side) && side <= 25 {
+        return Err(CellError::Size(side));
+    }
+    let counted_from = |first: i64| {
+        let mut signs = [None; 81];
+        for &(row, column, sign) in cells {
+            let slot = &mut signs[((row - first) * 9 + column - first) as usize];
+            if slot.replace(sign).is_some_and(|other| other != sign) {
+                return Err(CellError::Twice { row, column });
+            }
+        }
+        cells::read(&signs.map(|sign| sign.unwrap_or(Sign::BLANK)))
+    };
+    let firsts = [1, 0].into_iter().filter(|&first| least >= first && most < first + 9);
+    let outside = CellError::Outside(if least < 0 { least } else { most });
+    cells::likeliest(firsts.map(counted_from).collect()).unwrap_or(Err(outside))
+}
