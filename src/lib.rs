@@ -72,7 +72,7 @@ pub use {
         SchemaRequest, StoredTable,
     },
     jobs::rate::{
-        PencilMarks, RateFilesRequest, RateRequest, RateSummary, rate_files, rate_many, rate_text,
+        PencilMarks, RateFilesRequest, RateRequest, RateSummary, TextRater, rate_files, rate_many,
     },
     jobs::report::{ReportRequest, ReportSummary},
     jobs::rules::{RuleFacts, RulesRequest, RulesSummary, rules},

@@ -1,9 +1,11 @@
 //! What needs no database, and so is done in the caller's process.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use ninefold::{
-    Candidate, Error, Outcome, Position, RateRequest, RuleSet, SolveRequest, ValueRef, Walkthrough,
+    Candidate, Error, Outcome, Position, RateRequest, RuleSet, SolveRequest, TextRater, ValueRef,
+    Walkthrough,
 };
 use pyo3::prelude::*;
 
@@ -12,13 +14,17 @@ use crate::table::{Packer, Shape};
 
 /// How to rate, read once for many calls.
 #[pyclass(frozen, module = "ninefold._native")]
-pub struct Rating(RateRequest);
+pub struct Rating {
+    request: RateRequest,
+    /// Those that no thread is using. Making one costs more than rating an easy puzzle.
+    raters: Mutex<Vec<TextRater>>,
+}
 
 #[pymethods]
 impl Rating {
     #[new]
     fn new(keywords: &str) -> PyResult<Self> {
-        request(keywords).map(Self).map_err(raise)
+        Ok(Self { request: request(keywords).map_err(raise)?, raters: Mutex::default() })
     }
 }
 
@@ -28,10 +34,16 @@ pub fn rate(
     rating: &Rating,
     watch: &Bound<'_, PyAny>,
 ) -> PyResult<(f64, f64, f64, &'static str)> {
-    let ratings = briefly(watch, rating.0.timeout, |timeout, context| {
-        let mut request = rating.0.clone();
-        request.timeout = timeout;
-        ninefold::rate_text(text, &request, context)
+    let RateRequest { scale, marks, timeout, .. } = rating.request;
+    let ratings = briefly(watch, timeout, |timeout, context| {
+        // It never waits: a forked process may find the lock taken for ever.
+        let spare = rating.raters.try_lock().ok().and_then(|mut raters| raters.pop());
+        let mut rater = spare.unwrap_or_else(|| TextRater::new(scale, marks));
+        let ratings = rater.rate(text, timeout, context);
+        if let Ok(mut raters) = rating.raters.try_lock() {
+            raters.push(rater);
+        }
+        ratings
     })?;
     Ok((ratings.er.into(), ratings.ep.into(), ratings.ed.into(), ratings.er.tier().name()))
 }
@@ -43,8 +55,8 @@ pub fn rate_many(
     watch: Watch<'_>,
 ) -> PyResult<(Shape, Vec<Vec<u8>>)> {
     watch.run(|context| {
-        let (mut packer, mut chunks) = (Packer::new(&rating.0.columns()), Vec::new());
-        ninefold::rate_many(texts, &rating.0, context, |row| {
+        let (mut packer, mut chunks) = (Packer::new(&rating.request.columns()), Vec::new());
+        ninefold::rate_many(texts, &rating.request, context, |row| {
             chunks.extend(packer.push(row.iter().map(ValueRef::from)));
         })?;
         let (shape, last) = packer.finish();

@@ -6,6 +6,7 @@ mod task;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use self::request::{PencilMarks, RateFilesRequest, RateRequest};
 use self::task::Task;
@@ -13,7 +14,7 @@ use super::{Feeder, Order, Pipeline, Shard, input_sources};
 use crate::adapters::input::{Item, Place, ReadOptions, Sink};
 use crate::adapters::output::{Rated, RatedField, RatedWriter, Verdict};
 use crate::engine::limit::Limit;
-use crate::engine::rating::{Rater, Ratings};
+use crate::engine::rating::{Rater, Ratings, Scale};
 use crate::error::Result;
 use crate::{Context, Error, Event, Value};
 
@@ -85,16 +86,37 @@ pub fn rate_files(
     ended.map_err(|error| error.having_kept("The lines that were printed stand"))
 }
 
-/// Rates the puzzle in a text of any layout, on the calling thread.
-///
-/// Fails with [`Error::Input`] unless it has exactly one solution, and with [`Error::Unmet`] after the timeout.
-pub fn rate_text(text: &str, request: &RateRequest, context: &Context) -> Result<Ratings> {
-    let rater = &mut Rater::new(request.scale);
-    let rated = Task::of_text(1, text).rate(rater, request, context.limit(None));
-    match rated.ok_or_else(Error::interrupted)?.verdict {
-        Verdict::Rated(ratings) => Ok(ratings),
-        Verdict::Unfinished(_) => Err(Error::unmet("timeout")),
-        Verdict::Fault { message, .. } => Err(Error::input(message)),
+/// Rates one text after another on the calling thread, and keeps its buffers between them.
+pub struct TextRater {
+    rater: Rater,
+    request: RateRequest,
+}
+
+impl TextRater {
+    /// A rater on a scale.
+    pub fn new(scale: Scale, marks: PencilMarks) -> Self {
+        Self {
+            rater: Rater::new(scale),
+            request: RateRequest { scale, marks, ..Default::default() },
+        }
+    }
+
+    /// Rates the puzzle in a text of any layout. Fails with [`Error::Input`] unless it has exactly one
+    /// solution, and with [`Error::Unmet`] after the timeout.
+    pub fn rate(
+        &mut self,
+        text: &str,
+        timeout: Option<Duration>,
+        context: &Context,
+    ) -> Result<Ratings> {
+        self.request.timeout = timeout;
+        let rated =
+            Task::of_text(1, text).rate(&mut self.rater, &self.request, context.limit(None));
+        match rated.ok_or_else(Error::interrupted)?.verdict {
+            Verdict::Rated(ratings) => Ok(ratings),
+            Verdict::Unfinished(_) => Err(Error::unmet("timeout")),
+            Verdict::Fault { message, .. } => Err(Error::input(message)),
+        }
     }
 }
 
