@@ -66,6 +66,11 @@ impl Bench {
         Ok(fs::write(self.path("puzzles.txt"), bare)?)
     }
 
+    /// Writes so many new puzzles to `puzzles.txt`.
+    pub fn generate(&self, count: u64) -> Result<()> {
+        self.run(&format!("ninefold generate --count {count} --seed 1 > puzzles.txt")).map(drop)
+    }
+
     /// Runs a command once, with `puzzles.txt` as its input if that exists.
     pub fn run(&self, command: &str) -> Result<Usage> {
         let binaries = Path::new(env!("CARGO_BIN_EXE_ninefold")).parent().map(PathBuf::from);

@@ -7,11 +7,12 @@ use anyhow::{Context, Result};
 
 use crate::bench::Target::{AtLeast, AtMost};
 use crate::bench::{Bench, figure, speedup};
-use crate::engine::board::{Grid, canonical, solutions};
+use crate::engine::board::{Grid, Puzzle, canonical, solutions};
 
 pub const MIN17: &str = "corpora/min17.txt";
 pub const RANDOM: &str = "ratings/random.tsv";
 pub const TOP1465: &str = "corpora/top1465.txt";
+pub const ELEVEN: &str = "corpora/eleven200.txt";
 pub const NO_RESET: &str = "true";
 pub const NO_DATABASE: &str = "rm -rf puzzles.db*";
 pub const RATE: &str = "ninefold rate --threads 1 puzzles.txt";
@@ -25,11 +26,17 @@ pub fn store(bench: &Bench, qqwing: Option<&str>) -> Result<()> {
         rival.as_deref(),
     )?;
     speedup("import and solve min17", ours.seconds, ("qqwing", theirs), 2.5)?;
-    figure("  memory", ours.mebibytes, " MiB", AtMost(300.0))
+    figure("  memory", ours.mebibytes, " MiB", AtMost(300.0))?;
+    figure("  bytes for each step", bench.bytes_a_step()?, " B", AtMost(30.0))?;
+    let count =
+        |view| format!("ninefold query \"SELECT count(*) FROM {view} WHERE rule = 'swordfish'\"");
+    let (ours, scan) = bench.race(NO_RESET, &count("reasons"), Some(&count("steps")))?;
+    let scan = ("a scan of steps", scan.map(|usage| usage.processor));
+    speedup("  a rare rule's reasons", ours.processor, scan, 20.0)
 }
 
 pub fn rate(bench: &Bench, skfr: Option<&str>) -> Result<()> {
-    for (corpus, least) in [(MIN17, 5.0), (RANDOM, 5.0), (TOP1465, 3.0)] {
+    for (corpus, least) in [(MIN17, 5.0), (RANDOM, 5.0), (TOP1465, 3.0), (ELEVEN, 5.0)] {
         bench.load(&bench.corpus(corpus)?)?;
         let (ours, theirs) = bench.race_clock(NO_RESET, RATE, skfr)?;
         speedup(&format!("rate {corpus}"), ours.seconds, ("skfr", theirs), least)?;
@@ -113,6 +120,10 @@ pub fn kernels(bench: &Bench, tdoku: Option<&str>) -> Result<()> {
             "/s",
             AtLeast(50_000.0),
         )?;
+        let solved = |grid| Puzzle::new(grid).map(|puzzle| puzzle.solution);
+        let full = grids.iter().copied().map(solved).collect::<Result<Vec<_>, _>>()?;
+        let micros = best_time(&full, canonical) / count * 1e6;
+        figure("  of a solution", micros, " µs", AtMost(10.0))?;
         let (with, without) =
             bench.race_clock(NO_RESET, &format!("{RATE} --effort"), Some(RATE))?;
         let micros = (with.seconds - without.context("rate was timed")?) / count * 1e6;

@@ -54,7 +54,7 @@ struct Options {
     /// HoDoKu, such as 'java -jar /path/hodoku.jar'
     #[arg(long)]
     hodoku: Option<String>,
-    /// The binary of the first release, by its whole path
+    /// The binary of the last release, by its whole path
     #[arg(long)]
     release: Option<String>,
     /// A Python that has the package ninefold
@@ -86,14 +86,12 @@ enum Case {
     Kernels,
     /// Write the report
     Report,
-    /// Rate, against the first release
+    /// Rate, against the last release
     ReleaseRate,
-    /// Import, solve and export, against the first release
-    ReleaseStore,
-    /// Analyze and generate, against the first release
-    ReleaseAnalyze,
-    /// The size of stored reasons, and queries on them
-    Reasons,
+    /// Every command on one puzzle, against the last release
+    ReleaseOne,
+    /// Every command on 100,000 puzzles, against the last release
+    ReleaseMany,
     /// Depths and braids, against SHC
     Measures,
     /// Rate on the scale `sukaku`, against `se`
@@ -130,9 +128,8 @@ fn main() -> anyhow::Result<()> {
             Case::Kernels => cases::kernels(&bench, options.tdoku.as_deref()),
             Case::Report => cases::report(&bench),
             Case::ReleaseRate => duel.rate(),
-            Case::ReleaseStore => duel.store(),
-            Case::ReleaseAnalyze => duel.analyze(),
-            Case::Reasons => duel.reasons(),
+            Case::ReleaseOne => duel.commands(1),
+            Case::ReleaseMany => duel.commands(100_000),
             Case::Measures => jobs::measures(&bench, options.shc.as_deref()),
             Case::Scales => jobs::scales(&bench),
             Case::Advanced => jobs::advanced(&bench, options.hodoku.as_deref()),

@@ -1,10 +1,9 @@
-//! The cases that race this build against the first release, in processor time.
+//! The cases that race this build against the last release, in processor time.
 
 use anyhow::Result;
 
-use crate::bench::Target::{AtLeast, AtMost};
-use crate::bench::{Bench, figure, speedup};
-use crate::cases::{MIN17, NO_DATABASE, NO_RESET, RANDOM, TOP1465};
+use crate::bench::{Bench, speedup};
+use crate::cases::{ELEVEN, MIN17, NO_DATABASE, NO_RESET, RANDOM, TOP1465};
 
 /// The two builds. Each works in a folder of its own, since their databases differ.
 pub struct Duel<'a> {
@@ -13,95 +12,93 @@ pub struct Duel<'a> {
     pub release: Option<&'a str>,
 }
 
+const IMPORTED: &str = "rm -f puzzles.db*; cp imported.db puzzles.db";
+const SOME_ANALYZED: &str = "rm -f puzzles.db*; cp tenth.db puzzles.db";
+const NO_OUTPUT: &str = "rm -rf out.* puzzles-report";
+
+/// Every command: what is done before each run, its arguments, and how many times as fast as the release
+/// it should be on many puzzles. `analyzed.db` has two runs, `five.db` five, and `tenth.db` two of a tenth.
+const COMMANDS: &[(&str, &str, f64)] = &[
+    (NO_RESET, "rate ../puzzles.txt", 1.0),
+    (NO_RESET, "rate ../puzzles.txt --effort --format csv", 1.0),
+    (NO_DATABASE, "import ../puzzles.txt", 1.0),
+    (IMPORTED, "solve", 1.0),
+    (IMPORTED, "solve --rules se", 1.0),
+    (NO_DATABASE, "analyze ../puzzles.txt", 1.25),
+    (SOME_ANALYZED, "measure", 20.0),
+    (SOME_ANALYZED, "measure --run classic", 1.0),
+    (NO_DATABASE, "merge five.db", 4.0),
+    (NO_RESET, "verify --db analyzed.db", 2.0),
+    (NO_OUTPUT, "report --db analyzed.db", 1.0),
+    (NO_OUTPUT, "export --db analyzed.db steps --run classic --out out.parquet", 4.0),
+    (NO_OUTPUT, "export --db analyzed.db effects --run classic --out out.parquet", 1.0),
+    (NO_OUTPUT, "export --db analyzed.db --out out.csv", 1.0),
+    (NO_OUTPUT, "export --db analyzed.db --with-path --run classic --out out.jsonl", 1.0),
+    (NO_OUTPUT, "query --db analyzed.db \"$steps\" --out out.parquet", 2.0),
+    (NO_OUTPUT, "query --db analyzed.db \"$steps\" --out out.csv", 2.0),
+    (NO_OUTPUT, "query --db tenth.db \"$sentences\" --out out.csv", 2.0),
+    (NO_RESET, "query --db analyzed.db rule-frequency --param run=classic", 1.0),
+    (NO_RESET, "explain --db tenth.db --run classic --where 'id > 0' --format jsonl", 1.0),
+    (NO_RESET, "hint \"$(head -n 1 ../puzzles.txt)\"", 1.0),
+    (NO_RESET, "pick --db analyzed.db --count $(wc -l < ../tenth.txt) --seed 1", 1.0),
+    (NO_RESET, "generate --count $(wc -l < ../tenth.txt) --seed 2", 1.0),
+    (NO_RESET, "profile --db analyzed.db ratings", 1.0),
+    (NO_RESET, "schema --db analyzed.db", 1.0),
+    (NO_RESET, "runs --db analyzed.db", 1.0),
+    (NO_RESET, "sources --db analyzed.db", 1.0),
+    (NO_RESET, "collections --db analyzed.db", 1.0),
+    (NO_RESET, "rules", 1.0),
+];
+
+const QUERIES: &str = "steps=\"SELECT * FROM steps WHERE run = 'classic'\"; \
+    sentences=\"SELECT marks_before(run, puzzle_id, seq), rule, step_text(run, puzzle_id, seq) \
+    FROM steps WHERE run = 'classic'\"";
+
 impl Duel<'_> {
-    /// The processor time of ours and of the release's. In `command`, `$ninefold` is the build.
-    fn times(&self, reset: &str, command: &str) -> Result<(f64, Option<f64>)> {
-        let reset =
-            format!("for side in ours theirs; do mkdir -p $side; (cd $side; {reset}); done");
-        let ours = format!("cd ours; ninefold=ninefold; {command}");
-        let theirs = self.release.map(|path| format!("cd theirs; ninefold='{path}'; {command}"));
-        let (ours, theirs) = self.bench.race(&reset, &ours, theirs.as_deref())?;
-        Ok((ours.processor, theirs.map(|usage| usage.processor)))
+    /// A script for each build's folder, in which `$ninefold` is the build.
+    fn scripts(&self, script: &str) -> (String, Option<String>) {
+        let within = |side: &str, binary: &str| {
+            format!("(mkdir -p {side}; cd {side}; ninefold='{binary}'; {QUERIES}; {script})")
+        };
+        (within("ours", "ninefold"), self.release.map(|binary| within("theirs", binary)))
     }
 
-    fn compare(&self, label: &str, reset: &str, command: &str, least: f64) -> Result<()> {
-        let (ours, theirs) = self.times(reset, command)?;
-        speedup(label, ours, ("the release", theirs), least)
+    fn for_both(&self, script: &str) -> String {
+        let (ours, theirs) = self.scripts(script);
+        format!("{ours} && {}", theirs.as_deref().unwrap_or("true"))
     }
 
-    /// Runs a command once in each folder.
-    fn prepare(&self, command: &str) -> Result<()> {
-        for (side, binary) in [("ours", Some("ninefold")), ("theirs", self.release)] {
-            if let Some(binary) = binary {
-                let enter = format!("mkdir -p {side}; cd {side}; ninefold='{binary}'");
-                self.bench.run(&format!("{enter}; {command}"))?;
-            }
-        }
-        Ok(())
+    fn compare(&self, label: &str, reset: &str, arguments: &str, least: f64) -> Result<()> {
+        let (ours, theirs) = self.scripts(&format!("$ninefold {arguments}"));
+        let (ours, theirs) = self.bench.race(&self.for_both(reset), &ours, theirs.as_deref())?;
+        let theirs = ("the release", theirs.map(|usage| usage.processor));
+        speedup(label, ours.processor, theirs, least)
     }
 
     pub fn rate(&self) -> Result<()> {
-        for corpus in [MIN17, RANDOM, TOP1465] {
+        for (corpus, least) in [(MIN17, 1.2), (RANDOM, 1.2), (TOP1465, 1.2), (ELEVEN, 2.5)] {
             self.bench.load(&self.bench.corpus(corpus)?)?;
-            let command = "$ninefold rate --threads 1 ../puzzles.txt";
-            self.compare(&format!("rate {corpus}"), NO_RESET, command, 1.5)?;
+            let arguments = "rate --threads 1 ../puzzles.txt";
+            self.compare(&format!("rate {corpus}"), NO_RESET, arguments, least)?;
         }
         Ok(())
     }
 
-    pub fn store(&self) -> Result<()> {
-        self.bench.load(&self.bench.corpus(MIN17)?)?;
-        let both = "$ninefold import ../puzzles.txt && $ninefold solve";
-        self.compare("import and solve min17", NO_DATABASE, both, 1.25)?;
-        self.prepare("$ninefold import --db imported.db ../puzzles.txt")?;
-        let reset = "[ ! -e imported.db ] || cp imported.db puzzles.db";
-        for rules in ["classic", "extended", "patterns"] {
-            let command = format!("$ninefold solve --rules {rules}");
-            self.compare(&format!("solve min17 with {rules}"), reset, &command, 1.0)?;
-        }
-        self.prepare("cp imported.db puzzles.db && $ninefold solve")?;
-        for what in ["effects --format parquet", "--with-path --format jsonl"] {
-            let command = format!("$ninefold export {what} --out exported");
-            self.compare(&format!("export {what}"), "rm -f exported", &command, 4.0)?;
+    /// Every command, on so many new puzzles.
+    pub fn commands(&self, count: u64) -> Result<()> {
+        self.bench.generate(count)?;
+        self.bench.run(&format!("head -n {} puzzles.txt > tenth.txt", count.div_ceil(10)))?;
+        self.bench.run(&self.for_both(
+            "set -e; $ninefold import --db imported.db ../puzzles.txt
+            $ninefold analyze --db tenth.db ../tenth.txt
+            $ninefold analyze --db analyzed.db ../puzzles.txt
+            cp analyzed.db five.db
+            for rules in singles extended patterns; do $ninefold solve --db five.db --rules $rules; done",
+        ))?;
+        for &(reset, arguments, least) in COMMANDS {
+            let label = format!("{count}: {}", arguments.replace("--db analyzed.db", "").trim());
+            self.compare(&label, reset, arguments, if count > 1 { least } else { 1.0 })?;
         }
         Ok(())
-    }
-
-    pub fn analyze(&self) -> Result<()> {
-        self.bench.run("ninefold generate --count 100000 --seed 1 > puzzles.txt")?;
-        self.compare("analyze 100,000", NO_DATABASE, "$ninefold analyze ../puzzles.txt", 1.5)?;
-        let command = "$ninefold generate --count 20000 --seed 1";
-        self.compare("generate 20,000", NO_RESET, command, 1.0)
-    }
-
-    /// What the stored reasons cost and give.
-    pub fn reasons(&self) -> Result<()> {
-        let bench = self.bench;
-        bench.load(&bench.corpus(MIN17)?)?;
-        bench.run("ninefold import puzzles.txt && ninefold solve")?;
-        figure("bytes for each step of min17", bench.bytes_a_step()?, " B", AtMost(30.0))?;
-        let count = |view| {
-            format!("ninefold query \"SELECT count(*) FROM {view} WHERE rule = 'swordfish'\"")
-        };
-        let (ours, scan) = bench.race(NO_RESET, &count("reasons"), Some(&count("steps")))?;
-        let scan = ("a scan of steps", scan.map(|usage| usage.processor));
-        speedup("a rare rule's reasons", ours.processor, scan, 20.0)?;
-
-        let arguments = "(run, puzzle_id, seq)";
-        let ours = format!(
-            "ninefold query --format csv \"SELECT marks_before{arguments}, rule, step_text{arguments} \
-             FROM steps WHERE run = 'classic' AND puzzle_id <= 5000\""
-        );
-        let each = self.release.map(|release| {
-            format!("head -n 5000 puzzles.txt | xargs -n 1 '{release}' explain --format json")
-        });
-        let (ours, theirs) = bench.race(NO_RESET, &ours, each.as_deref())?;
-        let theirs = ("a process for each", theirs.map(|usage| usage.processor));
-        speedup("positions and sentences of 5,000 solves, by query", ours.processor, theirs, 10.0)?;
-        let jsonl = bench.time(NO_RESET, "ninefold explain --where 'id <= 5000' --format jsonl")?;
-        match theirs.1 {
-            Some(each) => figure("  by explain", each / jsonl.processor, "x", AtLeast(10.0)),
-            None => speedup("  by explain", jsonl.processor, theirs, 10.0),
-        }
     }
 }
