@@ -7,7 +7,9 @@ use crate::sandbox::{Ran, Sandbox, project_file};
 
 /// The README and every page under `docs/`, with its text.
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let entries =
+        ["docs", "docs/contributing"].map(|folder| read_dir(project_file(folder)).unwrap());
+    let docs = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
     let paths = docs.filter(|path| path.is_file()).chain([project_file("README.md").into()]);
     paths.map(|path| (path.clone(), read_to_string(path).unwrap())).collect()
 }
@@ -65,7 +67,7 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
     let readme = read_to_string(project_file("README.md")).unwrap();
     for (path, text) in pages() {
         let name = path.file_name().unwrap().to_str().unwrap();
-        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name}");
+        assert!(name == "README.md" || readme.contains(&format!("/{name})")), "{name}");
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|target| !target.contains("://")) {
             let (file, anchor) = target.split_once('#').unwrap_or((target, ""));

@@ -1,7 +1,7 @@
 //! The ladders of the rating scales: which step each takes next, and what it rates.
 //!
-//! They follow Sudoku Explainer and its successors, oddities included. `docs/se-rating.md` and
-//! `docs/sukaku-rating.md` specify them. Here a *technique* is one rung of a ladder, and a *hint* is
+//! They follow Sudoku Explainer and its successors, oddities included. `docs/contributing/se-rating.md` and
+//! `docs/contributing/sukaku-rating.md` specify them. Here a *technique* is one rung of a ladder, and a *hint* is
 //! one instance of it, with its rating.
 
 mod aligned;

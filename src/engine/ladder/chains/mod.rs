@@ -1,4 +1,4 @@
-//! The chain techniques of Sudoku Explainer: section 6 of `docs/se-rating.md`.
+//! The chain techniques of Sudoku Explainer: section 6 of `docs/contributing/se-rating.md`.
 //!
 //! A rating depends on the length of the proof that the reference happens to find, so proofs are built
 //! in its order. What makes that fast is building few of them.

@@ -57,7 +57,7 @@ fn hints(key: &str, board: &Board, want: Want) -> Vec<(Inference, Rating)> {
 
 /// The puzzles in the last table of the specification, with their ratings.
 fn specified() -> Vec<(Puzzle, &'static str)> {
-    let rows = include_str!("../../../../docs/se-rating.md")
+    let rows = include_str!("../../../../docs/contributing/se-rating.md")
         .lines()
         .filter_map(|line| line.strip_prefix("| `"));
     rows.filter_map(|row| Some((*puzzles_in(row).first()?, row.split(" | ").nth(1)?))).collect()
