@@ -227,7 +227,7 @@ fn another_puzzle_stands_in_for_one_whose_solution_grid_is_taken() {
 #[test]
 fn needs_and_scales_select_once_they_are_known() {
     let dir = bank();
-    pick(&dir, "--needs pointing").exits(1).says("`ninefold measure --run \"classic\"`");
+    pick(&dir, "--needs pointing").exits(1).says("`ninefold measure --run classic`");
     dir.run(&["measure", "--run", "classic"]).success();
     let needed = "puzzle_id IN (SELECT puzzle_id FROM needs WHERE rule = 'pointing')";
     pick(&dir, "--needs pointing").success().prints(&graded(&dir, needed));
