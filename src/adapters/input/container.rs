@@ -206,6 +206,7 @@ impl Unpacker<'_> {
         for index in 0..archive.len() {
             self.check(archive.by_index(index).map_err(cannot_unpack)?, out)?;
         }
+        self.watch.packed(file.metadata()?.len());
         workbook::read(file, format, self.content, out)
     }
 

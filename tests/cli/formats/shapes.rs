@@ -95,6 +95,14 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
 }
 
 #[test]
+fn a_long_table_of_cells_is_cut_only_between_its_puzzles() {
+    let cell = |at: usize| format!("{},{},{},{}\n", at / 81, at / 9 % 9, at % 9, &EASY[at % 81..][..1]);
+    let text = "puzzle,row,col,value\n".to_owned() + &(0..81 * 130).map(cell).collect::<String>();
+    let ran = Sandbox::new().run_with_input(&["import", "--strict", "-"], text);
+    ran.success().says("imported 1 puzzle, skipped 129 duplicates");
+}
+
+#[test]
 fn values_keep_their_types_and_a_faulty_row_its_columns() {
     let dir = Sandbox::new();
     let float = "5.000000000000000000e+00";

@@ -245,10 +245,6 @@ impl Window<'_> {
         })
     }
 
-    fn signs(&self) -> impl Iterator<Item = Sign> {
-        self.places().filter_map(|((_, line), at)| line.at(at).sign())
-    }
-
     /// How many cells it has, unless something else is in the way.
     fn count(&self) -> Option<usize> {
         self.places().try_fold(0, |count, ((_, line), at)| match line.at(at) {

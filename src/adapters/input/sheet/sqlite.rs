@@ -50,7 +50,10 @@ pub fn read(path: &Path, content: &dyn Content, out: &mut Emitter) -> Flow {
     let (path, folder) = (path.canonicalize()?, std::cell::OnceCell::new());
     let connection = match log_of(&path) {
         None => attempt(KIND, || connect(&path, "immutable=1"))?,
-        Some((_, "-wal")) => attempt(KIND, || connect(&path, "mode=ro"))?,
+        Some((log, "-wal")) => {
+            out.watch.packed(log.metadata()?.len());
+            attempt(KIND, || connect(&path, "mode=ro"))?
+        }
         // What was not committed is undone on a copy.
         Some((journal, ending)) => {
             let made = out.watch.system(tempfile::tempdir().map_err(in_temporary_folder))?;
