@@ -121,8 +121,7 @@ impl Position {
         let mut marks = entry.marks.clone();
         for (digit, cell) in entry.text.as_deref().and_then(removed).unwrap_or_default() {
             let all = || Box::new(candidates(&digits));
-            let marks = &mut marks.get_or_insert_with(all)[cell];
-            *marks = *marks - Digits::of(digit);
+            marks.get_or_insert_with(all)[cell] -= Digits::of(digit);
         }
         let board = Board::with_marks(&digits, marks.as_deref().unwrap_or(&[Digits::ALL; 81]));
         let fields =

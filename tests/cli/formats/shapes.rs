@@ -96,7 +96,8 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
 
 #[test]
 fn a_long_table_of_cells_is_cut_only_between_its_puzzles() {
-    let cell = |at: usize| format!("{},{},{},{}\n", at / 81, at / 9 % 9, at % 9, &EASY[at % 81..][..1]);
+    let cell =
+        |at: usize| format!("{},{},{},{}\n", at / 81, at / 9 % 9, at % 9, &EASY[at % 81..][..1]);
     let text = "puzzle,row,col,value\n".to_owned() + &(0..81 * 130).map(cell).collect::<String>();
     let ran = Sandbox::new().run_with_input(&["import", "--strict", "-"], text);
     ran.success().says("imported 1 puzzle, skipped 129 duplicates");

@@ -62,6 +62,9 @@ pub struct Blocks {
     pub pieces: Vec<Piece>,
 }
 
+/// A grid with its line, and the places that it takes.
+type Found = (u64, Reading, Vec<(usize, usize)>);
+
 /// Nine rows, and where their cells stand.
 struct Window<'l> {
     /// Each with its index among the lines, if it is one of them.
@@ -192,12 +195,8 @@ impl Blocks {
         rest::describe(std::mem::take(&mut self.rest), &mut self.pieces);
     }
 
-    /// The grid that has the first line's cell in `column`, with its line and the places it takes.
-    fn grid_at(
-        &self,
-        column: isize,
-        is_final: bool,
-    ) -> Option<(u64, Reading, Vec<(usize, usize)>)> {
+    /// The grid that has the first line's cell in `column`.
+    fn grid_at(&self, column: isize, is_final: bool) -> Option<Found> {
         let all = || self.lines.iter().enumerate().map(|(at, line)| (Some(at), line));
         let nothing = Line::default();
         let padded = || all().chain(std::iter::repeat((None, &nothing)));
@@ -259,7 +258,7 @@ impl Window<'_> {
         self.places().filter(|((_, line), at)| (0..line.spots.len() as isize).contains(at)).count()
     }
 
-    fn read(&self) -> (u64, Reading, Vec<(usize, usize)>) {
+    fn read(&self) -> Found {
         let signs = self.places().map(|((_, line), at)| line.at(at).sign().unwrap_or(Sign::BLANK));
         let lines: Vec<_> = self.rows.iter().map(|&(_, line)| line).collect();
         let (line, reading) = rest::read(&signs.collect::<Vec<_>>(), &lines);

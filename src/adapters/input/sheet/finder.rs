@@ -63,7 +63,9 @@ impl<'w, 'r, 's> Finder<'w, 'r, 's> {
     pub fn row(&mut self, row: Row) -> Flow {
         let (grids, bytes) = (self.resolver.grids(), row.bytes());
         self.take(row)?;
-        self.barren = if self.resolver.grids() > grids || matches!(self.arrangement, Arrangement::CellRows(_)) {
+        self.barren = if self.resolver.grids() > grids
+            || matches!(self.arrangement, Arrangement::CellRows(_))
+        {
             (0, 0)
         } else {
             (self.barren.0 + 1, self.barren.1 + bytes)
