@@ -97,7 +97,7 @@ impl Object {
             return connection.execute_batch(&format!("DROP INDEX {old}; {definition}"));
         }
         let columns: Vec<_> = match connection.prepare(&format!("SELECT * FROM {old}")) {
-            Ok(select) => select.column_names().into_iter().map(identifier).collect(),
+            Ok(select) => select.column_names().map(identifier).collect(),
             Err(_) => vec!["broken".into()],
         };
         let columns = columns.join(", ");
