@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::sandbox::{EASY, Sandbox, project_file};
-use crate::solve::support::{assert_holds, content, listing, tamper};
+use crate::solve::support::{assert_holds, content, imported, listing, tamper};
 
 /// A sandbox whose `puzzles.db` is the fixture of a format. A released one is never made again: it
 /// stands for the databases that users have.
@@ -27,11 +27,15 @@ fn every_row(dir: &Sandbox) -> Vec<(String, String)> {
 
 #[test]
 fn every_format_opens_whole() {
-    for (format, views, solves) in [(1, 13, 36), (2, 24, 42)] {
+    let schema = "SELECT sql FROM sqlite_schema ORDER BY name";
+    let new = imported(EASY).sql(schema);
+    for (format, views, solves) in [(1, 13, 36), (2, 24, 42), (3, 26, 47)] {
         let dir = fixture(format);
         let (before, rules) = (every_row(&dir), dir.sql("SELECT key FROM rules"));
         assert_eq!(before.len(), views);
-        dir.run(&["upgrade"]).success().says("migrated puzzles.db to format 3");
+        let told = if format < 3 { "migrated puzzles.db to format 3" } else { "is up to date" };
+        dir.run(&["upgrade"]).success().says(told);
+        assert!(dir.sql(schema) == new, "format {format} has another schema than a new file");
         for (query, rows) in before {
             assert!(dir.sql(&query) == rows, "format {format}: {query}");
         }

@@ -107,7 +107,7 @@ for (name,) in duck.execute("SHOW TABLES").fetchall():
 #[test]
 #[ignore = "needs DuckDB's SQLite extension"]
 fn every_view_reads_the_same_in_duckdb() {
-    let dir = crate::upgrade::fixture(2);
+    let dir = crate::upgrade::fixture(3);
     dir.run(&["upgrade"]).success();
     let mut python = Command::new(std::env::var("DUCKDB_PYTHON").unwrap_or("python3".into()));
     python.current_dir(dir.path("")).stdin(Stdio::piped());
