@@ -43,12 +43,13 @@ fn queries(dir: &Sandbox) -> Vec<String> {
              ON b.run = a.run AND b.puzzle_id = a.puzzle_id AND b.seq = a.seq + 1"
         ));
     }
+    let pairs = queries.len();
     let cookbook = std::fs::read_to_string(project_file("docs/cookbook.md")).unwrap();
     let recipes = cookbook.split("```sql\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let connection = Connection::open(dir.path("puzzles.db")).unwrap();
     let is_plain = |sql: &&str| connection.prepare(sql).is_ok_and(|it| it.parameter_count() == 0);
     queries.extend(recipes.filter(is_plain).map(|sql| sql.trim().trim_end_matches(';').to_owned()));
-    assert!(queries.len() > 160);
+    assert!(queries.len() > pairs, "the cookbook gave no recipe");
     queries
 }
 
