@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Impossible;
-use super::shape::Shape;
+use super::shape::Givens;
 use crate::engine::rating::{Rating, Scale, Tier};
 use crate::engine::rules::Rule;
 use crate::engine::solver::RuleSet;
@@ -26,10 +26,10 @@ pub fn rating_range(
     tier: Option<Tier>,
     range: Option<&RangeInclusive<f64>>,
     scale: Scale,
-    shape: &Shape,
+    shape: &Givens,
 ) -> Result<Option<RangeInclusive<Rating>>, Impossible> {
     let (lowest, kind) = match shape {
-        Shape::Minimal => (LOWEST_MINIMAL, "minimal "),
+        Givens::Minimal => (LOWEST_MINIMAL, "minimal "),
         _ => (FULL_HOUSES, ""),
     };
     let all = (lowest.0..=HIGHEST.0).map(Rating).filter(|&rating| occurs(rating, scale));

@@ -7,7 +7,7 @@ use super::bounds::HIGHEST;
 use super::demand::{Demand, Role};
 use super::misfit::{Grade, Misfit};
 use super::miss::{BYPASSED, Miss, RULE_WRONG, STEP_MISSING};
-use super::shape::{Shape, has_symmetry};
+use super::shape::{Givens, has_symmetry};
 use super::target::Target;
 use crate::engine::board::{Board, Cells, Puzzle};
 use crate::engine::limit::{Limit, Stop};
@@ -58,7 +58,7 @@ impl<'a> Judge<'a> {
         let (target, givens) = (self.target, Cells::ALL - puzzle.grid.blanks());
         if let Some(misfit) = target.plain_misfit(givens.len(), known) {
             return Ok(Some(misfit));
-        } else if matches!(target.shape, Shape::Mask(mask) if mask.0 != givens) {
+        } else if matches!(target.shape, Givens::Mask(mask) if mask.0 != givens) {
             return Ok(Some(Misfit::Mask));
         } else if !has_symmetry(givens, target.symmetry) {
             return Ok(Some(Misfit::Symmetry(target.symmetry)));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Target;
 use super::bounds::HIGHEST;
-use super::shape::Shape;
+use super::shape::Givens;
 use crate::engine::board::symmetry::Symmetry;
 use crate::engine::rating::Rating;
 
@@ -38,9 +38,9 @@ impl Target {
     /// What shows without the grid, from its number of clues and what is known of its grade.
     pub fn plain_misfit(&self, clues: usize, Grade { er, effort }: Grade) -> Option<Misfit> {
         let has_clues = match &self.shape {
-            Shape::Minimal => true,
-            Shape::Clues(wanted) => wanted.contains(&clues),
-            Shape::Mask(mask) => mask.0.len() == clues,
+            Givens::Minimal => true,
+            Givens::Clues(wanted) => wanted.contains(&clues),
+            Givens::Mask(mask) => mask.0.len() == clues,
         };
         match (self.rating.as_ref().zip(er), self.effort.as_ref().zip(effort)) {
             _ if !has_clues => Some(Misfit::Clues(clues)),

@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::climb::climb;
 use super::orbits::{FEWEST, draw, neighbour, padded, spare_clues};
-use super::shape::{CLUES, Shape};
+use super::shape::{CLUES, Givens};
 use super::{Judge, Mask, Miss};
 use crate::engine::board::Puzzle;
 use crate::engine::limit::Stop;
@@ -51,9 +51,9 @@ pub fn attempt(
         return climb(judge, number, random, best_rating);
     }
     match &target.shape {
-        Shape::Minimal => minimal(judge, &mut random),
-        Shape::Clues(clues) => counted(judge, clues, &mut random),
-        &Shape::Mask(mask) => masked(judge, mask, &mut random),
+        Givens::Minimal => minimal(judge, &mut random),
+        Givens::Clues(clues) => counted(judge, clues, &mut random),
+        &Givens::Mask(mask) => masked(judge, mask, &mut random),
     }
 }
 

@@ -12,7 +12,7 @@ pub const CLUES: RangeInclusive<usize> = 17..=80;
 
 /// What is asked of the givens, apart from their symmetry.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum Givens {
     /// No single one can go.
     Minimal,
     /// Their number is in this range. The symmetry allows both ends.
@@ -21,7 +21,7 @@ pub enum Shape {
     Mask(Mask),
 }
 
-impl Shape {
+impl Givens {
     /// The fewest givens that are asked for, or 0.
     pub fn fewest(&self) -> usize {
         if let Self::Clues(wanted) = self { *wanted.start() } else { 0 }

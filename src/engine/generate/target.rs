@@ -8,7 +8,7 @@ use super::bounds::rating_range;
 use super::climb::FAR_OUT;
 use super::demand::{Demand, Role};
 use super::preset::span;
-use super::shape::{Shape, has_symmetry};
+use super::shape::{Givens, has_symmetry};
 use super::{Starts, Wishes};
 use crate::engine::board::symmetry::Symmetry;
 use crate::engine::board::{Cells, Puzzle};
@@ -19,7 +19,7 @@ use crate::engine::rules::Rule;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub(super) symmetry: Symmetry,
-    pub(super) shape: Shape,
+    pub(super) shape: Givens,
     pub(super) scale: Scale,
     /// The range of ER. Both ends are ratings that occur.
     pub(super) rating: Option<RangeInclusive<Rating>>,
@@ -51,7 +51,7 @@ impl Target {
         // Each full house completes one of 27 houses, and a minimal puzzle has far more empty cells.
         let is_never_hardest = |&rule: &Rule| {
             rule == Rule::BACKTRACK
-                || (rule == Rule::keyed("full-house") && shape == Shape::Minimal)
+                || (rule == Rule::keyed("full-house") && shape == Givens::Minimal)
         };
         if let Some(hardest) = &mut wishes.hardest {
             if let Some(rule) = hardest.first().filter(|_| hardest.iter().all(is_never_hardest)) {
@@ -84,7 +84,7 @@ impl Target {
     /// Whether a puzzle has its mask and its symmetry.
     pub fn has_pattern_of(&self, puzzle: &Puzzle) -> bool {
         let givens = Cells::ALL - puzzle.grid.blanks();
-        !matches!(self.shape, Shape::Mask(mask) if mask.0 != givens)
+        !matches!(self.shape, Givens::Mask(mask) if mask.0 != givens)
             && has_symmetry(givens, self.symmetry)
     }
 
@@ -130,9 +130,9 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "symmetry {}; scale {}", self.symmetry.names()[0], self.scale.name())?;
         match &self.shape {
-            Shape::Minimal => write!(f, "; minimal")?,
-            Shape::Clues(clues) => write!(f, "; clues {}..{}", clues.start(), clues.end())?,
-            Shape::Mask(mask) => write!(f, "; mask {mask}")?,
+            Givens::Minimal => write!(f, "; minimal")?,
+            Givens::Clues(clues) => write!(f, "; clues {}..{}", clues.start(), clues.end())?,
+            Givens::Mask(mask) => write!(f, "; mask {mask}")?,
         }
         if let Some(rating) = &self.rating {
             write!(f, "; rating {}..{}", rating.start(), rating.end())?;

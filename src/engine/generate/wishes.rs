@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::demand::{Role, WXYZ_WING, among, fixed_procedure};
 use super::preset::span;
-use super::shape::Shape;
+use super::shape::Givens;
 use super::{Impossible, Mask, Preset};
 use crate::engine::board::symmetry::Symmetry;
 use crate::engine::prose::list;
@@ -146,14 +146,14 @@ impl Wishes {
         hardest.chain(needs).chain(uses).filter(|(_, group)| !group.is_empty())
     }
 
-    pub(super) fn shape(&self) -> Result<Shape, Impossible> {
+    pub(super) fn shape(&self) -> Result<Givens, Impossible> {
         let mask =
             self.mask.as_deref().map(str::parse::<Mask>).transpose().map_err(Impossible::new)?;
         match (mask, &self.clues, &self.effort) {
-            (Some(mask), clues, _) => Shape::masked(mask, clues.as_ref(), self.symmetry),
-            (None, Some(clues), _) => Shape::counted(clues, self.symmetry),
+            (Some(mask), clues, _) => Givens::masked(mask, clues.as_ref(), self.symmetry),
+            (None, Some(clues), _) => Givens::counted(clues, self.symmetry),
             (None, None, Some(_)) => self.clone().with_any_clues().shape(),
-            (None, None, None) => Ok(Shape::Minimal),
+            (None, None, None) => Ok(Givens::Minimal),
         }
     }
 }

@@ -19,7 +19,7 @@ use self::moves::{keeps_pattern, neighbours};
 use self::resistance::CANDIDATE;
 pub use self::starts::Starts;
 use self::weigh::{Weigher, Weight};
-use super::shape::Shape;
+use super::shape::Givens;
 use super::{Attempt, Judge, Target};
 use crate::engine::board::symmetry::Symmetry;
 use crate::engine::board::{Cells, Grid, Puzzle};
@@ -72,7 +72,7 @@ pub fn climb(
         let (start, earlier) = starts.of_attempt(number);
         climb.wanted <<= earlier.min(DOUBLINGS);
         climb.offer([start])?;
-    } else if let Shape::Mask(mask) = target.shape {
+    } else if let Givens::Mask(mask) = target.shape {
         let drawn = mask.draw(&mut climb.random, limit)?;
         climb.offer(drawn)?;
     } else {

@@ -7,14 +7,14 @@ use crate::engine::board::symmetry::Symmetry;
 use crate::engine::board::{Cell, Cells, Grid, Puzzle};
 use crate::engine::generate::Target;
 use crate::engine::generate::orbits::{neighbour, padded, shuffled_orbits, without};
-use crate::engine::generate::shape::Shape;
+use crate::engine::generate::shape::Givens;
 
 /// A clue without which the search takes more nodes than this seldom has another that can replace it.
 const MOST_NODES: u32 = 1000;
 
 /// Whether the cells of the givens are bound by a mask or a symmetry.
 pub fn keeps_pattern(target: &Target) -> bool {
-    matches!(target.shape, Shape::Mask(_)) || target.symmetry != Symmetry::None
+    matches!(target.shape, Givens::Mask(_)) || target.symmetry != Symmetry::None
 }
 
 /// Makes one move from a puzzle: it changes a few digits, or replaces an orbit of the `untried` givens,
@@ -27,7 +27,7 @@ pub fn neighbours(
 ) -> Vec<Puzzle> {
     let (symmetry, fewest, mut found) = (target.symmetry, target.shape.fewest(), Vec::new());
     // With a symmetry, a move to other cells costs as much as a dozen of these.
-    if matches!(target.shape, Shape::Mask(_)) || (keeps_pattern(target) && random.u8(..12) > 0) {
+    if matches!(target.shape, Givens::Mask(_)) || (keeps_pattern(target) && random.u8(..12) > 0) {
         // One digit can seldom change alone.
         let cells = shuffled_orbits(Cells::ALL - puzzle.grid.blanks(), Symmetry::None, random);
         let changed = cells[..random.u8(2..=4).into()].iter().copied().flatten().collect();
@@ -58,7 +58,7 @@ pub fn neighbours(
 
 /// A puzzle less each orbit that it can spare, if the target wants it minimal.
 pub fn stripped(mut puzzle: Puzzle, target: &Target, random: &mut Rng) -> Puzzle {
-    if target.shape == Shape::Minimal {
+    if target.shape == Givens::Minimal {
         for orbit in shuffled_orbits(Cells::ALL - puzzle.grid.blanks(), target.symmetry, random) {
             puzzle.grid = without(puzzle.grid, orbit).unwrap_or(puzzle.grid);
         }

@@ -16,7 +16,7 @@ use super::resistance::{CANDIDATE, Resistance, Trials};
 use crate::engine::board::Puzzle;
 use crate::engine::generate::orbits::spare_clues;
 use crate::engine::generate::search::SPARE_CLUE;
-use crate::engine::generate::shape::Shape;
+use crate::engine::generate::shape::Givens;
 use crate::engine::generate::{Attempt, Judge, Miss, solution_class};
 use crate::engine::limit::Stop;
 use crate::engine::rating::Rating;
@@ -157,7 +157,7 @@ impl<'a, 'j> Weigher<'a, 'j> {
     /// distance from the target takes from its height.
     fn note(&mut self, puzzle: &Puzzle, mut hardness: u32) -> i32 {
         let target = self.judge.target();
-        if target.shape == Shape::Minimal {
+        if target.shape == Givens::Minimal {
             hardness += SPARE_CLUE * spare_clues(puzzle.grid, target.symmetry).count() as u32;
         }
         let miss = self.judge.miss_with(puzzle, hardness);
