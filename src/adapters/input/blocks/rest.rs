@@ -97,6 +97,14 @@ fn dense(lines: &[Line]) -> Option<(u64, Reading)> {
     let is_large = signs.iter().any(|sign| sign.char() > '4' && !sign.is_blank()) && columns != 36;
     let error = match rows {
         1 => return None,
+        // Any table of figures.
+        _ if rows > LARGEST
+            || rows != columns
+                && signs.iter().filter(|it| matches!(it, Sign::Number(_))).count() * 2
+                    > signs.len() =>
+        {
+            return None;
+        }
         _ if columns >= WIDE && (!is_large || signs.len() < FEWEST_CELLS) => return None,
         9 if nines == 9 => return Some(read(&signs, &lines.iter().collect::<Vec<_>>())),
         4.. if rows == columns && (is_even || rows >= WIDE) => CellError::Size(rows),

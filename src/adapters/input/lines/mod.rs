@@ -11,6 +11,7 @@ use super::cells::{self, Sign, misfit};
 use super::emit::{Flow, Halt};
 use super::likeness::{self, FEWEST_CELLS, Span, has_puzzle};
 use super::limits::{LINE, LONG_LINE};
+use super::names::{self, Role};
 use super::record::{Kind, Record};
 use super::resolver::{Form, Resolver};
 use super::text::Text;
@@ -120,8 +121,11 @@ impl Reader<'_, '_, '_, '_> {
                 Some(Drawn::Row(row)) => row.spots.len() > 5,
                 other => other.is_some(),
             };
-            first.is_some_and(|row| row.trim_start().starts_with('|') && !is_drawn(&row))
-                && !is_row(line)
+            let is_named = line.split('|').any(|name| names::role(name.trim()) == Role::Column);
+            let is_named = is_named && line.matches('|').count() < 10;
+            first.is_some_and(|row| {
+                row.trim_start().starts_with('|') && (is_named || !is_drawn(&row))
+            }) && !is_row(line)
         };
         if !is_fence && !is_html && !is_table {
             return Ok(false);

@@ -199,6 +199,8 @@ pub fn claim(
                 && (header.iter().any(|it| names::role(it) == names::Role::Row)
                     || run == row.values.len() && delimiter != b'\t'));
     let is_headed = (is_named || is_shaped && (is_whole || row.text.contains('"'))) && has_grid();
+    // In `PUZZLE # easy, 25 clues` the comma divides nothing.
+    let is_headed = is_headed && (is_whole || !row.text.contains(" #"));
     let is_bare = is_whole && row.filled() >= 2 || is_cells || Spread::is_like(&row);
     let is_code =
         is_code && !is_named && !(is_shaped && row.text.contains('"') && !above.contains('"'));

@@ -167,6 +167,12 @@ fn a_document_keeps_the_puzzles_before_its_fault() {
 }
 
 #[test]
+fn an_element_among_puzzles_that_has_none_is_a_fault() {
+    let games = "<all>\n<game data='$A'/>\n<game data=''/>\n<game data='$B'/>\n<game/>\n</all>";
+    check(games, "2: A | 3: no puzzle in this element | 4: B | 5: no puzzle in this element");
+}
+
+#[test]
 fn a_position_keeps_its_pencil_marks_and_its_symbols() {
     let position = |text| read_position(text).map(|position| (position.board, position.symbols));
     let line = include_str!("../../../../tests/formats/good/marks-729.txt").lines().next().unwrap();

@@ -62,6 +62,8 @@ struct Node {
     /// Whether each of its members is a puzzle by itself.
     is_collection: bool,
     has_yielded: bool,
+    /// What its puzzles are called, if it is a list or XML. Any other member of that name is a fault.
+    item_name: Option<String>,
     /// The puzzle whose later stages, further in, are only values.
     puzzle: Option<Grid>,
     /// The same, from the nodes around it.
@@ -114,7 +116,14 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
             ));
         }
         let outer = self.open.last().and_then(|parent| parent.puzzle.or(parent.outer));
-        self.open.push(Node { name, line, is_list, outer, ..Node::default() });
+        self.open.push(Node {
+            name,
+            line,
+            is_list,
+            outer,
+            item_name: is_list.then(String::new),
+            ..Node::default()
+        });
         Ok(())
     }
 
@@ -182,7 +191,8 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
             let (has_puzzle, is_inner) = (member.has_puzzle(), !member.record.is_empty());
             let is_named = others().chain([&member]).any(|it| names::is_puzzle(&it.name));
             // Two members of a record may be rivals, but more are a list by name.
-            let most = if self.syntax == Syntax::Json { 2 } else { 1 };
+            let most =
+                if self.syntax == Syntax::Json && !names::is_puzzle(&node.name) { 2 } else { 1 };
             let is_many = !is_named
                 && !has_column
                 && !is_in_list
@@ -190,7 +200,12 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
                 && others().filter(|it| it.is_puzzle()).count() >= most;
             let solutions = || node.members.iter().filter(|other| !other.grids.is_empty()).count();
             node.is_collection = match has_puzzle {
-                true if node.is_list && depth == 1 => !member.is_message,
+                // A number before the puzzle shows a row of a table.
+                true if node.is_list && depth == 1 => {
+                    !member.is_message
+                        && (others().count() > 0
+                            || !node.members.iter().any(|it| it.value.is_number()))
+                }
                 true => is_many || others().any(|other| other.name == member.name),
                 false => {
                     node.is_list
@@ -212,16 +227,20 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
                 .or(member.first_puzzle())
                 .filter(|_| !node.is_collection && (leads || node.puzzle.is_some()));
         }
+        if node.is_collection && self.syntax == Syntax::Xml && member.has_puzzle() {
+            node.item_name = Some(member.name.clone());
+        }
+        let is_item = is_grid || node.item_name.as_ref() == Some(&member.name);
         // Between the puzzles of a collection, other values are not kept for long.
-        if is_grid || !node.has_yielded || node.members.len() < 2 * FACTS {
+        if is_item || !node.has_yielded || node.members.len() < 2 * FACTS {
             node.members.push(member);
         }
-        if must_yield && (is_grid || node.is_list) { self.flush() } else { Ok(()) }
+        if must_yield && is_item { self.flush() } else { Ok(()) }
     }
 
     fn close(&mut self) -> Flow {
         let Some(depth) = self.open.len().checked_sub(1) else { return Ok(()) };
-        if self.syntax != Syntax::Json {
+        if self.syntax != Syntax::Json && !self.open[depth].is_collection {
             self.gather_runs()?;
         }
         if self.open[depth].has_yielded {
@@ -338,11 +357,14 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let puzzles = || node.members.iter().filter(|member| member.is_puzzle());
         node.is_collection |=
             puzzles().count() > 1 && !puzzles().any(|it| names::is_puzzle(&it.name));
-        let (is_collection, is_list, line) = (node.is_collection, node.is_list, node.line);
+        let (is_collection, line) = (node.is_collection, node.line);
         let is_record = !is_collection && node.members.iter().any(Member::is_puzzle);
         let is_due = |it: &mut Member| {
             let is_grid = !it.grids.is_empty() && (is_collection || is_closing);
-            is_record || is_grid || !it.record.is_empty() || is_collection && is_list
+            is_record
+                || is_grid
+                || !it.record.is_empty()
+                || is_collection && node.item_name.as_ref() == Some(&it.name)
         };
         let due: Vec<_> = node.members.extract_if(.., is_due).collect();
         if due.is_empty() {
@@ -393,7 +415,9 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
             self.resolver.record(Record { around, ..record }).map(drop)
         } else if grids.is_empty() {
             let fields = value.is_object().then(|| value.to_string());
-            self.resolver.barren(line, NO_PUZZLE, &text_of(&value), fields)
+            let cause =
+                if self.syntax == Syntax::Json { NO_PUZZLE } else { "no puzzle in this element" };
+            self.resolver.barren(line, cause, &text_of(&value), fields)
         } else {
             let (text, key) = (text_of(&value), Value::from(&*name));
             let is_key = self.syntax == Syntax::Json
