@@ -140,8 +140,6 @@ fn attempts_survive_a_merge_are_verified_and_go_with_their_source() {
 #[test]
 fn out_has_a_row_for_each_record_with_its_own_columns() {
     let dir = answers();
-    let as_texts = dir.read("out.jsonl").replace(":[[", ":\"[[").replace("]]}", "]]\"}");
-    dir.write("out.jsonl", as_texts);
     dir.run(&["check", "out.jsonl", "--answer=prediction", "--out=judged.csv"]).success();
     let csv = dir.read("judged.csv");
     let lines: Vec<_> = csv.lines().collect();
@@ -149,7 +147,7 @@ fn out_has_a_row_for_each_record_with_its_own_columns() {
                   first_fault,guesses,needed,reason,model";
     assert_eq!((lines.len(), lines[0]), (13, header));
     assert_eq!(lines[4], format!("out.jsonl,4,1,{HARD},7.6,diabolical,wrong,1,1,,,,,a"));
-    assert!(lines[11].contains(",unscored,,,,,,multiple-solutions,"), "{}", lines[11]);
+    assert!(lines[11].ends_with(",unscored,,,,,,multiple-solutions,b"), "{}", lines[11]);
     dir.run(&["check", "out.jsonl", "--answer=prediction", "--out=-"]).success().prints(&csv);
     let before = dir.read("out.jsonl");
     assert_ne!(
@@ -184,6 +182,34 @@ fn a_wrong_call_names_its_cause_and_stores_nothing() {
     check(&["--answer=predicton"]).exits(1).says("out.jsonl: no record has `predicton`");
     check(&["--answer=prediction", "--out=a.png"]).exits(2).says(".png");
     assert!(!dir.path("puzzles.db").exists());
+}
+
+#[test]
+fn an_answer_reads_the_same_however_a_model_writes_it() {
+    let right = solution(HARD);
+    let rows = |joint: &str, line: &dyn Fn(usize, String) -> String| {
+        let cells =
+            |row: usize| right[row * 9..][..9].chars().map(String::from).collect::<Vec<_>>();
+        (0..9).map(|row| line(row + 1, cells(row).join(joint)) + "\n").collect::<String>()
+    };
+    let plain = rows(" ", &|_, row| row);
+    let verdict = |text: &str| ninefold::check_answer(HARD, text).unwrap().verdict.name();
+    let misread = [
+        format!("The answer is {right}."),
+        format!("**{right}**"),
+        format!("<think>{HARD}</think><answer>{right}</answer>"),
+        format!("\\boxed{{{right}}}"),
+        format!("```\n{plain}```\nThat took 3 steps."),
+        format!("{}\nNo, rather:\n\n{plain}", plain.replacen('7', "1", 1)),
+        rows(" | ", &|_, row| format!("| {row} |")),
+        rows(" ", &|number, row| format!("Row {number}: {row}")),
+        format!(
+            "\\begin{{array}}{{ccccccccc}}\n{}\\end{{array}}",
+            rows(" & ", &|_, row| row + " \\\\")
+        ),
+    ];
+    assert_eq!(misread.iter().filter(|it| verdict(it) != "right").collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(verdict(&format!("{plain}\nNo, rather:\n{}", &plain[..90])), "unreadable");
 }
 
 #[test]

@@ -17,6 +17,7 @@ use super::{Database, Feeder, Import, ImportRequest, KEPT, Order, Pipeline, keep
 use crate::adapters::input::{Item, ReadOptions, Source};
 use crate::adapters::output::{Output, check_writable};
 use crate::adapters::store::{Access, AttemptWriter, Check, Record, Store, Submission};
+use crate::engine::check::Verdict;
 use crate::engine::prose::{list, printable};
 use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
@@ -101,8 +102,12 @@ impl Database {
             for &source in &sources {
                 judged += judge(&store, source, &check, &rules, context)?;
             }
-            rate(&store, &sources, request.timeout, context)?;
-            let summary = CheckSummary::new(import, judged, &store.verdict_counts(&sources)?);
+            let mut counts = store.verdict_counts(&sources)?;
+            if counts.iter().any(|it| it.tier.is_none() && it.verdict != Verdict::Unscored.name()) {
+                rate(&store, &sources, request.timeout, context)?;
+                counts = store.verdict_counts(&sources)?;
+            }
+            let summary = CheckSummary::new(import, judged, &counts);
             drop(store);
             if out.is_some() {
                 Output::fill(out, stream, &inputs, context, |output| {
@@ -213,10 +218,6 @@ fn rate(
 ) -> Result<()> {
     let sources: Vec<_> = sources.iter().map(i64::to_string).collect();
     let selection = Selection { sources, ..Selection::default() };
-    if selection.sources.is_empty() || store.match_count(&selection.resolve(store, context)?)? == 0
-    {
-        return Ok(());
-    }
     let (rules, record) = (Scale::Se.into(), Record::None);
     let request = SolveRequest { rules, record, timeout, selection, ..SolveRequest::default() };
     work_through(store, &[request.task(store, context)?], context, drop)
