@@ -29,7 +29,7 @@ pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
     let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
     encoder.set_color(if is_grey { png::ColorType::Grayscale } else { png::ColorType::Rgb });
     // The quick way leaves a file twice the size, which matters only for a tall chart.
-    let is_large = width * height > 6_000_000;
+    let is_large = width * height > 4_000_000;
     encoder.set_compression(if is_large {
         png::Compression::Default
     } else {
