@@ -160,7 +160,7 @@ fn nothing_can_be_written() {
 fn a_misspelt_name_gets_a_suggestion() {
     let dir = two_puzzles();
     for (sql, advice) in [
-        ("SELECT * FROM slves", "Did you mean solves?"),
+        ("SELECT * FROM slves", "Did you mean solves or moves?"),
         ("SELECT p.clus FROM puzzles AS p", "Did you mean clues?"),
         ("SELECT tier FROM solves", "There is a column tier in ratings, scale_ratings."),
         ("SELECT meddian(1)", "Did you mean median?"),

@@ -6,7 +6,7 @@ use super::Listing;
 use crate::adapters::output::csv_text;
 use crate::table::{ValueRef, as_text};
 
-/// Nearly every cell is a number or a key, which needs no quotes. The `csv` crate would take a third
+/// Nearly every cell is a number or a key, which needs no quotes. The `csv` crate would take a fifth
 /// of a query's work to find that out.
 pub struct Csv<'a> {
     out: &'a mut dyn Write,
