@@ -22,7 +22,8 @@ pub fn role(name: &str) -> Role {
     let Some(lower) = buffer.get_mut(..name.len()) else { return Role::Other };
     lower.copy_from_slice(name.as_bytes());
     lower.make_ascii_lowercase();
-    let name = std::str::from_utf8(lower).unwrap_or_default();
+    let is_lower = lower == name.as_bytes();
+    let name = if is_lower { name } else { std::str::from_utf8(lower).unwrap_or_default() };
     match name {
         "puzzle" | "puzzles" | "quiz" | "quizzes" | "question" | "questions" | "problem"
         | "grid" | "board" | "givens" | "clues" | "sudoku" | "mission" | "data" | "cells_data" => {

@@ -126,14 +126,13 @@ fn decide(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow<Sha
         });
         let claims = claims.filter_map(|delimiter| {
             let row = csv::peek(text, start, delimiter)?.0;
-            let is_framed = delimiter == b'|'
-                && !line.contains(|c: char| c.is_alphanumeric() && line.len() > 80);
-            let is_barred = delimiter == b'|'
-                && line.trim_start().starts_with('|')
-                && line.trim_end().ends_with('|')
-                && line.matches('|').count() < 80;
+            // Bars also frame a drawn grid or a Markdown table.
+            let is_framed = line.len() < 81
+                || line.trim().starts_with('|')
+                    && line.trim().ends_with('|')
+                    && line.matches('|').count() < 80;
             let claim = sheet::claim(&row, &above, delimiter, is_code, options);
-            claim.filter(|_| !is_framed && !is_barred).map(|claim| (claim, delimiter))
+            claim.filter(|_| delimiter != b'|' || !is_framed).map(|claim| (claim, delimiter))
         });
         if let Some((_, delimiter)) = claims.max_by_key(|&(claim, _)| claim) {
             return Ok(Shape::Sheet(delimiter));

@@ -23,10 +23,9 @@ pub fn text_of(value: &Value) -> String {
 /// The grids in a value called `name`. Usually that is all of it.
 pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
     let grid = match value {
+        _ if is_small(value) => None,
         Value::String(text) => return in_text(text),
-        Value::Number(number) => {
-            number.as_f64().filter(|it| (1e50..1e82).contains(it)).map(|_| Err(CellError::Number))
-        }
+        Value::Number(_) => Some(Err(CellError::Number)),
         Value::Array(items) if names::role(name) != Role::Steps => in_list(name, items),
         Value::Object(rows) if rows.len() == 9 => {
             in_list(name, &rows.values().cloned().collect::<Vec<_>>()).filter(Result::is_ok)
@@ -34,6 +33,16 @@ pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
         _ => None,
     };
     grid.into_iter().collect()
+}
+
+/// Whether a value is plainly no grid, nor the number that a spreadsheet makes of one.
+#[inline]
+pub fn is_small(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.len() < 16 && !text.as_bytes().contains(&b'+'),
+        Value::Number(number) => !number.as_f64().is_some_and(|it| (1e50..1e82).contains(&it)),
+        other => !other.is_array() && !other.is_object(),
+    }
 }
 
 /// Whether `reading` is `puzzle` again, or a later stage of it that is not yet its solution.
@@ -44,9 +53,7 @@ pub fn is_stage(reading: &Reading, puzzle: &Grid) -> bool {
 }
 
 fn in_text(text: &str) -> Vec<Reading> {
-    if text.len() < 16 && !text.contains("E+") && !text.contains("e+") {
-        return Vec::new();
-    } else if let Some(whole) = likeness::whole_value(text).map(Ok).or_else(|| saved_game(text)) {
+    if let Some(whole) = likeness::whole_value(text).map(Ok).or_else(|| saved_game(text)) {
         return vec![whole];
     } else if text.len() > 1000 && !text.contains(|c: char| c.is_ascii_digit()) {
         return Vec::new();

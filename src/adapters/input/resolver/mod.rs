@@ -235,7 +235,11 @@ impl<'r, 's> Resolver<'r, 's> {
     /// Counts an item that is about to be held or passed on, after those before it.
     #[inline]
     fn make_way(&mut self) -> Flow {
-        self.deferred.drain(..).try_for_each(|(line, fault)| self.out.item(line, Err(fault)))?;
+        if self.is_at_start() {
+            self.deferred
+                .drain(..)
+                .try_for_each(|(line, fault)| self.out.item(line, Err(fault)))?;
+        }
         self.release()?;
         self.items += 1;
         Ok(())

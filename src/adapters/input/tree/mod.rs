@@ -149,6 +149,9 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
     }
 
     fn member(&mut self, name: String, line: u64, value: Value) -> Member {
+        if value::is_small(&value) {
+            return Member { name, line, value, ..Member::default() };
+        }
         let is_inert =
             self.resolver.options.aside(&name).is_some() || names::role(&name) == Role::Steps;
         let mut grids = if is_inert { Vec::new() } else { value::grids(&name, &value) };
