@@ -60,8 +60,14 @@ pub struct Store {
 }
 
 enum Lock {
-    Reader { _folder: Option<File> },
-    Writer { _lock: WriteLock },
+    Reader {
+        _folder: Option<File>,
+    },
+    /// `keeps_log` leaves the file in WAL mode, which the program that calls the job may have chosen.
+    Writer {
+        _lock: WriteLock,
+        keeps_log: bool,
+    },
 }
 
 /// Opens further connections that read what a [`Store`] reads, on any thread.
@@ -125,6 +131,7 @@ impl Store {
         if format < LATEST {
             migration::require_room(&connection, format, path)?;
         }
+        let keeps_log = !context.is_command() && is_logging(&connection)?;
         // With the log on, a migration that is killed leaves no journal, which a reader could not roll back.
         start_logging(&mut connection, path, context)?;
         let is_writing = stop_at_cancellation(&mut connection, context)?;
@@ -140,7 +147,7 @@ impl Store {
             migration: Cell::default(),
             path: path.into(),
             copy: None,
-            lock: Lock::Writer { _lock },
+            lock: Lock::Writer { _lock, keeps_log },
         };
         if format < LATEST {
             migration::migrate(&store.connection, format, context)?;
@@ -211,11 +218,14 @@ fn file(path: &Path, copy: &Option<Arc<TempDir>>) -> PathBuf {
     copy.as_ref().map_or_else(|| path.into(), |copy| copy.path().join(migration::COPY))
 }
 
+fn is_logging(connection: &Connection) -> rusqlite::Result<bool> {
+    connection.pragma_query_value(None, "journal_mode", |row| Ok(row.get::<_, String>(0)? == "wal"))
+}
+
 /// Turns on the write-ahead log, which lets others read while this command writes.
 fn start_logging(connection: &mut Connection, path: &Path, context: &Context) -> Result<()> {
     let mut wait = Wait::for_reader(context, path, STARTING_PATIENCE);
-    let mode: String = connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
-    if mode == "wal" {
+    if is_logging(connection)? {
         return lock_folder(path, File::try_lock, wait).map(drop);
     }
     // The switch changes only header bytes. Made without a journal file, it cannot leave one behind.
@@ -259,6 +269,9 @@ impl Drop for Store {
             let path = self.path.display();
             self.context
                 .notice(format!("keep {path}-wal with {path}, which lacks its rows: {cause}"));
+        }
+        if matches!(self.lock, Lock::Writer { keeps_log: true, .. }) {
+            return;
         }
         let deadline = Instant::now() + CLOSING_PATIENCE;
         while switch_to(&self.connection, "memory").is_err() && Instant::now() < deadline {
