@@ -154,6 +154,7 @@ fn what_we_wrote_into_a_folder_does_not_fail_its_import() {
     dir.run(&["export", "--out", "book.pdf"]).success();
     dir.run(&["explain", EASY, "--step", "1", "--out", "step.svg"]).success();
     dir.write("counts.csv", dir.run(&["query", "--format=csv", "SELECT 1 AS n"]).stdout);
+    dir.write("ratings.csv", "er,n\n1.2,4\n2.3,1\n4.5,2\n7.1,3\n");
     dir.run(&["import", "--strict", "."]).success().says("book.pdf: warning: passed over");
     assert_eq!(dir.sql("SELECT count(*) FROM sources"), "1");
 }

@@ -194,7 +194,12 @@ fn framed(line: &str) -> Option<Row> {
 /// Cells side by side, or with anything between them that is not a cell.
 fn packed(line: &str, among_symbols: bool) -> Option<Row> {
     let shape = line.trim().bytes().map(|byte| if byte.is_ascii_digit() { b'9' } else { byte });
-    if shape.eq(*b"9999-99-99") || is_time(line) {
+    // A few numbers in columns, such as `7.2,1`, are not the row of a small grid.
+    let is_figures = line.len() < 11
+        && line.trim_end_matches(',').contains(',')
+        && line.split(',').any(|it| it.trim().len() > 1)
+        && line.matches(is_cell).count() < 8;
+    if shape.eq(*b"9999-99-99") || is_time(line) || is_figures {
         return None;
     }
     // A `+` that is no player's mark divides the boxes.
