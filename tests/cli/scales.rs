@@ -54,9 +54,12 @@ fn pencil_marks_are_rated_as_the_reference_rates_them() {
 }
 
 #[test]
-fn a_sukaku_needs_the_flag_and_explain_agrees_on_it() {
+fn a_sukaku_needs_its_marks_and_explain_agrees_on_it() {
     let (dir, (marks, ratings)) = (Sandbox::new(), sukaku());
-    dir.run_with_input(&["rate", "--marks=ignore"], &marks).exits(1).prints("").says("--marks");
+    dir.run_with_input(&["rate", "--marks=ignore"], &marks)
+        .exits(1)
+        .prints("")
+        .says("with its pencil marks it has one");
     let walk = dir.run(&["explain", &marks, "--rules", "se"]).success().stdout;
     assert!(walk.contains(&format!("ER/EP/ED is {ratings}")), "{walk}");
 }

@@ -51,7 +51,7 @@ impl Symmetry {
         }
     }
 
-    /// Its bit in [`Symmetries::bits`]. Databases store these, so they never change.
+    /// Its bit in `Symmetries::bits`. Databases store these, so they never change.
     pub const fn bit(self) -> u8 {
         match self {
             Self::None => 0,

@@ -73,7 +73,7 @@ pub struct Guessed {
 pub enum StepChoice {
     /// By its number.
     Number(NonZeroUsize),
-    /// See [`Walk::hardest`].
+    /// See `Walk::hardest`.
     Hardest,
 }
 

@@ -67,7 +67,7 @@ pub fn simulate(puzzle: &Puzzle, mut report: impl FnMut(Offer)) {
     let mut players = Players::new(puzzle);
     let mut empty = players.blanks.len() as u8;
     while empty > 0 {
-        if empty % 4 == 0 {
+        if empty.is_multiple_of(4) {
             players.forget_filled();
         }
         let counts = players.find_singles();
