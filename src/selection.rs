@@ -37,10 +37,14 @@ pub struct Selection {
     #[arg(long, value_name = "RANGE", value_parser = range)]
     #[serde(deserialize_with = "loose", serialize_with = "as_pair")]
     pub rating: Option<RangeInclusive<f64>>,
-    /// The scale of ratings and tiers. If nothing is rated on `se`, one that has ratings stands in
-    #[arg(long, ignore_case = true, default_value_t)]
-    #[serde(deserialize_with = "loose")]
+    /// The scale of ratings and tiers. The default, `se`, gives way to one that has rated more.
+    #[arg(skip)]
+    #[serde(skip_deserializing)]
     pub scale: Scale,
+    /// The scale of ratings and tiers [default: se, unless another has rated more of the puzzles]
+    #[arg(long = "scale", value_name = "SCALE", ignore_case = true)]
+    #[serde(rename = "scale", deserialize_with = "loose", skip_serializing)]
+    pub named_scale: Option<Scale>,
     /// Only this range of effort, such as 8..9.5
     #[arg(long, value_name = "RANGE", value_parser = range)]
     #[serde(deserialize_with = "loose", serialize_with = "as_pair")]
@@ -84,7 +88,12 @@ pub struct Selection {
 impl Selection {
     /// Whether it asks for nothing, so that every puzzle meets it.
     pub(crate) fn is_everything(&self) -> bool {
-        *self == Self { scale: self.scale, ..Self::default() }
+        *self == Self { scale: self.scale, named_scale: self.named_scale, ..Self::default() }
+    }
+
+    /// The scale that it insists on, if any.
+    pub(crate) fn asked_scale(&self) -> Option<Scale> {
+        self.named_scale.or(Some(self.scale).filter(|&scale| scale != Scale::default()))
     }
 
     /// Whether only rated puzzles can meet it, whatever its SQL condition.
@@ -95,8 +104,9 @@ impl Selection {
     /// What it asks for, as the keyword and the text of each option. One that takes several comes as often.
     pub(crate) fn options(&self) -> Vec<(String, String)> {
         let (own, usual) = (serde_json::json!(self), serde_json::json!(Self::default()));
-        let given =
-            own.as_object().into_iter().flatten().filter(|&(name, value)| usual[name] != *value);
+        let given = own.as_object().into_iter().flatten().filter(|&(name, value)| {
+            usual[name] != *value || name == "scale" && self.named_scale.is_some()
+        });
         given
             .flat_map(|(name, value)| {
                 as_typed(name, value).into_iter().map(|text| (name.clone(), text))

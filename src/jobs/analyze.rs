@@ -109,7 +109,7 @@ impl Database {
                 reached(Milestone::Solved(&solved));
                 summary.runs.push(solved);
             })?;
-            let all = Selection { scale: request.scale, ..Selection::default() };
+            let all = Selection { named_scale: Some(request.scale), ..Selection::default() };
             summary.tiers = store.tier_counts(&all.resolve(&store, context)?)?;
             let sources = store.source_summaries()?;
             drop(store);
@@ -118,7 +118,8 @@ impl Database {
                 let measures = vec![Measure::SolutionClass];
                 self.measure(&MeasureRequest { measures, ..MeasureRequest::default() }, context)?;
             }
-            self.report(&ReportRequest { out: Some(folder), ..ReportRequest::default() }, context)
+            let report = ReportRequest { out: Some(folder), selection: all, ..Default::default() };
+            self.report(&report, context)
         };
         let report = solve_and_report().map_err(|error| error.having_kept(KEPT))?;
         Ok(AnalyzeSummary { page: Some(report.page), ..summary })

@@ -22,6 +22,16 @@ impl Selection {
         Ok(filter)
     }
 
+    /// As [`Selection::resolve`], for a job that writes the ratings out.
+    pub(crate) fn resolve_to_write(&self, store: &Store, context: &Context) -> Result<Filter> {
+        let filter = self.resolve(store, context)?;
+        // A run's own scale may yet take over.
+        if !self.needs_ratings() && filter.solved_by.is_none() {
+            self.tell_of_scale(&filter, context);
+        }
+        Ok(filter)
+    }
+
     /// As [`Selection::resolve`], but no version of a file is left out, and if there are `runs`, rules
     /// are looked up only in those.
     pub(crate) fn resolve_among(
@@ -43,16 +53,26 @@ impl Selection {
         if let Some(name) = &self.collection {
             require_collection(store, name)?;
         }
-        filter.selection.scale = scale_in_use(store, self.scale)?;
+        filter.selection.scale = match self.asked_scale() {
+            Some(scale) => scale,
+            None => store.usual_scale(&filter.source_ids, self.collection.as_deref())?,
+        };
+        // The commands that a report suggests must name the scale wherever it is in doubt.
+        filter.selection.named_scale = store.scales_compete()?.then_some(filter.scale);
         filter.solved_by = self.find_run(runs, store, context)?;
         store.check_condition(&filter).map_err(|why| Error::in_field("where", why))?;
         if self.needs_ratings() {
-            if filter.scale != self.scale {
-                context.notice(format!("taking the ratings of `{}`", filter.scale));
-            }
+            self.tell_of_scale(&filter, context);
             require_ratings(store, filter.scale, context)?;
         }
         Ok(filter)
+    }
+
+    /// Says so if another scale stands in for the default one.
+    fn tell_of_scale(&self, filter: &Filter, context: &Context) {
+        if filter.scale != self.asked_scale().unwrap_or_default() {
+            context.notice(format!("taking the ratings of `{}`", filter.scale));
+        }
     }
 
     fn find_run(&self, among: &[Run], store: &Store, context: &Context) -> Result<Option<Run>> {
@@ -68,8 +88,8 @@ impl Selection {
             .then(|| runs[0].name.clone());
         runs.retain(|run| self.groups().all(|group| has_any(run, group)));
         runs.retain(|run| self.solvable.as_ref().is_none_or(|set| starts_with(run, set)));
-        if self.scale != Scale::default() {
-            runs.sort_by_key(|run| run.scale != Some(self.scale));
+        if let Some(scale) = self.asked_scale().filter(|&scale| scale != Scale::default()) {
+            runs.sort_by_key(|run| run.scale != Some(scale));
         }
         let Some(first) = runs.first() else { return Err(self.no_run_fits(only)) };
         let run = if self.needs.is_empty() { first } else { measured(store, &runs, context)? };
@@ -88,18 +108,6 @@ impl Selection {
             None => format!("no run has {wanted}; {solve} adds a run"),
         })
     }
-}
-
-/// The scale that was asked for or, if that is the default and has no rating, the first that has one.
-fn scale_in_use(store: &Store, asked: Scale) -> Result<Scale> {
-    if asked == Scale::default() {
-        for scale in Scale::ALL {
-            if store.has_ratings(scale)? {
-                return Ok(scale);
-            }
-        }
-    }
-    Ok(asked)
 }
 
 fn has_any(run: &Run, group: &[Rule]) -> bool {

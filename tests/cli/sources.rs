@@ -130,3 +130,16 @@ fn deleted_fields_and_renamed_paths_leave_no_trace_in_the_file() {
     assert!(!holds("SECRET") && !holds("b.txt") && holds("public"));
     dir.run(&["verify"]).success();
 }
+
+#[test]
+fn an_edited_file_is_known_again_from_another_folder() {
+    let dir = Sandbox::new();
+    std::fs::create_dir(dir.path("in")).unwrap();
+    dir.write("in/a.txt", format!("{EASY}\n{HARD}\n"));
+    dir.run(&["import", "in/a.txt"]).success();
+    dir.write("in/a.txt", EASY);
+    let mut import = dir.command(&["import", "a.txt", "--db", "../puzzles.db"]);
+    assert!(import.current_dir(dir.path("in")).output().unwrap().status.success());
+    assert_eq!(dir.sql("SELECT superseded_by FROM sources WHERE id = 1"), "2");
+    assert_eq!(dir.run(&["export"]).success().stdout.lines().count(), 1);
+}

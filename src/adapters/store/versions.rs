@@ -32,13 +32,18 @@ impl Store {
             let key = SourceKey { hash, options };
             by_name.entry(name(&path)).or_default().push(Version { id, path, key });
         }
+        let folder = self.path().parent().unwrap_or(Path::new(""));
         for (path, key) in read.iter().filter(|(path, _)| path != "-") {
             let Some(namesakes) = by_name.get(&name(path)).filter(|all| all.len() > 1) else {
                 continue;
             };
             let Ok(file) = Path::new(path).canonicalize() else { continue };
+            // A path is stored as it was given: if it leads nowhere from here, then most likely
+            // from the database's folder.
             let is_of_file = |version: &&Version| {
-                Path::new(&version.path).canonicalize().is_ok_and(|theirs| theirs == file)
+                let theirs = Path::new(&version.path).canonicalize();
+                let theirs = theirs.or_else(|_| folder.join(&version.path).canonicalize());
+                theirs.is_ok_and(|theirs| theirs == file)
             };
             let versions: Vec<_> = namesakes.iter().filter(is_of_file).collect();
             if let Some(latest) = versions.iter().find(|version| version.key == *key) {

@@ -10,6 +10,7 @@ use crate::adapters::input::{InputFormat, ReadOptions};
 use crate::adapters::output::choose_format;
 use crate::engine::explain::StepChoice;
 use crate::engine::explain::text::Marks;
+use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
 use crate::spelling::field;
@@ -122,6 +123,7 @@ impl ExplainRequest {
     pub(super) fn subject(&self) -> Result<Subject> {
         let paths: Vec<_> = self.puzzle.iter().chain(&self.files).cloned().collect();
         let (id, conditions) = (field("id"), Selection { run: None, ..self.selection.clone() });
+        let scale = conditions.asked_scale().unwrap_or_default();
         let misplaced = match (&paths[..], self.id) {
             ([], None) => return Ok(Subject::Selection(self.selection.clone().into())),
             ([_, ..], Some(_)) => format!("{id} names a stored puzzle, so it takes no other"),
@@ -130,10 +132,10 @@ impl ExplainRequest {
                     "a selection chooses among stored puzzles, so it takes no puzzle, file or {id}"
                 )
             }
-            _ if conditions != Selection::default() => format!(
+            _ if scale != Scale::default() => format!(
                 "{} selects puzzles; to explain on it, give {}",
                 field("scale"),
-                field("rules").is(conditions.scale)
+                field("rules").is(scale)
             ),
             (_, Some(id)) => return Ok(Subject::Id(id)),
             ([text], _) if self.files.is_empty() && !is_file(text) => {

@@ -102,7 +102,11 @@ impl Database {
         let follows_input = distinct || options.keep_fields;
         let source = || {
             let (store, chosen) = (open()?, Chosen::Matching { after, distinct, follows_input });
-            Ok(Source { filter: request.selection.resolve(&store, context)?, store, chosen })
+            Ok(Source {
+                filter: request.selection.resolve_to_write(&store, context)?,
+                store,
+                chosen,
+            })
         };
         write(source, options, &inputs, stdout, context)
     }

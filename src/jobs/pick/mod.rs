@@ -218,7 +218,7 @@ impl PickRequest {
         context: &Context,
     ) -> Result<(Choice, Filter, HashMap<i64, Member>)> {
         self.save.iter().try_for_each(|name| require_free(store, name))?;
-        let filter = self.selection.resolve(store, context)?;
+        let filter = self.selection.resolve_to_write(store, context)?;
         let quota = match (self.count, self.per_tier) {
             (Some(count), _) => Quota::Overall(count),
             (_, Some(count)) => Quota::PerTier(count),

@@ -124,8 +124,9 @@ impl Database {
 
 /// What a new puzzle has to be like to meet a selection, unless only a stored one can.
 fn wishes(selection: &Selection) -> Option<Wishes> {
-    let Selection { tiers, rating, scale, effort, clues, symmetries, hardest, uses, needs, .. } =
+    let Selection { tiers, rating, effort, clues, symmetries, hardest, uses, needs, .. } =
         selection.clone();
+    let scale = selection.asked_scale().unwrap_or_default();
     let (tier, symmetry) =
         (tiers.into_iter().max(), symmetries.first().copied().unwrap_or_default());
     let grade = Wishes { tier, rating, scale, effort, ..Wishes::default() };
@@ -143,7 +144,7 @@ impl Lesson {
         set: &Option<RuleSet>,
         selection: &Selection,
     ) -> Result<Self, Impossible> {
-        let (uses, scale) = (vec![rules.to_vec()], selection.scale);
+        let (uses, scale) = (vec![rules.to_vec()], selection.asked_scale().unwrap_or_default());
         let set = Wishes { uses, scale, rules: set.clone(), ..Wishes::default() }.rule_set()?;
         let own: Vec<_> = rules.iter().copied().filter(|rule| set.rules().contains(rule)).collect();
         if own.is_empty() {

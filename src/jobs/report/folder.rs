@@ -61,6 +61,12 @@ pub fn check<'n>(folder: &Path, names: impl IntoIterator<Item = &'n str>) -> Res
     Ok(())
 }
 
+/// The files of the report in `folder` whose content these would replace or remove.
+pub fn outdated(folder: &Path, files: &[Content]) -> Vec<PathBuf> {
+    let new = files.iter().map(|(name, bytes)| (name.clone(), checksum(bytes))).collect();
+    unchanged(folder).difference(&new).map(|(name, _)| folder.join(name)).collect()
+}
+
 /// Puts these files in the place of the report that `folder` holds, if any.
 pub fn replace(folder: &Path, files: &[Content], context: &Context) -> Result<()> {
     check(folder, files.iter().map(|(name, _)| name.as_str()))?;

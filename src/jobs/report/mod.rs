@@ -119,6 +119,7 @@ impl Database {
             Error::Interrupted(_) => Error::interrupted().having_kept("No report was written"),
             other => other,
         })?;
+        self.spare_all_imported(&folder::outdated(&folder, &files), context)?;
         folder::replace(&folder, &files, context)?;
         Ok(ReportSummary { page: folder.join(folder::PAGE) })
     }
@@ -144,7 +145,8 @@ impl Database {
             let (narrowing, _) = workbench.narrowing_of(query, parameters)?;
             let [runs, sources] = ["run", "source"].map(|name| Parameter::texts(parameters, name));
             let by = (series.is_some() || sources.len() > 1).then(|| "source".into());
-            let selection = Selection { sources, scale: narrowing.scale, ..Selection::default() };
+            let named_scale = Some(narrowing.scale);
+            let selection = Selection { sources, named_scale, ..Selection::default() };
             let request = ReportRequest { out: None, runs, by, selection };
             let study = Study::new(workbench, self.path(), &request, narrowing, context)?;
             match (topic.make)(&Facts::for_chart(workbench, study, topic.queries, context)?) {

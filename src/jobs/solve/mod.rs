@@ -77,7 +77,8 @@ impl Database {
     /// Solves the puzzles that the run has not solved yet, so an interrupted run goes on where it
     /// stopped. A puzzle on which the solver fails is told to the observer, and the rest goes on.
     pub fn solve(&self, request: &SolveRequest, context: &Context) -> Result<SolveSummary> {
-        let (scale, rules) = (request.selection.scale, request.rule_set()?);
+        let (scale, rules) =
+            (request.selection.asked_scale().unwrap_or_default(), request.rule_set()?);
         if request.selection.is_everything()
             && scale != Scale::default()
             && rules.scale() != Some(scale)

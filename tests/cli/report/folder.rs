@@ -42,3 +42,15 @@ fn analyze_finds_a_file_in_the_way_before_it_imports_anything() {
     dir.run(&["analyze", "one.txt", "--out", "."]).exits(1).says("index.html");
     assert_eq!(files(&dir, "."), ["index.html", "one.txt"]);
 }
+
+#[test]
+fn a_file_of_the_report_that_was_imported_is_not_replaced() {
+    let dir = two_puzzles();
+    dir.run(&["report"]).success();
+    let page = "puzzles-report/index.html";
+    let before = dir.read(page);
+    dir.run(&["import", page]).success();
+    dir.run(&["report", "--where", "id = 1"]).exits(1).says("index.html: it was imported");
+    assert_eq!(dir.read(page), before);
+    dir.run(&["report", "--out", "other"]).success();
+}

@@ -101,3 +101,32 @@ fn a_selection_leaves_out_what_only_an_earlier_version_of_a_file_held() {
     assert_eq!(selected(&dir, &[]), "6");
     assert_eq!(selected(&dir, &["--source", "1"]), "10");
 }
+
+#[test]
+fn a_named_scale_is_kept_and_a_few_ratings_on_se_hide_no_others() {
+    let dir = imported(&sample(32));
+    dir.run(&["solve", "--rules", "sukaku"]).success();
+    let rated = |flags: &[&str]| {
+        let ran = dir.run(&[&["export", "--format", "jsonl"], flags].concat()).success();
+        ran.stdout.lines().filter(|line| !line.contains("\"er\":null")).count()
+    };
+    let in_tiers = |flags: &[&str]| {
+        let ran = dir.run(&[&["query", "tiers", "--format", "csv"], flags].concat()).success();
+        let counts = ran.stdout.lines().skip(1).map(|line| line.split(',').nth(1).unwrap());
+        counts.map(|count| count.parse::<usize>().unwrap()).sum::<usize>()
+    };
+    assert_eq!((rated(&[]), rated(&["--scale", "se"]), in_tiers(&[])), (10, 0, 10));
+    dir.run(&["pick", "--scale", "se", "--tier", "hard"]).exits(1).says("no puzzle is rated");
+
+    dir.write("plan.toml", "name = 'book'\n[[level]]\npreset = 'beginner'\ncount = 2\n");
+    dir.run(&["bank", "plan.toml"]).success();
+    assert_eq!((rated(&[]), rated(&["--scale", "se"])), (10, 2));
+    assert_eq!(rated(&["--collection", "book"]), 2);
+    assert_eq!((in_tiers(&[]), in_tiers(&["--param", "source=generated-book/beginner"])), (10, 2));
+    dir.run(&["export"]).success().says("ratings of `sukaku`");
+    dir.run(&["report", "--scale", "se"]).success();
+    assert!(dir.read("puzzles-report/index.html").contains("--scale se"));
+
+    dir.run(&["solve", "--rules", "se"]).success();
+    assert_eq!((rated(&[]), rated(&["--scale", "sukaku"])), (12, 10));
+}

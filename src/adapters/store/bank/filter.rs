@@ -185,6 +185,40 @@ impl Store {
         self.connection.prepare(&format!("SELECT 1 FROM {}", ratings_table(scale)))?.exists([])
     }
 
+    /// Whether some puzzle lacks a rating on the default scale, while another scale is in use.
+    pub fn scales_compete(&self) -> crate::error::Result<bool> {
+        for other in Scale::ALL.into_iter().filter(|&scale| scale != Scale::default()) {
+            if self.has_ratings(other)? {
+                return Ok(self.rated_count(Scale::default())? < self.puzzle_count()?);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The scale that has rated the most puzzles of these sources and this collection, as far as
+    /// they are given. Of equals it is the first, which is the default.
+    pub fn usual_scale(
+        &self,
+        sources: &[i64],
+        collection: Option<&str>,
+    ) -> crate::error::Result<Scale> {
+        if !self.scales_compete()? {
+            return Ok(Scale::default());
+        }
+        let (collection, rating) = (collection.map(String::from), Some(0.0..=f64::INFINITY));
+        let selection = Selection { collection, rating, ..Selection::default() };
+        let mut rated = Filter { source_ids: sources.into(), ..selection.into() };
+        let mut best = (0, Scale::default());
+        for scale in Scale::ALL {
+            rated.selection.scale = scale;
+            let count = self.match_count(&rated)?;
+            if count > best.0 {
+                best = (count, scale);
+            }
+        }
+        Ok(best.1)
+    }
+
     /// Checks that a filter's condition, if it has one, is one SQL expression on its tables.
     pub fn check_condition(&self, filter: &Filter) -> Result<(), ConditionError> {
         let Some(condition) = &filter.condition else { return Ok(()) };

@@ -2,6 +2,7 @@
 
 use super::{Narrowing, Reader, Tally, as_select, as_subquery};
 use crate::adapters::store::workbench::{NamedQuery, Parameter, Workbench, text};
+use crate::engine::rating::Scale;
 use crate::error::Result;
 use crate::table::Value;
 
@@ -66,8 +67,28 @@ impl Workbench {
             narrowing.runs = Some(names.collect::<Result<_>>()?).filter(|_| query.narrows_by_run());
         }
         let scale = narrowing.parameter("scale").and_then(|scale| scale.to_string().parse().ok());
-        narrowing.scale = scale.unwrap_or_default();
+        narrowing.scale = match scale {
+            Some(scale) => scale,
+            None => self.usual_scale(query, given)?,
+        };
         Ok((narrowing, columns))
+    }
+
+    /// The scale of a query that names none, chosen as for a selection. `check` rates on the default.
+    fn usual_scale(&self, query: NamedQuery, given: &[Parameter]) -> Result<Scale> {
+        let reads = |view| text::reads_from(query.sql, view);
+        if reads("attempts") || !(reads("ratings") || query.sql.contains(":scale")) {
+            return Ok(Scale::default());
+        }
+        let mut sources = Vec::new();
+        for name in Parameter::texts(given, "source") {
+            sources.extend(self.sources_named(&name)?);
+        }
+        let scale = self.store.usual_scale(&sources, None)?;
+        if scale != Scale::default() {
+            self.store.context.notice(format!("taking the ratings of `{scale}`"));
+        }
+        Ok(scale)
     }
 
     fn quick_sql(&self, query: NamedQuery, narrowing: &Narrowing) -> Result<String> {
