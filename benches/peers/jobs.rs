@@ -46,7 +46,23 @@ pub fn advanced(bench: &Bench, hodoku: Option<&str>) -> Result<()> {
     let command = "ninefold solve --rules advanced";
     let (ours, theirs) = bench.race("cp imported.db puzzles.db", command, rival.as_deref())?;
     let theirs = ("HoDoKu", theirs.map(|usage| usage.processor));
-    speedup("solve top1465 with advanced", ours.processor, theirs, 100.0)
+    speedup("solve top1465 with advanced", ours.processor, theirs, 100.0)?;
+    let extreme = bench.time("cp imported.db puzzles.db", "ninefold solve --rules extreme")?;
+    figure("  extreme, against that", extreme.processor / ours.processor, "x", AtMost(3.0))
+}
+
+/// The median of five seeds, in processor time.
+pub fn climb(bench: &Bench) -> Result<()> {
+    for (rating, most) in [(9.5, 15.0), (10.5, 120.0)] {
+        let time = |seed| {
+            let command = format!("ninefold generate --count 10 --rating {rating}.. --seed {seed}");
+            Ok(bench.run(&command)?.processor)
+        };
+        let mut times = (1..=5).map(time).collect::<Result<Vec<_>>>()?;
+        times.sort_by(f64::total_cmp);
+        figure(&format!("ten rated {rating} or more: {times:.1?}"), times[2], " s", AtMost(most))?;
+    }
+    Ok(())
 }
 
 pub fn banks(bench: &Bench) -> Result<()> {
@@ -67,7 +83,23 @@ pub fn python(bench: &Bench, python: Option<&str>) -> Result<()> {
         return Ok(());
     };
     bench.load(&bench.corpus(MIN17)?)?;
-    let script =
-        format!("{python} -c 'import ninefold; ninefold.rate_many(open(\"puzzles.txt\"))'");
-    at_most(bench, "rate_many on min17, and rate", [&script, "ninefold rate puzzles.txt"], 1.2)
+    let script = |call: &str| {
+        format!("{python} -c 'import ninefold as n; puzzles = open(\"puzzles.txt\"); {call}'")
+    };
+    let [many, alone, each, analysis] = [
+        "n.rate_many(puzzles)",
+        "n.rate_many(puzzles, threads=1)",
+        "[n.rate(puzzle) for puzzle in puzzles]",
+        "n.Database(\"puzzles.db\").analyze([\"puzzles.txt\"])",
+    ]
+    .map(script);
+    at_most(bench, "rate_many on min17, and rate", [&many, "ninefold rate puzzles.txt"], 1.2)?;
+    at_most(bench, "rate for each, and rate_many", [&each, &alone], 1.3)?;
+    let both = [&analysis, "ninefold analyze puzzles.txt"].map(|it| format!("{NO_DATABASE}; {it}"));
+    at_most(bench, "Database.analyze, and analyze", [&both[0], &both[1]], 1.2)?;
+    let check = script(
+        "p = next(puzzles).strip(); s = n.solve(p).solution; \
+         all(n.check(p, answer=s).verdict for _ in range(100000))",
+    );
+    figure("check of one answer", bench.time(NO_RESET, &check)?.seconds * 10.0, " µs", AtMost(20.0))
 }

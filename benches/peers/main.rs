@@ -13,6 +13,7 @@ mod engine {
     pub mod testing;
 }
 mod cases;
+mod datasets;
 mod jobs;
 mod release;
 
@@ -60,7 +61,7 @@ struct Options {
     /// A Python that has the package ninefold
     #[arg(long)]
     python: Option<String>,
-    /// How many puzzles the case `size` takes
+    /// How many puzzles the cases `size` and `tables` take
     #[arg(long, default_value_t = 1_000_000)]
     puzzles: u64,
     /// Passed by cargo
@@ -96,11 +97,17 @@ enum Case {
     Measures,
     /// Rate on the scale `sukaku`, against `se`
     Scales,
-    /// Solve with `advanced`, against HoDoKu
+    /// Solve with `advanced`, against HoDoKu, and with `extreme`
     Advanced,
+    /// Generate puzzles rated 9.5 and 10.5 or more
+    Climb,
+    /// Import CSV, JSONL and Parquet, against a plain list, and find leaks
+    Tables,
+    /// Judge answers and moves
+    Check,
     /// Symmetric puzzles, an app's bank and a book
     Banks,
-    /// `rate_many`, against the command
+    /// Python's calls, against the command and each other
     Python,
     /// Import and analyze many puzzles, against a tenth of them
     Size,
@@ -133,6 +140,9 @@ fn main() -> anyhow::Result<()> {
             Case::Measures => jobs::measures(&bench, options.shc.as_deref()),
             Case::Scales => jobs::scales(&bench),
             Case::Advanced => jobs::advanced(&bench, options.hodoku.as_deref()),
+            Case::Climb => jobs::climb(&bench),
+            Case::Tables => datasets::tables(&bench, options.puzzles),
+            Case::Check => datasets::check(&bench),
             Case::Banks => jobs::banks(&bench),
             Case::Python => jobs::python(&bench, options.python.as_deref()),
             Case::Size => cases::size(&bench, options.puzzles),

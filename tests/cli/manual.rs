@@ -100,7 +100,9 @@ fn sessions(page: &str) -> Vec<(String, String)> {
 #[cfg(unix)]
 fn the_readme_and_the_tutorial_print_what_they_show() {
     let dir = Sandbox::new();
-    std::os::unix::fs::symlink(project_file("data"), dir.path("data")).unwrap();
+    for folder in ["data", "docs"] {
+        std::os::unix::fs::symlink(project_file(folder), dir.path(folder)).unwrap();
+    }
     let all = [sessions("docs/tutorial.md"), sessions("README.md")];
     assert!(all[0].len() > 10 && all[1].len() > 1);
     // The tutorial adds puzzles and runs at its end, so the README goes first.
@@ -111,7 +113,9 @@ fn the_readme_and_the_tutorial_print_what_they_show() {
         let output = shell.args(["-c", &script]).current_dir(dir.path(".")).output().unwrap();
         assert_eq!(Ran::from(output).success().stdout.trim_end(), shown, "{command}");
     }
-    for made in ["puzzles-report/index.html", "effort.svg", "solve.html", "book.pdf"] {
+    for made in
+        ["puzzles-report/index.html", "coverage.svg", "effort.svg", "solve.html", "book.pdf"]
+    {
         assert!(dir.path(made).exists(), "{made}");
     }
 }
