@@ -25,9 +25,9 @@ impl Database {
     ///
     #[doc = crate::example::with_database!()]
     /// database.solve(&ninefold::SolveRequest::default(), &context)?;
-    /// assert_eq!(database.runs(&context)?[0].name, "classic");
-    /// database.delete_run("classic", &context)?;
-    /// assert!(database.runs(&context)?.is_empty());
+    /// assert_eq!(database.runs(&context)?[1].name, "classic");
+    /// database.delete_run("se", &context)?;
+    /// assert_eq!(database.runs(&context)?.len(), 1);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn runs(&self, context: &Context) -> Result<Vec<RunSummary>> {

@@ -31,7 +31,7 @@ pub fn role(name: &str) -> Role {
         }
         "solution" | "solutions" | "answer" | "answers" | "solved" => Role::Solution,
         "moves" | "move" | "steps" | "step" | "seq" | "history" | "actions" | "placements"
-        | "command_stack" => Role::Steps,
+        | "remove" | "removals" | "eliminations" | "command_stack" => Role::Steps,
         "given" | "is_given" | "isgiven" | "fixed" | "is_fixed" | "isfixed" | "is_clue" => {
             Role::Given
         }

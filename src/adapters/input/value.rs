@@ -92,9 +92,9 @@ fn saved_game(text: &str) -> Option<Reading> {
 }
 
 fn in_list(name: &str, items: &[Value]) -> Option<Reading> {
-    // A list of nodes, or of rows of them, that each say where they are.
+    // A list of nodes, or of rows of them, that each say where they are. More than nine are steps.
     let nodes = items.iter().flat_map(|item| match list(item) {
-        Some(row) if row.first().is_some_and(Value::is_object) => row,
+        Some(row) if items.len() <= 9 && row.first().is_some_and(Value::is_object) => row,
         _ => std::slice::from_ref(item),
     });
     if let Some(cells) = nodes.map(place).collect::<Option<Vec<_>>>().filter(|it| it.len() >= 16) {
