@@ -30,14 +30,14 @@ const COMMANDS: &[(&str, &str, f64)] = &[
     (NO_DATABASE, "merge five.db", 4.0),
     (NO_RESET, "verify --db analyzed.db", 2.0),
     (NO_OUTPUT, "report --db analyzed.db", 1.0),
-    (NO_OUTPUT, "export --db analyzed.db steps --run classic --out out.parquet", 4.0),
-    (NO_OUTPUT, "export --db analyzed.db effects --run classic --out out.parquet", 1.0),
+    (NO_OUTPUT, "export --db analyzed.db steps --out out.parquet", 4.0),
+    (NO_OUTPUT, "export --db analyzed.db effects --out out.parquet", 1.0),
     (NO_OUTPUT, "export --db analyzed.db --out out.csv", 1.0),
     (NO_OUTPUT, "export --db analyzed.db --with-path --run classic --out out.jsonl", 1.0),
     (NO_OUTPUT, "query --db analyzed.db \"$steps\" --out out.parquet", 2.0),
     (NO_OUTPUT, "query --db analyzed.db \"$steps\" --out out.csv", 2.0),
     (NO_OUTPUT, "query --db tenth.db \"$sentences\" --out out.csv", 2.0),
-    (NO_RESET, "query --db analyzed.db rule-frequency --param run=classic", 1.0),
+    (NO_RESET, "query --db analyzed.db rule-frequency", 1.0),
     (NO_RESET, "explain --db tenth.db --run classic --where 'id > 0' --format jsonl", 1.0),
     (NO_RESET, "hint \"$(head -n 1 ../puzzles.txt)\"", 1.0),
     (NO_RESET, "pick --db analyzed.db --count $(wc -l < ../tenth.txt) --seed 1", 1.0),
@@ -96,7 +96,7 @@ impl Duel<'_> {
             for rules in singles extended patterns; do $ninefold solve --db five.db --rules $rules; done",
         ))?;
         for &(reset, arguments, least) in COMMANDS {
-            let label = format!("{count}: {}", arguments.replace("--db analyzed.db", "").trim());
+            let label = format!("{count}: {}", arguments.replace(" --db analyzed.db", ""));
             self.compare(&label, reset, arguments, if count > 1 { least } else { 1.0 })?;
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Properties of a puzzle that depend on no rule set, and what it needs of one.
 
 mod braids;
+mod minimal;
 mod needs;
 mod singles;
 #[cfg(test)]
@@ -10,11 +11,11 @@ mod trial;
 use std::fmt;
 use std::str::FromStr;
 
+use self::minimal::is_minimal;
 pub use self::needs::Needs;
 use self::singles::Position;
 use crate::engine::board::canonical::automorphisms;
-use crate::engine::board::count::is_solvable_without;
-use crate::engine::board::{Candidate, Cells, Grid, Puzzle, canonical};
+use crate::engine::board::{Grid, Puzzle, canonical};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::prose::{list, near_matches};
 
@@ -109,7 +110,7 @@ impl Measure {
             Self::B => number(braids::b(puzzle, limit)?),
             Self::Bxb => number(braids::bxb(puzzle, limit)?),
             Self::Backdoor => Measured::Number(trial::backdoor(puzzle, limit)?),
-            Self::Minimal => Measured::Number(is_minimal(&puzzle.grid).into()),
+            Self::Minimal => Measured::Number(is_minimal(puzzle).into()),
             Self::Automorphisms => Measured::Number(automorphisms(puzzle)),
             Self::Expanded => Measured::Grid(expanded()),
             Self::ExpandedClass => Measured::Grid(canonical(&expanded())),
@@ -117,15 +118,6 @@ impl Measure {
             Self::Canonical => Measured::Grid(canonical(&puzzle.grid)),
         })
     }
-}
-
-fn is_minimal(grid: &Grid) -> bool {
-    let givens = (Cells::ALL - grid.blanks()).iter();
-    givens.filter_map(|cell| Some(Candidate::new(cell, grid.get(cell)?))).all(|given| {
-        let mut rest = *grid;
-        rest.set(given.cell, None);
-        is_solvable_without(&rest, given)
-    })
 }
 
 impl FromStr for Measure {
