@@ -42,7 +42,7 @@ const COMMANDS: &[(&str, &str, f64)] = &[
     (NO_RESET, "hint \"$(head -n 1 ../puzzles.txt)\"", 1.0),
     (NO_RESET, "pick --db analyzed.db --count $(wc -l < ../tenth.txt) --seed 1", 1.0),
     (NO_RESET, "generate --count $(wc -l < ../tenth.txt) --seed 2", 1.0),
-    (NO_RESET, "profile --db analyzed.db ratings", 1.0),
+    (NO_RESET, "profile --db analyzed.db ratings er", 1.0),
     (NO_RESET, "schema --db analyzed.db", 1.0),
     (NO_RESET, "runs --db analyzed.db", 1.0),
     (NO_RESET, "sources --db analyzed.db", 1.0),

@@ -34,11 +34,15 @@ pub struct PuzzleReader<'a> {
 impl Store {
     /// A reader that gives the ratings of the filter's scale.
     pub fn puzzle_reader(&self, filter: &Filter) -> Result<PuzzleReader<'_>> {
-        let is_meant = self.meant_sources(filter)?;
+        // Sorting each puzzle's entries by whether they are meant would take longer than all the rest.
+        let [meant, any] = [&*self.meant_sources(filter)?, "1"].map(|condition| {
+            format!(
+                "(SELECT fields FROM entries INDEXED BY entries_by_puzzle
+                  WHERE puzzle_id = ?1 AND ({condition}) ORDER BY source_id, ordinal LIMIT 1)"
+            )
+        });
         let puzzle = self.connection.prepare(&format!(
-            "SELECT grid, solution, er, ep, ed, effort,
-               (SELECT fields FROM entries INDEXED BY entries_by_puzzle
-                WHERE puzzle_id = ?1 ORDER BY NOT ({is_meant}), source_id, ordinal LIMIT 1)
+            "SELECT grid, solution, er, ep, ed, effort, coalesce({meant}, {any})
              FROM puzzle_rows AS puzzles {} WHERE id = ?1",
             filter.join_ratings()
         ))?;
