@@ -1,5 +1,8 @@
 //! What the name of a column or a key says of its value.
 
+/// Where our own export keeps what once stood beside a puzzle, which may be other grids.
+pub const FIELDS: &str = "fields";
+
 /// What a value is, by its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {

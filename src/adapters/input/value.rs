@@ -24,8 +24,7 @@ pub fn text_of(value: &Value) -> String {
 pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
     let grid = match value {
         _ if is_small(value) => None,
-        // Our own export keeps there what once stood beside the puzzle.
-        Value::String(text) if name == "fields" && text.starts_with('{') => None,
+        Value::String(text) if name == names::FIELDS && text.starts_with('{') => None,
         Value::String(text) => return in_text(text),
         Value::Number(_) => Some(Err(CellError::Number)),
         Value::Array(items) if names::role(name) != Role::Steps => in_list(name, items),

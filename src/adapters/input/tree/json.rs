@@ -149,9 +149,7 @@ fn walk(text: &mut Text, resolver: &mut Resolver, is_line: bool) -> Flow<Ended> 
             let kind = json.peek()?;
             let line = first + position(json).line_pos.map_or(0, |at| at.line);
             match kind {
-                _ if tree.resolver.options.aside(&name).is_some() => {
-                    tree.leaf(name, line, whole(json)?)
-                }
+                _ if tree.takes_whole(&name) => tree.leaf(name, line, whole(json)?),
                 ValueType::Array => json.begin_array().map(|()| tree.open(name, line, true))?,
                 ValueType::Object => json.begin_object().map(|()| tree.open(name, line, false))?,
                 _ => tree.leaf(name, line, whole(json)?),

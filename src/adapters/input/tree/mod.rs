@@ -127,6 +127,13 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         Ok(())
     }
 
+    /// Whether the next member is only a value: it is set aside, or it is the fields of our own export.
+    fn takes_whole(&self, name: &str) -> bool {
+        let has_puzzle = |node: &Node| node.members.iter().any(Member::is_puzzle);
+        self.resolver.options.aside(name).is_some()
+            || name == names::FIELDS && self.open.last().is_some_and(has_puzzle)
+    }
+
     /// Takes a value with nothing in it, or one that is set aside.
     fn leaf(&mut self, name: String, line: u64, value: Value) -> Flow {
         self.held += VALUE_BYTES + name.len() + value.as_str().map_or(0, str::len);
