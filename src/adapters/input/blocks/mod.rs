@@ -219,6 +219,13 @@ impl Blocks {
             tops.push(padded().filter(is_row).take(9).collect());
             tops.push(below().filter(is_row).take(9).collect());
         }
+        // The next grid's numbered header would make a sound puzzle of the rest of a damaged one.
+        let is_header = |(_, line): &(Option<usize>, &Line)| {
+            line.is_apart
+                && line.signs().count() == 9
+                && is_ruler(&line.signs().collect::<Vec<_>>())
+        };
+        tops.retain(|rows| !rows[2..].iter().any(is_header));
         for (rows, step) in tops.iter().flat_map(|rows| [(rows, 1), (rows, 2)]) {
             let lefts = (0..9).rev().map(|at| column - at * step).filter(|&left| left >= -1);
             for left in lefts.filter(|_| step == 1 || rows.iter().any(|(_, line)| line.is_typed)) {

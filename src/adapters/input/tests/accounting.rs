@@ -171,7 +171,7 @@ fn one_damaged_puzzle_is_reported_and_costs_no_other() {
 
 #[test]
 fn rare_damage_to_a_markdown_grid_is_accounted_for() {
-    for seed in [102_634, 119_316, 295_484, 400_136, 621_068, 683_426] {
+    for seed in [33_094, 102_634, 119_316, 295_484, 400_136, 621_068, 683_426] {
         accounts_for_all(seed..seed + 1);
     }
 }
