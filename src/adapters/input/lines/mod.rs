@@ -167,7 +167,8 @@ impl Reader<'_, '_, '_, '_> {
         let is_grid =
             |signs: &[Sign]| signs.len() >= FEWEST_CELLS && likeness::in_signs(signs).is_some();
         let parts = signs.chunks(if signs.len() == 162 { 81 } else { usize::MAX });
-        if !parts.clone().all(is_grid) {
+        // `line` has been cleaned, so as it stands in the text it may be no cell.
+        if signs.is_empty() || !parts.clone().all(is_grid) {
             return Ok(false);
         }
         (0..lines).all(|_| self.text.skip_line());

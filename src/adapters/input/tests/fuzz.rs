@@ -97,3 +97,14 @@ fn damage_to_one_line_never_costs_the_puzzles_on_the_others() {
         assert_eq!(kept, 3, "seed {seed}: {:?}", String::from_utf8_lossy(&text));
     }
 }
+
+#[test]
+fn a_lone_digit_with_an_invisible_mark_holds_up_no_later_puzzle() {
+    for mark in ['\u{200b}', '\u{feff}'] {
+        let items = items(format!("title\n{mark}5\n{}\n", super::A).as_bytes());
+        let is_read = |item: &super::Item| {
+            item.content.as_ref().is_ok_and(|entry| entry.grid.to_string() == super::A)
+        };
+        assert!(items.iter().any(is_read), "{mark:?}");
+    }
+}
