@@ -24,11 +24,18 @@ pub struct Stocked {
 }
 
 impl Store {
-    /// The puzzles that none of these sources has, in order of id.
+    /// The puzzles that none of these sources has, in order of id. As in a selection, one that only
+    /// superseded sources have is left out.
     pub fn stock(&self, scale: Scale, skipped_sources: &[i64]) -> Result<Vec<Stocked>> {
         let mut select = self.connection.prepare(&format!(
             "SELECT er, effort, id, clues, symmetry FROM {RATED} WHERE id NOT IN
-               (SELECT puzzle_id FROM entries WHERE source_id IN (SELECT value FROM json_each(?2)))"
+               (SELECT puzzle_id FROM entries WHERE source_id IN (SELECT value FROM json_each(?2)))
+               AND id NOT IN (
+                 SELECT old.puzzle_id FROM entries AS old
+                 WHERE old.source_id IN (SELECT id FROM source_rows WHERE superseded_by IS NOT NULL)
+                   AND NOT EXISTS (
+                     SELECT 1 FROM entries AS e CROSS JOIN source_rows AS s ON s.id = e.source_id
+                     WHERE e.puzzle_id = old.puzzle_id AND s.superseded_by IS NULL))"
         ))?;
         let stock = select.query_map((scale.name(), format!("{skipped_sources:?}")), |row| {
             let (id, clues, symmetries) = (row.get(2)?, row.get(3)?, row.get(4)?);
