@@ -113,20 +113,40 @@ impl Spelling {
 
     fn command(&self, command: &str) -> String {
         let mut parts = command.split(NEXT);
-        let name = parts.next().unwrap_or_default();
-        match self {
-            Self::Keywords => {
-                format!("{name}({})", parts.map(keyword).collect::<Vec<_>>().join(", "))
-            }
-            Self::Flags(database) => {
-                let mut words = vec![format!("ninefold {name}")];
-                words.extend(parts.map(flag));
-                if database != Path::new(DEFAULT_DATABASE) {
-                    words.push(flag(&format!("db{IS}{}", database.display())));
-                }
-                words.join(" ")
-            }
+        let (name, arguments) = (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>());
+        let database = match self {
+            Self::Flags(database) => database.as_path(),
+            Self::Keywords => match method(name, &arguments) {
+                Some(call) => return call,
+                None => Path::new(DEFAULT_DATABASE),
+            },
+        };
+        let mut words = vec![format!("ninefold {name}")];
+        words.extend(arguments.into_iter().map(flag));
+        if database != Path::new(DEFAULT_DATABASE) {
+            words.push(flag(&format!("db{IS}{}", database.display())));
         }
+        words.join(" ")
+    }
+}
+
+/// A command as a call of Python's `Database`, if that has a method for it.
+fn method(name: &str, arguments: &[&str]) -> Option<String> {
+    let call = |name: &str, arguments: &[&str]| {
+        let arguments: Vec<_> = arguments.iter().copied().map(keyword).collect();
+        Some(format!("{name}({})", arguments.join(", ")))
+    };
+    match (name, arguments) {
+        ("schema", _) | ("query", ["list"]) => None,
+        ("import", _) => call("import_files", arguments),
+        // `sources --delete 1` is `delete_source("1")`.
+        ("collections" | "runs" | "sources", [first, rest @ ..]) => {
+            let (verb, value) = first.split_at(first.find(IS).unwrap_or(first.len()));
+            let values =
+                [value].into_iter().filter(|it| !it.is_empty()).chain(rest.iter().copied());
+            call(&format!("{verb}_{}", name.trim_end_matches('s')), &values.collect::<Vec<_>>())
+        }
+        _ => call(name, arguments),
     }
 }
 
@@ -151,4 +171,30 @@ fn flag(argument: &str) -> String {
     };
     let joint = if value.starts_with('-') { '=' } else { ' ' };
     if name.is_empty() { word } else { format!("{}{joint}{word}", flag(name)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Spelling, command};
+
+    #[test]
+    fn a_program_is_told_of_methods_that_it_has() {
+        for (job, call) in [
+            (
+                command("solve").with("rules", "se").switch("redo"),
+                r#"solve(rules="se", redo=True)"#,
+            ),
+            (command("import"), "import_files()"),
+            (command("sources"), "sources()"),
+            (command("sources").with("delete", 1), r#"delete_source("1")"#),
+            (command("collections").switch("rename"), "rename_collection()"),
+            (
+                command("collections").with("load", "a.csv").argument("b"),
+                r#"load_collection("a.csv", "b")"#,
+            ),
+            (command("query").switch("list"), "ninefold query --list"),
+        ] {
+            assert_eq!(Spelling::Keywords.spell(job), format!("`{call}`"));
+        }
+    }
 }
