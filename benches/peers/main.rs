@@ -14,6 +14,7 @@ mod engine {
 }
 mod cases;
 mod datasets;
+mod forms;
 mod jobs;
 mod release;
 
@@ -64,6 +65,12 @@ struct Options {
     /// How many puzzles the cases `size` and `tables` take
     #[arg(long, default_value_t = 1_000_000)]
     puzzles: u64,
+    /// How many puzzles the cases `release-many` and `forms` take
+    #[arg(long, default_value_t = 100_000)]
+    many: u64,
+    /// Passed by the case `forms`, to the process that it times
+    #[arg(long, hide = true)]
+    rust_form: Option<usize>,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -91,8 +98,10 @@ enum Case {
     ReleaseRate,
     /// Every command on one puzzle, against the last release
     ReleaseOne,
-    /// Every command on 100,000 puzzles, against the last release
+    /// Every command on many puzzles, against the last release
     ReleaseMany,
+    /// Every job as a command, from Python and from Rust, on one puzzle and on many
+    Forms,
     /// Depths and braids, against SHC
     Measures,
     /// Rate on the scale `sukaku`, against `se`
@@ -115,6 +124,9 @@ enum Case {
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
+    if let Some(job) = options.rust_form {
+        return forms::run_rust(job);
+    }
     // `cargo test --all-targets` starts benchmarks too, without this flag.
     if !options.bench {
         return Ok(());
@@ -136,7 +148,11 @@ fn main() -> anyhow::Result<()> {
             Case::Report => cases::report(&bench),
             Case::ReleaseRate => duel.rate(),
             Case::ReleaseOne => duel.commands(1),
-            Case::ReleaseMany => duel.commands(100_000),
+            Case::ReleaseMany => duel.commands(options.many),
+            Case::Forms => [1, options.many].into_iter().try_for_each(|count| {
+                let bench = Bench::new(&options.shared, options.runs)?;
+                forms::compare(&bench, options.python.as_deref(), count)
+            }),
             Case::Measures => jobs::measures(&bench, options.shc.as_deref()),
             Case::Scales => jobs::scales(&bench),
             Case::Advanced => jobs::advanced(&bench, options.hodoku.as_deref()),
