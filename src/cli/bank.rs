@@ -3,8 +3,7 @@
 use super::console::Console;
 use super::export::tell;
 use super::options::Db;
-use super::runs::print_aligned;
-use super::terminal::say;
+use super::terminal::{aligned, say};
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::bank::{BankRequest, LevelSummary};
 
@@ -43,7 +42,7 @@ const HEADINGS: [&str; 6] = ["level", "puzzles", "kept", "stored", "generated", 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let summary = args.db.database().bank(&args.request, &console.context)?;
-    print_aligned(HEADINGS, &summary.levels.iter().map(row).collect::<Vec<_>>(), console)?;
+    console.print(aligned(HEADINGS, summary.levels.iter().map(row)))?;
     let gained: u64 = summary.levels.iter().map(|level| level.stored + level.generated).sum();
     let replaced: u64 = summary.levels.iter().map(|level| level.replaced).sum();
     let (name, total) = (printable(&summary.collection), grouped(summary.held + gained - replaced));

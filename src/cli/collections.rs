@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::options::Db;
-use super::runs::print_aligned;
-use super::terminal::say;
+use super::terminal::{aligned, say};
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::collections::Collection;
 
@@ -22,7 +21,7 @@ pub struct Args {
     /// Give a collection another name
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set)]
     rename: Vec<String>,
-    /// Delete this collection. Its puzzles stay in their sources
+    /// Delete this collection, and the puzzles that no source or other collection holds
     #[arg(long, value_name = "NAME", conflicts_with = "rename")]
     delete: Option<String>,
 }
@@ -55,8 +54,11 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         database.rename_collection(old, new, context)?;
         say(printable(&format!("renamed the collection `{old}` to `{new}`")));
     } else if let Some(name) = &args.delete {
-        let members = counted(database.delete_collection(name, context)?, "puzzle");
-        say(printable(&format!("deleted the collection `{name}`, and kept its {members}")));
+        let fate = match database.delete_collection(name, context)? {
+            0 => "; its puzzles stay".into(),
+            gone => format!(", and {} that nothing else held", counted(gone, "puzzle")),
+        };
+        say(printable(&format!("deleted the collection `{name}`{fate}")));
     } else {
         let collections = database.collections(context)?;
         if collections.is_empty() {
@@ -66,7 +68,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         let row = |Collection { name, members, levels, created_at, .. }| {
             [name, members.to_string(), levels.to_string(), created_at]
         };
-        print_aligned(HEADINGS, &collections.into_iter().map(row).collect::<Vec<_>>(), console)?;
+        console.print(aligned(HEADINGS, collections.into_iter().map(row)))?;
     }
     Ok(())
 }

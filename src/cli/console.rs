@@ -37,6 +37,13 @@ impl Console {
             Box::new(io::stdout())
         }
     }
+
+    /// Writes a whole result to standard output.
+    pub fn print(&self, result: impl AsRef<[u8]>) -> io::Result<()> {
+        let mut out = self.stdout();
+        out.write_all(result.as_ref())?;
+        out.flush()
+    }
 }
 
 #[derive(Clone, Default)]

@@ -10,7 +10,7 @@ use super::options::Db;
 use super::terminal::say;
 use crate::Error;
 use crate::adapters::output::file_named;
-use crate::engine::prose::counted;
+use crate::engine::prose::{counted, printable};
 use crate::jobs::explain::{ExplainFormat, ExplainRequest};
 
 /// Walk through a solve, with the reason for each step
@@ -45,7 +45,8 @@ pub fn run(Args { db, request }: Args, console: &Console) -> Result<()> {
     }
     let summary = db.database().explain(&request, console.stdout(), &console.context)?;
     if let Some(file) = file.filter(|_| format == ExplainFormat::Jsonl) {
-        say(format!("wrote {} to {}", counted(summary.explained, "solve"), file.display()));
+        let solves = counted(summary.explained, "solve");
+        say(printable(&format!("wrote {solves} to {}", file.display())));
     }
     if summary.faults > 0 { Err(Reported.into()) } else { Ok(()) }
 }

@@ -1,7 +1,5 @@
 //! `ninefold hint`.
 
-use std::io::Write;
-
 use anyhow::Result;
 
 use super::console::Console;
@@ -38,12 +36,10 @@ Examples:
 pub fn run(Args { request, format }: Args, console: &Console) -> Result<()> {
     refuse_flag(&request.position)?;
     let advice = hint(&request, &console.context)?;
-    let mut out = console.stdout();
-    out.write_all(&match format {
+    console.print(match format {
         Format::Text => advice.to_string().into_bytes(),
         Format::Json => advice.json(),
     })?;
-    out.flush()?;
     advice.shortfall.into_iter().for_each(say);
     Ok(())
 }

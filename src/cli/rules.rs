@@ -1,7 +1,5 @@
 //! `ninefold rules`.
 
-use std::io::Write;
-
 use anyhow::Result;
 
 use super::console::Console;
@@ -25,7 +23,5 @@ Examples:
 
 /// Runs the command.
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let mut out = console.stdout();
-    out.write_all(rules(&args.request)?.to_string().as_bytes())?;
-    Ok(out.flush()?)
+    Ok(console.print(rules(&args.request)?.to_string())?)
 }

@@ -1,12 +1,8 @@
 //! `ninefold runs`.
 
-use std::io::{self, BufWriter, Write};
-
-use unicode_width::UnicodeWidthStr;
-
 use super::console::Console;
 use super::options::Db;
-use super::terminal::say;
+use super::terminal::{aligned, say};
 use crate::engine::prose::{byte_size, printable};
 use crate::jobs::Progress;
 use crate::jobs::runs::RunSummary;
@@ -35,7 +31,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
     let (database, context) = (args.db.database(), &console.context);
     if let Some(name) = args.delete {
         let freed = byte_size(database.delete_run(&name, context)?);
-        say(format!("deleted the run {name:?}, which freed {freed}"));
+        say(printable(&format!("deleted the run `{name}`, which freed {freed}")));
         return Ok(());
     }
     let rows: Vec<_> = database.runs(context)?.into_iter().map(row).collect();
@@ -43,7 +39,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         say("no runs yet; `ninefold solve` starts one");
         return Ok(());
     }
-    Ok(print_aligned(HEADINGS, &rows, console)?)
+    Ok(console.print(aligned(HEADINGS, rows))?)
 }
 
 fn row(RunSummary { name, progress, left, started_at }: RunSummary) -> [String; 9] {
@@ -52,25 +48,4 @@ fn row(RunSummary { name, progress, left, started_at }: RunSummary) -> [String; 
         [progress.finished(), left, deduced, guessed, timeouts, errors, stored_steps]
             .map(|count| count.to_string());
     [name, solved, left, deduced, guessed, timeouts, errors, steps, started_at]
-}
-
-/// Prints a list with its first column to the left, and the others to the right.
-pub fn print_aligned<const N: usize>(
-    headings: [&str; N],
-    rows: &[[String; N]],
-    console: &Console,
-) -> io::Result<()> {
-    let rows = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell)));
-    let rows: Vec<_> = [headings.map(Into::into)].into_iter().chain(rows).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let mut out = BufWriter::new(console.stdout());
-    for row in &rows {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - cell.width());
-            if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-        });
-        writeln!(out, "{}", cells.collect::<Vec<_>>().join("  "))?;
-    }
-    out.flush()
 }

@@ -2,8 +2,7 @@
 
 use super::console::Console;
 use super::options::Db;
-use super::runs::print_aligned;
-use super::terminal::say;
+use super::terminal::{aligned, say};
 use crate::engine::prose::{byte_size, counted, grouped, printable};
 use crate::jobs::SourceSummary;
 
@@ -53,7 +52,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
         if rows.is_empty() {
             say("no sources yet; `ninefold import` adds one");
         } else {
-            print_aligned(HEADINGS, &rows, console)?;
+            console.print(aligned(HEADINGS, rows))?;
         }
     }
     Ok(())

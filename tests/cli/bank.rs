@@ -259,7 +259,7 @@ fn collections_are_listed_renamed_deleted_and_outlive_their_sources() {
     dir.run(&["collections", "--rename", "pair", "book"]).exits(1).says("`book` already");
     dir.run(&["collections", "--rename", "book", "it's"]).success();
     dir.run(&["collections", "--delete", "pairs"]).exits(1).says("did you mean `pair`?");
-    dir.run(&["collections", "--delete", "pair"]).success().says("kept its 2 puzzles");
+    dir.run(&["collections", "--delete", "pair"]).success().says("its puzzles stay");
     let listed = dir.run(&["collections"]).success().stdout;
     let row: Vec<_> = listed.lines().last().unwrap().split_whitespace().collect();
     assert_eq!(row[..3], ["it's", "11", "2"]);

@@ -33,7 +33,7 @@ fn deleting_a_run_gives_its_space_back_and_spares_the_others() {
     let (with_both, kept) =
         (size(), "SELECT count(*), sum(digit) FROM effects WHERE run = 'classic'");
     let effects = dir.sql(kept);
-    dir.run(&["runs", "--delete", "singles"]).success().says("deleted the run \"singles\"");
+    dir.run(&["runs", "--delete", "singles"]).success().says("deleted the run `singles`");
     assert!(with_both - size() > first_run * 9 / 10, "{with_both} {first_run} {}", size());
     assert_eq!(dir.sql("SELECT name FROM runs"), "classic");
     assert_eq!(dir.sql(kept), effects);

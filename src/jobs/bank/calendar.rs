@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use chrono::{Datelike, NaiveDate};
+
 /// The days of the week. A weekday is an index of this.
 pub const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -27,42 +29,23 @@ impl Date {
     /// The date, if there is such a day in a year of four digits.
     pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
         let date = Self { year, month, day };
-        let is_month = (1000..=9999).contains(&year) && (1..=12).contains(&month);
-        (is_month && (1..=date.month_length()).contains(&day)).then_some(date)
+        ((1000..=9999).contains(&year) && date.in_calendar().is_some()).then_some(date)
     }
 
     /// The days from this one to `last`.
     pub fn through(self, last: Self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |date| Some(date.next()))
+        let days = self.in_calendar().into_iter().flat_map(|first| first.iter_days());
+        days.map(|date| Self { year: date.year_ce().1, month: date.month(), day: date.day() })
             .take_while(move |&date| date <= last)
     }
 
     /// Its place in [`WEEKDAYS`].
     pub fn weekday(self) -> usize {
-        // The year 1 began on a Monday.
-        let years = self.year - 1;
-        let before_year = 365 * years + years / 4 - years / 100 + years / 400;
-        let before_month: u32 =
-            (1..self.month).map(|month| Self { month, ..self }.month_length()).sum();
-        (before_year + before_month + self.day - 1) as usize % 7
+        self.in_calendar().map_or(0, |date| date.weekday().num_days_from_monday() as usize)
     }
 
-    fn next(self) -> Self {
-        match self {
-            Self { day, .. } if day < self.month_length() => Self { day: day + 1, ..self },
-            Self { year, month: 12, .. } => Self { year: year + 1, month: 1, day: 1 },
-            Self { month, .. } => Self { month: month + 1, day: 1, ..self },
-        }
-    }
-
-    fn month_length(self) -> u32 {
-        let is_multiple = |years| self.year.is_multiple_of(years);
-        match self.month {
-            2 if is_multiple(4) && (!is_multiple(100) || is_multiple(400)) => 29,
-            2 => 28,
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
+    fn in_calendar(self) -> Option<NaiveDate> {
+        NaiveDate::from_ymd_opt(self.year.cast_signed(), self.month, self.day)
     }
 }
 

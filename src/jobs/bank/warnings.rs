@@ -17,7 +17,7 @@ pub fn warn_unless_harder(
         let last = efforts.len().checked_sub(1)?;
         Some([0, 2, 3, 4].map(|quarter| efforts[(last * quarter).div_ceil(4)]))
     };
-    let (Some([least, median, ..]), Some([_, old_median, old_upper, old_most])) =
+    let (Some([least, median, ..]), Some([.., old_upper, old_most])) =
         (quarters(efforts), quarters(&before.efforts))
     else {
         return;
@@ -26,7 +26,7 @@ pub fn warn_unless_harder(
     let fault = if median <= old_upper {
         format!(
             "is little or no harder than \"{name}\" before it: its median effort is {median:.2}, \
-             against {old_median:.2}"
+             and a quarter of that level has {old_upper:.2} or more"
         )
     } else if least < old_most && plan.calendar.is_some() {
         format!(

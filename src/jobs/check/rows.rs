@@ -1,15 +1,14 @@
 //! A row for each judged record, with the record's own columns.
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use crate::Context;
 use crate::adapters::output::{Output, RowFormat, choose_format};
 use crate::adapters::store::{ATTEMPT_COLUMNS, Store};
 use crate::error::Result;
-use crate::table::ValueRef;
+use crate::table::{Value, ValueRef};
 
 /// The format that a file's ending names, and otherwise CSV.
 pub fn format(out: Option<&Path>) -> Result<RowFormat> {
@@ -34,25 +33,12 @@ pub fn write(
         ATTEMPT_COLUMNS.into_iter().chain(own.iter().map(String::as_str)).collect();
     let (mut listing, stage) = (format.begin(&columns, output)?, context.stage("writing", None));
     store.each_attempt(sources, |attempt, fields| {
-        let fields: Map<String, Value> = serde_json::from_str(fields).unwrap_or_default();
-        let values: Vec<_> = own.iter().map(|name| fields.get(name).map(flat)).collect();
-        let cells = values.iter().map(|value| match value.as_deref() {
-            Some(Value::String(text)) => ValueRef::Text(text.as_bytes()),
-            Some(Value::Number(number)) => (number.as_i64().map(ValueRef::Integer))
-                .or(number.as_f64().map(ValueRef::Real))
-                .unwrap_or(ValueRef::Null),
-            _ => ValueRef::Null,
-        });
-        listing.row(&attempt.iter().copied().chain(cells).collect::<Vec<_>>())?;
+        let fields: Map<_, _> = serde_json::from_str(fields).unwrap_or_default();
+        let value = |name| fields.get(name).map_or(Value::Null, Value::of_json);
+        let values: Vec<_> = own.iter().map(value).collect();
+        let cells = attempt.iter().copied().chain(values.iter().map(ValueRef::from));
+        listing.row(&cells.collect::<Vec<_>>())?;
         stage.tick()
     })?;
     Ok(listing.finish()?)
-}
-
-/// A value that is more than a text or a number, as its JSON.
-fn flat(value: &Value) -> Cow<'_, Value> {
-    match value {
-        Value::Null | Value::Number(_) | Value::String(_) => Cow::Borrowed(value),
-        other => Cow::Owned(other.to_string().into()),
-    }
 }

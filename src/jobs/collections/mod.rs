@@ -32,14 +32,14 @@ impl Database {
         store.rename_collection(old, &new)
     }
 
-    /// Deletes a collection, and gives how many members it had. Those that a source or another
-    /// collection has stay.
+    /// Deletes a collection, and the puzzles that no source or other collection holds. Gives how many
+    /// those were.
     pub fn delete_collection(&self, name: &str, context: &Context) -> Result<u64> {
         let store = Store::open(self.path(), Access::Write, context)?;
         require_collection(&store, name)?;
         let ids: Vec<_> = store.members(name)?.iter().map(|held| held.id).collect();
-        let members = store.delete_collection(name)?;
-        store.release_puzzles(&ids).map(|_| members)
+        store.delete_collection(name)?;
+        store.release_puzzles(&ids)
     }
 
     /// Opens the database to read it, for a job that can do without one.

@@ -303,3 +303,25 @@ fn a_level_has_one_source_after_a_merge_of_a_grown_plan() {
     );
     dir.run(&["verify"]).success();
 }
+
+#[test]
+fn a_plan_takes_no_puzzle_that_was_edited_out_of_its_file() {
+    let dir = Sandbox::new();
+    for content in [format!("{EASY}\n{HARD}\n"), format!("{EASY}\n")] {
+        dir.write("mine.txt", content);
+        dir.run(&["import", "mine.txt"]).success();
+    }
+    bank(&dir, "name = 'any'\n[[level]]\nname = 'Any'\ncount = 2", &[]).success();
+    assert_eq!(dir.sql("SELECT group_concat(puzzle_id) FROM members WHERE puzzle_id <= 2"), "1");
+}
+
+#[test]
+fn deleting_a_collection_says_how_many_puzzles_went_with_it() {
+    let dir = Sandbox::new();
+    dir.write("one.txt", EASY);
+    dir.write("two.txt", format!("{EASY}\n{HARD}\n"));
+    dir.run(&["import", "one.txt"]).success();
+    dir.run(&["collections", "--load", "two.txt", "pair"]).success();
+    dir.run(&["collections", "--delete", "pair"]).success().says("1 puzzle that nothing else held");
+    assert_eq!(dir.sql("SELECT count(*) FROM puzzles"), "1");
+}

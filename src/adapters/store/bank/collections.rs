@@ -137,15 +137,15 @@ impl Store {
         transaction.commit()
     }
 
-    /// Deletes a collection, and gives how many members it had. The puzzles stay.
-    pub fn delete_collection(&self, name: &str) -> Result<u64> {
+    /// Deletes a collection. The puzzles stay.
+    pub fn delete_collection(&self, name: &str) -> Result<()> {
         let transaction = self.begin()?;
-        let members = self.connection.execute(
+        self.connection.execute(
             "DELETE FROM member_rows
              WHERE collection_id = (SELECT id FROM collection_rows WHERE name = ?)",
             [name],
         )?;
         self.connection.execute("DELETE FROM collection_rows WHERE name = ?", [name])?;
-        transaction.commit().map(|()| members as u64)
+        transaction.commit()
     }
 }
