@@ -1,4 +1,4 @@
-//! The words and the text size of what is printed. `docs/book.md` gives the file's format.
+//! The words and the text size of what is printed. `docs/export.md` gives the file's format.
 
 use std::collections::HashMap;
 
