@@ -206,10 +206,11 @@ fn check_breaches(
     seats: &[Seat],
     context: &Context,
 ) -> Result<()> {
+    let file = request.plan.to_string_lossy();
     let (_stage, mut count, mut placeless) = (context.stage("checking", None), 0, 0);
     for (Membership { member, .. }, seat) in members.iter().zip(seats) {
         let Some(breach) = &seat.breach else { continue };
-        let place = seat.level.map_or(&plan.levels[0], |level| &plan.levels[level]).place.as_str();
+        let place = seat.level.map_or(&*file, |level| &plan.levels[level].place);
         let message = &format!("the member {} (key {}) {breach}", member.label, member.key);
         context.tell(Event::Fault { place, reason: "plan", message });
         (count, placeless) = (count + 1, placeless + u64::from(seat.level.is_none()));

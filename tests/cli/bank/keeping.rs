@@ -325,3 +325,12 @@ fn deleting_a_collection_says_how_many_puzzles_went_with_it() {
     dir.run(&["collections", "--delete", "pair"]).success().says("1 puzzle that nothing else held");
     assert_eq!(dir.sql("SELECT count(*) FROM puzzles"), "1");
 }
+
+#[test]
+fn a_member_with_no_place_is_blamed_on_no_level() {
+    let dir = Sandbox::new();
+    let plan = "name = 'c'\n[calendar]\nfrom = 2027-03-01\nto = 2027-03-02
+        [[level]]\nname = 'Any'\nweekdays = ['mon']";
+    bank(&dir, plan, &[]).success();
+    bank(&dir, &plan.replace("mon", "tue"), &[]).exits(1).says("plan.toml: the member 2027-03-01");
+}
