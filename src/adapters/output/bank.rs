@@ -1,11 +1,13 @@
 //! Puzzles as text, a line each. Any thread can write any batch of them.
 
-use std::io::{self, Write};
+use std::io::Write;
 
+use super::cell::push_json;
+use super::listing::push_csv_row;
 use super::record::{FIELDS, with_zeros};
-use super::{Column, Columns, Record, SolvePath, csv_text, harmless_json, json_text, key};
+use super::{Column, Columns, Record, SolvePath, harmless_json, json_text, key};
 use crate::error::{Error, Result};
-use crate::table::Value;
+use crate::table::{Value, ValueRef};
 
 /// About what a step of a path takes.
 const STEP_BYTES: usize = 112;
@@ -31,8 +33,8 @@ pub enum Layout<'a> {
 
 impl Layout<'_> {
     /// What comes before the first puzzle.
-    pub fn head(self) -> io::Result<Vec<u8>> {
-        Ok(match self {
+    pub fn head(self) -> Vec<u8> {
+        match self {
             Self::Opensudoku(title) => {
                 // XML cannot hold these characters, even escaped.
                 let is_illegal = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
@@ -41,15 +43,13 @@ impl Layout<'_> {
                 format!("{declaration}\n<opensudoku>\n  <name>{name}</name>\n").into()
             }
             Self::Csv(columns) => {
-                let mut csv = csv::Writer::from_writer(Vec::new());
-                csv.write_record(
-                    columns.typed().iter().map(|(name, _)| csv_text(name).into_owned()),
-                )?;
-                csv.into_inner().map_err(csv::IntoInnerError::into_error)?
+                let mut head = Vec::new();
+                push_csv_row(columns.typed().into_iter().map(|(name, _)| name.into()), &mut head);
+                head
             }
             Self::Json(_) => "[".into(),
             _ => Vec::new(),
-        })
+        }
     }
 
     /// What comes between two puzzles, and so between two batches.
@@ -78,14 +78,14 @@ impl Layout<'_> {
                 Self::Sdm => writeln!(out, "{}", with_zeros(grid))?,
                 Self::Exchange => writeln!(out, "{}", exchange_record(record)?)?,
                 Self::Opensudoku(_) => writeln!(out, r#"  <game data="{}" />"#, with_zeros(grid))?,
-                Self::Csv(columns) => return Ok(csv_rows(records, columns)?),
+                Self::Csv(columns) => write_row(record, columns, &mut out),
                 Self::Jsonl(columns) => {
-                    write_object(record, columns, &mut out)?;
+                    write_object(record, columns, &mut out);
                     out.push(b'\n');
                 }
                 Self::Json(columns) => {
                     out.push(b'\n');
-                    write_object(record, columns, &mut out)?;
+                    write_object(record, columns, &mut out);
                 }
             }
         }
@@ -102,26 +102,21 @@ fn exchange_record(record: &Record) -> Result<String> {
     Ok(format!("{} {} {:>4}", key(grid), with_zeros(grid), ratings.er.to_string()))
 }
 
-fn csv_rows(records: &[Record], columns: &Columns) -> io::Result<Vec<u8>> {
-    let cell = |column: &Column, record| match (column.value)(record) {
-        Some(Value::Text(json)) if column.name == FIELDS.name => harmless_json(&json).into_owned(),
-        Some(Value::Text(text)) => csv_text(&text).into_owned(),
-        Some(Value::Real(number)) => serde_json::Value::from(number).to_string(),
-        other => other.map(|value| value.to_string()).unwrap_or_default(),
+fn write_row(record: &Record, columns: &Columns, out: &mut Vec<u8>) {
+    let cell = |column: &Column| match (column.value)(record) {
+        Some(Value::Text(json)) if column.name == FIELDS.name => (*harmless_json(&json)).into(),
+        other => other.unwrap_or(Value::Null),
     };
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    for record in records {
-        let kept = columns.kept(record).map(|(_, value)| match value {
-            serde_json::Value::Null => String::new(),
-            serde_json::Value::String(text) => csv_text(&text).into_owned(),
-            other => harmless_json(&other.to_string()).into_owned(),
-        });
-        csv.write_record(columns.ours.iter().map(|column| cell(column, record)).chain(kept))?;
-    }
-    csv.into_inner().map_err(csv::IntoInnerError::into_error)
+    let kept = columns.kept(record).map(|(_, value)| match value {
+        serde_json::Value::Null => Value::Null,
+        serde_json::Value::String(text) => Value::Text(text),
+        other => (*harmless_json(&other.to_string())).into(),
+    });
+    let cells: Vec<_> = columns.ours.iter().map(cell).chain(kept).collect();
+    push_csv_row(cells.iter().map(ValueRef::from), out);
 }
 
-fn write_object(record: &Record, columns: &Columns, out: &mut Vec<u8>) -> io::Result<()> {
+fn write_object(record: &Record, columns: &Columns, out: &mut Vec<u8>) {
     for (index, column) in columns.ours.iter().enumerate() {
         push(out, [if index == 0 { "{\"" } else { ",\"" }, column.name, "\":"]);
         match (column.value)(record) {
@@ -130,10 +125,7 @@ fn write_object(record: &Record, columns: &Columns, out: &mut Vec<u8>) -> io::Re
                 let object = fields.and_then(parse).map(|object| object.to_string());
                 push(out, [&harmless_json(object.as_deref().unwrap_or("{}"))]);
             }
-            Some(Value::Text(text)) => push(out, [&json_text(&text)]),
-            Some(Value::Integer(number)) => serde_json::to_writer(&mut *out, &number)?,
-            Some(Value::Real(number)) => serde_json::to_writer(&mut *out, &number)?,
-            _ => push(out, ["null"]),
+            other => push_json(other.as_ref().map_or(ValueRef::Null, ValueRef::from), out),
         }
     }
     for (name, value) in columns.kept(record) {
@@ -143,7 +135,6 @@ fn write_object(record: &Record, columns: &Columns, out: &mut Vec<u8>) -> io::Re
         write_path(path, out);
     }
     out.push(b'}');
-    Ok(())
 }
 
 /// Paths are 95% of what is written, and have only keys and small numbers, which need no serialiser.

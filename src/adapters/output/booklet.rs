@@ -1,13 +1,18 @@
 //! A page to print: the puzzles, then their solutions.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Seek, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::spool::in_temporary_folder;
 use super::{Output, Record};
 use crate::engine::board::{Grid, Puzzle};
+
+const BUFFER_BYTES: usize = 1 << 16;
+/// A blank, a digit and a given: each with its length, and the place of its digit.
+const CELLS: [([u8; 17], usize, usize); 3] =
+    [(*b"<td></td>_       ", 9, 9), (*b"<td>_</td>       ", 10, 4), (*b"<td><b>_</b></td>", 17, 7)];
 
 /// Writes the puzzles as they come. Their solutions wait in a temporary file.
 pub struct Booklet<'a> {
@@ -44,7 +49,8 @@ impl<'a> Booklet<'a> {
         };
         let language = html! { (language) };
         writeln!(output, "{}<html lang=\"{}\">{}<body>", DOCTYPE.0, language.0, head.0)?;
-        let later = BufWriter::new(tempfile::tempfile().map_err(in_temporary_folder)?);
+        let later = tempfile::tempfile().map_err(in_temporary_folder)?;
+        let later = BufWriter::with_capacity(BUFFER_BYTES, later);
         Ok(Self {
             puzzles: Sheets::new(output, "puzzles", title, 4),
             solutions: Sheets::new(later, "solutions", solutions, 12),
@@ -69,7 +75,7 @@ impl<'a> Booklet<'a> {
         let mut later =
             self.solutions.finish()?.into_inner().map_err(|error| error.into_error())?;
         later.rewind()?;
-        io::copy(&mut later, output)?;
+        io::copy(&mut BufReader::with_capacity(BUFFER_BYTES, later), output)?;
         writeln!(output, "</body></html>")
     }
 }
@@ -113,15 +119,19 @@ impl<W: Write> Sheets<W> {
 
 /// The grid `shown`, with the digits of `givens` in bold.
 fn table(shown: &Grid, givens: &Grid) -> Markup {
-    html! {
-        table {
-            @for (shown, givens) in shown.values().chunks(9).zip(givens.values().chunks(9)) {
-                tr {
-                    @for (&digit, &given) in shown.iter().zip(givens) {
-                        td { @if given != 0 { b { (digit) } } @else if digit != 0 { (digit) } }
-                    }
-                }
-            }
+    let mut table = Vec::with_capacity(1600);
+    table.extend_from_slice(b"<table>");
+    for (shown, givens) in shown.values().chunks(9).zip(givens.values().chunks(9)) {
+        table.extend_from_slice(b"<tr>");
+        for (&digit, &given) in shown.iter().zip(givens) {
+            // Cells are most of the file, and a branch for each would be mispredicted.
+            let (mut cell, length, place) = CELLS[usize::from(digit != 0) + usize::from(given != 0)];
+            cell[place] = b'0' + digit;
+            table.extend_from_slice(&cell);
+            table.truncate(table.len() - cell.len() + length);
         }
+        table.extend_from_slice(b"</tr>");
     }
+    table.extend_from_slice(b"</table>");
+    PreEscaped(String::from_utf8(table).expect("it is ASCII"))
 }

@@ -179,5 +179,5 @@ pub fn key(grid: &Grid) -> String {
 
 /// The 81 digits, with `0` for a blank.
 pub fn with_zeros(grid: &Grid) -> String {
-    grid.values().iter().map(|value| char::from(b'0' + value)).collect()
+    String::from_utf8(grid.values().map(|value| b'0' + value).into()).expect("digits are ASCII")
 }

@@ -60,7 +60,9 @@ impl Board {
         };
         let mut text = [0; 729];
         for (cell, nine) in Cell::all().zip(text.as_chunks_mut().0) {
-            *nine = SPELT[self.digit(cell).map_or(self.marks(cell), Digits::of).bits() as usize];
+            // A filled cell has no marks, and a branch on that would be mispredicted.
+            let placed = 1_usize << (self.grid().values()[cell.index()] % 16) >> 1;
+            *nine = SPELT[(self.marks(cell).bits() as usize | placed) % 512];
         }
         text
     }

@@ -12,6 +12,9 @@ use crate::engine::prose::is_unprintable;
 use crate::engine::rules::{Cause, CellRole, HouseRole, Inference, Node, Pattern};
 use crate::engine::solver::Outcome;
 
+/// A little more than most steps take.
+const STEP_BYTES: usize = 1500;
+
 /// An array of mistakes and then inferences, one to a line.
 pub fn hints(mistakes: &[Mistake], hints: &[Hint]) -> Vec<u8> {
     let mistakes = mistakes.iter().map(|&mistake| Json::object_of(|json| json.mistake(mistake)));
@@ -34,7 +37,9 @@ pub struct Identity {
 
 /// A solve as one line. Its `steps` may be `only` one.
 pub fn walk(walk: &Walk, identity: Option<Identity>, only: Option<StepChoice>) -> Vec<u8> {
-    let mut line = Json::object_of(|json| {
+    let steps = if only.is_some() { 1 } else { walk.solve.steps.len() };
+    let mut line = Json(Vec::with_capacity(STEP_BYTES * (steps + 1)));
+    line.object(|json| {
         if let Some(Identity { id, key }) = identity {
             if let Some(id) = id {
                 json.key("puzzle_id").value(id);
@@ -64,8 +69,8 @@ pub fn walk(walk: &Walk, identity: Option<Identity>, only: Option<StepChoice>) -
         }
         json.key("end").object(|json| json.position(end));
     });
-    line.push(b'\n');
-    line
+    line.0.push(b'\n');
+    line.0
 }
 
 /// JSON so far.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use super::{Hint, Symbols};
+use super::{Hint, Replay, Symbols};
 use crate::engine::board::{Board, Cells, Solutions, solutions_from};
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::prose::{counted, grouped};
@@ -13,7 +13,7 @@ use crate::engine::solver::{Outcome, RuleSet, Solve, Solver, Step};
 use crate::spelling::field;
 
 /// More steps than this explain nothing.
-const MOST_STEPS: usize = 50_000;
+pub(super) const MOST_STEPS: usize = 50_000;
 
 /// One solve from start to end.
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ pub struct Moment<'a> {
     /// The step in its position. For a backtrack, that is the one before its guess.
     pub hint: Hint,
     /// For a backtrack, the number of its guess and the position where the branch failed.
-    pub undone: Option<(usize, Board)>,
+    pub undone: Option<(usize, Box<Board>)>,
     /// What rests on a guess just before the step.
     pub guessed: Guessed,
 }
@@ -113,19 +113,20 @@ impl Walk {
 
     /// Each step, with the position that it was made in.
     pub fn moments(&self) -> impl Iterator<Item = Moment<'_>> {
-        let (mut board, mut now, mut open) = (self.start.clone(), Guessed::default(), Vec::new());
+        let (mut replay, mut now) = (Replay::new(self.start.clone()), Guessed::default());
+        let mut open = Vec::new();
         self.solve.steps.iter().zip(1..).map(move |(step, seq)| {
             let (guessed, mut undone) = (now, None);
-            if step.inference.rule == Rule::GUESS {
-                open.push((seq, board.clone(), now));
-            } else if step.inference.rule == Rule::BACKTRACK {
-                let (guess, before, then) = open.pop().expect("every backtrack follows its guess");
-                undone = Some((guess, std::mem::replace(&mut board, before)));
-                now = then;
+            open.extend((step.inference.rule == Rule::GUESS).then_some((seq, now)));
+            if let Some(dead) = replay.prepare(step.inference.rule) {
+                let guess;
+                (guess, now) = open.pop().expect("every backtrack follows its guess");
+                undone = Some((guess, dead));
             }
             let fault = undone.as_ref().and_then(|(_, dead)| dead.contradiction());
-            let hint = Hint { fault, ..Hint::new(&board, (step.inference.clone(), step.rating)) };
-            step.inference.effect.apply(&mut board);
+            let (board, inference) = (replay.board.clone(), step.inference.clone());
+            let hint = Hint { board, inference, rating: step.rating, fault };
+            replay.apply(&step.inference.effect);
             now = now.after(step);
             Moment { seq, step, hint, undone, guessed }
         })

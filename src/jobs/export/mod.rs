@@ -225,7 +225,7 @@ struct Writing<'a> {
 
 impl Writing<'_> {
     fn text(self, source: Source, layout: Layout) -> Result<u64> {
-        self.output.write_all(&layout.head()?)?;
+        self.output.write_all(&layout.head())?;
         let mut separator = &[][..];
         let prepare = |records: Vec<Record>| layout.batch(&records);
         let written = source.each_batch(self.options, self.context, prepare, |text| {
@@ -273,7 +273,7 @@ impl Writing<'_> {
         let mut writer = ParquetWriter::new(self.output, &columns.typed())?;
         let written = source.each_batch(self.options, self.context, Ok, |records| {
             for row in records.iter().map(|record| columns.values(record)) {
-                writer.write(row.iter().map(ValueRef::from))?;
+                writer.write(&Vec::from_iter(row.iter().map(ValueRef::from)))?;
             }
             Ok(())
         })?;

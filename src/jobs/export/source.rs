@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::ExportOptions;
+use super::{ExportOptions, Format};
 use crate::Context;
 use crate::adapters::output::{PathStep, Record, SolvePath};
 use crate::adapters::store::bank::{Filter, Member};
-use crate::adapters::store::export::{Steps, StoredPuzzle};
+use crate::adapters::store::export::{Extent, Steps, StoredPuzzle};
 use crate::adapters::store::{Run, Store};
 use crate::engine::board::Puzzle;
 use crate::engine::board::disguise::Disguise;
@@ -103,6 +103,10 @@ impl Source {
         mut consume: impl FnMut(R) -> Result<()>,
     ) -> Result<u64> {
         let runs = options.with_path.then(|| self.path_runs()).transpose()?;
+        let extent = match options.format()? {
+            Format::Csv | Format::Jsonl | Format::Parquet => Extent::Fields,
+            _ => Extent::Ratings,
+        };
         let (stage, mut count) = (context.stage("exporting", None), 0);
         let prepare = |batch: Vec<Found>| {
             let records = batch.into_iter().map(|found| found.record(options.disguise));
@@ -113,7 +117,7 @@ impl Source {
             stage.advance(puzzles);
             consume(prepared)
         };
-        in_order(context, move |feed| self.read(runs.as_ref(), feed), prepare, consume)?;
+        in_order(context, move |feed| self.read(extent, runs.as_ref(), feed), prepare, consume)?;
         Ok(count)
     }
 
@@ -126,7 +130,7 @@ impl Source {
     ) -> Result<Vec<Record>> {
         let mut all = Vec::new();
         self.each_batch(options, context, Ok, |records| {
-            all.extend(records.into_iter().map(|record| Record { fields: None, ..record }));
+            all.extend(records);
             if all.len() <= most {
                 return Ok(());
             }
@@ -154,25 +158,32 @@ impl Source {
 
     fn read(
         &self,
+        extent: Extent,
         runs: Option<&PathRuns>,
         feed: &mut dyn FnMut(Vec<Found>) -> Result<()>,
     ) -> Result<()> {
-        let mut reader = self.store.puzzle_reader(&self.filter)?;
-        let (mut batch, mut number) = (Vec::new(), 0);
-        self.each_chosen(|id, member| {
-            let stored = reader.puzzle(id)?;
-            let steps = runs.map(|PathRuns { runs, for_rated }| {
-                let tried = if stored.ratings.is_some() { &runs[..*for_rated] } else { runs };
-                reader.steps(id, tried)?.ok_or_else(|| no_steps(id, tried))
-            });
-            number += 1;
-            batch.push(Found { steps: steps.transpose()?, stored, number, member });
-            if batch.len() == BATCH { feed(std::mem::take(&mut batch)) } else { Ok(()) }
+        let (mut reader, mut number) = (self.store.puzzle_reader(&self.filter, extent)?, 0);
+        let mut read = |(ids, members): (Vec<_>, Vec<_>)| {
+            let mut batch = Vec::with_capacity(ids.len());
+            for (stored, member) in reader.puzzles(&ids)?.into_iter().zip(members) {
+                let steps = runs.map(|PathRuns { runs, for_rated }| {
+                    let tried = if stored.ratings.is_some() { &runs[..*for_rated] } else { runs };
+                    reader.steps(stored.id, tried)?.ok_or_else(|| no_steps(stored.id, tried))
+                });
+                number += 1;
+                batch.push(Found { steps: steps.transpose()?, stored, number, member });
+            }
+            feed(batch)
+        };
+        let mut waiting = (Vec::new(), Vec::new());
+        self.each_chosen(&mut |id, member| {
+            waiting.extend([(id, member)]);
+            if waiting.0.len() == BATCH { read(std::mem::take(&mut waiting)) } else { Ok(()) }
         })?;
-        if batch.is_empty() { Ok(()) } else { feed(batch) }
+        if waiting.0.is_empty() { Ok(()) } else { read(waiting) }
     }
 
-    fn each_chosen(&self, mut visit: impl FnMut(i64, Option<Member>) -> Result<()>) -> Result<()> {
+    fn each_chosen(&self, visit: &mut dyn FnMut(i64, Option<Member>) -> Result<()>) -> Result<()> {
         let (after, distinct, follows_input) = match &self.chosen {
             Chosen::Ids(ids) => return ids.iter().try_for_each(|(id, at)| visit(*id, at.clone())),
             &Chosen::Matching { after, distinct, follows_input } => {

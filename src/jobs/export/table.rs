@@ -1,16 +1,16 @@
 //! A table or a view as Parquet.
 
 use std::io;
-use std::iter::repeat_n;
 
 use super::source::in_order;
 use crate::Context;
 use crate::adapters::output::{Chunk, CodedColumn, Output, ParquetWriter};
 use crate::adapters::store::Store;
 use crate::adapters::store::export::{Detail, Solves};
+use crate::adapters::store::workbench::Workbench;
 use crate::engine::rules::Rule;
 use crate::error::Result;
-use crate::table::Value;
+use crate::table::{Value, ValueRef};
 
 /// About how many rows of `steps` or `effects` make a row group.
 const GROUP_ROWS: usize = 1 << 17;
@@ -39,7 +39,7 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
             Ok(writer.write_group(chunks)?)
         })?;
     } else {
-        store.each_row(&name, |row| {
+        Workbench::new(store)?.prepare(&Store::whole_sql(&name), &[])?.for_each(|row| {
             count += 1;
             if count.is_multiple_of(TOLD_ROWS) {
                 stage.advance(TOLD_ROWS);
@@ -54,22 +54,20 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
 /// How many rows some solves have in `steps`, or with marks in `effects`, and those rows by column.
 fn row_group(solves: &Solves, detail: Detail) -> io::Result<(u64, Vec<Chunk>)> {
     let Solves { run, puzzles, steps } = solves;
-    let (mut kinds, mut puzzle, mut seq) = (steps.kinds.iter(), Vec::new(), Vec::new());
-    for (index, &(_, count)) in puzzles.iter().enumerate() {
-        match detail {
-            Detail::Kind => seq.extend(1..count + 1),
-            Detail::Marks => (1..count + 1)
-                .zip(kinds.by_ref())
-                .for_each(|(step, &(_, marks))| seq.extend(repeat_n(step, marks))),
+    let rows = if detail == Detail::Kind { steps.kinds.len() } else { steps.marks.len() };
+    let [mut runs, mut ids, mut seqs, mut effects] = <[CodedColumn; 4]>::default();
+    runs.repeat(run.as_str().into(), rows);
+    let (mut rest, number) = (&steps.kinds[..], &|key: usize| Value::Integer(key as i64));
+    for &(id, count) in puzzles {
+        let (own, mut rows) = (rest.split_off(..count).unwrap_or_default(), 0);
+        for (&(_, marks), seq) in own.iter().zip(1..) {
+            let repeats = if detail == Detail::Kind { 1 } else { marks };
+            (0..repeats).for_each(|_| seqs.push(ValueRef::Integer(seq)));
+            rows += repeats;
         }
-        puzzle.resize(seq.len(), index);
+        ids.repeat(ValueRef::Integer(id), rows);
     }
-    let (rows, number) = (seq.len(), |key: usize| Value::Integer(key as i64));
-    let mut columns = vec![
-        CodedColumn::of_keys(repeat_n(0, rows), |_| run.as_str().into()),
-        CodedColumn::of_keys(puzzle.into_iter(), |index| puzzles[index].0.into()),
-        CodedColumn::of_keys(seq.into_iter(), number),
-    ];
+    let mut columns = vec![runs, ids, seqs];
     if detail == Detail::Kind {
         let (kinds, rules) =
             (steps.kinds.iter().map(|(kind, _)| kind), Vec::from_iter(Rule::all()));
@@ -77,18 +75,19 @@ fn row_group(solves: &Solves, detail: Detail) -> io::Result<(u64, Vec<Chunk>)> {
         let rating = |tenths| if tenths == 0 { Value::Null } else { (tenths as f64 / 10.0).into() };
         let key = |index: usize| rules[index].key().into();
         columns.extend([
-            CodedColumn::of_keys(kinds.clone().map(|kind| kind.rule.index()), key),
+            CodedColumn::of_keys(kinds.clone().map(|kind| kind.rule.index()), &key),
             CodedColumn::of_keys(kinds.clone().map(|kind| kind.depth.into()), number),
             CodedColumn::of_keys(kinds.map(|kind| kind.on_path.into()), number),
-            CodedColumn::of_keys(tenths.map(usize::from), rating),
+            CodedColumn::of_keys(tenths.map(usize::from), &rating),
         ]);
     } else {
-        let mut places = Vec::with_capacity(rows);
-        steps.kinds.iter().for_each(|&(kind, marks)| places.extend(repeat_n(kind.places, marks)));
-        let word = |places: usize| ["remove", "place"][places].into();
-        columns.push(CodedColumn::of_keys(places.into_iter().map(usize::from), word));
+        for alike in steps.kinds.chunk_by(|a, b| a.0.places == b.0.places) {
+            let word = if alike[0].0.places { "place" } else { "remove" };
+            effects.repeat(word.into(), alike.iter().map(|&(_, marks)| marks).sum());
+        }
+        columns.push(effects);
         let part = |at: usize| steps.marks.iter().map(move |mark| usize::from(mark[at]));
         columns.extend((0..3).map(|at| CodedColumn::of_keys(part(at), number)));
     }
-    Ok((rows as u64, columns.into_iter().map(CodedColumn::encode).collect::<io::Result<_>>()?))
+    Ok((rows as u64, columns.iter_mut().map(CodedColumn::encode).collect::<io::Result<_>>()?))
 }

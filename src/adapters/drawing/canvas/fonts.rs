@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use ab_glyph::{Font, FontArc, FontVec, GlyphId};
 use fontdb::{Database, FaceInfo};
@@ -20,6 +21,8 @@ pub struct Fonts {
     /// The regular face comes first.
     pub(super) faces: Vec<Face>,
     bold: usize,
+    /// The glyph of each ASCII character in each weight, from its first use.
+    ascii: Box<[OnceLock<Glyph>; 256]>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +35,7 @@ pub(super) struct Face {
 }
 
 /// A character in the face that has it, or else the first face's sign for a missing one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Glyph {
     pub face: usize,
     pub id: GlyphId,
@@ -49,7 +52,7 @@ impl Fonts {
             name: name.into(),
         };
         let regular = face("DejaVuSans", dejavu::sans::regular());
-        Self { faces: vec![regular, face("DejaVuSans-Bold", dejavu::sans::bold())], bold: 1 }
+        Self::new(vec![regular, face("DejaVuSans-Bold", dejavu::sans::bold())], 1)
     }
 
     /// The first font in a TrueType or OpenType file, for both weights.
@@ -65,7 +68,11 @@ impl Fonts {
             let path = path.display();
             Error::Input(format!("{path}: not a TrueType or OpenType font that a PDF can hold"))
         })?;
-        Ok(Self { faces: vec![face], bold: 0 })
+        Ok(Self::new(vec![face], 0))
+    }
+
+    fn new(faces: Vec<Face>, bold: usize) -> Self {
+        Self { faces, bold, ascii: Box::new([const { OnceLock::new() }; 256]) }
     }
 
     /// These fonts, and those of the system that have the characters of `text` which these lack. The
@@ -93,7 +100,7 @@ impl Fonts {
                 break;
             }
         }
-        self
+        Self::new(self.faces, self.bold)
     }
 
     /// The width of a text. A character that the fonts lack is taken to be square.
@@ -124,7 +131,16 @@ impl Fonts {
         self.glyph(c, Weight::Regular).id.0 != 0
     }
 
+    #[inline]
     pub(super) fn glyph(&self, c: char, weight: Weight) -> Glyph {
+        if !c.is_ascii() {
+            return self.look_up(c, weight);
+        }
+        let known = &self.ascii[2 * c as usize + usize::from(weight == Weight::Bold)];
+        *known.get_or_init(|| self.look_up(c, weight))
+    }
+
+    fn look_up(&self, c: char, weight: Weight) -> Glyph {
         let first = if weight == Weight::Bold { self.bold } else { 0 };
         let glyph_in = |face: usize| {
             let id = self.faces[face].font.glyph_id(c);

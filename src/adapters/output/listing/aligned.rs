@@ -1,6 +1,8 @@
 //! Rows in columns of equal width: plain, or as a table of Markdown or LaTeX.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::iter::repeat_n;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -27,6 +29,7 @@ pub struct Aligned<'a> {
     /// The header and the first rows, until they are written.
     held: Vec<Vec<String>>,
     layout: Vec<Column>,
+    line: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -38,10 +41,10 @@ struct Column {
 
 impl Markup {
     /// A cell that shows this text, whatever it holds.
-    fn cell(self, text: &str) -> String {
-        let text = printable(text);
+    fn cell(self, text: Cow<'_, str>) -> Cow<'_, str> {
+        let text = if is_printable_ascii(&text) { text } else { printable(&text).into_owned().into() };
         if self == Self::Plain {
-            return text.into_owned();
+            return text;
         }
         let mut cell = String::with_capacity(text.len());
         for (at, c) in text.char_indices() {
@@ -65,8 +68,12 @@ impl Markup {
                 _ => cell.push(c),
             }
         }
-        cell
+        cell.into()
     }
+}
+
+fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
 }
 
 impl<'a> Aligned<'a> {
@@ -75,8 +82,9 @@ impl<'a> Aligned<'a> {
         names: impl Iterator<Item = &'n str>,
         out: &'a mut dyn Write,
     ) -> Self {
-        let header: Vec<_> = names.map(|name| markup.cell(name)).collect();
-        Self { markup, out, layout: vec![Column::default(); header.len()], held: vec![header] }
+        let header: Vec<_> = names.map(|name| markup.cell(name.into()).into_owned()).collect();
+        let layout = vec![Column::default(); header.len()];
+        Self { markup, out, layout, held: vec![header], line: String::new() }
     }
 
     fn write_held(&mut self) -> io::Result<()> {
@@ -104,33 +112,42 @@ impl<'a> Aligned<'a> {
         rows.iter().try_for_each(|row| self.write_line(row))
     }
 
-    fn write_line(&mut self, cells: &[String]) -> io::Result<()> {
+    fn write_line(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         let [start, between, end] = match self.markup {
             Markup::Plain => ["", "  ", ""],
             Markup::Markdown => ["| ", " | ", " |"],
             Markup::Latex => ["", " & ", r" \\"],
         };
-        let mut line = String::new();
-        for (index, (cell, column)) in cells.iter().zip(&self.layout).enumerate() {
-            let padding = " ".repeat(column.width.saturating_sub(cell.width()));
-            line += if index == 0 { start } else { between };
-            line.extend(if column.has_text { [cell, &*padding] } else { [&*padding, cell] });
+        let line = &mut self.line;
+        line.clear();
+        for (index, (cell, column)) in cells.into_iter().zip(&self.layout).enumerate() {
+            let cell = cell.as_ref();
+            // Cells hold no control character.
+            let padding = column.width.saturating_sub(if cell.is_ascii() { cell.len() } else { cell.width() });
+            let [left, right] = if column.has_text { [0, padding] } else { [padding, 0] };
+            *line += if index == 0 { start } else { between };
+            line.extend(repeat_n(' ', left));
+            *line += cell;
+            line.extend(repeat_n(' ', right));
         }
-        line += end;
-        writeln!(self.out, "{}", line.trim_end_matches(' '))
+        *line += end;
+        line.truncate(line.trim_end_matches(' ').len());
+        line.push('\n');
+        self.out.write_all(line.as_bytes())
     }
 }
 
 impl Listing for Aligned<'_> {
     fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
-        let cells: Vec<_> = values.iter().map(|&value| self.markup.cell(&as_text(value))).collect();
+        let markup = self.markup;
+        let cells = values.iter().map(|&value| markup.cell(as_text(value)));
         if self.held.is_empty() {
-            return self.write_line(&cells);
+            return self.write_line(cells);
         }
         for (column, value) in self.layout.iter_mut().zip(values) {
             column.has_text |= matches!(value, ValueRef::Text(_) | ValueRef::Blob(_));
         }
-        self.held.push(cells);
+        self.held.push(cells.map(Cow::into_owned).collect());
         if self.held.len() > ROWS_MEASURED {
             self.write_held()?;
         }

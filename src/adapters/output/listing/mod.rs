@@ -1,15 +1,15 @@
 //! Rows as an aligned table, CSV, JSON or Parquet, written as they come.
 
 mod aligned;
-mod commas;
+mod lines;
 
 use std::io::{self, Write};
 
 use super::ParquetWriter;
-use super::cell::json_text;
-use crate::table::{ColumnType, Table, ValueRef, as_text};
+use crate::table::{ColumnType, Table, ValueRef};
 use aligned::{Aligned, Markup};
-use commas::Csv;
+use lines::Lines;
+pub use lines::push_csv_row;
 
 /// How rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -61,15 +61,8 @@ impl RowFormat {
             Self::Table => Box::new(Aligned::new(Markup::Plain, columns, out)),
             Self::Markdown => Box::new(Aligned::new(Markup::Markdown, columns, out)),
             Self::Latex => Box::new(Aligned::new(Markup::Latex, columns, out)),
-            Self::Csv => {
-                let mut csv = Csv::new(out);
-                csv.row(&columns.map(ValueRef::from).collect::<Vec<_>>())?;
-                Box::new(csv)
-            }
-            Self::Json | Self::Jsonl => {
-                let keys = distinct_names(columns).iter().map(|name| json_text(name)).collect();
-                Box::new(Json { out, keys, format: self, rows: 0 })
-            }
+            Self::Csv => Box::new(Lines::new(self, &Vec::from_iter(columns.map(Into::into)), out)),
+            Self::Json | Self::Jsonl => Box::new(Lines::new(self, &distinct_names(columns), out)),
             Self::Parquet => {
                 let names = distinct_names(columns);
                 let types = declared.iter().map(|&(_, kind)| kind);
@@ -100,22 +93,14 @@ pub fn csv(table: &Table) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl Listing for ParquetWriter<&mut (dyn Write + Send)> {
+impl Listing for ParquetWriter<'_> {
     fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
-        self.write(values.iter().copied())
+        self.write(values)
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
         (*self).finish()
     }
-}
-
-struct Json<'a> {
-    out: &'a mut dyn Write,
-    /// Already quoted.
-    keys: Vec<String>,
-    format: RowFormat,
-    rows: u64,
 }
 
 /// Readers keep only one value of a repeated name, so a second `id` becomes `id:2`. SQL takes `ID`
@@ -130,34 +115,4 @@ pub fn distinct_names<'a>(columns: impl Iterator<Item = &'a str>) -> Vec<String>
         );
     }
     keys
-}
-
-impl Listing for Json<'_> {
-    fn row(&mut self, values: &[ValueRef<'_>]) -> io::Result<()> {
-        let (before, after) = match (self.format, self.rows) {
-            (RowFormat::Json, 0) => ("[\n{", "}"),
-            (RowFormat::Json, _) => (",\n{", "}"),
-            _ => ("{", "}\n"),
-        };
-        self.rows += 1;
-        for (index, (key, &value)) in self.keys.iter().zip(values).enumerate() {
-            write!(self.out, "{}{key}:", if index == 0 { before } else { "," })?;
-            match value {
-                ValueRef::Null => self.out.write_all(b"null")?,
-                ValueRef::Integer(number) => serde_json::to_writer(&mut self.out, &number)?,
-                ValueRef::Real(number) => serde_json::to_writer(&mut self.out, &number)?,
-                _ => self.out.write_all(json_text(&as_text(value)).as_bytes())?,
-            }
-        }
-        self.out.write_all(after.as_bytes())
-    }
-
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        let end = match (self.format, self.rows) {
-            (RowFormat::Json, 0) => "[]\n",
-            (RowFormat::Json, _) => "\n]\n",
-            _ => "",
-        };
-        self.out.write_all(end.as_bytes())
-    }
 }

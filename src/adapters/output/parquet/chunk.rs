@@ -1,6 +1,5 @@
 //! A column's part of a row group, as Parquet's pages.
 
-use std::borrow::Cow;
 use std::io;
 
 use bytes::Bytes;
@@ -13,7 +12,7 @@ use parquet::file::statistics::Statistics;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
-use crate::table::{ColumnType, Value, as_text};
+use crate::table::{ColumnType, Value, ValueRef, as_text};
 
 /// The code of a row with no value.
 pub const NULL: u32 = u32::MAX;
@@ -24,70 +23,105 @@ const LONGEST_BOUND: usize = 128;
 
 /// A column whose rows are encoded. Only its dictionary depends on its type, so that may still change.
 pub struct Chunk {
-    /// The dictionary, which has no null.
-    pub(super) values: Vec<Value>,
+    pub(super) dictionary: Dictionary,
+    /// How many values that has. None is null.
+    pub(super) distinct: usize,
     /// The data page, compressed.
     pub(super) page: Vec<u8>,
     pub(super) rows: usize,
     pub(super) nulls: usize,
 }
 
+/// A column's distinct values.
+pub(super) enum Dictionary {
+    /// They may yet have to be reals, or texts.
+    Numbers(Vec<Value>),
+    /// No type is wider, so this is their compressed page, with the least and the greatest or neither.
+    Texts { page: Vec<u8>, bounds: Vec<Vec<u8>> },
+}
+
+impl Dictionary {
+    /// These values, whatever their types, as texts.
+    pub(super) fn as_texts<'v>(values: impl Iterator<Item = ValueRef<'v>>) -> io::Result<Self> {
+        let mut page = Vec::new();
+        values.for_each(|value| write_with_length(as_text(value).as_bytes(), &mut page));
+        Self::of_page(&page)
+    }
+
+    /// The texts of a page, in which each follows its length.
+    pub(super) fn of_page(page: &[u8]) -> io::Result<Self> {
+        let mut rest = page;
+        let texts = std::iter::from_fn(move || {
+            let (&length, after) = rest.split_first_chunk()?;
+            let text;
+            (text, rest) = after.split_at(u32::from_le_bytes(length) as usize);
+            Some(text)
+        });
+        let is_short = texts.clone().all(|text| text.len() <= LONGEST_BOUND);
+        let bounds = is_short.then(|| [texts.clone().min(), texts.max()]).unwrap_or_default();
+        Ok(Self::Texts { page: compress(page)?, bounds: bounds.into_iter().flatten().map(Vec::from).collect() })
+    }
+
+    /// The first type that fits all its values, if it has any.
+    pub(super) fn kind(&self) -> Option<ColumnType> {
+        match self {
+            Self::Numbers(values) => values.iter().filter_map(|value| ColumnType::of(value.into())).max(),
+            Self::Texts { .. } => Some(ColumnType::Text),
+        }
+    }
+
+    /// Its compressed page in a column of a type that fits, with the least and the greatest value.
+    fn into_page(self, kind: ColumnType, nulls: Option<u64>) -> io::Result<(Vec<u8>, Statistics)> {
+        match (self, kind) {
+            (Self::Numbers(values), ColumnType::Integer) => {
+                let numbers = values.iter().filter_map(|value| match *value {
+                    Value::Integer(number) => Some(number),
+                    _ => None,
+                });
+                let (min, max) = (numbers.clone().min(), numbers.clone().max());
+                let page: Vec<_> = numbers.flat_map(i64::to_le_bytes).collect();
+                Ok((compress(&page)?, Statistics::int64(min, max, None, nulls, false)))
+            }
+            (Self::Numbers(values), ColumnType::Real) => {
+                let numbers = values.iter().filter_map(|value| match *value {
+                    Value::Integer(number) => Some(number as f64),
+                    Value::Real(number) => Some(number),
+                    _ => None,
+                });
+                let [min, max] = [f64::min, f64::max].map(|pick| numbers.clone().reduce(pick));
+                let page: Vec<_> = numbers.flat_map(f64::to_le_bytes).collect();
+                Ok((compress(&page)?, Statistics::double(min, max, None, nulls, false)))
+            }
+            (Self::Numbers(values), ColumnType::Text) => {
+                Self::as_texts(values.iter().map(ValueRef::from))?.into_page(kind, nulls)
+            }
+            (Self::Texts { page, bounds }, _) => {
+                let mut bounds = bounds.into_iter().map(Into::into);
+                Ok((page, Statistics::byte_array(bounds.next(), bounds.next(), None, nulls, false)))
+            }
+        }
+    }
+}
+
 impl Chunk {
-    /// The column that has `values[code]` for each code but [`NULL`].
-    pub(super) fn new(values: Vec<Value>, mut codes: Vec<u32>) -> io::Result<Self> {
+    /// The column that has the dictionary's value for each code but [`NULL`].
+    pub(super) fn new(dictionary: Dictionary, distinct: usize, codes: &mut Vec<u32>) -> io::Result<Self> {
         let (rows, mut levels) = (codes.len(), Vec::new());
-        if codes.contains(&NULL) {
+        if distinct == 0 {
+            write_run(0, rows, 1, &mut levels);
+            codes.clear();
+        } else if codes.contains(&NULL) {
             let is_there: Vec<_> = codes.iter().map(|&code| u32::from(code != NULL)).collect();
             write_codes(&is_there, 1, &mut levels);
             codes.retain(|&code| code != NULL);
         } else {
             write_run(1, rows, 1, &mut levels);
         }
-        let (mut page, width) = (Vec::new(), (values.len().saturating_sub(1) | 1).ilog2() + 1);
+        let (mut page, width) = (Vec::new(), (distinct.saturating_sub(1) | 1).ilog2() + 1);
         write_with_length(&levels, &mut page);
         page.push(width as u8);
-        write_codes(&codes, width, &mut page);
-        Ok(Self { values, page: compress(&page)?, rows, nulls: rows - codes.len() })
-    }
-
-    /// The first type that fits all its values, if it has any.
-    pub(super) fn kind(&self) -> Option<ColumnType> {
-        self.values.iter().filter_map(|value| ColumnType::of(value.into())).max()
-    }
-
-    /// The dictionary's page before compression, with the least and the greatest value.
-    fn dictionary(&self, kind: ColumnType) -> (Vec<u8>, Statistics) {
-        let nulls = Some(self.nulls as u64);
-        match kind {
-            ColumnType::Integer => {
-                let numbers = self.values.iter().filter_map(|value| match *value {
-                    Value::Integer(number) => Some(number),
-                    _ => None,
-                });
-                let (min, max) = (numbers.clone().min(), numbers.clone().max());
-                let page = numbers.flat_map(i64::to_le_bytes).collect();
-                (page, Statistics::int64(min, max, None, nulls, false))
-            }
-            ColumnType::Real => {
-                let numbers = self.values.iter().filter_map(|value| match *value {
-                    Value::Integer(number) => Some(number as f64),
-                    Value::Real(number) => Some(number),
-                    _ => None,
-                });
-                let [min, max] = [f64::min, f64::max].map(|pick| numbers.clone().reduce(pick));
-                let page = numbers.flat_map(f64::to_le_bytes).collect();
-                (page, Statistics::double(min, max, None, nulls, false))
-            }
-            ColumnType::Text => {
-                let texts: Vec<_> = self.values.iter().map(text_of).collect();
-                let mut page = Vec::with_capacity(texts.iter().map(|text| 4 + text.len()).sum());
-                texts.iter().for_each(|text| write_with_length(text.as_bytes(), &mut page));
-                let is_short = texts.iter().all(|text| text.len() <= LONGEST_BOUND);
-                let bounds = is_short.then(|| [texts.iter().min(), texts.iter().max()]);
-                let [min, max] = bounds.unwrap_or_default().map(|text| Some((&**text?).into()));
-                (page, Statistics::byte_array(min, max, None, nulls, false))
-            }
-        }
+        write_codes(codes, width, &mut page);
+        Ok(Self { dictionary, distinct, page: compress(&page)?, rows, nulls: rows - codes.len() })
     }
 
     /// Its two pages in a column of this type, and what the file's footer is to say of them.
@@ -96,15 +130,16 @@ impl Chunk {
         column: ColumnDescPtr,
         kind: ColumnType,
     ) -> Result<(Bytes, ColumnCloseResult), ParquetError> {
-        if self.kind() > Some(kind) {
+        if self.dictionary.kind() > Some(kind) {
             let name = column.name();
             let cause = format!("the column {name} holds a value of another type than its own");
             return Err(io::Error::other(cause).into());
         }
-        let (values, statistics) = self.dictionary(kind);
+        let (values, statistics) = self.dictionary.into_page(kind, Some(self.nulls as u64))?;
+        let values_size = snap::raw::decompress_len(&values).map_err(io::Error::from)?;
         let dictionary = Page::DictionaryPage {
-            buf: compress(&values)?.into(),
-            num_values: self.values.len() as u32,
+            buf: values.into(),
+            num_values: self.distinct as u32,
             encoding: Encoding::PLAIN,
             is_sorted: false,
         };
@@ -119,7 +154,7 @@ impl Chunk {
         };
         let mut sink = TrackedWrite::new(Vec::new());
         let mut writer = SerializedPageWriter::new(&mut sink);
-        let first = writer.write_page(CompressedPage::new(dictionary, values.len()))?;
+        let first = writer.write_page(CompressedPage::new(dictionary, values_size))?;
         let second = writer.write_page(CompressedPage::new(data, data_size))?;
         let pages = Bytes::from(sink.into_inner()?);
         let metadata = ColumnChunkMetaData::builder(column)
@@ -146,16 +181,11 @@ impl Chunk {
     }
 }
 
-/// Spares a text the check that [`as_text`] would make.
-pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
-    if let Value::Text(text) = value { text.into() } else { as_text(value.into()) }
-}
-
 fn compress(plain: &[u8]) -> io::Result<Vec<u8>> {
     Ok(snap::raw::Encoder::new().compress_vec(plain)?)
 }
 
-fn write_with_length(bytes: &[u8], out: &mut Vec<u8>) {
+pub(super) fn write_with_length(bytes: &[u8], out: &mut Vec<u8>) {
     out.extend((bytes.len() as u32).to_le_bytes());
     out.extend_from_slice(bytes);
 }

@@ -25,32 +25,34 @@ use spool::Spool;
 const GROUP_ROWS: usize = 1 << 17;
 const GROUP_BYTES: usize = 16 << 20;
 
+type Out<'a> = &'a mut (dyn Write + Send);
+
 /// Writes rows as Parquet, compressed with Snappy.
-pub struct ParquetWriter<W: Write + Send> {
+pub struct ParquetWriter<'a> {
     /// The current row group.
     columns: Vec<CodedColumn>,
     rows: usize,
-    sink: Sink<W>,
+    sink: Sink<'a>,
 }
 
-enum Sink<W: Write + Send> {
-    File(Box<TypedFile<W>>),
+enum Sink<'a> {
+    File(Box<TypedFile<'a>>),
     /// The types are known only after the last row.
     Waiting {
-        output: W,
+        output: Out<'a>,
         names: Vec<String>,
         spool: Spool,
     },
 }
 
-struct TypedFile<W: Write + Send> {
-    file: SerializedFileWriter<W>,
+struct TypedFile<'a> {
+    file: SerializedFileWriter<Out<'a>>,
     types: Vec<ColumnType>,
 }
 
-impl<W: Write + Send> ParquetWriter<W> {
+impl<'a> ParquetWriter<'a> {
     /// Starts a file with these columns.
-    pub fn new(output: W, columns: &[(&str, ColumnType)]) -> io::Result<Self> {
+    pub fn new(output: Out<'a>, columns: &[(&str, ColumnType)]) -> io::Result<Self> {
         let (names, types): (Vec<_>, _) =
             columns.iter().map(|&(name, kind)| (name.to_owned(), kind)).unzip();
         let file = TypedFile::new(output, &names, types).map_err(plain)?;
@@ -59,21 +61,21 @@ impl<W: Write + Send> ParquetWriter<W> {
 
     /// Starts a file in which each column gets the first type that fits all its rows. One that has
     /// only nulls gets the type that is given here, or else text.
-    pub fn fitting(output: W, columns: &[(&str, Option<ColumnType>)]) -> io::Result<Self> {
+    pub fn fitting(output: Out<'a>, columns: &[(&str, Option<ColumnType>)]) -> io::Result<Self> {
         let names = columns.iter().map(|&(name, _)| name.to_owned()).collect();
         let types = columns.iter().map(|(_, kind)| kind.unwrap_or(ColumnType::Text));
         let spool = Spool::new(types.collect())?;
         Ok(Self::with(columns.len(), Sink::Waiting { output, names, spool }))
     }
 
-    fn with(columns: usize, sink: Sink<W>) -> Self {
+    fn with(columns: usize, sink: Sink<'a>) -> Self {
         Self { columns: (0..columns).map(|_| CodedColumn::default()).collect(), rows: 0, sink }
     }
 
     /// Adds a row: one value for each column.
-    pub fn write<'a>(&mut self, row: impl IntoIterator<Item = ValueRef<'a>>) -> io::Result<()> {
+    pub fn write(&mut self, row: &[ValueRef<'_>]) -> io::Result<()> {
         let mut bytes = 0;
-        for (column, value) in self.columns.iter_mut().zip(row) {
+        for (column, &value) in self.columns.iter_mut().zip(row) {
             column.push(value);
             bytes += column.text_bytes();
         }
@@ -107,14 +109,14 @@ impl<W: Write + Send> ParquetWriter<W> {
 
     fn end_group(&mut self) -> io::Result<()> {
         self.rows = 0;
-        let chunks = self.columns.iter_mut().map(|column| std::mem::take(column).encode());
+        let chunks = self.columns.iter_mut().map(CodedColumn::encode);
         let chunks = chunks.collect::<io::Result<_>>()?;
         self.write_group(chunks)
     }
 }
 
-impl<W: Write + Send> TypedFile<W> {
-    fn new(output: W, names: &[String], types: Vec<ColumnType>) -> Result<Self, ParquetError> {
+impl<'a> TypedFile<'a> {
+    fn new(output: Out<'a>, names: &[String], types: Vec<ColumnType>) -> Result<Self, ParquetError> {
         let field = |(name, kind): (&String, &ColumnType)| {
             let (physical, logical) = match kind {
                 ColumnType::Integer => (Physical::INT64, None),

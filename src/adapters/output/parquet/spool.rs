@@ -6,14 +6,13 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
-use super::chunk::{Chunk, text_of};
+use super::chunk::{Chunk, Dictionary};
 use crate::adapters::output::spool::in_temporary_folder;
 use crate::table::{ColumnType, Value};
 
-/// What precedes a value in the file. Eight bytes follow, for its number or its length.
+/// What follows the eight bytes of a number in the file.
 const INTEGER: u8 = 0;
 const REAL: u8 = 1;
-const TEXT: u8 = 2;
 
 /// The groups so far, and the types that fit them.
 pub struct Spool {
@@ -40,7 +39,7 @@ impl Spool {
     pub fn keep(&mut self, chunks: &[Chunk]) -> io::Result<()> {
         self.groups += 1;
         for (chunk, kind) in chunks.iter().zip(&mut self.types) {
-            *kind = chunk.kind().max(*kind);
+            *kind = chunk.dictionary.kind().max(*kind);
             keep(chunk, &mut self.file).map_err(in_temporary_folder)?;
         }
         Ok(())
@@ -66,49 +65,48 @@ impl Spool {
     }
 }
 
+/// A chunk is its counts, and then some strings of bytes: its page, its numbers, and its texts if it has any.
 fn keep(chunk: &Chunk, file: &mut impl Write) -> io::Result<()> {
-    for number in [chunk.rows, chunk.nulls, chunk.values.len(), chunk.page.len()] {
-        file.write_all(&(number as u64).to_le_bytes())?;
+    let (mut numbers, mut texts) = (Vec::new(), Vec::new());
+    match &chunk.dictionary {
+        Dictionary::Texts { page, bounds } => texts.extend(bounds.iter().chain([page])),
+        Dictionary::Numbers(values) => values.iter().for_each(|value| match *value {
+            Value::Integer(number) => numbers.extend(number.to_le_bytes().into_iter().chain([INTEGER])),
+            Value::Real(number) => numbers.extend(number.to_le_bytes().into_iter().chain([REAL])),
+            _ => {}
+        }),
     }
-    file.write_all(&chunk.page)?;
-    for value in &chunk.values {
-        let (tag, word, text) = match value {
-            Value::Integer(number) => (INTEGER, Some(number.to_le_bytes()), "".into()),
-            Value::Real(number) => (REAL, Some(number.to_le_bytes()), "".into()),
-            other => (TEXT, None, text_of(other)),
-        };
-        let word = word.unwrap_or((text.len() as u64).to_le_bytes());
-        [&[tag], &word[..], text.as_bytes()]
-            .into_iter()
-            .try_for_each(|part| file.write_all(part))?;
+    for count in [chunk.rows, chunk.nulls, chunk.distinct, texts.len()] {
+        file.write_all(&count.to_le_bytes())?;
+    }
+    for bytes in [&chunk.page, &numbers].into_iter().chain(texts) {
+        file.write_all(&bytes.len().to_le_bytes())?;
+        file.write_all(bytes)?;
     }
     Ok(())
 }
 
 fn fetch(file: &mut impl Read) -> io::Result<Chunk> {
-    let mut number = || array(file).map(|word| u64::from_le_bytes(word) as usize);
-    let [rows, nulls, count, length] = [number()?, number()?, number()?, number()?];
-    let page = bytes(file, length)?;
-    let value = |_| {
-        let [tag, word @ ..] = array::<9>(file)?;
-        Ok(match tag {
-            INTEGER => Value::Integer(i64::from_le_bytes(word)),
-            REAL => Value::Real(f64::from_le_bytes(word)),
-            _ => {
-                let text = bytes(file, u64::from_le_bytes(word) as usize)?;
-                Value::Text(String::from_utf8(text).map_err(io::Error::other)?)
-            }
-        })
+    let [rows, nulls, distinct, texts] = [count(file)?, count(file)?, count(file)?, count(file)?];
+    let (page, numbers) = (bytes(file)?, bytes(file)?);
+    let mut bounds = (0..texts).map(|_| bytes(file)).collect::<io::Result<Vec<_>>>()?;
+    let number = |&[word @ .., tag]: &[u8; 9]| match tag {
+        INTEGER => Value::Integer(i64::from_le_bytes(word)),
+        _ => Value::Real(f64::from_le_bytes(word)),
     };
-    Ok(Chunk { values: (0..count).map(value).collect::<io::Result<_>>()?, page, rows, nulls })
+    let dictionary = match bounds.pop() {
+        Some(page) => Dictionary::Texts { page, bounds },
+        None => Dictionary::Numbers(numbers.as_chunks().0.iter().map(number).collect()),
+    };
+    Ok(Chunk { dictionary, distinct, page, rows, nulls })
 }
 
-fn array<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
-    let mut array = [0; N];
-    file.read_exact(&mut array).map(|()| array)
+fn count(file: &mut impl Read) -> io::Result<usize> {
+    let mut word = [0; size_of::<usize>()];
+    file.read_exact(&mut word).map(|()| usize::from_le_bytes(word))
 }
 
-fn bytes(file: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; length];
+fn bytes(file: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; count(file)?];
     file.read_exact(&mut bytes).map(|()| bytes)
 }

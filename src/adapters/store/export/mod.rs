@@ -8,5 +8,5 @@ mod table;
 
 pub use app::AppFile;
 pub use entries::imported_files;
-pub use puzzles::StoredPuzzle;
+pub use puzzles::{Extent, StoredPuzzle};
 pub use steps::{Detail, Solves, Steps};

@@ -53,18 +53,24 @@ impl<'a> StepReader<'a> {
 
     /// Appends the `count` steps that follow the row `base`.
     pub fn read(&mut self, base: i64, count: u32, steps: &mut Steps) -> Result<()> {
-        let before = steps.kinds.len();
+        let (before, first_mark) = (steps.kinds.len(), steps.marks.len());
         let append = |kind, candidates: &[u8]| {
             let (marks, _) = candidates.as_chunks::<3>();
             steps.kinds.push((kind, marks.len()));
-            for mark in marks {
-                let mark = mark.map(|number| number.wrapping_sub(b'0'));
-                steps.marks.push(mark.iter().all(|n| (1..=9).contains(n)).then_some(mark)?);
+            match *marks {
+                [only] => steps.marks.push(only),
+                _ => steps.marks.extend_from_slice(marks),
             }
             Some(())
         };
-        match self.rows.each(base, count, append)? {
-            Some(()) if steps.kinds.len() - before == count as usize => Ok(()),
+        let read = self.rows.each(base, count, append)?;
+        let mut are_digits = true;
+        for number in steps.marks[first_mark..].as_flattened_mut() {
+            *number = number.wrapping_sub(b'0');
+            are_digits &= (1..=9).contains(number);
+        }
+        match read {
+            Some(()) if are_digits && steps.kinds.len() - before == count as usize => Ok(()),
             _ => Err(unreadable(format!(
                 "some stored steps cannot be read; {} finds them",
                 command("verify")

@@ -4,7 +4,7 @@ use crate::adapters::store::Store;
 use crate::adapters::store::values::identifier;
 use crate::engine::prose::near_matches;
 use crate::error::{Error, Result};
-use crate::table::{ColumnType, ValueRef};
+use crate::table::ColumnType;
 
 /// The views, and the tables that no view stands for.
 const NAMES: &str = "
@@ -36,18 +36,8 @@ impl Store {
         Ok(columns.collect::<Result<_, _>>()?)
     }
 
-    /// Visits its rows, each as its values.
-    pub fn each_row(
-        &self,
-        name: &str,
-        mut visit: impl FnMut(&mut dyn Iterator<Item = ValueRef<'_>>) -> Result<()>,
-    ) -> Result<()> {
-        let mut select = self.connection.prepare(&format!("SELECT * FROM {}", identifier(name)))?;
-        let width = select.column_count();
-        let mut rows = select.raw_query();
-        while let Some(row) = rows.next()? {
-            visit(&mut (0..width).map(|at| row.get_ref_unwrap(at).into()))?;
-        }
-        Ok(())
+    /// The query for all its rows.
+    pub fn whole_sql(name: &str) -> String {
+        format!("SELECT * FROM {}", identifier(name))
     }
 }

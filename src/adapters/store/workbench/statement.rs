@@ -81,7 +81,16 @@ impl Statement<'_> {
         let (mut rows, mut count, mut spare) = (self.prepared.raw_query(), 0, Vec::new());
         while let Some(row) = rows.next().map_err(failure)? {
             let mut values: Vec<ValueRef> = spare;
-            values.extend((0..width).map(|index| ValueRef::from(row.get_ref_unwrap(index))));
+            values.resize(width, ValueRef::Null);
+            for (index, value) in values.iter_mut().enumerate() {
+                // Arm by arm, since `into` goes through the stack, which takes a fifteenth of a query.
+                match row.get_ref_unwrap(index) {
+                    types::ValueRef::Null => {}
+                    types::ValueRef::Integer(number) => *value = ValueRef::Integer(number),
+                    types::ValueRef::Text(bytes) => *value = ValueRef::Text(bytes),
+                    other => *value = other.into(),
+                }
+            }
             take(&values)?;
             // This keeps the allocation, and ends the borrow of the row.
             values.clear();
