@@ -2,12 +2,14 @@
 -- A percentile is the least time within which that share of the solves ended (the nearest rank).
 -- Of an even number of solves, the median is the mean of the middle two.
 -- `median_low` and `median_high` bound its 95% interval, which takes six solves.
-WITH counted AS (
-  SELECT run, micros, count(*) AS solves,
-    sum(count(*)) OVER (PARTITION BY run ORDER BY micros) AS so_far,
-    sum(count(*)) OVER (PARTITION BY run) AS n
+WITH grouped AS (
+  SELECT run, micros, count(*) AS solves
   FROM solves
   GROUP BY run, micros
+),
+counted AS (
+  SELECT *, sum(solves) OVER (PARTITION BY run ORDER BY micros) AS so_far, sum(solves) OVER (PARTITION BY run) AS n
+  FROM grouped
 ),
 ranked AS (
   SELECT *, 100.0 * so_far / n AS percent, CAST((n + 1) / 2.0 - 0.98 * sqrt(n) AS INTEGER) AS k FROM counted

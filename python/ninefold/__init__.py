@@ -9,32 +9,49 @@ A long call releases the GIL, works on all cores unless given
 ``threads``, and stops on Ctrl-C. ``progress=True`` shows its progress, and a function gets ``(stage, done, total)``.
 """
 
-from ._database import Chart, Database
-from ._errors import (
-    DatabaseError,
-    InputError,
-    NinefoldError,
-    NotFoundError,
-    QueryError,
-    RequestError,
-    UnmetError,
-)
 from ._native import VERSION as _VERSION
-from ._puzzles import Puzzle, Ratings, check, generate, rate, rate_many
-from ._steps import Candidate, Hints, Solve, Step, hint, solve
-from ._summaries import (
-    AnalyzeSummary,
-    Attempt,
-    BankSummary,
-    CheckSummary,
-    ExportSummary,
-    GenerateSummary,
-    ImportSummary,
-    MeasureSummary,
-    SolveSummary,
-    Summary,
-)
-from ._table import Table
+
+# Importing all the modules takes as long as rating 10,000 puzzles, so each waits until a name of its own is used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._database import Chart, Database
+    from ._errors import (
+        DatabaseError,
+        InputError,
+        NinefoldError,
+        NotFoundError,
+        QueryError,
+        RequestError,
+        UnmetError,
+    )
+    from ._puzzles import Puzzle, Ratings, check, generate, rate, rate_many
+    from ._steps import Candidate, Hints, Solve, Step, hint, solve
+    from ._summaries import (
+        AnalyzeSummary,
+        Attempt,
+        BankSummary,
+        CheckSummary,
+        ExportSummary,
+        GenerateSummary,
+        ImportSummary,
+        MeasureSummary,
+        SolveSummary,
+        Summary,
+    )
+    from ._table import Table
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        # Cheapest first.
+        homes = ("_errors", "_summaries", "_puzzles", "_database" if name in ("Chart", "Database") else "_steps")
+        modules = (vars(__import__(home, globals(), level=1)) for home in homes)
+        return globals().setdefault(name, next(names[name] for names in modules if name in names))
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
 
 __version__ = _VERSION
 __all__ = [

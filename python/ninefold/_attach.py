@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import pathlib
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -19,6 +18,8 @@ def as_files(attach: Any) -> Iterator[object]:
     if not isinstance(attach, Mapping):
         yield attach
         return
+    import tempfile
+
     with tempfile.TemporaryDirectory() as folder:
         yield {name: _file(each, pathlib.Path(folder, str(n))) for n, (name, each) in enumerate(attach.items())}
 

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import json
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, Callable, Optional, Union
 
 from ._errors import RequestError
 from ._show import ProgressLine
 from ._table import Table
+from ._watch import Watch
 
 Path = Union[str, "os.PathLike[str]"]
 Names = Union[str, Iterable[str]]
@@ -20,17 +19,6 @@ Progress = Union[bool, Callable[[str, int, Optional[int]], object]]
 """True shows progress on standard error. A function gets the stage, the items done, and their total or None."""
 
 MOST_THREADS = 1024
-
-
-@dataclass
-class Watch:
-    """How many threads a call has, with 0 for all cores, and who hears of its progress and its faults."""
-
-    threads: int = 0
-    progress: Callable[[str, int, int | None], object] | None = None
-    warn: Callable[[str], object] | None = logging.getLogger("ninefold").warning
-    rows: Callable[[bytes], object] | None = None
-    """Takes a query's rows, a chunk at a time."""
 
 
 @contextmanager

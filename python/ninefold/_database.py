@@ -6,11 +6,11 @@ import json
 import os
 import pathlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, Union
 
+from . import _native
 from ._attach import as_files
-from ._call import Names, Path, Progress, Watch, encoded, texts_of, watching
+from ._call import Names, Path, Progress, encoded, texts_of, watching
 from ._errors import InputError, RequestError
 from ._summaries import (
     AnalyzeSummary,
@@ -25,28 +25,28 @@ from ._summaries import (
     Summary,
 )
 from ._table import Table
+from ._watch import Watch
 from ._worker import call
 
 Paths = Union[Path, Iterable[Path]]
 Parameters = Mapping[str, object]
 
 
-@dataclass(frozen=True)
 class Chart:
     """A chart, which draws itself in a notebook."""
 
-    _files: dict[str, bytes] = field(repr=False)
-    _database: pathlib.Path = field(repr=False)
+    def __init__(self, content: bytes, database: pathlib.Path) -> None:
+        self._content, self._database = content, database
 
     def save(self, path: Path) -> None:
         """Writes the chart as SVG, PNG or PDF, by the ending of the path."""
-        content = self._files.get(pathlib.Path(path).suffix.lower()[1:])
-        if content is None:
+        ending = pathlib.Path(path).suffix.lower()[1:]
+        if ending not in ("svg", "png", "pdf"):
             raise RequestError(f"cannot tell what {path} should be: end it in .pdf, .svg or .png")
-        call("write_file", (self._database, os.fspath(path), content), Watch())
+        call("write_file", (self._database, os.fspath(path), _native.draw(self._content, ending, Watch())), Watch())
 
     def _repr_svg_(self) -> str:
-        return self._files["svg"].decode()
+        return str(_native.draw(self._content, "svg", Watch()), "utf-8")
 
 
 class Database:
@@ -103,7 +103,8 @@ class Database:
         chunks: list[bytes] = []
         with watching(self.threads, False) as watch, as_files(attach) as files:
             arguments = self.path, encoded(sql=sql, attach=files), _pairs(params)
-            return Table(call("query", arguments, replace(watch, rows=chunks.append)), chunks)
+            watch.rows = chunks.append
+            return Table(call("query", arguments, watch), chunks)
 
     def chart(
         self, sql: str, kind: str | None = None, params: Parameters | None = None, *, attach: object = None, **style: Any
@@ -115,7 +116,7 @@ class Database:
         """
         with watching(self.threads, False) as watch, as_files(attach) as files:
             arguments = self.path, encoded(sql=sql, attach=files), _pairs(params), encoded(chart=kind, **style)
-            return Chart(dict(call("chart", arguments, watch)), self.path)
+            return Chart(call("chart", arguments, watch), self.path)
 
     def report(self, out: Path | None = None, **options: Any) -> pathlib.Path:
         """Writes the page of charts into the folder ``out``, and gives its path. ``by="source"`` compares sources."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from . import _native
-from ._call import Names, Progress, Watch, attempt_of, encoded, text_of, texts_of, watching
+from ._call import Names, Progress, attempt_of, encoded, text_of, texts_of, watching
 from ._summaries import Attempt
 from ._table import Table
+from ._watch import Watch
 
 
 class Puzzle(str):
@@ -85,7 +85,8 @@ def rate_many(
     """
     rating = _native.Rating(encoded(**{"scale": scale, "measure": measures, **options}))
     with watching(threads, progress) as watch:
-        return Table(*_native.rate_many(texts_of(puzzles), rating, replace(watch, warn=None)))
+        watch.warn = None
+        return Table(*_native.rate_many(texts_of(puzzles), rating, watch))
 
 
 @lru_cache(maxsize=64)

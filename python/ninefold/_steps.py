@@ -9,9 +9,10 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from . import _native
-from ._call import Names, Watch, encoded, text_of
+from ._call import Names, encoded, text_of
 from ._errors import InputError
 from ._puzzles import Puzzle
+from ._watch import Watch
 
 
 class Candidate(NamedTuple):

@@ -7,23 +7,18 @@ the next call, and ends when its standard input does: that is also how a job is 
 
 from __future__ import annotations
 
-import _thread
 import atexit
 import os
 import pickle
-import queue
-import signal
 import subprocess
 import sys
-import threading
 from contextlib import suppress
 from typing import Any, Callable
 
-from . import _native
-from ._call import Watch
 from ._errors import NinefoldError
+from ._watch import Watch
 
-START = "import sys; sys.path.append(sys.argv[1]); from ninefold._worker import serve; serve()"
+START = "import sys; sys.path.append(sys.argv[1]); from ninefold._child import serve; serve()"
 MOST_IDLE = 4
 
 
@@ -127,49 +122,3 @@ def _disown() -> None:
 _disowned: list[Worker] = []
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_disown)
-
-
-def serve() -> None:
-    """The life of a child."""
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    os.dup2(nothing, 1)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    one_at_a_time = threading.Lock()
-
-    def reply(kind: str, content: object) -> None:
-        with one_at_a_time:
-            replies.write(pickle.dumps((kind, content)))
-            replies.flush()
-
-    def teller(kind: str) -> Callable[..., None]:
-        return lambda *content: reply(kind, content)
-
-    def listen() -> None:
-        try:
-            while True:
-                waiting.put(pickle.load(requests))
-        except (EOFError, pickle.UnpicklingError):
-            _thread.interrupt_main()
-            waiting.put(None)
-
-    def work(function: str, arguments: tuple[object, ...], folder: str, threads: int, is_watched: bool) -> object:
-        os.chdir(folder)
-        watch = Watch(threads, teller("progress") if is_watched else None, teller("warn"), teller("rows"))
-        try:
-            return getattr(_native, function)(*arguments, watch)
-        finally:
-            # A folder that is some process's own cannot be unmounted, nor on Windows removed.
-            os.chdir(os.path.abspath(os.sep))
-
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        threading.Thread(target=listen, daemon=True).start()
-        while request := waiting.get():
-            try:
-                reply("returned", work(*request))
-            except Exception as error:  # noqa: BLE001
-                reply("raised", error)
-            del request
-    os._exit(0)

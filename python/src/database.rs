@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ninefold::{Context, Database, Error, ImportSummary, Parameter, QueryRequest};
+use ninefold::{Context, Database, Error, Figure, ImportSummary, Parameter, QueryRequest};
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -132,7 +132,7 @@ pub fn query(
     })
 }
 
-/// The chart in each format.
+/// The chart, for [`draw`].
 #[pyfunction]
 pub fn chart(
     path: PathBuf,
@@ -140,11 +140,25 @@ pub fn chart(
     parameters: Pairs<'_>,
     style: &str,
     watch: Watch<'_>,
-) -> PyResult<Vec<(&'static str, Vec<u8>)>> {
+) -> PyResult<Vec<u8>> {
     let query = query_request(keywords, parameters)?;
     watch.run(|context| {
         let figure = Database::at(path).chart(&query, &request(style)?, context)?;
-        Ok(vec![("svg", figure.svg()?.into()), ("png", figure.png()?), ("pdf", figure.pdf()?)])
+        rmp_serde::to_vec(&figure).map_err(|error| Error::Internal(error.to_string()))
+    })
+}
+
+/// A chart as `svg`, `png` or `pdf`. This needs no database, so any process may call it.
+#[pyfunction]
+pub fn draw(chart: &[u8], format: &str, watch: Watch<'_>) -> PyResult<Vec<u8>> {
+    watch.run(|_| {
+        let figure: Figure = rmp_serde::from_slice(chart)
+            .map_err(|_| Error::Input("the chart is of another version of ninefold".into()))?;
+        match format {
+            "png" => figure.png(),
+            "pdf" => figure.pdf(),
+            _ => figure.svg().map(String::into_bytes),
+        }
     })
 }
 

@@ -15,7 +15,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::database::{chart, query, run_job, write_file};
+    use crate::database::{chart, draw, query, run_job, write_file};
     #[pymodule_export]
     use crate::puzzles::{
         Advice, Rating, Solving, Walk, check, generate, hint, puzzle_canonical, puzzle_cells,

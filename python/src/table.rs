@@ -1,6 +1,7 @@
 //! The rows of a table. They are held as MessagePack values, one after another in chunks of bytes, which
 //! takes a fraction of the room of Arrow's 64-bit columns and passes between processes as it is.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
@@ -66,7 +67,7 @@ impl Packer {
                 ValueRef::Integer(number) => (INTEGER, Packed::from(number)),
                 ValueRef::Real(number) => (REAL, Packed::F64(number)),
                 ValueRef::Text(bytes) => {
-                    text = String::from_utf8_lossy(bytes);
+                    text = as_text(bytes);
                     (TEXT, Packed::from(&*text))
                 }
                 ValueRef::Blob(bytes) => (BLOB, Packed::Binary(bytes)),
@@ -83,6 +84,11 @@ impl Packer {
     pub fn finish(self) -> (Shape, Option<Vec<u8>>) {
         ((self.names, self.types, self.rows), Some(self.chunk).filter(|chunk| !chunk.is_empty()))
     }
+}
+
+/// The strict check is many times as quick.
+fn as_text(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
 }
 
 fn values(mut chunk: &[u8]) -> impl Iterator<Item = ValueRef<'_>> {
@@ -108,7 +114,7 @@ pub fn unpack<'py>(
         ValueRef::Null => Ok(py.None()),
         ValueRef::Integer(number) => number.into_py_any(py),
         ValueRef::Real(number) => number.into_py_any(py),
-        ValueRef::Text(text) => String::from_utf8_lossy(text).into_py_any(py),
+        ValueRef::Text(text) => as_text(text).into_py_any(py),
         ValueRef::Blob(bytes) => PyBytes::new(py, bytes).into_py_any(py),
     });
     let objects = objects.collect::<PyResult<Vec<_>>>()?;
@@ -167,7 +173,7 @@ pub fn arrow_stream(
 fn array<'a>(own: u32, values: impl Iterator<Item = ValueRef<'a>>) -> ArrayRef {
     let text = |value: ValueRef<'a>| match value {
         ValueRef::Null => None,
-        ValueRef::Text(bytes) => Some(String::from_utf8_lossy(bytes)),
+        ValueRef::Text(bytes) => Some(as_text(bytes)),
         number => Some(number.owned().to_string().into()),
     };
     match own {

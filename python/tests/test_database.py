@@ -172,6 +172,10 @@ def test_a_chart_draws_itself_and_can_be_saved(db):
     assert "A &lt;title&gt;" in chart._repr_svg_()
     chart.save(pathlib.Path("er.png"))
     assert pathlib.Path("er.png").read_bytes().startswith(b"\x89PNG")
+    db.delete_run("se")
+    pickle.loads(pickle.dumps(chart)).save("later.png")
+    assert pathlib.Path("later.png").read_bytes() == pathlib.Path("er.png").read_bytes()
+    db.solve("se")
     assert db.chart("rating-distribution")._repr_svg_().startswith("<svg")
 
 

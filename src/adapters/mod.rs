@@ -6,4 +6,5 @@ pub mod fields;
 pub mod input;
 pub mod output;
 pub mod page;
+pub mod spares;
 pub mod store;

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::numbers::{in_full, short};
+use super::numbers::Notation;
 
 /// An even scale needs no more ticks than this, however long it is.
 const MOST_TICKS: f64 = 12.0;
 
 /// What a direction of a panel measures.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Axis {
     /// Its name, with the unit.
     pub label: String,
@@ -18,10 +18,10 @@ pub struct Axis {
     range: Range<f64>,
     /// No tick lies beyond this, though labels may.
     ceiling: f64,
-    format: fn(f64) -> String,
+    notation: Notation,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 enum Kind {
     /// Ticks are at least `grain` apart.
     Linear {
@@ -36,8 +36,8 @@ enum Kind {
 }
 
 impl Axis {
-    fn new(label: &str, kind: Kind, range: Range<f64>, format: fn(f64) -> String) -> Self {
-        Self { label: label.into(), kind, range, ceiling: f64::INFINITY, format }
+    fn new(label: &str, kind: Kind, range: Range<f64>, notation: Notation) -> Self {
+        Self { label: label.into(), kind, range, ceiling: f64::INFINITY, notation }
     }
 
     /// An even scale over exactly this range.
@@ -45,7 +45,7 @@ impl Axis {
         let spread = (range.start.abs() * 0.05).max(1.0);
         let is_point = range.end - range.start <= range.start.abs() * 1e-12;
         let range = if is_point { range.start - spread..range.start + spread } else { range };
-        Self::new(label, Kind::Linear { grain: 0.0 }, range, in_full)
+        Self::new(label, Kind::Linear { grain: 0.0 }, range, Notation::Full)
     }
 
     /// From zero to the largest count, with room for a label beyond it.
@@ -66,7 +66,7 @@ impl Axis {
         let gap = ((end - start) * 0.12).max(0.25);
         let zero_at = values.into_iter().any(|value| value <= 0.0).then_some(start - gap);
         let range = zero_at.unwrap_or(start) - gap / 3.0..end + gap / 2.0;
-        Self::new(label, Kind::Log { lowest: start, zero_at }, range, short)
+        Self::new(label, Kind::Log { lowest: start, zero_at }, range, Notation::Short)
     }
 
     /// This axis with a log scale for these values, unless it has one.
@@ -75,7 +75,7 @@ impl Axis {
             Kind::Log { .. } => self.clone(),
             _ if self.ceiling == 100.0 => Self {
                 ceiling: 100.0,
-                format: self.format,
+                notation: self.notation,
                 ..Self::log(&self.label, values.to_vec())
             },
             _ => Self::log(&self.label, values.iter().copied()),
@@ -84,14 +84,14 @@ impl Axis {
 
     /// Percentages over this range. Whatever of it lies beyond 100 is only room for labels.
     pub fn percentages(label: &str, range: Range<f64>) -> Self {
-        Self::linear(label, range).ending_at(100.0).written(|share| in_full(share) + "%")
+        Self::linear(label, range).ending_at(100.0).written(Notation::Percent)
     }
 
     /// Names at 0, 1, 2 and so on.
     pub fn categories(label: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
         let range = -0.5..names.len().max(1) as f64 - 0.5;
-        Self::new(label, Kind::Categories(names), range, short)
+        Self::new(label, Kind::Categories(names), range, Notation::Short)
     }
 
     /// With ticks only at whole numbers.
@@ -113,8 +113,8 @@ impl Axis {
     }
 
     /// With its ticks written another way.
-    pub fn written(self, format: fn(f64) -> String) -> Self {
-        Self { format, ..self }
+    pub fn written(self, notation: Notation) -> Self {
+        Self { notation, ..self }
     }
 
     /// The names, if it has categories.
@@ -139,7 +139,7 @@ impl Axis {
             ((from / step).ceil() as i64..=(end / step).floor() as i64)
                 .map(move |n| n as f64 * step)
         };
-        let written = |value| (value, (self.format)(value));
+        let written = |value| (value, self.notation.of(value));
         let mut ticks: Vec<_> = match &self.kind {
             Kind::Linear { grain } => {
                 let step = round_step(least_step.max((end - start) / MOST_TICKS)).max(*grain);

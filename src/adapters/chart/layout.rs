@@ -11,7 +11,7 @@ use super::model::{Chart, Panel};
 use super::palette::{Colour, INK, SLATE};
 use super::panel::Frame;
 use super::pieces;
-use crate::adapters::drawing::canvas::Canvas;
+use crate::adapters::drawing::canvas::{Canvas, Paper};
 use crate::error::{Error, Result};
 
 const WIDE: i32 = 1040;
@@ -29,7 +29,7 @@ const ZOOMS: [f32; 6] = [1.0, 0.9, 0.8, 0.72, 0.65, 0.58];
 const LARGEST_PLAIN_PNG: ChartSize = ChartSize(WIDE, 400);
 
 /// The room that a chart has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Room {
     /// A page or a file. It is as tall as it needs to be, and wider only for the numbers in its tiles.
     Wide,
@@ -40,7 +40,7 @@ pub enum Room {
 }
 
 /// A width and a height: in pixels, or for PDF in points. It is parsed from `800x500`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ChartSize(i32, i32);
 
 impl FromStr for ChartSize {
@@ -64,14 +64,14 @@ impl Chart {
 
     /// The chart as a PNG file. Unless its size is given, it has twice the pixels each way, for
     /// print and dense screens.
-    pub fn png(&self, room: Room) -> Result<Vec<u8>> {
+    pub fn png(&self, room: Room, paper: &mut Paper) -> Result<Vec<u8>> {
         let lettering = Lettering::for_text(&self.text());
         let Room::Exact(ChartSize(width, height)) = room else {
-            return self.canvas(room, &lettering, 1.0)?.png(&lettering.fonts, 2.0);
+            return self.canvas(room, &lettering, 1.0)?.png_on(paper, &lettering.fonts, 2.0);
         };
         let ChartSize(plain_width, plain_height) = LARGEST_PLAIN_PNG;
         let zoom = (width as f32 / plain_width as f32).min(height as f32 / plain_height as f32);
-        self.canvas(room, &lettering, zoom.max(1.0))?.png(&lettering.fonts, 1.0)
+        self.canvas(room, &lettering, zoom.max(1.0))?.png_on(paper, &lettering.fonts, 1.0)
     }
 
     /// The chart as a PDF file of one page, with its fonts.

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 pub type Point = (f64, f64);
 
 /// A title over panels that share a legend.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Chart {
     /// What is shown.
     pub title: String,
@@ -23,7 +23,7 @@ pub struct Chart {
 }
 
 /// Marks between two axes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Panel {
     /// May be empty.
     pub title: String,
@@ -36,7 +36,7 @@ pub struct Panel {
 }
 
 /// Something drawn on a panel.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Mark {
     /// A bar or a tile between two corners.
     Block([Point; 2], Colour),
@@ -51,7 +51,7 @@ pub enum Mark {
 }
 
 /// Where a label stands in relation to its point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Placing {
     /// To the right, or to the left at the edge of the panel.
     Beside,

@@ -2,6 +2,40 @@
 
 use crate::engine::prose::grouped;
 
+/// How the ticks of an axis are written.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub enum Notation {
+    /// By [`in_full`].
+    Full,
+    /// By [`short`].
+    Short,
+    /// In full, before a percent sign.
+    Percent,
+    /// Short, before one.
+    ShortPercent,
+    /// Tenths, as percentages.
+    Tenths,
+    /// By [`duration`].
+    Duration,
+    /// With no comma.
+    Year,
+}
+
+impl Notation {
+    /// A number in it.
+    pub fn of(self, number: f64) -> String {
+        match self {
+            Self::Full => in_full(number),
+            Self::Short => short(number),
+            Self::Percent => in_full(number) + "%",
+            Self::ShortPercent => short(number) + "%",
+            Self::Tenths => format!("{}%", number * 10.0),
+            Self::Duration => duration(number),
+            Self::Year => number.to_string(),
+        }
+    }
+}
+
 /// A share as a percentage. It reads 0% or 100% only when it is exactly that.
 pub fn percent(part: u64, whole: u64) -> String {
     let share = 100.0 * part as f64 / whole.max(1) as f64;

@@ -1,6 +1,6 @@
 //! Colours that readers with any common colour blindness can tell apart.
 
-use plotters::style::RGBColor;
+use plotters_backend::BackendColor;
 
 use super::axis::round_step;
 use super::numbers::in_full;
@@ -8,71 +8,78 @@ use crate::adapters::drawing::canvas;
 use crate::engine::prose::{counted, grouped};
 
 /// Red, green and blue.
-pub type Colour = RGBColor;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Colour(u8, u8, u8);
+
+impl plotters::style::Color for Colour {
+    fn to_backend_color(&self) -> BackendColor {
+        BackendColor { rgb: (self.0, self.1, self.2), alpha: 1.0 }
+    }
+}
 
 /// Text.
-pub const INK: Colour = RGBColor(0x22, 0x26, 0x2b);
+pub const INK: Colour = Colour(0x22, 0x26, 0x2b);
 /// Lesser text, and axes.
-pub const SLATE: Colour = RGBColor(0x59, 0x61, 0x6b);
+pub const SLATE: Colour = Colour(0x59, 0x61, 0x6b);
 /// Series that are not named.
-pub const GREY: Colour = RGBColor(0xbd, 0xc2, 0xc9);
+pub const GREY: Colour = Colour(0xbd, 0xc2, 0xc9);
 /// Grid lines.
-pub const FAINT: Colour = RGBColor(0xe6, 0xe8, 0xeb);
+pub const FAINT: Colour = Colour(0xe6, 0xe8, 0xeb);
 /// The background.
-pub const PAPER: Colour = RGBColor(0xff, 0xff, 0xff);
+pub const PAPER: Colour = Colour(0xff, 0xff, 0xff);
 
 /// What is measured.
-pub const BLUE: Colour = RGBColor(0x00, 0x72, 0xb2);
+pub const BLUE: Colour = Colour(0x00, 0x72, 0xb2);
 /// What is set against it.
-pub const VERMILION: Colour = RGBColor(0xd5, 0x5e, 0x00);
+pub const VERMILION: Colour = Colour(0xd5, 0x5e, 0x00);
 
 /// For series with no order: Okabe and Ito's palette, without its yellow, which is faint on white.
 pub const SERIES: [Colour; 7] = [
     BLUE,
     VERMILION,
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0x00, 0x00, 0x00),
+    Colour(0x00, 0x9e, 0x73),
+    Colour(0xcc, 0x79, 0xa7),
+    Colour(0xe6, 0x9f, 0x00),
+    Colour(0x56, 0xb4, 0xe9),
+    Colour(0x00, 0x00, 0x00),
 ];
 
 /// For the four tiers, from cool to warm.
-pub const TIERS: [Colour; 4] = [SERIES[5], BLUE, SERIES[4], RGBColor(0x8c, 0x2d, 0x04)];
+pub const TIERS: [Colour; 4] = [SERIES[5], BLUE, SERIES[4], Colour(0x8c, 0x2d, 0x04)];
 
 /// For amounts: one hue, told apart by lightness alone.
 const SHADES: [Colour; 7] = [
-    RGBColor(0xdc, 0xea, 0xf6),
-    RGBColor(0xbb, 0xd7, 0xec),
-    RGBColor(0x97, 0xc2, 0xe1),
-    RGBColor(0x66, 0xa5, 0xd1),
-    RGBColor(0x2b, 0x77, 0xb4),
-    RGBColor(0x14, 0x55, 0x8f),
-    RGBColor(0x08, 0x30, 0x5c),
+    Colour(0xdc, 0xea, 0xf6),
+    Colour(0xbb, 0xd7, 0xec),
+    Colour(0x97, 0xc2, 0xe1),
+    Colour(0x66, 0xa5, 0xd1),
+    Colour(0x2b, 0x77, 0xb4),
+    Colour(0x14, 0x55, 0x8f),
+    Colour(0x08, 0x30, 0x5c),
 ];
 
 /// What each colour becomes on a dark page. There, more is lighter.
 const DARK: [(Colour, Colour); 15] = [
-    (PAPER, RGBColor(0x16, 0x19, 0x1d)),
-    (INK, RGBColor(0xe6, 0xe8, 0xeb)),
-    (SLATE, RGBColor(0xa3, 0xac, 0xb7)),
-    (GREY, RGBColor(0x59, 0x61, 0x6b)),
-    (FAINT, RGBColor(0x30, 0x35, 0x3c)),
-    (BLUE, RGBColor(0x1f, 0x86, 0xcc)),
-    (SERIES[6], RGBColor(0xf0, 0xe4, 0x42)),
-    (TIERS[3], RGBColor(0xc8, 0x4b, 0x1e)),
-    (SHADES[0], RGBColor(0x1b, 0x2a, 0x3b)),
-    (SHADES[1], RGBColor(0x1d, 0x3a, 0x59)),
-    (SHADES[2], RGBColor(0x1f, 0x4d, 0x79)),
-    (SHADES[3], RGBColor(0x25, 0x63, 0x9b)),
-    (SHADES[4], RGBColor(0x52, 0x9b, 0xd2)),
-    (SHADES[5], RGBColor(0x8f, 0xc1, 0xe6)),
-    (SHADES[6], RGBColor(0xd0, 0xe5, 0xf6)),
+    (PAPER, Colour(0x16, 0x19, 0x1d)),
+    (INK, Colour(0xe6, 0xe8, 0xeb)),
+    (SLATE, Colour(0xa3, 0xac, 0xb7)),
+    (GREY, Colour(0x59, 0x61, 0x6b)),
+    (FAINT, Colour(0x30, 0x35, 0x3c)),
+    (BLUE, Colour(0x1f, 0x86, 0xcc)),
+    (SERIES[6], Colour(0xf0, 0xe4, 0x42)),
+    (TIERS[3], Colour(0xc8, 0x4b, 0x1e)),
+    (SHADES[0], Colour(0x1b, 0x2a, 0x3b)),
+    (SHADES[1], Colour(0x1d, 0x3a, 0x59)),
+    (SHADES[2], Colour(0x1f, 0x4d, 0x79)),
+    (SHADES[3], Colour(0x25, 0x63, 0x9b)),
+    (SHADES[4], Colour(0x52, 0x9b, 0xd2)),
+    (SHADES[5], Colour(0x8f, 0xc1, 0xe6)),
+    (SHADES[6], Colour(0xd0, 0xe5, 0xf6)),
 ];
 
 /// CSS that turns dark the charts within the elements that `selector` matches.
 pub fn dark_theme(selector: &str) -> String {
-    let of = |RGBColor(red, green, blue)| canvas::Colour::rgb(red, green, blue);
+    let of = |Colour(red, green, blue)| canvas::Colour::rgb(red, green, blue);
     canvas::recolouring(selector, &DARK.map(|(light, dark)| (of(light), of(dark))))
 }
 

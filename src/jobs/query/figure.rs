@@ -9,6 +9,7 @@ pub use crate::adapters::chart::ChartSize;
 pub use crate::adapters::chart::plot::{ChartKind, LogAxes};
 use crate::adapters::chart::plot::{Data, Datum, Style, plot};
 use crate::adapters::chart::{Chart, Room};
+use crate::adapters::drawing::canvas::Paper;
 use crate::adapters::output::{file_named, has_ending, write_file};
 use crate::error::{Error, Result};
 use crate::jobs::Database;
@@ -65,14 +66,18 @@ impl ChartRequest {
 }
 
 /// A chart, which is drawn when a format of it is asked for.
-#[derive(Clone, Debug)]
+///
+/// It serialises so that another process of the same version can draw it. That one knows no files to spare.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Figure {
     chart: Chart,
     room: Room,
     /// The files that it must not be saved over.
+    #[serde(skip)]
     inputs: Vec<PathBuf>,
     /// Nor over one that was imported into this.
-    database: Database,
+    #[serde(skip)]
+    database: Option<Database>,
 }
 
 impl Figure {
@@ -83,7 +88,7 @@ impl Figure {
 
     /// As a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
-        self.chart.png(self.room)
+        self.chart.png(self.room, &mut Paper::default())
     }
 
     /// As a PDF file.
@@ -94,26 +99,28 @@ impl Figure {
     /// Writes it, whole or not at all, in the format that the ending names: `.svg`, `.png` or `.pdf`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        self.database.spare_imported(Some(path), &Context::default())?;
+        if let Some(database) = &self.database {
+            database.spare_imported(Some(path), &Context::default())?;
+        }
         write_file(path, self.bytes_for(path)?, &self.inputs, &Context::default())
     }
 
     fn bytes_for(&self, path: &Path) -> Result<Vec<u8>> {
-        encoder(path)?(&self.chart, self.room)
+        encoder(path)?(self)
     }
 }
 
 /// Makes the bytes of one format.
-type Encoder = fn(&Chart, Room) -> Result<Vec<u8>>;
+type Encoder = fn(&Figure) -> Result<Vec<u8>>;
 
 /// The encoder for a file of this name. Standard output gets SVG.
 fn encoder(path: &Path) -> Result<Encoder> {
     if has_ending(path, "png") {
-        Ok(Chart::png)
+        Ok(Figure::png)
     } else if has_ending(path, "pdf") {
-        Ok(Chart::pdf)
+        Ok(Figure::pdf)
     } else if has_ending(path, "svg") || file_named(Some(path)).is_none() {
-        Ok(|chart, room| chart.svg(room).map(String::into_bytes))
+        Ok(|figure| figure.svg().map(String::into_bytes))
     } else {
         Err(Error::Request(format!(
             "cannot tell what {} should be: end it in .pdf, .svg or .png",
@@ -171,7 +178,7 @@ impl Database {
             }
         };
         let room = request.size.map_or(Room::Wide, Room::Exact);
-        Ok(Figure { chart, room, inputs: self.inputs_of(query), database: self.clone() })
+        Ok(Figure { chart, room, inputs: self.inputs_of(query), database: Some(self.clone()) })
     }
 
     /// Draws a query's result to a file, whole or not at all, or for `-` to `stdout`.

@@ -11,6 +11,8 @@ use super::words::quoted;
 use super::{ReportRequest, comparison, names, opening, provenance, tables};
 use crate::Context;
 use crate::adapters::chart::{Chart, Room, palette};
+use crate::adapters::drawing::canvas::Paper;
+use crate::adapters::spares::Spares;
 use crate::adapters::output::listing;
 use crate::adapters::page::{Block, Card, Figure, Page, Section, Text};
 use crate::adapters::store::workbench::Workbench;
@@ -35,8 +37,9 @@ pub fn files(
     let (solves, mut files) = Solves::write(workbench, facts, context)?;
     let lists = Lists::new(facts, workbench)?;
     let stage = context.stage("drawing", Some(TOPICS.len() as u64));
+    let papers = Spares::default();
     let drawn = context.map(TOPICS, |topic| {
-        let drawn = draw(topic, facts, &lists);
+        let drawn = papers.lend(|| Ok(Paper::default()), |paper| draw(topic, facts, &lists, paper));
         stage.advance(1);
         drawn
     })?;
@@ -97,7 +100,7 @@ pub fn files(
 }
 
 /// What the page shows of a topic, if anything, and its files.
-fn draw(topic: &Topic, facts: &Facts, lists: &Lists) -> Result<Option<(Section, Vec<Content>)>> {
+fn draw(topic: &Topic, facts: &Facts, lists: &Lists, paper: &mut Paper) -> Result<Option<(Section, Vec<Content>)>> {
     let (name, mut files) = (topic.name, Vec::new());
     let mut section = plain(name, topic.heading, Vec::new(), Vec::new());
     match (topic.make)(facts) {
@@ -134,7 +137,7 @@ fn draw(topic: &Topic, facts: &Facts, lists: &Lists) -> Result<Option<(Section, 
                 .iter()
                 .fold(caption, |caption, (file, _)| caption.then(", ").link(file, file));
             let figure = figure(&chart, caption)?;
-            files.extend([(svg, figure.wide.clone().into()), (png, chart.png(Room::Wide)?)]);
+            files.extend([(svg, figure.wide.clone().into()), (png, chart.png(Room::Wide, paper)?)]);
             (section.findings, section.figure) = (findings, Some(figure));
         }
     }

@@ -4,6 +4,7 @@ use super::fields::{self, Column};
 use super::names::file_name;
 use super::study::{Study, Subset};
 use crate::Context;
+use crate::adapters::spares::Spares;
 use crate::adapters::store::workbench::{Firsts, NamedQuery, Users, Workbench};
 use crate::error::Result;
 use crate::table::{Table, Value};
@@ -110,7 +111,7 @@ impl Facts {
         Self::gather(workbench, &tasks, study, context)
     }
 
-    /// Each task has a connection of its own, so that they run at once.
+    /// Each thread has a connection of its own, so that tasks run at once.
     fn gather(
         workbench: &Workbench,
         tasks: &[Task],
@@ -118,17 +119,17 @@ impl Facts {
         context: &Context,
     ) -> Result<Self> {
         let stage = context.stage("querying", Some(tasks.len() as u64));
-        let opener = workbench.store().opener()?;
+        let (opener, spares) = (workbench.store().opener()?, Spares::default());
         let found = context.map(tasks, |task| {
-            let workbench = Workbench::new(opener.open()?)?;
-            let found = match task {
-                Task::Ask(names, is_split) => ask(&workbench, &study, names, *is_split),
+            let work = |workbench: &mut Workbench| match task {
+                Task::Ask(names, is_split) => ask(workbench, &study, names, *is_split),
                 Task::Firsts(subset) => {
                     let source = subset.source.as_ref().map(|source| source.id);
                     Ok(Found::Firsts(source, workbench.firsts(&subset.puzzles)?))
                 }
-                Task::Columns => fields::columns(&workbench, &study).map(Found::Columns),
+                Task::Columns => fields::columns(workbench, &study).map(Found::Columns),
             };
+            let found = spares.lend(|| Workbench::new(opener.open()?), work);
             stage.advance(1);
             found
         })?;

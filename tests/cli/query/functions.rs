@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{rows, two_puzzles};
+use super::{rows, small_library, two_puzzles};
 use crate::export::parquet_rows;
 use crate::sandbox::HARD;
 
@@ -29,6 +29,36 @@ fn a_steps_position_and_sentence_are_those_of_explain_in_any_order() {
             expected.reverse();
         }
     }
+}
+
+/// Backwards, each solve is read by itself.
+#[test]
+fn solves_that_are_made_ahead_are_those_that_are_made_when_asked_for() {
+    let dir = small_library();
+    for (run, puzzles) in [("classic", "1"), ("se", "1"), ("classic", "puzzle_id NOT IN (30, 31, 60)")] {
+        let [forwards, backwards] = ["ASC", "DESC"].map(|order| {
+            let sql = format!(
+                "SELECT puzzle_id, seq, marks_before(run, puzzle_id, seq), step_text(run, puzzle_id, seq)
+                 FROM (SELECT * FROM steps WHERE run = '{run}' AND {puzzles}
+                   ORDER BY puzzle_id {order}, seq {order} LIMIT 99999)"
+            );
+            rows(&dir, &[&sql])
+        });
+        assert!(forwards.lines().count() > 4000 && forwards.lines().eq(backwards.lines().rev()));
+    }
+
+    let writer = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
+    let damage = "UPDATE step_rows SET candidates = 'x'
+        WHERE id IN (SELECT step_base + 1 FROM solve_rows WHERE puzzle_id = 50)";
+    writer.execute_batch(damage).unwrap();
+    let up_to = |id: u32| {
+        let sql = format!(
+            "SELECT count(step_text(run, puzzle_id, 1)) FROM solves WHERE run = 'se' AND puzzle_id <= {id}"
+        );
+        dir.run(&["query", &sql])
+    };
+    assert!(up_to(49).success().stdout.ends_with(" 49\n"));
+    up_to(50).exits(1).says("a step cannot be read");
 }
 
 #[test]

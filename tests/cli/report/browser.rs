@@ -40,6 +40,10 @@ fn in_print_findings_stay_with_their_chart_and_every_table_keeps_its_last_column
 
     // Each cell of a last column is marked at both ends, so that a cut one cannot pass for whole.
     let page = dir.read("puzzles-report/index.html").replace("<details>", "<details open>");
+    // A row of use_rows cannot hold wider tenths, so here they get two more digits.
+    let tenths = between(&page, "Table: rule-phases", "</table>")[0];
+    assert!(tenths.contains("<td>"));
+    let page = page.replace(tenths, &tenths.replace("<td>", "<td>99"));
     let mark =
         "tr > td:last-child::before { content: '[' } tr > td:last-child::after { content: ']' }";
     dir.write("open.html", page.replace("</style>", &format!("{mark}</style>")));

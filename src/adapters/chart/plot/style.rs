@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::adapters::chart::axis::Axis;
 use crate::adapters::chart::model::{Chart, Side};
+use crate::adapters::chart::numbers::Notation;
 use crate::error::Result;
 
 /// What rows are drawn as.
@@ -116,7 +117,7 @@ impl Style {
         }
         let are_years = mentions(&["year"]) && within(0.0, 9999.0)
             || range.start > 0.0 && within(1500.0, 2200.0);
-        if are_years { axis.whole().written(|year| year.to_string()) } else { axis.whole() }
+        if are_years { axis.whole().written(Notation::Year) } else { axis.whole() }
     }
 }
 

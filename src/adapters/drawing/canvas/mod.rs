@@ -15,6 +15,7 @@ mod tests;
 
 pub use fonts::Fonts;
 pub use pdf::Pdf;
+pub use raster::Paper;
 pub use shape::{Anchor, BASELINE, Colour, Direction, Paint, Pen, Point, Shape, Style, Weight};
 pub use svg::recolouring;
 
@@ -66,7 +67,12 @@ impl Canvas {
 
     /// The canvas as a PNG file, with `scale` pixels to the unit.
     pub fn png(&self, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
-        raster::png(self, fonts, scale)
+        self.png_on(&mut Paper::default(), fonts, scale)
+    }
+
+    /// The same, for one of several.
+    pub fn png_on(&self, paper: &mut Paper, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
+        raster::png(self, fonts, scale, paper)
     }
 
     /// The canvas as a PDF file of one page.

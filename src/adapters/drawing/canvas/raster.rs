@@ -11,8 +11,15 @@ const MOST_PIXELS: f32 = 100e6;
 /// How many straight pieces stand for a curve.
 const CURVE_PIECES: u8 = 24;
 
+/// The memory that a PNG is drawn in. Getting it anew takes as long as the drawing.
+#[derive(Default)]
+pub struct Paper {
+    bytes: Vec<u8>,
+    stroke: Vec<u8>,
+}
+
 /// The PNG file of a canvas, in shades of grey if it has no colour.
-pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
+pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32, paper: &mut Paper) -> Result<Vec<u8>> {
     let [width, height] = [canvas.width, canvas.height].map(|side| (side * scale).round().max(1.0));
     if width * height > MOST_PIXELS {
         let size = format!("{width} by {height} pixels");
@@ -20,7 +27,12 @@ pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
     }
     let is_grey = canvas.shapes.iter().all(|shape| shape.colour().is_grey());
     let (width, height, channels) = (width as usize, height as usize, if is_grey { 1 } else { 3 });
-    let (bytes, stroke) = (vec![255; width * height * channels], vec![0; width * height]);
+    let Paper { bytes, stroke } = paper;
+    bytes.clear();
+    bytes.resize(width * height * channels, 255);
+    if stroke.len() < width * height {
+        *stroke = vec![0; width * height];
+    }
     let mut image = Image { width, height, channels, bytes, stroke };
     let mut stamps = Stamps::new(fonts);
     canvas.shapes.iter().for_each(|shape| image.draw(shape, &mut stamps, scale));
@@ -36,21 +48,21 @@ pub fn png(canvas: &Canvas, fonts: &Fonts, scale: f32) -> Result<Vec<u8>> {
         png::Compression::Fast
     });
     encoder.set_filter(png::FilterType::Up);
-    let written = encoder.write_header().and_then(|mut out| out.write_image_data(&image.bytes));
+    let written = encoder.write_header().and_then(|mut out| out.write_image_data(image.bytes));
     written.map_err(|error| Error::Internal(format!("cannot make a PNG: {error}")))?;
     Ok(file)
 }
 
-struct Image {
+struct Image<'a> {
     width: usize,
     height: usize,
     channels: usize,
-    bytes: Vec<u8>,
+    bytes: &'a mut [u8],
     /// How much of each pixel the line that is being drawn covers, in 255ths. Zero between lines.
-    stroke: Vec<u8>,
+    stroke: &'a mut [u8],
 }
 
-impl Image {
+impl Image<'_> {
     fn draw(&mut self, shape: &Shape, stamps: &mut Stamps, scale: f32) {
         let scaled = |&(x, y): &Point| (x * scale, y * scale);
         let widened = |pen: &Pen| Pen {

@@ -3,10 +3,12 @@
 //! A query is narrowed by putting common table expressions in front of it that take the names of
 //! the views it reads. So the named queries need no filter of their own, and the narrowed SQL
 //! still runs anywhere. The report shows that SQL, but we get the same rows in quicker ways: the
-//! puzzles are chosen once, and the longest counts come from [`tally`] as tables.
+//! puzzles are chosen once, the longest counts come from [`tally`] as tables, and a query's
+//! `grouped` is counted with no sorting.
 
 mod asking;
 mod firsts;
+mod fold;
 mod ids;
 mod puzzles;
 mod tally;
@@ -94,6 +96,12 @@ const EVERY_SOLUTION: &str = "SELECT id AS puzzle_id, coalesce(\
     (SELECT solution_class FROM main.measures WHERE puzzle_id = id), minlex(solution)\
     ) AS solution_class FROM main.puzzles";
 
+/// Opens an expression that only counts rows by group. It comes first, `count(*)` is its last column,
+/// and each `GROUP BY` has a line to itself.
+const GROUPED: &str = "WITH grouped AS (\n";
+/// More groups than this are left to SQLite, whose memory has a bound.
+const MOST_GROUPS: usize = 20_000;
+
 impl NamedQuery {
     /// Whether it can be narrowed to a source. One that has parameters for sources does that itself.
     pub fn narrows_by_source(self) -> bool {
@@ -114,7 +122,11 @@ impl NamedQuery {
     }
 
     fn reads(self, has: impl Fn([Option<&str>; 3]) -> bool) -> bool {
-        VIEWS.iter().any(|&(view, columns)| has(columns) && text::reads_from(self.sql, view))
+        VIEWS.iter().any(|&(view, columns)| has(columns) && self.reads_view(view))
+    }
+
+    fn reads_view(self, view: &str) -> bool {
+        self.sql.contains(view) && text::reads_from(self.sql, view)
     }
 }
 
@@ -176,9 +188,9 @@ impl Workbench {
 
     /// A query with its parameters filled in, and in front a narrowed form of each view that it reads.
     fn shadowed(&self, query: NamedQuery, narrowing: &Narrowing, reader: Reader) -> Result<String> {
-        let (sql, mut views) = (narrowing.with_parameters(query.sql), Vec::new());
+        let (mut sql, mut views) = (narrowing.with_parameters(query.sql), Vec::new());
         let is_of_classes = reader == Reader::ThisConnection && OF_CLASSES.contains(&query.name);
-        for &(view, columns) in VIEWS.iter().filter(|(view, _)| text::reads_from(query.sql, view)) {
+        for &(view, columns) in VIEWS.iter().filter(|(view, _)| query.reads_view(view)) {
             let conditions = self.conditions(narrowing, columns, reader)?;
             let select = match view {
                 // The view holds only the totals of whole runs.
@@ -198,14 +210,23 @@ impl Workbench {
             };
             views.push(format!("{view} AS NOT MATERIALIZED (\n  {select}\n)"));
         }
-        if views.is_empty() {
-            return Ok(sql);
+        if reader == Reader::ThisConnection
+            && let Some((before, rest)) = sql.split_once(GROUPED)
+            && let Some((grouping, after)) = rest.split_once("\n)")
+            && let Some(counts) = self.counts(&views, grouping)?
+        {
+            sql = format!("{before}{GROUPED}{}\n){after}", as_select(&counts));
         }
-        let ((comments, query), views) = (split_heading(&sql), views.join(",\n"));
-        Ok(match query.strip_prefix("WITH ") {
-            Some(rest) => format!("{comments}WITH {views},\n{rest}"),
-            None => format!("{comments}WITH {views}\n{query}"),
-        })
+        Ok(with_views(&views, sql))
+    }
+
+    /// The result of a [`GROUPED`] expression, unless it is too long.
+    fn counts(&self, views: &[String], grouping: &str) -> Result<Option<Table>> {
+        let rows = grouping.lines().filter(|line| !line.trim_start().starts_with("GROUP BY"));
+        let rows = with_views(views, Vec::from_iter(rows).join("\n").replace("count(*)", "0"));
+        let Some(groups) = self.groups(&rows, MOST_GROUPS)? else { return Ok(None) };
+        let values = groups.into_iter().flat_map(|group| group.values.into_iter().chain([group.rows.into()]));
+        Ok(Some(Table { columns: self.prepare(&rows, &[])?.columns(), values: values.collect() }))
     }
 
     fn conditions(
@@ -258,6 +279,18 @@ impl Narrowing {
             }
         }
         filled
+    }
+}
+
+/// A query with some common table expressions in front.
+fn with_views(views: &[String], sql: String) -> String {
+    if views.is_empty() {
+        return sql;
+    }
+    let ((comments, query), views) = (split_heading(&sql), views.join(",\n"));
+    match query.strip_prefix("WITH ") {
+        Some(rest) => format!("{comments}WITH {views},\n{rest}"),
+        None => format!("{comments}WITH {views}\n{query}"),
     }
 }
 

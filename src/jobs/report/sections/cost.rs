@@ -1,7 +1,7 @@
 //! What searching for each rule costs, against how often it pays.
 
 use super::section::{Section, chart};
-use crate::adapters::chart::numbers::{duration, percent, short};
+use crate::adapters::chart::numbers::{Notation, percent};
 use crate::adapters::chart::{Axis, Mark, Panel, Placing, Point};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
@@ -12,7 +12,7 @@ pub fn section(facts: &Facts) -> Section {
     let points = groups.iter().flat_map(|group| &group.rows).map(point);
     let x = Axis::log("Cost: mean time of a search (log scale)", points.clone().map(|(x, _)| x));
     let y = Axis::log("Yield: searches that succeed (log scale)", points.map(|(_, y)| y));
-    let (x, y) = (x.written(duration), y.ending_at(100.0).written(|share| short(share) + "%"));
+    let (x, y) = (x.written(Notation::Duration), y.ending_at(100.0).written(Notation::ShortPercent));
     let panels = groups.iter().map(|group| {
         let label = |row| Mark::Label(point(row), row.text("rule").into(), Placing::Near);
         let mut marks: Vec<_> = group.rows.iter().map(label).collect();

@@ -1,7 +1,7 @@
 //! Where in a solve each rule fires.
 
 use super::section::{Section, chart, is_single};
-use crate::adapters::chart::numbers::percent;
+use crate::adapters::chart::numbers::{Notation, percent};
 use crate::adapters::chart::palette::Shading;
 use crate::adapters::chart::{Axis, Mark, Panel, placed};
 use crate::jobs::report::facts::Facts;
@@ -41,7 +41,7 @@ fn panel(facts: &Facts, group: &Group<'_>) -> Panel {
     Panel {
         title: facts.title(std::slice::from_ref(group), Unfinished::LeftOut),
         x: Axis::linear("Empty cells filled so far", 0.0..10.0)
-            .written(|tenth| format!("{}%", tenth * 10.0)),
+            .written(Notation::Tenths),
         y: Axis::categories("Rule", group.rows.iter().map(|row| row.text("rule"))),
         marks,
     }

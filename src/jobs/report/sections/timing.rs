@@ -1,7 +1,7 @@
 //! How long solves take, and which take longest.
 
 use super::section::{Section, chart, offset, runs, source_legend};
-use crate::adapters::chart::numbers::duration;
+use crate::adapters::chart::numbers::{Notation, duration};
 use crate::adapters::chart::palette::{BLUE, VERMILION};
 use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
 use crate::jobs::report::facts::Facts;
@@ -26,7 +26,7 @@ pub fn section(facts: &Facts) -> Section {
     let (groups, slowest) = (facts.by_run("timing"), facts.by_run("slowest"));
     let times =
         groups.iter().flat_map(|group| group.numbers("fastest").chain(group.numbers("slowest")));
-    let x = Axis::log("Time for one puzzle (log scale)", times).written(duration);
+    let x = Axis::log("Time for one puzzle (log scale)", times).written(Notation::Duration);
     let panels = runs(&groups).map(|run| {
         let own =
             slowest.iter().find(|slowest| slowest.run == run[0].run && slowest.source.is_none());

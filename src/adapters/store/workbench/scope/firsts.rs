@@ -2,20 +2,28 @@
 
 use std::collections::HashMap;
 
+use super::fold::keep_lowest;
 use super::{Narrowing, Reader};
 use crate::adapters::store::workbench::{NamedQuery, Workbench, text};
 use crate::error::Result;
-use crate::table::as_text;
+use crate::table::{Value, as_number};
 
 /// How many puzzles a list has.
 pub const LISTED: usize = 5;
 
-/// Each gives a puzzle, then the keys of its traits.
-const PASSES: [&str; 3] = [
-    "SELECT puzzle_id, 'depth ' || guess_depth || ' ' || run, 'hardest ' || hardest_rule || ' ' || run \
-     FROM solves WHERE steps > 0",
-    "SELECT puzzle_id, 'rating ' || CAST(10 * er + 0.5 AS INTEGER), 'tier ' || tier FROM ratings",
-    "SELECT puzzle_id, 'needs ' || rule || ' ' || run FROM needs",
+/// Each gives some values and then a puzzle, with the traits that the values stand for.
+type Pass = (&'static str, fn(&[Value]) -> Vec<Trait>);
+const PASSES: [Pass; 3] = [
+    ("SELECT run, guess_depth, hardest_rule, puzzle_id FROM solves WHERE steps > 0", |row| {
+        let run = || row[0].to_string();
+        vec![Trait::Depth(run(), number(&row[1]) as u64), Trait::Hardest(run(), row[2].to_string())]
+    }),
+    ("SELECT er, tier, puzzle_id FROM ratings", |row| {
+        vec![Trait::Rating(number(&row[0])), Trait::Tier(row[1].to_string())]
+    }),
+    ("SELECT run, rule, puzzle_id FROM needs", |row| {
+        vec![Trait::Needs(row[0].to_string(), row[1].to_string())]
+    }),
 ];
 
 /// What the puzzles of one count have in common.
@@ -37,7 +45,7 @@ pub enum Trait {
     Among(Vec<i64>),
 }
 
-/// For each trait, the lowest ids of the puzzles that have it.
+/// By the condition of each trait, the lowest ids of the puzzles that have it.
 #[derive(Default)]
 pub struct Firsts(HashMap<String, Vec<i64>>);
 
@@ -69,16 +77,10 @@ impl Trait {
 impl Firsts {
     /// The first puzzles with a trait. Those that use a rule come with the count of its uses instead.
     pub fn with<'a>(&'a self, own: &'a Trait) -> &'a [i64] {
-        let key = match own {
-            Trait::Uses(..) => return &[],
-            Trait::Among(ids) => return ids,
-            Trait::Hardest(run, rule) => format!("hardest {rule} {run}"),
-            Trait::Needs(run, rule) => format!("needs {rule} {run}"),
-            Trait::Depth(run, depth) => format!("depth {depth} {run}"),
-            Trait::Rating(er) => format!("rating {}", (10.0 * er).round()),
-            Trait::Tier(tier) => format!("tier {tier}"),
-        };
-        self.0.get(&key).map_or(&[], Vec::as_slice)
+        match own {
+            Trait::Among(ids) => ids,
+            _ => self.0.get(&own.condition()).map_or(&[], Vec::as_slice),
+        }
     }
 }
 
@@ -86,26 +88,20 @@ impl Workbench {
     /// Finds them all, in one pass over the solves and one over the ratings.
     pub fn firsts(&self, narrowing: &Narrowing) -> Result<Firsts> {
         let mut firsts = HashMap::<String, Vec<i64>>::new();
-        for sql in PASSES {
+        for (sql, traits) in PASSES {
             let sql =
                 self.shadowed(NamedQuery { name: "", sql }, narrowing, Reader::ThisConnection)?;
-            let mut statement = self.connection().prepare(&sql)?;
-            let width = statement.column_count();
-            let mut rows = statement.raw_query();
-            while let Some(row) = rows.next()? {
-                let id: i64 = row.get(0)?;
-                for key in (1..width).map(|column| as_text(row.get_ref_unwrap(column).into())) {
-                    match firsts.get_mut(&*key) {
-                        Some(ids) if ids.get(LISTED - 1).is_some_and(|&last| last < id) => {}
-                        Some(ids) => {
-                            ids.insert(ids.partition_point(|&other| other < id), id);
-                            ids.truncate(LISTED);
-                        }
-                        None => drop(firsts.insert(key.into_owned(), vec![id])),
-                    }
+            for group in self.groups(&sql, usize::MAX)?.unwrap_or_default() {
+                for own in traits(&group.values) {
+                    let ids = firsts.entry(own.condition()).or_default();
+                    group.firsts.iter().for_each(|&id| keep_lowest(ids, id));
                 }
             }
         }
         Ok(Firsts(firsts))
     }
+}
+
+fn number(value: &Value) -> f64 {
+    as_number(value.into()).unwrap_or(0.0)
 }

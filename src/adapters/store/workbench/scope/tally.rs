@@ -7,8 +7,9 @@
 mod results;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use rusqlite::Row;
+use rusqlite::functions::Context as Row;
 
 use super::{LISTED, Narrowing, Reader, Workbench};
 use crate::adapters::store::rule_ids::RuleIds;
@@ -34,7 +35,7 @@ pub struct Users {
 pub struct Tally<'a> {
     workbench: &'a Workbench,
     narrowing: &'a Narrowing,
-    ids: RuleIds,
+    ids: Arc<RuleIds>,
     /// In order of name.
     runs: Vec<Run>,
     /// The condition on `puzzle_id`.
@@ -60,6 +61,15 @@ struct Uses {
     first: Vec<i64>,
 }
 
+/// The uses of one run, while they are counted.
+struct Solves {
+    totals: Vec<Uses>,
+    count: i64,
+    /// The latest solve's puzzle, and the indexes of the rules on its path.
+    puzzle: i64,
+    path: Vec<usize>,
+}
+
 #[derive(Clone, Default)]
 struct Patterns {
     digits: [i64; 9],
@@ -73,7 +83,7 @@ impl<'a> Tally<'a> {
         let mut runs = workbench.store.runs()?;
         runs.retain(|run| narrowing.runs.as_ref().is_none_or(|kept| kept.contains(&run.name)));
         runs.sort_by(|a, b| a.name.cmp(&b.name));
-        let ids = RuleIds::load(workbench.connection())?;
+        let ids = RuleIds::load(workbench.connection())?.into();
         let chosen = workbench.chosen("puzzle_id", narrowing, Reader::ThisConnection)?;
         Ok(Self { workbench, narrowing, ids, runs, chosen, uses: None, patterns: None })
     }
@@ -90,8 +100,8 @@ impl<'a> Tally<'a> {
 
     /// Tries, hits and nanoseconds, from the share of each solve.
     fn count_costs(&self) -> Result<ByRule<[i64; 3]>> {
-        self.add_up("SELECT costs FROM solve_rows", [0; 3], |totals, row| {
-            for (rule, cost) in costs::unpack(bytes(row, 0), &self.ids)? {
+        self.add_up("SELECT costs FROM solve_rows", [0; 3], |totals, ids, row| {
+            for (rule, cost) in costs::unpack(bytes(row, 0), ids)? {
                 add(
                     &mut totals[rule.index()],
                     [cost.tries, cost.hits, cost.nanos].map(|n| n as i64),
@@ -114,37 +124,28 @@ impl<'a> Tally<'a> {
             plainest: None,
             first: Vec::new(),
         };
-        let end_solve = |totals: &mut [Uses], puzzle: i64, path: &mut Vec<usize>| {
-            let example = (path.len(), puzzle);
-            for &rule in path.iter() {
-                let uses = &mut totals[rule];
-                path.iter().for_each(|&other| uses.together[other] += 1);
-                uses.plainest = Some(uses.plainest.map_or(example, |known| known.min(example)));
-                uses.first.extend((uses.first.len() < LISTED).then_some(puzzle));
-            }
-            path.clear();
-        };
         let count_run = |run: &Run| {
-            let mut totals = vec![none.clone(); Rule::COUNT];
-            let (mut puzzle, mut path, mut solves) = (0, Vec::new(), 0);
-            self.each_row(select, run.id, "ORDER BY puzzle_id", |row| {
+            let start = Solves { totals: vec![none.clone(); Rule::COUNT], count: 0, puzzle: 0, path: Vec::new() };
+            let ids = self.ids.clone();
+            // The table's only order is that of the puzzles.
+            let mut solves = self.workbench.fold(&self.rows_of(select, run), start, move |solves, row| {
                 let id = integer(row, 0);
-                if id != puzzle {
-                    end_solve(&mut totals, std::mem::replace(&mut puzzle, id), &mut path);
-                    solves += 1;
+                if id != solves.puzzle {
+                    solves.end_solve();
+                    (solves.puzzle, solves.count) = (id, solves.count + 1);
                 }
-                let (rule, steps) = (self.ids.rule(integer(row, 1))?.index(), integer(row, 3));
-                let uses = &mut totals[rule];
+                let (rule, steps) = (ids.rule(integer(row, 1))?.index(), integer(row, 3));
+                let uses = &mut solves.totals[rule];
                 uses.all_steps += integer(row, 2);
                 uses.steps += steps;
-                path.extend((steps > 0).then_some(rule));
+                solves.path.extend((steps > 0).then_some(rule));
                 let tenths = Use::unpack_tenths([integer(row, 4), integer(row, 5)]);
                 add(&mut uses.tenths, tenths.map(i64::from));
                 Ok(())
             })?;
-            end_solve(&mut totals, puzzle, &mut path);
-            totals.iter_mut().for_each(|uses| uses.solves = solves);
-            Ok(totals)
+            solves.end_solve();
+            solves.totals.iter_mut().for_each(|uses| uses.solves = solves.count);
+            Ok(solves.totals)
         };
         self.runs.iter().map(count_run).collect()
     }
@@ -153,18 +154,18 @@ impl<'a> Tally<'a> {
     fn count_patterns(&self) -> Result<ByRule<Patterns>> {
         let select = "SELECT rule_id, digits, houses, length FROM solve_rows \
                       CROSS JOIN reason_rows ON step_id BETWEEN step_base + 1 AND step_base + steps";
-        self.add_up(select, Patterns::default(), |totals, row| {
-            let found = &mut totals[self.ids.rule(integer(row, 0))?.index()];
+        self.add_up(select, Patterns::default(), |totals, ids, row| {
+            let found = &mut totals[ids.rule(integer(row, 0))?.index()];
             let count =
                 |counts: &mut [i64], index: usize| counts.get_mut(index).map(|count| *count += 1);
             for digit in bytes(row, 1) {
                 count(&mut found.digits, digit.wrapping_sub(b'1').into());
             }
-            for house in String::from_utf8_lossy(bytes(row, 2)).chars() {
+            for house in str::from_utf8(bytes(row, 2)).unwrap_or_default().chars() {
                 let code = (house as usize).wrapping_sub(33);
                 count(&mut found.houses[usize::from(code >= 128)], code % 128);
             }
-            if let Ok(length) = row.get_ref_unwrap(3).as_i64() {
+            if let Ok(length) = row.get_raw(3).as_i64() {
                 *found.lengths.entry(length).or_default() += 1;
             }
             Ok(())
@@ -172,34 +173,34 @@ impl<'a> Tally<'a> {
     }
 
     /// For each run, the totals by rule that `add` makes of its chosen rows.
-    fn add_up<T: Clone>(
+    fn add_up<T: Clone + Send + 'static>(
         &self,
         select: &str,
         none: T,
-        add: impl Fn(&mut [T], &Row<'_>) -> Result<()>,
+        add: impl Fn(&mut [T], &RuleIds, &Row<'_>) -> Result<()> + Copy + Send + 'static,
     ) -> Result<ByRule<T>> {
         let of_run = |run: &Run| {
-            let mut totals = vec![none.clone(); Rule::COUNT];
-            self.each_row(select, run.id, "", |row| add(&mut totals, row))?;
-            Ok(totals)
+            let (start, ids) = (vec![none.clone(); Rule::COUNT], self.ids.clone());
+            self.workbench.fold(&self.rows_of(select, run), start, move |totals, row| add(totals, &ids, row))
         };
         self.runs.iter().map(of_run).collect()
     }
 
-    fn each_row(
-        &self,
-        select: &str,
-        run: i64,
-        order: &str,
-        mut visit: impl FnMut(&Row<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let sql = format!("{select} WHERE run_id = {run} AND {} {order}", self.chosen);
-        let mut statement = self.workbench.connection().prepare(&sql)?;
-        let mut rows = statement.raw_query();
-        while let Some(row) = rows.next()? {
-            visit(row)?;
+    fn rows_of(&self, select: &str, run: &Run) -> String {
+        format!("{select} WHERE run_id = {} AND {}", run.id, self.chosen)
+    }
+}
+
+impl Solves {
+    fn end_solve(&mut self) {
+        let example = (self.path.len(), self.puzzle);
+        for &rule in &self.path {
+            let uses = &mut self.totals[rule];
+            self.path.iter().for_each(|&other| uses.together[other] += 1);
+            uses.plainest = Some(uses.plainest.map_or(example, |known| known.min(example)));
+            uses.first.extend((uses.first.len() < LISTED).then_some(self.puzzle));
         }
-        Ok(())
+        self.path.clear();
     }
 }
 
@@ -208,9 +209,9 @@ fn add<const N: usize>(totals: &mut [i64; N], more: [i64; N]) {
 }
 
 fn integer(row: &Row<'_>, column: usize) -> i64 {
-    row.get_ref_unwrap(column).as_i64().unwrap_or(0)
+    row.get_raw(column).as_i64().unwrap_or(0)
 }
 
 fn bytes<'r>(row: &'r Row<'_>, column: usize) -> &'r [u8] {
-    row.get_ref_unwrap(column).as_bytes().unwrap_or_default()
+    row.get_raw(column).as_bytes().unwrap_or_default()
 }

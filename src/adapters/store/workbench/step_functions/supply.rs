@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::solve::{Reader, StoredSolve};
 use crate::Context;
+use crate::adapters::spares::Spares;
 use crate::adapters::store::{Opener, Store};
 use crate::context::TICK;
 use crate::engine::limit::Limit;
@@ -33,10 +34,10 @@ pub struct Supply {
     ahead: VecDeque<Batch>,
 }
 
-/// The readers that no thread is using.
+/// A reader for each thread that needs one.
 struct Readers {
     opener: Opener,
-    idle: Mutex<Vec<Reader>>,
+    idle: Spares<Reader>,
 }
 
 /// Solves that a worker is making. It gives none if anything fails, since they may never be asked for.
@@ -51,7 +52,7 @@ impl Supply {
     pub fn new(store: &Store) -> Result<Self> {
         Ok(Self {
             context: store.context.clone(),
-            readers: Readers { opener: store.opener()?, idle: Mutex::default() }.into(),
+            readers: Readers { opener: store.opener()?, idle: Spares::default() }.into(),
             wants_sentences: false,
             latest: Default::default(),
             streak: 0,
@@ -130,12 +131,7 @@ impl Supply {
 
 impl Readers {
     fn with<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let mut reader = spare.map_or_else(|| self.opener.open().map(Reader::new), Ok)?;
-        let done = work(&mut reader);
-        idle().push(reader);
-        done
+        self.idle.lend(|| self.opener.open().map(Reader::new), work)
     }
 }
 
