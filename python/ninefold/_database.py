@@ -122,8 +122,13 @@ class Database:
         """Writes the page of charts into the folder ``out``, and gives its path. ``by="source"`` compares sources."""
         return pathlib.Path(self._run(Summary, "report", out=out, **options)["page"])
 
-    def explain(self, out: Path, rules: Names | None = None, *, format: str = "jsonl", **options: Any) -> Summary:
-        """Writes every step of the selected puzzles, with its position and its sentence."""
+    def explain(self, out: Path, rules: Names | None = None, *, format: str | None = None, **options: Any) -> Summary:
+        """Writes every step of the selected puzzles, with its position and its sentence.
+
+        The format is JSON lines, unless ``out`` is named as a page or a picture.
+        """
+        if format is None and pathlib.Path(out).suffix.lower() not in (".html", ".svg", ".png"):
+            format = "jsonl"
         return self._run(Summary, "explain", out=out, rules=rules, format=format, **options)
 
     def generate(self, count: int = 1, **wishes: Any) -> GenerateSummary:

@@ -68,6 +68,8 @@ def test_every_job_is_there(db):
     assert len(db.pick(5, save="five", tier="hard")["text"].split()) == 5
     assert db.export("five.pdf", collection="five")["pages"] > 0
     assert db.explain("steps.jsonl", collection="five")["explained"] == 5
+    db.explain("one.html", id=1)
+    assert pathlib.Path("one.html").read_text().lower().startswith("<!doctype html>")
     assert len(json.loads(pathlib.Path("steps.jsonl").read_text().splitlines()[0])["steps"]) > 40
     assert len(db.positions("pointing", 2)) == 2
     pathlib.Path("plan.toml").write_text('name = "two"\n[[level]]\nname = "Any"\ncount = 2\n')
@@ -168,8 +170,8 @@ def test_a_process_that_is_forked_during_a_write_can_write(db):
 
 
 def test_a_chart_draws_itself_and_can_be_saved(db):
-    chart = db.chart("SELECT er FROM ratings", "histogram", title="A <title>")
-    assert "A &lt;title&gt;" in chart._repr_svg_()
+    chart = db.chart("SELECT er FROM ratings", "histogram", title="A <title>", size=(500, 300))
+    assert "A &lt;title&gt;" in chart._repr_svg_() and 'width="500"' in chart._repr_svg_()
     chart.save(pathlib.Path("er.png"))
     assert pathlib.Path("er.png").read_bytes().startswith(b"\x89PNG")
     db.delete_run("se")

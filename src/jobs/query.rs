@@ -165,7 +165,7 @@ impl Database {
     ) -> Result<T> {
         self.with_statement(&request.resolve(context)?, context, |mut statement| {
             let mut state = begin(&statement.declared());
-            statement.for_each(|row| take(&mut state, row)).map(|_| state)
+            statement.for_each(&mut |row| take(&mut state, row)).map(|_| state)
         })
     }
 
@@ -183,7 +183,7 @@ impl Database {
                 let stage = to.out.is_some().then(|| context.stage("querying", None));
                 let (mut listing, mut rows) =
                     (format.begin_declared(&statement.declared(), out)?, 0_u64);
-                statement.for_each(|row| {
+                statement.for_each(&mut |row| {
                     rows += 1;
                     if let Some(stage) = stage.as_ref().filter(|_| rows.is_multiple_of(TOLD_ROWS)) {
                         stage.advance(TOLD_ROWS);

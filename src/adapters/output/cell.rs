@@ -18,7 +18,7 @@ pub fn csv_text(text: &str) -> Cow<'_, str> {
 
 /// Appends a cell of CSV. Nearly every one is a number or a key, which needs no quotes, and the `csv`
 /// crate would take a fifth of a query's work to find that out.
-#[inline]
+#[inline(always)]
 pub fn push_csv(value: ValueRef<'_>, out: &mut Vec<u8>) {
     match value {
         ValueRef::Null => {}
@@ -66,7 +66,7 @@ pub fn push_json(value: ValueRef<'_>, out: &mut Vec<u8>) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn push_integer(number: i64, out: &mut Vec<u8>) {
     match number {
         0..=9 => out.push(b'0' + number as u8),

@@ -9,7 +9,8 @@ use super::book::Press;
 use super::source::{Source, in_order};
 use super::{ExportOptions, Format};
 use crate::Context;
-use crate::adapters::drawing::canvas::Fonts;
+use crate::adapters::drawing::canvas::{Fonts, Paper};
+use crate::adapters::spares::Spares;
 use crate::adapters::drawing::picture::picture;
 use crate::adapters::output::{Names, Output, Record, check_writable, write_file};
 use crate::engine::prose::counted;
@@ -29,13 +30,16 @@ pub fn write(
     context: &Context,
 ) -> Result<u64> {
     let (format, fonts) = (options.format()?, Fonts::embedded());
-    let press = Press::new(options, context)?;
+    let (press, papers) = (Press::new(options, context)?, Spares::default());
     let draw = |record: &Record| {
         if format == Format::Pdf {
             return press.page(record);
         }
         let canvas = picture(&record.puzzle, options.showing, options.size.unwrap_or(USUAL_PIXELS));
-        if format == Format::Png { canvas.png(&fonts, 1.0) } else { Ok(canvas.svg().into()) }
+        if format == Format::Png {
+            return papers.lend(|| Ok(Paper::default()), |paper| canvas.png_on(paper, &fonts, 1.0));
+        }
+        Ok(canvas.svg().into())
     };
     let nothing = |error: Error| error.having_kept("No picture was written");
     let records = source.collect(("a set of pictures", MOST_PICTURES), options, context);

@@ -39,7 +39,7 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
             Ok(writer.write_group(chunks)?)
         })?;
     } else {
-        Workbench::new(store)?.prepare(&Store::whole_sql(&name), &[])?.for_each(|row| {
+        Workbench::new(store)?.prepare(&Store::whole_sql(&name), &[])?.for_each(&mut |row| {
             count += 1;
             if count.is_multiple_of(TOLD_ROWS) {
                 stage.advance(TOLD_ROWS);

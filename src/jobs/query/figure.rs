@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::jobs::Database;
 use crate::jobs::report;
 use crate::table::{ValueRef, as_text};
-use crate::value::{loose, loose_choice, loose_text};
+use crate::value::{Loose, loose, loose_choice, parse_with};
 
 /// A chart's result is held in memory, in at most this many megabytes.
 const MOST_MEGABYTES: usize = 72;
@@ -56,7 +56,16 @@ pub struct ChartRequest {
 }
 
 loose_choice!(ChartKind, LogAxes);
-loose_text!(ChartSize);
+
+/// Also a pair of numbers.
+impl Loose for ChartSize {
+    fn read(value: &serde_json::Value) -> Result<Self, String> {
+        match value.as_array().map(Vec::as_slice) {
+            Some([width, height]) => parse_with(&format!("{width}x{height}").into(), str::parse),
+            _ => parse_with(value, str::parse),
+        }
+    }
+}
 
 impl ChartRequest {
     fn style(&self) -> Style {
@@ -214,7 +223,7 @@ impl Database {
         self.with_statement(query, context, |mut statement| {
             let mut data = Data { columns: statement.columns(), values: Vec::new() };
             let mut bytes = 0;
-            statement.for_each(|row| {
+            statement.for_each(&mut |row| {
                 bytes += row.iter().map(weight).sum::<usize>();
                 if bytes > MOST_MEGABYTES * 1_000_000 {
                     return Err(Error::Query(format!(

@@ -184,16 +184,16 @@ impl Image<'_> {
                     let coverage = (coverage.min(most) * 255.0 + 0.5) as u8;
                     let so_far = &mut self.stroke[y * self.width + x];
                     if *so_far == 0 && coverage > 0 {
-                        covered.push((y * self.width + x) as u32);
+                        covered.push([x, y].map(|along| along as u32));
                     }
                     *so_far = coverage.max(*so_far);
                 }
             }
         }
         // Where strokes join, a pixel is painted once, by the one that covers most of it.
-        for pixel in covered.into_iter().map(|pixel| pixel as usize) {
-            let coverage = f32::from(std::mem::take(&mut self.stroke[pixel])) / 255.0;
-            self.blend(pixel % self.width, pixel / self.width, pen.colour, coverage);
+        for [x, y] in covered.into_iter().map(|pixel| pixel.map(|along| along as usize)) {
+            let coverage = f32::from(std::mem::take(&mut self.stroke[y * self.width + x])) / 255.0;
+            self.blend(x, y, pen.colour, coverage);
         }
     }
 
@@ -241,7 +241,9 @@ fn strokes(points: &[Point], dash: Option<f32>) -> Vec<(Point, Point)> {
 
 /// The pixels that a range touches, of the first `count`.
 fn span(from: f32, to: f32, count: usize) -> Range<usize> {
-    from as usize..(to.ceil() as usize).min(count)
+    // `ceil` would be a call on the oldest processors, which the build serves.
+    let end = to as usize;
+    from as usize..end.saturating_add(usize::from((end as f32) < to)).min(count)
 }
 
 fn middle(x: usize, y: usize) -> Point {

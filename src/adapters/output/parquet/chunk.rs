@@ -201,13 +201,15 @@ fn write_codes(codes: &[u32], width: u32, out: &mut Vec<u8>) {
     let eights = codes.len().div_ceil(8);
     write_number(eights << 1 | 1, out);
     let end = out.len() + eights * width as usize;
-    let (mut waiting, mut bits) = (0_u64, 0);
-    for &code in codes {
-        waiting |= u64::from(code) << bits;
-        bits += width;
-        if bits >= 32 {
-            out.extend((waiting as u32).to_le_bytes());
-            (waiting, bits) = (waiting >> 32, bits - 32);
+    let (mut waiting, mut bits) = (0_u128, 0);
+    // Up to 64 bits at a time, so that few wait for the ones before them.
+    for some in codes.chunks(if width <= 8 { 8 } else { 2 }) {
+        let word = some.iter().rfold(0, |word, &code| word << width | u64::from(code));
+        waiting |= u128::from(word) << bits;
+        bits += width * some.len() as u32;
+        if bits >= 64 {
+            out.extend((waiting as u64).to_le_bytes());
+            (waiting, bits) = (waiting >> 64, bits - 64);
         }
     }
     out.extend(waiting.to_le_bytes());

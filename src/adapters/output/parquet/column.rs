@@ -59,7 +59,7 @@ impl CodedColumn {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn code(&mut self, value: ValueRef<'_>) -> u32 {
         match value {
             ValueRef::Null => NULL,
@@ -102,6 +102,10 @@ impl CodedColumn {
     }
 
     fn code_of_text(&mut self, text: &[u8]) -> u32 {
+        let last = self.codes.last().and_then(|&code| Some((code, *self.entries.get(code as usize)?)));
+        if let Some((code, _)) = last.filter(|&(_, entry)| self.text(entry) == Some(text)) {
+            return code;
+        }
         let hash = self.hasher.hash_one(text) as u32;
         self.find(hash, |entry| self.text(entry) == Some(text)).unwrap_or_else(|| {
             let code = self.add_text(text);

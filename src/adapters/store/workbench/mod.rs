@@ -1,6 +1,7 @@
 //! Reading a database with SQL: users' statements, the named queries, and what the schema says.
 
 mod attach;
+mod cells;
 mod definition;
 mod functions;
 mod guard;

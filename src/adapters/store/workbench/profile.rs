@@ -52,7 +52,7 @@ impl Workbench {
         let (view, column) = (identifier(view), identifier(known));
         let mut profile = Profile::default();
         let sql = format!("SELECT {column}, count(*) FROM {view} GROUP BY 1 ORDER BY 1");
-        self.prepare(&sql, &[])?.for_each(|row| {
+        self.prepare(&sql, &[])?.for_each(&mut |row| {
             profile.add(row[0], as_number(row[1]).unwrap_or(0.0) as u64, top);
             Ok(())
         })?;

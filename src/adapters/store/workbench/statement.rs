@@ -2,6 +2,7 @@
 
 use rusqlite::types::{self, Assign, ToSql};
 
+use super::cells::Cells;
 use super::suggest::{CANNOT_WRITE, did_you_mean, failure};
 use super::{Parameter, Table, Value, ValueRef, Workbench, text};
 use crate::error::{Error, Result};
@@ -10,6 +11,7 @@ use crate::table::ColumnType;
 
 /// A statement that only reads, ready to run.
 pub struct Statement<'a> {
+    connection: &'a rusqlite::Connection,
     prepared: rusqlite::Statement<'a>,
 }
 
@@ -35,7 +37,7 @@ impl Workbench {
         if !prepared.readonly() || prepared.column_count() == 0 {
             return Err(Error::Query(CANNOT_WRITE.into()));
         }
-        let mut statement = Statement { prepared };
+        let mut statement = Statement { connection: self.connection(), prepared };
         statement.bind(sql, parameters)?;
         Ok(statement)
     }
@@ -76,34 +78,26 @@ impl Statement<'_> {
     }
 
     /// Hands over each row as SQLite finds it, and returns how many there were.
-    pub fn for_each(&mut self, mut take: impl FnMut(&[ValueRef<'_>]) -> Result<()>) -> Result<u64> {
-        let width = self.prepared.column_count();
-        let (mut rows, mut count, mut spare) = (self.prepared.raw_query(), 0, Vec::new());
-        while let Some(row) = rows.next().map_err(failure)? {
+    pub fn for_each(&mut self, take: &mut dyn FnMut(&[ValueRef<'_>]) -> Result<()>) -> Result<u64> {
+        let (width, mut count, mut spare) = (self.prepared.column_count(), 0, Vec::new());
+        let mut cells = Cells::new(self.connection, &mut self.prepared)?;
+        loop {
             let mut values: Vec<ValueRef> = spare;
             values.resize(width, ValueRef::Null);
-            for (index, value) in values.iter_mut().enumerate() {
-                // Arm by arm, since `into` goes through the stack, which takes a fifteenth of a query.
-                match row.get_ref_unwrap(index) {
-                    types::ValueRef::Null => {}
-                    types::ValueRef::Integer(number) => *value = ValueRef::Integer(number),
-                    types::ValueRef::Text(bytes) => *value = ValueRef::Text(bytes),
-                    other => *value = other.into(),
-                }
+            if !cells.next(&mut values).map_err(failure)? {
+                return Ok(count);
             }
             take(&values)?;
             // This keeps the allocation, and ends the borrow of the row.
-            values.clear();
             spare = values.into_iter().map(|_| ValueRef::Null).collect();
             count += 1;
         }
-        Ok(count)
     }
 
     /// The whole result.
     pub fn collect(&mut self) -> Result<Table> {
         let mut table = Table { columns: self.columns(), values: Vec::new() };
-        self.for_each(|row| {
+        self.for_each(&mut |row| {
             table.values.extend(row.iter().copied().map(ValueRef::owned));
             Ok(())
         })?;
