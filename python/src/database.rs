@@ -1,4 +1,4 @@
-//! The jobs on a database. Only a child process calls these.
+//! The jobs on a database, which only a child process calls, and the drawing of their charts.
 
 use std::path::PathBuf;
 

@@ -125,7 +125,8 @@ fn table(shown: &Grid, givens: &Grid) -> Markup {
         table.extend_from_slice(b"<tr>");
         for (&digit, &given) in shown.iter().zip(givens) {
             // Cells are most of the file, and a branch for each would be mispredicted.
-            let (mut cell, length, place) = CELLS[usize::from(digit != 0) + usize::from(given != 0)];
+            let (mut cell, length, place) =
+                CELLS[usize::from(digit != 0) + usize::from(given != 0)];
             cell[place] = b'0' + digit;
             table.extend_from_slice(&cell);
             table.truncate(table.len() - cell.len() + length);

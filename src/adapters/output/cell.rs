@@ -28,13 +28,16 @@ pub fn push_csv(value: ValueRef<'_>, out: &mut Vec<u8>) {
                 out.extend_from_slice(as_text(value).as_bytes());
             }
         }
-        ValueRef::Text(text) if is_harmless(text) && is_plain(text, b',') => out.extend_from_slice(text),
+        ValueRef::Text(text) if is_harmless(text) && is_plain(text, b',') => {
+            out.extend_from_slice(text)
+        }
         _ => push_awkward_csv(value, out),
     }
 }
 
 fn push_awkward_csv(value: ValueRef<'_>, out: &mut Vec<u8>) {
-    let mut quote = |text: &[u8]| [b"\"", text, b"\""].iter().for_each(|part| out.extend_from_slice(part));
+    let mut quote =
+        |text: &[u8]| [b"\"", text, b"\""].iter().for_each(|part| out.extend_from_slice(part));
     match value {
         // Only its commas are in the way.
         ValueRef::Text(text) if is_harmless(text) && is_plain(text, b'"') => quote(text),
@@ -99,8 +102,10 @@ fn is_harmless(text: &[u8]) -> bool {
 fn is_plain(text: &[u8], barred: u8) -> bool {
     let are_plain = |bytes: [u8; 16]| {
         // The bytes past ASCII are negative.
-        let (bytes, all) = (i8x16::new(bytes.map(u8::cast_signed)), |byte: u8| i8x16::splat(byte as i8));
-        let special = bytes.simd_eq(all(b'"')) | bytes.simd_eq(all(barred)) | bytes.simd_eq(all(0x7f));
+        let (bytes, all) =
+            (i8x16::new(bytes.map(u8::cast_signed)), |byte: u8| i8x16::splat(byte as i8));
+        let special =
+            bytes.simd_eq(all(b'"')) | bytes.simd_eq(all(barred)) | bytes.simd_eq(all(0x7f));
         (special | bytes.simd_lt(all(b' '))).none()
     };
     // Its two ends may overlap, which spares a loop over single bytes.
@@ -160,7 +165,9 @@ mod tests {
 
     #[test]
     fn a_character_that_needs_care_is_found_at_any_place_in_any_length() {
-        for (length, c) in (1..50).flat_map(|length| "a,\"\\\n\u{7f}é".chars().map(move |c| (length, c))) {
+        for (length, c) in
+            (1..50).flat_map(|length| "a,\"\\\n\u{7f}é".chars().map(move |c| (length, c)))
+        {
             for at in 0..length {
                 let text = format!("{}{c}{}", "a".repeat(at), "b".repeat(length - at - 1));
                 assert_eq!(written(push_json, text.as_str().into()), json_text(&text));

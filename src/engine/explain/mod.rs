@@ -16,8 +16,8 @@ mod words;
 
 pub use hint::Hint;
 pub use mistake::{Attempt, Mistake};
-pub use sentence::is_inline;
 pub use narrator::{Narrator, Sentences};
 pub use replay::Replay;
+pub use sentence::is_inline;
 pub use walk::{Guessed, Moment, StepChoice, Unwalked, Walk, Walker};
 pub use words::Symbols;

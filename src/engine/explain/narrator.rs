@@ -34,7 +34,11 @@ impl Narrator {
     }
 
     /// The steps that solve a puzzle, and their sentences.
-    pub fn tell(&mut self, puzzle: &Puzzle, limit: Limit) -> Result<(&[Step], Sentences), Unwalked> {
+    pub fn tell(
+        &mut self,
+        puzzle: &Puzzle,
+        limit: Limit,
+    ) -> Result<(&[Step], Sentences), Unwalked> {
         let steps = match self.solver.solve_puzzle(puzzle, limit) {
             Ok(solve) => &solve.steps,
             Err(Stop::TooLong) => return Err(Unwalked::TooLong(Solutions::One(puzzle.solution))),
@@ -51,13 +55,16 @@ impl Narrator {
                     replay.apply(&inference.effect);
                 }
                 let fault = replay.prepare(inference.rule).and_then(|dead| dead.contradiction());
-                let sentence = sentence(Case::new(&replay.board, inference, Symbols::DIGITS), fault);
+                let sentence =
+                    sentence(Case::new(&replay.board, inference, Symbols::DIGITS), fault);
                 replay.apply(&inference.effect);
                 replayed = index + 1;
                 sentence
             };
             match single_index(inference) {
-                Some(single) => text += self.singles[single].get_or_insert_with(|| compose().into()),
+                Some(single) => {
+                    text += self.singles[single].get_or_insert_with(|| compose().into())
+                }
                 None => text += &compose(),
             }
             bounds.push(text.len());

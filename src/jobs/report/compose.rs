@@ -12,9 +12,9 @@ use super::{ReportRequest, comparison, names, opening, provenance, tables};
 use crate::Context;
 use crate::adapters::chart::{Chart, Room, palette};
 use crate::adapters::drawing::canvas::Paper;
-use crate::adapters::spares::Spares;
 use crate::adapters::output::listing;
 use crate::adapters::page::{Block, Card, Figure, Page, Section, Text};
+use crate::adapters::spares::Spares;
 use crate::adapters::store::workbench::Workbench;
 use crate::error::Result;
 use crate::spelling::command;
@@ -100,7 +100,12 @@ pub fn files(
 }
 
 /// What the page shows of a topic, if anything, and its files.
-fn draw(topic: &Topic, facts: &Facts, lists: &Lists, paper: &mut Paper) -> Result<Option<(Section, Vec<Content>)>> {
+fn draw(
+    topic: &Topic,
+    facts: &Facts,
+    lists: &Lists,
+    paper: &mut Paper,
+) -> Result<Option<(Section, Vec<Content>)>> {
     let (name, mut files) = (topic.name, Vec::new());
     let mut section = plain(name, topic.heading, Vec::new(), Vec::new());
     match (topic.make)(facts) {

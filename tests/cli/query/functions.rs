@@ -35,7 +35,9 @@ fn a_steps_position_and_sentence_are_those_of_explain_in_any_order() {
 #[test]
 fn solves_that_are_made_ahead_are_those_that_are_made_when_asked_for() {
     let dir = small_library();
-    for (run, puzzles) in [("classic", "1"), ("se", "1"), ("classic", "puzzle_id NOT IN (30, 31, 60)")] {
+    for (run, puzzles) in
+        [("classic", "1"), ("se", "1"), ("classic", "puzzle_id NOT IN (30, 31, 60)")]
+    {
         let [forwards, backwards] = ["ASC", "DESC"].map(|order| {
             let sql = format!(
                 "SELECT puzzle_id, seq, marks_before(run, puzzle_id, seq), step_text(run, puzzle_id, seq)

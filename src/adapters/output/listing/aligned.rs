@@ -42,7 +42,8 @@ struct Column {
 impl Markup {
     /// A cell that shows this text, whatever it holds.
     fn cell(self, text: Cow<'_, str>) -> Cow<'_, str> {
-        let text = if is_printable_ascii(&text) { text } else { printable(&text).into_owned().into() };
+        let text =
+            if is_printable_ascii(&text) { text } else { printable(&text).into_owned().into() };
         if self == Self::Plain {
             return text;
         }
@@ -123,7 +124,11 @@ impl<'a> Aligned<'a> {
         for (index, (cell, column)) in cells.into_iter().zip(&self.layout).enumerate() {
             let cell = cell.as_ref();
             // Cells hold no control character.
-            let padding = column.width.saturating_sub(if cell.is_ascii() { cell.len() } else { cell.width() });
+            let padding = column.width.saturating_sub(if cell.is_ascii() {
+                cell.len()
+            } else {
+                cell.width()
+            });
             let [left, right] = if column.has_text { [0, padding] } else { [padding, 0] };
             *line += if index == 0 { start } else { between };
             line.extend(repeat_n(' ', left));

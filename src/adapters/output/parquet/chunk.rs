@@ -58,14 +58,19 @@ impl Dictionary {
             Some(text)
         });
         let is_short = texts.clone().all(|text| text.len() <= LONGEST_BOUND);
-        let bounds = is_short.then(|| [texts.clone().min(), texts.max()]).unwrap_or_default();
-        Ok(Self::Texts { page: compress(page)?, bounds: bounds.into_iter().flatten().map(Vec::from).collect() })
+        let bounds = if is_short { [texts.clone().min(), texts.max()] } else { [None; 2] };
+        Ok(Self::Texts {
+            page: compress(page)?,
+            bounds: bounds.into_iter().flatten().map(Vec::from).collect(),
+        })
     }
 
     /// The first type that fits all its values, if it has any.
     pub(super) fn kind(&self) -> Option<ColumnType> {
         match self {
-            Self::Numbers(values) => values.iter().filter_map(|value| ColumnType::of(value.into())).max(),
+            Self::Numbers(values) => {
+                values.iter().filter_map(|value| ColumnType::of(value.into())).max()
+            }
             Self::Texts { .. } => Some(ColumnType::Text),
         }
     }
@@ -105,7 +110,11 @@ impl Dictionary {
 
 impl Chunk {
     /// The column that has the dictionary's value for each code but [`NULL`].
-    pub(super) fn new(dictionary: Dictionary, distinct: usize, codes: &mut Vec<u32>) -> io::Result<Self> {
+    pub(super) fn new(
+        dictionary: Dictionary,
+        distinct: usize,
+        codes: &mut Vec<u32>,
+    ) -> io::Result<Self> {
         let (rows, mut levels) = (codes.len(), Vec::new());
         if distinct == 0 {
             write_run(0, rows, 1, &mut levels);

@@ -102,7 +102,8 @@ impl CodedColumn {
     }
 
     fn code_of_text(&mut self, text: &[u8]) -> u32 {
-        let last = self.codes.last().and_then(|&code| Some((code, *self.entries.get(code as usize)?)));
+        let last =
+            self.codes.last().and_then(|&code| Some((code, *self.entries.get(code as usize)?)));
         if let Some((code, _)) = last.filter(|&(_, entry)| self.text(entry) == Some(text)) {
             return code;
         }

@@ -116,7 +116,11 @@ impl<'a> ParquetWriter<'a> {
 }
 
 impl<'a> TypedFile<'a> {
-    fn new(output: Out<'a>, names: &[String], types: Vec<ColumnType>) -> Result<Self, ParquetError> {
+    fn new(
+        output: Out<'a>,
+        names: &[String],
+        types: Vec<ColumnType>,
+    ) -> Result<Self, ParquetError> {
         let field = |(name, kind): (&String, &ColumnType)| {
             let (physical, logical) = match kind {
                 ColumnType::Integer => (Physical::INT64, None),

@@ -71,7 +71,9 @@ fn keep(chunk: &Chunk, file: &mut impl Write) -> io::Result<()> {
     match &chunk.dictionary {
         Dictionary::Texts { page, bounds } => texts.extend(bounds.iter().chain([page])),
         Dictionary::Numbers(values) => values.iter().for_each(|value| match *value {
-            Value::Integer(number) => numbers.extend(number.to_le_bytes().into_iter().chain([INTEGER])),
+            Value::Integer(number) => {
+                numbers.extend(number.to_le_bytes().into_iter().chain([INTEGER]))
+            }
             Value::Real(number) => numbers.extend(number.to_le_bytes().into_iter().chain([REAL])),
             _ => {}
         }),

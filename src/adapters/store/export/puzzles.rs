@@ -51,7 +51,8 @@ impl Store {
                   WHERE puzzle_id = puzzles.id AND ({condition}) ORDER BY source_id, ordinal LIMIT 1)"
             )
         });
-        let fields = if extent == Extent::Fields { &format!("coalesce({meant}, {any})") } else { "NULL" };
+        let fields =
+            if extent == Extent::Fields { &format!("coalesce({meant}, {any})") } else { "NULL" };
         // One statement for many keeps its tables open, and near the right page.
         let puzzles = self.connection.prepare(&format!(
             "SELECT puzzles.id, grid, solution, er, ep, ed, effort, {fields}
@@ -69,9 +70,12 @@ impl Store {
 impl PuzzleReader<'_> {
     /// The puzzles with these ids, in their order.
     pub fn puzzles(&mut self, ids: &[i64]) -> Result<Vec<StoredPuzzle>> {
-        let (mut rows, mut found) = (self.puzzles.query([format!("{ids:?}")])?, Vec::with_capacity(ids.len()));
+        let (mut rows, mut found) =
+            (self.puzzles.query([format!("{ids:?}")])?, Vec::with_capacity(ids.len()));
         for &id in ids {
-            let Some(row) = rows.next()?.filter(|row| row.get::<_, i64>(0).is_ok_and(|own| own == id)) else {
+            let Some(row) =
+                rows.next()?.filter(|row| row.get::<_, i64>(0).is_ok_and(|own| own == id))
+            else {
                 return Err(Error::NotFound(format!("puzzle {id} was deleted meanwhile")));
             };
             let ratings = match (row.get(3)?, row.get(4)?, row.get(5)?) {
@@ -82,7 +86,13 @@ impl PuzzleReader<'_> {
                 _ => None,
             };
             let puzzle = Puzzle { grid: row.get(1)?, solution: row.get(2)? };
-            found.push(StoredPuzzle { id, puzzle, ratings, effort: row.get(6)?, fields: row.get(7)? });
+            found.push(StoredPuzzle {
+                id,
+                puzzle,
+                ratings,
+                effort: row.get(6)?,
+                fields: row.get(7)?,
+            });
         }
         Ok(found)
     }

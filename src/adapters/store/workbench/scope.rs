@@ -225,7 +225,9 @@ impl Workbench {
         let rows = grouping.lines().filter(|line| !line.trim_start().starts_with("GROUP BY"));
         let rows = with_views(views, Vec::from_iter(rows).join("\n").replace("count(*)", "0"));
         let Some(groups) = self.groups(&rows, MOST_GROUPS)? else { return Ok(None) };
-        let values = groups.into_iter().flat_map(|group| group.values.into_iter().chain([group.rows.into()]));
+        let values = groups
+            .into_iter()
+            .flat_map(|group| group.values.into_iter().chain([group.rows.into()]));
         Ok(Some(Table { columns: self.prepare(&rows, &[])?.columns(), values: values.collect() }))
     }
 

@@ -47,13 +47,19 @@ pub fn register(store: &Store) -> Result<()> {
         store.connection.create_scalar_function(name, 3, flags, move |call| {
             let failed = |cause: String| rusqlite::Error::UserFunctionError(cause.into());
             let (run, puzzle_id, seq) = match (call.get_raw(0), call.get_raw(1), call.get_raw(2)) {
-                (ValueRef::Text(run), ValueRef::Integer(id), ValueRef::Integer(seq)) => (run, id, seq),
+                (ValueRef::Text(run), ValueRef::Integer(id), ValueRef::Integer(seq)) => {
+                    (run, id, seq)
+                }
                 (
                     ValueRef::Null | ValueRef::Text(_),
                     ValueRef::Null | ValueRef::Integer(_),
                     ValueRef::Null | ValueRef::Integer(_),
                 ) => return Ok(None),
-                _ => return Err(failed(format!("{name}() takes a run's name, a puzzle_id and a seq"))),
+                _ => {
+                    return Err(failed(format!(
+                        "{name}() takes a run's name, a puzzle_id and a seq"
+                    )));
+                }
             };
             let mut solves = solves.lock().unwrap_or_else(PoisonError::into_inner);
             solves

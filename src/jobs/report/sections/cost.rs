@@ -12,7 +12,8 @@ pub fn section(facts: &Facts) -> Section {
     let points = groups.iter().flat_map(|group| &group.rows).map(point);
     let x = Axis::log("Cost: mean time of a search (log scale)", points.clone().map(|(x, _)| x));
     let y = Axis::log("Yield: searches that succeed (log scale)", points.map(|(_, y)| y));
-    let (x, y) = (x.written(Notation::Duration), y.ending_at(100.0).written(Notation::ShortPercent));
+    let (x, y) =
+        (x.written(Notation::Duration), y.ending_at(100.0).written(Notation::ShortPercent));
     let panels = groups.iter().map(|group| {
         let label = |row| Mark::Label(point(row), row.text("rule").into(), Placing::Near);
         let mut marks: Vec<_> = group.rows.iter().map(label).collect();

@@ -40,8 +40,7 @@ fn panel(facts: &Facts, group: &Group<'_>) -> Panel {
     }
     Panel {
         title: facts.title(std::slice::from_ref(group), Unfinished::LeftOut),
-        x: Axis::linear("Empty cells filled so far", 0.0..10.0)
-            .written(Notation::Tenths),
+        x: Axis::linear("Empty cells filled so far", 0.0..10.0).written(Notation::Tenths),
         y: Axis::categories("Rule", group.rows.iter().map(|row| row.text("rule"))),
         marks,
     }

@@ -51,7 +51,8 @@ impl Workbench {
         let fold = Fold { total: total.clone(), add };
         self.connection().create_aggregate_function("fold", -1, PURE, fold)?;
         let columns = joined((0..width).map(|index| format!("c{index}")));
-        let sql = format!("WITH folded ({columns}) AS ({select}) SELECT fold({columns}) FROM folded");
+        let sql =
+            format!("WITH folded ({columns}) AS ({select}) SELECT fold({columns}) FROM folded");
         self.connection().query_one(&sql, [], |_| Ok(()))?;
         swap(&total, None).map_or_else(|| Err(lost()), |total| total.0)
     }

@@ -125,24 +125,30 @@ impl<'a> Tally<'a> {
             first: Vec::new(),
         };
         let count_run = |run: &Run| {
-            let start = Solves { totals: vec![none.clone(); Rule::COUNT], count: 0, puzzle: 0, path: Vec::new() };
+            let start = Solves {
+                totals: vec![none.clone(); Rule::COUNT],
+                count: 0,
+                puzzle: 0,
+                path: Vec::new(),
+            };
             let ids = self.ids.clone();
             // The table's only order is that of the puzzles.
-            let mut solves = self.workbench.fold(&self.rows_of(select, run), start, move |solves, row| {
-                let id = integer(row, 0);
-                if id != solves.puzzle {
-                    solves.end_solve();
-                    (solves.puzzle, solves.count) = (id, solves.count + 1);
-                }
-                let (rule, steps) = (ids.rule(integer(row, 1))?.index(), integer(row, 3));
-                let uses = &mut solves.totals[rule];
-                uses.all_steps += integer(row, 2);
-                uses.steps += steps;
-                solves.path.extend((steps > 0).then_some(rule));
-                let tenths = Use::unpack_tenths([integer(row, 4), integer(row, 5)]);
-                add(&mut uses.tenths, tenths.map(i64::from));
-                Ok(())
-            })?;
+            let mut solves =
+                self.workbench.fold(&self.rows_of(select, run), start, move |solves, row| {
+                    let id = integer(row, 0);
+                    if id != solves.puzzle {
+                        solves.end_solve();
+                        (solves.puzzle, solves.count) = (id, solves.count + 1);
+                    }
+                    let (rule, steps) = (ids.rule(integer(row, 1))?.index(), integer(row, 3));
+                    let uses = &mut solves.totals[rule];
+                    uses.all_steps += integer(row, 2);
+                    uses.steps += steps;
+                    solves.path.extend((steps > 0).then_some(rule));
+                    let tenths = Use::unpack_tenths([integer(row, 4), integer(row, 5)]);
+                    add(&mut uses.tenths, tenths.map(i64::from));
+                    Ok(())
+                })?;
             solves.end_solve();
             solves.totals.iter_mut().for_each(|uses| uses.solves = solves.count);
             Ok(solves.totals)
@@ -181,7 +187,8 @@ impl<'a> Tally<'a> {
     ) -> Result<ByRule<T>> {
         let of_run = |run: &Run| {
             let (start, ids) = (vec![none.clone(); Rule::COUNT], self.ids.clone());
-            self.workbench.fold(&self.rows_of(select, run), start, move |totals, row| add(totals, &ids, row))
+            self.workbench
+                .fold(&self.rows_of(select, run), start, move |totals, row| add(totals, &ids, row))
         };
         self.runs.iter().map(of_run).collect()
     }

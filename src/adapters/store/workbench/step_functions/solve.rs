@@ -74,7 +74,14 @@ impl Reader {
                 steps.push(step);
             }
             let (run, puzzle) = (run.into(), Puzzle { grid, solution });
-            found.push(StoredSolve { run, puzzle_id, puzzle, steps, replayed: None, sentences: None });
+            found.push(StoredSolve {
+                run,
+                puzzle_id,
+                puzzle,
+                steps,
+                replayed: None,
+                sentences: None,
+            });
         }
         Ok(found)
     }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::Arc;
 
 use super::solve::{Reader, StoredSolve};
 use crate::Context;
@@ -103,12 +103,19 @@ impl Supply {
         }
         let pool = self.context.pool()?;
         // A thread of the pool could wait for itself.
-        while self.ahead.len() <= pool.current_num_threads() && pool.current_thread_index().is_none() {
+        while self.ahead.len() <= pool.current_num_threads()
+            && pool.current_thread_index().is_none()
+        {
             let after = self.ahead.back().map_or(self.latest.1, |batch| *batch.ids.end());
             let ids = after.saturating_add(1)..=after.saturating_add(self.streak);
             let ((sender, solves), is_unwanted) = (mpsc::channel(), Arc::<AtomicBool>::default());
-            self.ahead.push_back(Batch { ids: ids.clone(), solves, is_unwanted: is_unwanted.clone() });
-            let (readers, run, tells) = (self.readers.clone(), self.latest.0.clone(), self.wants_sentences);
+            self.ahead.push_back(Batch {
+                ids: ids.clone(),
+                solves,
+                is_unwanted: is_unwanted.clone(),
+            });
+            let (readers, run, tells) =
+                (self.readers.clone(), self.latest.0.clone(), self.wants_sentences);
             let make = move || {
                 let limit = Limit::new(None, &is_unwanted);
                 readers.with(|reader| {
