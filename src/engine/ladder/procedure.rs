@@ -107,7 +107,7 @@ impl Procedure {
         let _ = self.chains.search(board, quest, &mut |inference, _| report(inference));
     }
 
-    /// The candidates that a forcing chain rated at most `ceiling` refutes.
+    /// The candidates that a forcing chain or a cell chain rated at most `ceiling` refutes.
     pub fn refuted(&mut self, board: &Board, ceiling: Rating) -> Candidates {
         self.chains.refuted(board, ceiling)
     }

@@ -123,15 +123,17 @@ impl Rater {
                 return Ok(());
             }
             let Some(rung) = self.step(climb, ceiling, limit)? else { return Ok(()) };
-            took_chain = matches!(rung.search, Search::Chains(Technique::Loops));
+            took_chain =
+                matches!(rung.search, Search::Chains(Technique::Loops | Technique::Multiple));
             has_new_means |= climb.er > er || rung.floor > MIXED_CHAIN;
         }
     }
 
-    /// Whether singles and the forcing chains that rate at most ER solve the position, all at once.
+    /// Whether singles and the forcing and cell chains that rate at most ER solve the position, all at once.
     ///
     /// If so, ER is final. A chain stands until its work is done or a single appears, so every later
-    /// position has one of these steps, and the techniques before the chains all rate lower.
+    /// position has one of these steps, and the techniques before it all rate lower. Region chains do not
+    /// stand, since the reference passes over some.
     fn chains_finish(&mut self, climb: &Climb) -> bool {
         let mut board = climb.board.clone();
         loop {

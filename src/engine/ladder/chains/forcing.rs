@@ -45,16 +45,15 @@ pub fn nishio<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker
     }
 }
 
-/// Offers the static cell and region contenders. `lanes` have been started with all links.
+/// Offers the static cell and region contenders. `lanes` have followed all the links to their end.
 #[apply(hot)]
 pub fn multiple<const W: usize>(
     forcing: &mut Forcing<W>,
     graph: &Graph<W>,
-    lanes: &mut Lanes<W>,
+    lanes: &Lanes<W>,
     technique: Technique,
     picker: &mut Picker,
 ) {
-    while lanes.advance(graph) {}
     forcing.promising.clear();
     for group in (0..GROUPS).map(Group::at) {
         let is_visited = || match technique {
@@ -124,24 +123,38 @@ pub fn dynamic<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picke
             }
         }
     }
-    for id in 0..graph.len() {
-        for assumption in [Literal::on(id), Literal::off(id)] {
-            if !assumption.is_on() && !graph.linked(Links::All).has(id) {
-                continue;
-            }
-            follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
-            let complexity = forcing.offer_contradiction(graph, technique, assumption, picker);
-            if is_bounded && complexity <= picker.bar().complexity() + NEAR {
-                forcing.runners_up.push(graph.statement(assumption));
-            }
-            if !assumption.is_on() && graph.cell_size(id) >= 3 {
-                forcing.offer_double(graph, technique, id, picker);
-            }
+    let attempt = |forcing: &mut Forcing<W>, assumption: Literal, picker: &mut Picker| {
+        follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
+        let complexity = forcing.offer_contradiction(graph, technique, assumption, picker);
+        if is_bounded && complexity <= picker.bar().complexity() + NEAR {
+            forcing.runners_up.push(graph.statement(assumption));
         }
+    };
+    // The candidates whose nets hold all that follows from them, and no clash.
+    let mut harmless = Bits::<W>::EMPTY;
+    for id in 0..graph.len() {
+        attempt(forcing, Literal::on(id), picker);
+        let is_whole =
+            forcing.spreader.is_idle() & forcing.nets[Literal::on(id).index()].clash.is_none();
+        harmless |= Bits::of(id).only_if(is_whole);
         // Taking each group as soon as its nets are there tightens the bound for the later nets.
         for group in graph.groups(id) {
             if graph.size(group) >= 2 && graph.members(group).last() == Some(id) {
                 forcing.offer_group(graph, technique, group, picker);
+            }
+        }
+    }
+    for id in graph.linked(Links::All).iter() {
+        // A false candidate leads to no more than any of its rivals does when it is true.
+        let (rivals, may_double) = (graph.weak(id) & harmless, graph.cell_size(id) >= 3);
+        let may_agree = || {
+            let (on, off) = forcing.common(rivals.iter().chain([id]).map(Literal::on));
+            !(on | off).is_empty()
+        };
+        if rivals.is_empty() || (may_double && may_agree()) {
+            attempt(forcing, Literal::off(id), picker);
+            if may_double {
+                forcing.offer_double(graph, technique, id, picker);
             }
         }
     }

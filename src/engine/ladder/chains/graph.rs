@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::bits::Bits;
 use super::table::Table;
-use crate::engine::board::{Board, Candidate, Cells, Digit, Digits, House};
+use crate::engine::board::{Board, Candidate, Cell, Cells, Digit, Digits, House};
 use crate::engine::rules::{Cause, Statement};
 
 /// How many groups there are: 81 cells, and nine digits in each of 27 houses.
@@ -28,13 +28,13 @@ pub struct Group(u16);
 impl Group {
     /// The group with this number.
     #[inline(always)]
-    pub fn at(index: usize) -> Self {
+    pub const fn at(index: usize) -> Self {
         Self(index as u16)
     }
 
     /// A digit in a house.
     #[inline(always)]
-    fn within(house: House, digit: Digit) -> Self {
+    const fn within(house: House, digit: Digit) -> Self {
         Self::at(81 + 9 * house.index() + digit.index())
     }
 
@@ -55,6 +55,36 @@ impl Group {
         self.house().map_or(Cause::Cell, Cause::House)
     }
 }
+
+/// By cell and digit, a candidate's groups.
+static GROUPS_OF: [[[Group; 4]; 9]; 81] = {
+    let (mut table, mut index) = ([[[Group(0); 4]; 9]; 81], 0);
+    while index < 729 {
+        let (cell, digit) = (Cell::at(index / 9), Digit::at(index % 9));
+        table[index / 9][index % 9] = [
+            Group::at(cell.index()),
+            Group::within(cell.block(), digit),
+            Group::within(cell.row_house(), digit),
+            Group::within(cell.column_house(), digit),
+        ];
+        index += 1;
+    }
+    table
+};
+
+/// For each set of digits, its members in order, and then some filler.
+static LISTED: [[Digit; 9]; 512] = {
+    let (mut table, mut set) = ([[Digit::at(0); 9]; 512], 0_usize);
+    while set < 512 {
+        let (mut left, mut place) = (set, 0);
+        while left != 0 {
+            table[set][place] = Digit::at(left.trailing_zeros() as usize);
+            (left, place) = (left & (left - 1), place + 1);
+        }
+        set += 1;
+    }
+    table
+};
 
 /// A statement about a candidate of the graph.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -151,7 +181,9 @@ impl Scope<'_> {
 
 /// The candidates of a [`Scope`], numbered by cell and then by digit, and their groups.
 pub struct Graph<const W: usize> {
-    candidates: Vec<Candidate>,
+    /// The first `len` count.
+    candidates: [Candidate; 9 * 82],
+    len: usize,
     groups: Table<[Group; 4], W>,
     /// For each group of a candidate, its only other member, or else `len()`.
     partners: Table<[u16; 4], W>,
@@ -162,14 +194,15 @@ pub struct Graph<const W: usize> {
     linked: [Bits<W>; 2],
     ids: [[u16; 9]; 81],
     sizes: [u8; SLOTS],
-    members: [[u16; 9]; SLOTS],
+    members: [[u16; 16]; SLOTS],
     sets: [Bits<W>; SLOTS],
 }
 
 impl<const W: usize> Default for Graph<W> {
     fn default() -> Self {
         Self {
-            candidates: Vec::new(),
+            candidates: [Candidate::new(Cell::at(0), Digit::at(0)); _],
+            len: 0,
             groups: Table::default(),
             partners: Table::default(),
             weak: Table::default(),
@@ -177,7 +210,7 @@ impl<const W: usize> Default for Graph<W> {
             linked: [Bits::EMPTY; 2],
             ids: [[0; 9]; 81],
             sizes: [0; SLOTS],
-            members: [[0; 9]; SLOTS],
+            members: [[0; 16]; SLOTS],
             sets: [Bits::EMPTY; SLOTS],
         }
     }
@@ -209,45 +242,41 @@ impl<const W: usize> Graph<W> {
         (self.linked, self.weak[none]) = (linked, Bits::EMPTY);
     }
 
-    /// Numbers the candidates, and lists the members of each group. A cell outside the scope has no
-    /// candidate that sees one inside, so the board's positions are those of the members.
+    /// Numbers the candidates, and lists the members of each group.
     #[inline(always)]
     fn number(&mut self, Scope { board, cells, digits }: Scope) {
-        self.candidates.clear();
+        self.len = 0;
         self.sizes[..GROUPS].fill(0);
-        self.sets[..81].fill(Bits::EMPTY);
-        let (mut by_digit, mut by_house) = ([Bits::EMPTY; 9], [Bits::EMPTY; 27]);
-        for cell in cells & board.select(digits, cells).cells() {
-            let (houses, marks, mut in_cell) =
-                (cell.positions(), board.marks(cell) & digits, Bits::EMPTY);
-            for (place, digit) in marks.iter().enumerate() {
-                let (id, mut groups) = (self.len(), [Group::at(cell.index()); 4]);
-                self.members[cell.index()][place] = id as u16;
-                for (group, (house, position)) in groups[1..].iter_mut().zip(houses) {
-                    let spots = board.spots(house, digit);
-                    let earlier = spots.bits() & ((1 << position) - 1);
-                    *group = Group::within(house, digit);
-                    self.members[group.index()][earlier.count_ones() as usize] = id as u16;
-                    self.sizes[group.index()] = spots.len() as u8;
-                }
-                in_cell |= Bits::of(id);
-                by_digit[digit.index()] |= Bits::of(id);
-                (self.ids[cell.index()][digit.index()], self.groups[id]) = (id as u16, groups);
-                self.candidates.push(Candidate::new(cell, digit));
+        self.sets[..GROUPS].fill(Bits::EMPTY);
+        for cell in cells {
+            // A cell's candidates are written whole, since a loop over them would be mispredicted.
+            let marks = board.marks(cell) & digits;
+            let listed = LISTED[usize::from(marks.bits()) % 512];
+            self.candidates[self.len..][..9]
+                .copy_from_slice(&listed.map(|digit| Candidate::new(cell, digit)));
+            self.len += marks.len();
+        }
+        for id in 0..self.len {
+            let Candidate { cell, digit } = self.candidates[id];
+            let (groups, own) = (GROUPS_OF[cell.index()][digit.index()], Bits::of(id));
+            for group in groups {
+                let size = &mut self.sizes[group.index()];
+                self.members[group.index()][usize::from(*size) % 16] = id as u16;
+                *size += 1;
+                self.sets[group.index()] |= own;
             }
-            (self.sets[cell.index()], self.sizes[cell.index()]) = (in_cell, marks.len() as u8);
-            houses.iter().for_each(|(house, _)| by_house[house.index()] |= in_cell);
+            (self.ids[cell.index()][digit.index()], self.groups[id]) = (id as u16, groups);
         }
-        for (sets, in_house) in self.sets[81..].chunks_exact_mut(9).zip(by_house) {
-            sets.iter_mut().zip(&by_digit).for_each(|(set, &of_digit)| *set = in_house & of_digit);
+        for digit in Digit::all() {
+            let rows = (0..9).map(|row| self.set(Group::within(House::row(row), digit)));
+            self.by_digit[digit.index()] = rows.fold(Bits::EMPTY, |all, set| all | set);
         }
-        self.by_digit = by_digit;
     }
 
     /// How many candidates there are. As a candidate's number it means none.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.candidates.len()
+        self.len
     }
 
     /// The candidate with this number.
@@ -265,13 +294,13 @@ impl<const W: usize> Graph<W> {
     /// The number of a candidate, if it is in the graph.
     #[inline(always)]
     pub fn find(&self, candidate: Candidate) -> Option<usize> {
-        Some(self.id(candidate)).filter(|&id| self.candidates.get(id) == Some(&candidate))
+        Some(self.id(candidate)).filter(|&id| self.candidates().get(id) == Some(&candidate))
     }
 
     /// All the candidates, by number.
     #[inline(always)]
     pub fn candidates(&self) -> &[Candidate] {
-        &self.candidates
+        &self.candidates[..self.len]
     }
 
     /// A statement as a literal, if its candidate is in the graph.
@@ -325,6 +354,12 @@ impl<const W: usize> Graph<W> {
     #[inline(always)]
     pub fn weak(&self, id: usize) -> Bits<W> {
         self.weak[id]
+    }
+
+    /// The candidates that are false if this one is true, by the weak links that `links` allows.
+    #[inline(always)]
+    pub fn rivals(&self, id: usize, links: Links) -> Bits<W> {
+        if links == Links::Houses { self.weak(id) & self.of_same_digit(id) } else { self.weak(id) }
     }
 
     /// The candidates of the same digit as this one, itself included.

@@ -131,12 +131,7 @@ impl<const W: usize> Lanes<W> {
                 tally.twice |= tally.once & fresh;
                 tally.once |= fresh;
             }
-            let rivals = if links == Links::Houses {
-                graph.weak(id) & graph.of_same_digit(id)
-            } else {
-                graph.weak(id)
-            };
-            doomed |= fresh & rivals;
+            doomed |= fresh & graph.rivals(id, links);
         }
         (self.refuted, self.doomed) = (self.doomed, doomed);
         (self.rounds, self.closed) = (self.rounds + 1, progress.is_empty());

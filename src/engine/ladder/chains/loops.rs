@@ -5,7 +5,7 @@ use super::graph::{Graph, Group, Links, Literal, Scope};
 use super::lanes::Lanes;
 use super::picker::{Contender, PathNode, Picker, Shape, Want};
 use super::priority::{MIXED_CHAIN, Priority, Rank, X_CHAIN};
-use super::suspects::{has_x_chain, y_cycle_cells};
+use super::suspects::{has_x_chain, may_ring, y_cycle_cells};
 use super::tree::Tree;
 use crate::engine::board::{Candidates, Cells, Digit, Digits};
 use crate::engine::hot::{apply, hot};
@@ -69,6 +69,10 @@ pub fn search<const W: usize>(
         let reach = picker.bar().reach(pass.cycle.1);
         if reach == 0 {
             return false;
+        }
+        // What a cycle of three cells removes, a naked subset and claiming have removed before a step is sought.
+        if pass.links == Links::BivalueCells && reach < 8 {
+            continue;
         }
         let (lanes, active) = match pass.links {
             Links::Houses => (&mut *lanes, x_candidates(graph, scope, x_barren)),
@@ -141,20 +145,22 @@ impl<const W: usize> Search<'_, W> {
             }
         }
         let base = self.pass.cycle.1;
-        let reach = self.picker.bar().reach(base);
-        let mut rounds = reach / 2;
+        let mut rounds = self.picker.bar().reach(base) / 2;
         while self.lanes.rounds() < rounds && self.lanes.advance(self.graph) {}
-        let anchors = self.anchors(rounds);
-        if anchors.is_empty() {
-            return;
-        }
+        let (mut anchors, mut anchored) = (Bits::EMPTY, usize::MAX);
         for start in self.lanes.linked().iter() {
             // Among cycles of one length the earliest start wins, so later ones have to be shorter.
             let own = |rounds: usize| {
                 Priority::new(base, 2 * rounds, self.pass.rank, discovery(start, 0))
             };
             let most = rounds - usize::from(rounds > 0 && own(rounds) >= self.picker.bar());
-            if most >= 2 && 2 * most + 2 >= self.shortest && self.may_cycle(start, anchors, most) {
+            if most < anchored {
+                (anchors, anchored) = (self.anchors(most), most);
+            }
+            if anchors.is_empty() {
+                return;
+            }
+            if self.may_cycle(start, anchors, most) {
                 self.cycles(start, most);
                 rounds = self.picker.bar().reach(base) / 2;
             }
@@ -232,6 +238,9 @@ impl<const W: usize> Search<'_, W> {
 
     /// A cycle that removes a candidate has a true node and a false one that both see it. These are the
     /// candidates that can be the true one, in a cycle of at most `rounds` rounds.
+    ///
+    /// The lanes cannot tell a cycle from a way that turns back along strong links. So in the X and the Y
+    /// pass, the two nodes must be weakly linked and no more, or else be on a ring of strong links.
     #[inline(always)]
     fn anchors(&self, rounds: usize) -> Bits<W> {
         let (graph, lanes, mut anchors) = (self.graph, &*self.lanes, Bits::EMPTY);
@@ -242,14 +251,20 @@ impl<const W: usize> Search<'_, W> {
         }
         let mut near = Bits::EMPTY;
         for target in lanes.doomed().iter() {
-            near |= graph.weak(target) & graph.of_same_digit(target);
+            near |= graph.rivals(target, Links::Houses);
         }
-        for on in (near & lanes.linked()).iter() {
-            let targets = graph.weak(on) & graph.of_same_digit(on) & lanes.doomed();
-            for off in
-                (*lanes.off(back, on) & graph.of_same_digit(on) & near & lanes.linked()).iter()
-            {
-                if !(targets & graph.weak(off)).is_empty() && self.closes(on, off, rounds) {
+        near &= lanes.linked();
+        for on in near.iter() {
+            let targets = graph.rivals(on, Links::Houses) & lanes.doomed();
+            for off in (*lanes.off(back, on) & graph.of_same_digit(on) & near).iter() {
+                if (targets & graph.weak(off)).is_empty() || !self.closes(on, off, rounds) {
+                    continue;
+                }
+                if self.pass.links == Links::All
+                    || (graph.weak(on).has(off) && !graph.partners(on).contains(&off))
+                    || (may_ring(graph, lanes, [on, off], 2 * rounds)
+                        && may_ring(graph, lanes, [off, on], 2 * rounds))
+                {
                     anchors.insert(on);
                     break;
                 }

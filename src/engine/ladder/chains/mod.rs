@@ -82,7 +82,6 @@ pub use technique::{Level, Technique};
 use self::cache::{Cache, Key};
 use self::graph::Scope;
 use self::lemma::Lemmas;
-use self::priority::longest_with_bonus;
 use self::workspace::Workspace;
 use crate::engine::board::{Board, Candidates, Digits};
 use crate::engine::ladder::Rating;
@@ -162,15 +161,14 @@ impl Chains {
         }
     }
 
-    /// The candidates that a forcing chain rated at most `ceiling` refutes. No proof is built.
+    /// The candidates that a forcing chain or a cell chain rated at most `ceiling` refutes. No proof is built.
     pub fn refuted(&mut self, board: &Board, ceiling: Rating) -> Candidates {
-        let Some(bonus) = ceiling.0.checked_sub(MIXED_CHAIN.0) else { return Candidates::EMPTY };
         let scope = Scope { board, cells: board.empty(), digits: Digits::ALL };
-        let (Depth { narrow, wide }, nodes) = (&mut self.outermost, longest_with_bonus(bonus));
+        let Depth { narrow, wide } = &mut self.outermost;
         if scope.fits(NARROW) {
-            narrow.get_or_insert_default().refuted(scope, nodes)
+            narrow.get_or_insert_default().refuted(scope, ceiling)
         } else {
-            wide.get_or_insert_default().refuted(scope, nodes)
+            wide.get_or_insert_default().refuted(scope, ceiling)
         }
     }
 }

@@ -117,7 +117,10 @@ impl Default for Tallies {
     }
 }
 
-/// The candidates that a true one makes false, in order.
+/// Few candidates have more rivals. A loop of this fixed length is quicker than one that varies.
+const USUAL: usize = 10;
+
+/// The candidates that a true one makes false, in order. It fills the list itself up to [`USUAL`].
 #[derive(Clone, Copy, Default)]
 struct Rivals {
     count: u16,
@@ -179,10 +182,7 @@ impl<const W: usize> Spreader<W> {
     /// The candidates that are false if this one is true.
     #[inline(always)]
     fn weak(&self, graph: &Graph<W>, id: usize) -> Bits<W> {
-        match self.links {
-            Some(Links::Houses) => graph.weak(id) & graph.of_same_digit(id),
-            _ => graph.weak(id),
-        }
+        graph.rivals(id, self.links.unwrap_or_default())
     }
 
     #[inline(always)]
@@ -196,6 +196,7 @@ impl<const W: usize> Spreader<W> {
             }
             left = left - graph.set(group);
         }
+        ids[count.min(USUAL)..USUAL].fill(id as u16);
         self.rivals[id].count = count as u16;
         self.listed.insert(id);
     }
@@ -321,19 +322,24 @@ impl<const W: usize> Spreader<W> {
         if !(weak & net.on).is_empty() {
             return self.spread_to_clash(net, self.rivals[id], node);
         }
-        let Rivals { count, ids } = &self.rivals[id];
+        let (Rivals { count, ids }, fresh) = (&self.rivals[id], weak - net.off);
         // Only the order differs from rival to rival, so the rest is packed once.
         let (mut tail, unordered) = (self.tail, node.packed());
-        for &other in &ids[..usize::from(*count)] {
-            // Written without a branch, as it is a toss-up whether a candidate is already false.
-            let is_new = !net.off.has(other.into());
+        // Written without a branch, as it is a toss-up whether a candidate is already false.
+        let mut visit = |other: u16| {
+            let is_new = fresh.has(other.into());
             let slot = select_unpredictable(is_new, other.into(), graph.len());
             net.nodes[slot] =
                 unordered | Derivation { order: tail as u16, ..Derivation::default() }.packed();
             self.parents[slot] = node.parent;
             self.queue[tail] = other;
             tail += usize::from(is_new);
-        }
+        };
+        ids[..USUAL].iter().for_each(|&other| visit(other));
+        ids[USUAL..]
+            .iter()
+            .take(usize::from(*count).saturating_sub(USUAL))
+            .for_each(|&other| visit(other));
         net.off |= weak;
         self.tail = tail;
         self.useful = if usize::from(node.size) < self.largest { tail } else { self.useful };
@@ -396,6 +402,12 @@ impl<const W: usize> Spreader<W> {
             }
         }
         sets.map(Bits::from)
+    }
+
+    /// Whether no false candidate is waiting.
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.head == self.tail
     }
 
     /// The candidates found false so far, in order.

@@ -178,7 +178,7 @@ mod tests {
                 continue;
             }
             let before = board.clone();
-            board.remove_all(&chains.refuted(&before, Rating(100)));
+            board.remove_all(&chains.refuted(&before, Rating(79)));
             for locked in [pointing, claiming] {
                 let _ = locked(&before, &mut |finding| {
                     finding.effect.apply(&mut board);

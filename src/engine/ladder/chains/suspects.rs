@@ -6,6 +6,7 @@ use wide::u32x4;
 
 use super::bits::Bits;
 use super::graph::{Graph, Links, Scope};
+use super::lanes::Lanes;
 use crate::engine::board::lanes::{Count, to_cells, to_lanes};
 use crate::engine::board::{Board, Cells, Digit, Digits};
 use crate::engine::hot::{apply, hot};
@@ -30,6 +31,33 @@ pub fn has_x_chain<const W: usize>(graph: &Graph<W>, candidates: Bits<W>) -> boo
         .iter()
         .fold(Bits::EMPTY, |all, &(id, implied)| all | (implied & graph.weak(id)))
         .is_empty()
+}
+
+/// Whether two candidates can be on a ring of at most so many strong links: two partners of the one
+/// have short ways to the other.
+#[apply(hot)]
+pub fn may_ring<const W: usize>(
+    graph: &Graph<W>,
+    lanes: &Lanes<W>,
+    [one, other]: [usize; 2],
+    most: usize,
+) -> bool {
+    let partners = |id: usize| {
+        let partners = graph.partners(id);
+        partners[lanes.links().weak()].iter().fold(Bits::EMPTY, |all, &id| all | Bits::of(id))
+    };
+    let (goals, mut unseen) = (partners(one), lanes.linked() - Bits::of(one));
+    let (mut newest, mut missing, mut length) = (Bits::of(other), 2_usize, 2);
+    while !newest.is_empty() && length <= most {
+        missing = missing.saturating_sub((newest & goals).len());
+        if missing == 0 {
+            return true;
+        }
+        unseen = unseen - newest;
+        newest = newest.iter().fold(Bits::EMPTY, |all, id| all | partners(id)) & unseen;
+        length += missing;
+    }
+    false
 }
 
 /// The cells that can be on a cycle of two-candidate cells that removes something: each of their digits

@@ -3,15 +3,16 @@
 use super::ancestry::{Derived, each_end};
 use super::extension::Extension;
 use super::forcing::{self, Forcing};
-use super::graph::{Graph, Links, Scope};
+use super::graph::{Graph, Group, Links, Scope};
 use super::lanes::Lanes;
 use super::lemma::{self, Lemmas};
 use super::loops::{self, Loops};
 use super::picker::{Picker, Want};
+use super::priority::{MIXED_CHAIN, longest_with_bonus};
 use super::survey::Survey;
 use super::technique::{Level, Technique};
 use super::{Depth, Detail, Nesting, proof};
-use crate::engine::board::{Candidates, Digits};
+use crate::engine::board::{Candidates, Digit, Digits};
 use crate::engine::hot::{apply, hot};
 use crate::engine::ladder::Rating;
 use crate::engine::limit::Stop;
@@ -44,25 +45,45 @@ fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
     lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
 }
 
+/// Follows all the links to their end.
 #[apply(hot)]
-fn finish<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
+fn finish<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, is_started: &mut bool) {
+    if !std::mem::replace(is_started, true) {
+        start(lanes, graph);
+    }
     while lanes.advance(graph) {}
 }
 
 #[apply(hot)]
-fn refute<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, nodes: usize) -> Candidates {
+fn refute<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, ceiling: Rating) -> Candidates {
+    let nodes = |base: Rating| ceiling.0.checked_sub(base.0).map_or(0, longest_with_bonus);
     // The round that closes a chain need not be taken.
-    while lanes.rounds() + 1 < nodes / 2 && lanes.advance(graph) {}
-    lanes.doomed().iter().map(|id| graph.candidate(id)).collect()
+    while lanes.rounds() + 1 < nodes(MIXED_CHAIN) / 2 && lanes.advance(graph) {}
+    let mut refuted = lanes.doomed();
+    // A cell chain is taken only where there is no forcing chain or Nishio, so none of those may rate higher.
+    let places = Digit::all().map(|digit| graph.of_digits(Digits::of(digit)).len()).max();
+    if 2 * graph.len() <= nodes(MIXED_CHAIN)
+        && 2 * places.unwrap_or(0) < nodes(Technique::Nishio.base())
+    {
+        let most = nodes(Technique::Multiple.base());
+        for cell in (0..81).map(Group::at).filter(|&cell| graph.size(cell) >= 3) {
+            let rounds = most / (2 * graph.size(cell));
+            if rounds > 0 {
+                let falsified = graph.members(cell).map(|id| *lanes.off(rounds, id));
+                refuted |= falsified.reduce(|all, off| all & off).unwrap_or_default();
+            }
+        }
+    }
+    refuted.iter().map(|id| graph.candidate(id)).collect()
 }
 
 impl<const W: usize> Workspace<W> {
-    /// The candidates that a forcing chain of at most so many nodes refutes.
-    pub fn refuted(&mut self, scope: Scope, nodes: usize) -> Candidates {
+    /// The candidates that a forcing chain or a cell chain rated at most `ceiling` refutes.
+    pub fn refuted(&mut self, scope: Scope, ceiling: Rating) -> Candidates {
         self.look_at(scope);
         start(&mut self.lanes, &self.graph);
         self.has_lanes = true;
-        refute(&mut self.lanes, &self.graph, nodes)
+        refute(&mut self.lanes, &self.graph, ceiling)
     }
 
     /// Finds the contenders of a technique.
@@ -80,17 +101,12 @@ impl<const W: usize> Workspace<W> {
             Technique::Loops => self.has_lanes = loops::search(loops, lanes, graph, scope, picker),
             Technique::Nishio => forcing::nishio(forcing, graph, picker),
             Technique::Multiple | Technique::Cells | Technique::Regions => {
-                if !std::mem::replace(&mut self.has_lanes, true) {
-                    start(lanes, graph);
-                }
+                finish(lanes, graph, &mut self.has_lanes);
                 forcing::multiple(forcing, graph, lanes, technique, picker);
             }
             Technique::Dynamic(Level::Plain) => forcing::dynamic(forcing, graph, picker),
             Technique::Dynamic(level) => {
-                if !std::mem::replace(&mut self.has_lanes, true) {
-                    start(lanes, graph);
-                }
-                finish(lanes, graph);
+                finish(lanes, graph, &mut self.has_lanes);
                 forcing::extended(
                     forcing,
                     graph,
