@@ -10,7 +10,7 @@ use crate::engine::rules::Rule;
 /// Which contenders a search is after.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Want {
-    /// The one that a step applies.
+    /// The one that a step applies. What an earlier technique would have found may be passed over.
     #[default]
     Best,
     /// For each distinct set of eliminations, the best that makes it.

@@ -8,7 +8,7 @@ use super::{Procedure, Rating, Scale, Want};
 use crate::engine::board::{Board, Puzzle};
 use crate::engine::limit::Limit;
 use crate::engine::rating::Rater;
-use crate::engine::rules::{Flow, Inference, Rule};
+use crate::engine::rules::{Effect, Flow, Inference, Rule};
 use crate::engine::solver::{Solver, Step, find_next};
 use crate::engine::testing::{puzzles_in, sample_puzzles};
 
@@ -135,6 +135,26 @@ fn no_strong_links_or_large_wing_removes_a_digit_of_the_solution() {
         }
         assert!(count > 0, "{rule}");
     }
+}
+
+#[test]
+fn cell_chains_in_bulk_refute_only_what_a_step_within_the_rating_does() {
+    let (mut procedure, mut refuting) = (Procedure::default(), 0);
+    for board in positions_needing(80, 60) {
+        let hints = hints("cell-chain", &board, Want::Each);
+        for ceiling in (83..=90).map(Rating) {
+            let mut left = board.clone();
+            for (hint, _) in hints.iter().filter(|&&(_, rating)| rating <= ceiling) {
+                if let Effect::Remove(removals) = hint.effect {
+                    left.remove_all(&removals);
+                }
+            }
+            let refuted = procedure.refuted(&board, ceiling);
+            assert!(refuted.iter().all(|candidate| !left.has(candidate)), "{board:?}");
+            refuting += usize::from(!refuted.is_empty());
+        }
+    }
+    assert!(refuting > 100, "{refuting}");
 }
 
 #[test]
