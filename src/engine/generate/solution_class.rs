@@ -1,4 +1,4 @@
-//! Telling solution grids apart up to equivalence, far sooner than their minlex forms would.
+//! Telling solution grids apart up to equivalence, sooner than their minlex forms would.
 
 use crate::engine::board::Grid;
 
@@ -13,9 +13,11 @@ pub fn solution_class(solution: &Grid) -> u64 {
         let (digit, row, column) = (usize::from(value.saturating_sub(1)), cell / 9, cell % 9);
         (column_in_row[digit][row], row_in_column[digit][column]) = (column, row);
     }
-    let loops: [[u64; 9]; 9] = std::array::from_fn(|a| {
-        std::array::from_fn(|b| loop_lengths(column_in_row[a].map(|at| row_in_column[b][at])))
-    });
+    let mut loops = [[0; 9]; 9];
+    for (a, b) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        loops[a][b] = loop_lengths(column_in_row[a].map(|at| row_in_column[b][at]));
+        loops[b][a] = loops[a][b];
+    }
     // Each round describes a digit by its loops with the others, and by how those are described.
     let mut digits = [0; 9];
     for _ in 0..3 {
@@ -24,17 +26,15 @@ pub fn solution_class(solution: &Grid) -> u64 {
     sum(digits)
 }
 
-/// The lengths of a permutation's cycles: four bits count the cycles of each length.
+/// A number for the lengths of the loops through nine rows. None is of length 1, so it is enough to count
+/// the rows that come back after two steps, after three and after four.
 fn loop_lengths(next: [usize; 9]) -> u64 {
-    let (mut lengths, mut seen) = (0, [false; 9]);
-    for start in 0..9 {
-        let (mut row, mut length) = (start, 0);
-        while !std::mem::replace(&mut seen[row], true) {
-            (row, length) = (next[row], length + 1);
-        }
-        lengths += 1 << (4 * length);
+    let (mut reached, mut counts) = (next, 1);
+    for _ in 2..=4 {
+        reached = reached.map(|row| next[row]);
+        counts = counts << 4 | (0..9).filter(|&row| reached[row] == row).count() as u64;
     }
-    lengths
+    counts
 }
 
 /// A hash of some numbers in any order.
