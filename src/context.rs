@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -180,15 +180,25 @@ impl Context {
         items: &[T],
         apply: impl Fn(&T) -> R + Sync,
     ) -> Result<Vec<R>> {
-        let apply = |item| (!self.is_cancelled()).then(|| apply(item));
-        let results: Option<_> = if items.len() < 2 {
-            items.iter().map(apply).collect()
+        let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+        self.each(items.len(), &|index| {
+            let result = apply(&items[index]);
+            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        })?;
+        Ok(results.into_iter().filter_map(|result| result.into_inner().ok()?).collect())
+    }
+
+    /// Visits each index below `count`, or fails. As `dyn`, rayon's loop is compiled once for all jobs.
+    fn each(&self, count: usize, visit: &(dyn Fn(usize) + Sync)) -> Result<()> {
+        let visit = |index| self.check().map(|()| visit(index));
+        if count < 2 {
+            (0..count).try_for_each(visit)?;
         } else {
             // One puzzle may take a thousand times as long as the next.
-            self.pool()?.install(|| items.par_iter().with_max_len(1).map(apply).collect())
-        };
-        self.check()?;
-        results.ok_or_else(Error::interrupted)
+            self.pool()?
+                .install(|| (0..count).into_par_iter().with_max_len(1).try_for_each(visit))?;
+        }
+        self.check()
     }
 
     /// Runs what may block for ever, such as reading a terminal or opening a FIFO, on a thread that is
@@ -198,7 +208,8 @@ impl Context {
         blocking: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
         let (sender, receiver) = mpsc::channel();
-        thread::Builder::new().spawn(move || sender.send(blocking()).ok())?;
+        let send: Box<dyn FnOnce() + Send> = Box::new(move || _ = sender.send(blocking()));
+        thread::Builder::new().spawn(send)?;
         loop {
             match receiver.recv_timeout(TICK) {
                 Ok(value) => return Ok(value),

@@ -75,29 +75,31 @@ impl Pipeline {
         apply: impl Fn(&mut S, T, Limit) -> R + Sync,
         mut consume: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
-        let pool = context.pool()?;
         let (inbox, outbox) = (Arc::new(Inbox::new(self, context.threads())), Outbox::new(self));
         let mut feeder = Feeder::new(&inbox);
-        let feeding = thread::Builder::new().spawn(move || feed(&mut feeder)).map_err(Error::Io)?;
-        let flow = thread::scope(|scope| {
-            let _stop = Stopper(&inbox);
-            let dispatch = || dispatch(pool, &inbox, &outbox, &state, &apply);
-            thread::Builder::new().spawn_scoped(scope, dispatch).map_err(Error::Io)?;
-            let started = Instant::now();
-            // A consumer that stops at its first result should get it soon, and a long job be woken seldom.
-            while let Some((batch, places)) =
-                outbox.take((started.elapsed() / 32).clamp(GATHER, TICK))?
-            {
-                if context.is_cancelled() {
-                    inbox.stop();
-                }
-                if consume(batch)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-                inbox.free(places);
-            }
-            Ok::<_, E>(ControlFlow::Continue(()))
-        })?;
+        let feed: Box<dyn FnOnce() -> Result<(), E> + Send> = Box::new(move || feed(&mut feeder));
+        let (pool, mut flow) = (context.pool()?, Ok(ControlFlow::Continue(())));
+        let feeding = thread::Builder::new().spawn(feed).map_err(Error::Io)?;
+        // A worker borrows a state that an earlier one has left.
+        let states = Mutex::new(Vec::new());
+        let work = || {
+            let left = lock(&states).pop();
+            let mut own = left.unwrap_or_else(&state);
+            take_turn(&inbox, &outbox, |item| apply(&mut own, item, inbox.limit()));
+            lock(&states).push(own);
+        };
+        let worker = || {
+            // After a panic the consumer would wait for that result for ever.
+            outbox.report(catch_unwind(AssertUnwindSafe(work)).is_ok());
+            inbox.leave();
+        };
+        let dispatcher = || {
+            dispatch(pool, &|| inbox.hire(), &worker);
+            outbox.close();
+        };
+        beside(&dispatcher, &mut || flow = drain(&inbox, &outbox, context, &mut consume))
+            .inspect_err(|_| inbox.stop())?;
+        let flow = flow?;
         context.check()?;
         if flow.is_break() {
             return Ok(());
@@ -111,40 +113,56 @@ impl Pipeline {
     }
 }
 
-/// Starts workers whenever items wait and threads are free, until the feed ends or is stopped.
-fn dispatch<T: Send, R: Send, S: Send>(
-    pool: &ThreadPool,
-    inbox: &Inbox<T>,
-    outbox: &Outbox<R>,
-    state: &(dyn Fn() -> S + Sync),
-    apply: &(impl Fn(&mut S, T, Limit) -> R + Sync),
-) {
-    // A worker borrows a state that an earlier one has left.
-    let states = Mutex::new(Vec::new());
-    let work = || {
-        let left = lock(&states).pop();
-        let (mut own, started, mut count) = (left.unwrap_or_else(state), Instant::now(), 0);
-        while let Some((ticket, item)) = inbox.next() {
-            outbox.put(ticket, apply(&mut own, item, inbox.limit()));
-            count += 1;
-            if count % ROUND == 0 && started.elapsed() > TURN {
-                break;
-            }
-        }
-        lock(&states).push(own);
-    };
+/// Runs `other` on a thread of its own while this one runs `own`. Threads are much code, so here and in
+/// [`dispatch`] the closures are `dyn`, which spares a copy of it for each job.
+fn beside(other: &(dyn Fn() + Sync), own: &mut dyn FnMut()) -> Result<(), Error> {
+    thread::scope(|scope| {
+        thread::Builder::new().spawn_scoped(scope, other).map_err(Error::Io)?;
+        own();
+        Ok(())
+    })
+}
+
+/// Starts as many workers as `hire` asks for, until it asks no more and they have ended.
+fn dispatch(pool: &ThreadPool, hire: &dyn Fn() -> Option<usize>, worker: &(dyn Fn() + Sync)) {
     pool.in_place_scope(|scope| {
-        while let Some(workers) = inbox.hire() {
-            for _ in 0..workers {
-                scope.spawn(|_| {
-                    // After a panic the consumer would wait for that result for ever.
-                    outbox.report(catch_unwind(AssertUnwindSafe(work)).is_ok());
-                    inbox.leave();
-                });
-            }
+        while let Some(workers) = hire() {
+            (0..workers).for_each(|_| scope.spawn(|_| worker()));
         }
     });
-    outbox.close();
+}
+
+/// Works on items until none is left, or the pool's other jobs are due a turn.
+fn take_turn<T, R>(inbox: &Inbox<T>, outbox: &Outbox<R>, mut apply: impl FnMut(T) -> R) {
+    let (started, mut count) = (Instant::now(), 0);
+    while let Some((ticket, item)) = inbox.next() {
+        outbox.put(ticket, apply(item));
+        count += 1;
+        if count % ROUND == 0 && started.elapsed() > TURN {
+            return;
+        }
+    }
+}
+
+/// Hands results to `consume` until there are no more, or it breaks or fails.
+fn drain<T, R, E: From<Error>>(
+    inbox: &Inbox<T>,
+    outbox: &Outbox<R>,
+    context: &Context,
+    mut consume: impl FnMut(Vec<R>) -> Result<ControlFlow<()>, E>,
+) -> Result<ControlFlow<()>, E> {
+    let (_stop, started) = (Stopper(inbox), Instant::now());
+    // A consumer that stops at its first result should get it soon, and that of a long job be woken seldom.
+    while let Some((batch, places)) = outbox.take((started.elapsed() / 32).clamp(GATHER, TICK))? {
+        if context.is_cancelled() {
+            inbox.stop();
+        }
+        if consume(batch)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        inbox.free(places);
+    }
+    Ok(ControlFlow::Continue(()))
 }
 
 /// No caller's code runs under these locks, so a panic cannot leave one half changed.

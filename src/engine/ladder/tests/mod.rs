@@ -5,7 +5,7 @@ mod plain_patterns;
 mod proofs;
 
 use super::{Procedure, Rating, Scale, Want};
-use crate::engine::board::{Board, Puzzle};
+use crate::engine::board::{Board, Candidate, Cells, Digits, Puzzle};
 use crate::engine::limit::Limit;
 use crate::engine::rating::Rater;
 use crate::engine::rules::{Effect, Flow, Inference, Rule};
@@ -145,9 +145,13 @@ fn cell_chains_in_bulk_refute_only_what_a_step_within_the_rating_does() {
         for ceiling in (83..=90).map(Rating) {
             let mut left = board.clone();
             for (hint, _) in hints.iter().filter(|&&(_, rating)| rating <= ceiling) {
-                if let Effect::Remove(removals) = hint.effect {
-                    left.remove_all(&removals);
-                }
+                // A placement stands for the hint that removes the rest of its cell.
+                left.remove_all(&match hint.effect {
+                    Effect::Remove(removals) => removals,
+                    Effect::Place(Candidate { cell, digit }) => {
+                        board.select(Digits::ALL.without(digit), Cells::of(cell))
+                    }
+                });
             }
             let refuted = procedure.refuted(&board, ceiling);
             assert!(refuted.iter().all(|candidate| !left.has(candidate)), "{board:?}");
