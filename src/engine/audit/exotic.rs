@@ -62,11 +62,8 @@ fn has_no_base(position: &Position, denied: &Position, pattern: &Pattern) -> boo
         for line in &cross {
             truths.extend([first, second].map(|digit| position.in_house(*line, digit).collect()));
         }
-        // A truth that the denial has met asks for nothing more.
-        truths.retain(|truth| {
-            is_inside(truth) && !truth.iter().any(|&(at, it)| denied.digits[at] == it)
-        });
-        is_impossible(denied.clone(), &Vec::from_iter(&truths))
+        truths.retain(is_inside);
+        is_impossible(denied.clone(), &truths)
     };
     position.in_cell(one).all(|(_, a)| position.in_cell(other).all(|(_, b)| fails(a, b)))
 }

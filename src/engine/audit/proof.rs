@@ -8,7 +8,7 @@
 use super::position::{Mark, Position, house, houses_of};
 use super::truth::{Truth, cells, digits, houses, is_impossible};
 use super::{Claim, Verdict, deadly, marks_of, require};
-use crate::engine::board::Grid;
+use crate::engine::board::{Digits, Grid};
 use crate::engine::rules::{Effect, Pattern, Rule, Variant};
 
 const NAKED_SINGLE: Rule = Rule::keyed("naked-single");
@@ -103,14 +103,9 @@ pub fn force(position: &Position, mut truths: Vec<Truth>, effect: &Effect) -> bo
     }
     truths.retain(|truth| !truth.is_empty());
     marks.into_iter().all(|mark| {
-        let (mut denied, mut open) = (position.clone(), truths.iter().collect::<Vec<_>>());
-        if places {
-            denied.remove(mark);
-        } else {
-            denied.place(mark);
-            open.retain(|truth| !truth.contains(&mark));
-        }
-        is_impossible(denied, &open)
+        let mut denied = position.clone();
+        if places { denied.remove(mark) } else { denied.place(mark) }
+        is_impossible(denied, &truths)
     })
 }
 
@@ -130,13 +125,11 @@ pub fn truths(
         truths.push(position.in_cell(cell).collect());
     }
     for base in (0..27).filter(|index| bases >> index & 1 == 1).map(house) {
-        let (mut inside, mut outside) = (0, 0);
-        for cell in base {
-            *(if in_cells >> cell & 1 == 1 { &mut inside } else { &mut outside }) |=
-                position.digits_in(cell);
-        }
-        for digit in digits(pattern).filter(|digit| (inside & !outside) >> (digit - 1) & 1 == 1) {
-            truths.push(position.in_house(base, digit).collect());
+        let outside = |cell: usize| if in_cells >> cell & 1 == 1 { 0 } else { position.digits_in(cell) };
+        let all = base.into_iter().fold(0, |all, cell| all | position.digits_in(cell));
+        let only_inside = base.into_iter().fold(all, |left, cell| left & !outside(cell));
+        for digit in pattern.digits & Digits::from_bits(only_inside) {
+            truths.push(position.in_house(base, digit.get()).collect());
         }
     }
     truths

@@ -11,21 +11,22 @@ pub type Truth = Vec<Mark>;
 const MOST_CHOICES: u32 = 20_000;
 
 /// Whether every choice of a candidate from each truth has a clash. False too if the choices run out.
-pub fn is_impossible(position: Position, truths: &[&Truth]) -> bool {
+/// A truth that the position has met asks for nothing more.
+pub fn is_impossible(position: Position, truths: &[Truth]) -> bool {
     always_clashes(position, truths, &mut { MOST_CHOICES })
 }
 
-fn always_clashes(mut position: Position, truths: &[&Truth], choices: &mut u32) -> bool {
-    let left = |truth: &&&Truth| truth.iter().filter(|&&mark| position.has(mark)).count();
-    let Some(&tightest) = truths.iter().min_by_key(left) else { return false };
+fn always_clashes(mut position: Position, truths: &[Truth], choices: &mut u32) -> bool {
+    let is_open = |truth: &&Truth| truth.iter().all(|&(cell, digit)| position.digits[cell] != digit);
+    let left = |truth: &&Truth| truth.iter().filter(|&&mark| position.has(mark)).count();
+    let Some(tightest) = truths.iter().filter(is_open).min_by_key(left) else { return false };
     for &mark in tightest {
         if position.has(mark) {
             let Some(fewer) = choices.checked_sub(1) else { return false };
             *choices = fewer;
             let mut chosen = position.clone();
             chosen.place(mark);
-            let rest: Vec<_> = truths.iter().copied().filter(|it| !it.contains(&mark)).collect();
-            if !always_clashes(chosen, &rest, choices) {
+            if !always_clashes(chosen, truths, choices) {
                 return false;
             }
             position.remove(mark);
