@@ -3,6 +3,7 @@
 use rusqlite::Row;
 
 use super::Filter;
+use super::filter::ratings_table;
 use crate::adapters::store::Store;
 use crate::engine::board::Puzzle;
 use crate::engine::rating::{Rating, Tier};
@@ -64,23 +65,37 @@ impl Store {
         Ok(self.connection.query_row(&select, [], |row| row.get::<_, i64>(0))? as u64)
     }
 
-    /// Visits the matches with one query, for a job that only reads.
+    /// Visits the matches of one moment, for a job that only reads.
     pub fn each_match(
         &self,
         filter: &Filter,
         mut visit: impl FnMut(Match) -> Result<()>,
     ) -> Result<()> {
-        let member = if filter.collection.is_some() { ", key, position, level, label" } else { "" };
-        let select = filter.select(&format!("id, class_id, er, effort{member}"));
-        let select = format!("{select} ORDER BY {}", filter.place());
-        let mut statement = self.connection.prepare(&select)?;
-        let read = |row: &Row| {
-            let tier = row.get::<_, Option<f64>>(2)?.map(|er| Rating::nearest(er).tier());
-            let member = filter.collection.as_ref().map(|_| read_member(row)).transpose()?;
-            Ok(Match { id: row.get(0)?, class: row.get(1)?, grade: tier.zip(row.get(3)?), member })
-        };
-        for found in statement.query_map([], read)? {
-            visit(found?)?;
+        let in_order =
+            |columns| format!("{} ORDER BY {}", filter.select(columns), filter.place());
+        if filter.collection.is_some() {
+            let select = in_order("id, er, effort, class_id, key, position, level, label");
+            let read = |row: &Row| {
+                let ((id, grade), member) = (read_grade(row)?, Some(read_member(row)?));
+                Ok(Match { id, class: row.get(3)?, grade, member })
+            };
+            let mut select = self.connection.prepare(&select)?;
+            return select.query_map([], read)?.try_for_each(|found| visit(found?));
+        }
+        // Reading the ratings alongside takes a third of the time of searching for each.
+        let ratings = ratings_table(filter.scale);
+        let grades = format!("SELECT puzzle_id, er, effort FROM {ratings} ORDER BY puzzle_id");
+        let mut grades = self.connection.prepare(&grades)?;
+        let (mut grades, mut last) = (grades.query_map([], read_grade)?.fuse(), (0, None));
+        let mut select = self.connection.prepare(&in_order("id, class_id"))?;
+        for found in select.query_map([], |row| row.try_into())? {
+            let (id, class) = found?;
+            while last.0 < id
+                && let Some(next) = grades.next()
+            {
+                last = next?;
+            }
+            visit(Match { id, class, grade: last.1.filter(|_| last.0 == id), member: None })?;
         }
         Ok(())
     }
@@ -112,6 +127,12 @@ impl Store {
         );
         Ok(Matches { store: self.reader()?, select, places, word: 0 })
     }
+}
+
+/// The id and the grade in a row that starts with the id, ER and the effort.
+fn read_grade(row: &Row) -> rusqlite::Result<(i64, Option<(Tier, f64)>)> {
+    let tier = row.get::<_, Option<f64>>(1)?.map(|er| Rating::nearest(er).tier());
+    Ok((row.get(0)?, tier.zip(row.get(2)?)))
 }
 
 fn read_member(row: &Row) -> rusqlite::Result<Member> {
