@@ -17,6 +17,8 @@ const WORTH_A_FILTER: u32 = 4096;
 /// The filter has this many words, 32 MiB, for every [`BLOCKS_A_SIZE`] blocks.
 const WORDS: usize = 1 << 22;
 const BLOCKS_A_SIZE: i64 = 128;
+/// For the first block alone, where it spares 97 searches in 100.
+const FIRST_WORDS: usize = 1 << 20;
 
 /// Odd numbers that each spread a class hash to one word of the filter.
 const SPREADS: [u64; 4] =
@@ -84,11 +86,14 @@ impl<'c> PuzzleIndex<'c> {
 
     /// Whether the next search will read the whole index, which must then hold all that was added.
     pub(super) fn will_scan(&self) -> bool {
-        self.last_block > 0 && self.searches >= WORTH_A_FILTER && self.filter.len() != self.size()
+        self.searches >= WORTH_A_FILTER && self.filter.len() != self.size()
     }
 
     fn size(&self) -> usize {
-        WORDS * (1 + self.last_block / BLOCKS_A_SIZE) as usize
+        match self.last_block {
+            0 => FIRST_WORDS,
+            last => WORDS * (1 + last / BLOCKS_A_SIZE) as usize,
+        }
     }
 
     fn first(
