@@ -39,6 +39,7 @@ CREATE TABLE source_rows ( -- The rows behind `sources`.
   imported_at TEXT NOT NULL, -- When the import began.
   superseded_by INTEGER REFERENCES source_rows, -- The next version of the file, or null.
   next_attempt INTEGER, -- For a generated source, the first attempt whose result it lacks. Null for a file.
+  location INTEGER, -- Where the file was: a hash of its whole path in the high half, and of the way from the database in the low half. Null if unknown.
   UNIQUE (hash, options)
 );
 INSERT INTO source_rows
@@ -51,7 +52,8 @@ SELECT id, path, hash, options, complete, imported_at, (
       SELECT 1 FROM entries AS a CROSS JOIN entries AS b ON b.puzzle_id = a.puzzle_id
       WHERE a.source_id = earlier.id AND +b.source_id = later.id)),
   iif(options LIKE 'generated %',
-    (SELECT coalesce(max(read_to), 0) FROM part_rows WHERE source_id = earlier.id), NULL)
+    (SELECT coalesce(max(read_to), 0) FROM part_rows WHERE source_id = earlier.id), NULL),
+  NULL
 FROM "source_rows of format 2" AS earlier;
 DROP TABLE "source_rows of format 2";
 
@@ -155,6 +157,7 @@ CREATE TABLE use_rows ( -- The rows behind `rule_uses` and `rule_phases`, and th
   late_tenths INTEGER NOT NULL, -- The same for the last five.
   first_seq INTEGER NOT NULL, -- The first step that uses the rule, or 0 if no steps are stored.
   last_seq INTEGER NOT NULL, -- The last.
+  step_base INTEGER, -- As in solve_rows, whose wide rows `reasons` then need not read.
   PRIMARY KEY (run_id, puzzle_id, rule_id),
   FOREIGN KEY (run_id, puzzle_id) REFERENCES solve_rows
 ) WITHOUT ROWID;
@@ -162,8 +165,9 @@ INSERT INTO use_rows
 SELECT run_id, puzzle_id, rule_id, uses, path_uses,
   tenth_1 + (tenth_2 << 12) + (tenth_3 << 24) + (tenth_4 << 36) + (tenth_5 << 48),
   tenth_6 + (tenth_7 << 12) + (tenth_8 << 24) + (tenth_9 << 36) + (tenth_10 << 48),
-  coalesce(first_seq, 0), coalesce(last_seq, 0)
-FROM "use_rows of format 2" LEFT JOIN span_rows USING (rule_id, run_id, puzzle_id);
+  coalesce(first_seq, 0), coalesce(last_seq, 0), step_base
+FROM "use_rows of format 2" LEFT JOIN solve_rows USING (run_id, puzzle_id)
+LEFT JOIN span_rows USING (rule_id, run_id, puzzle_id);
 DROP TABLE "use_rows of format 2";
 DROP TABLE span_rows;
 
@@ -222,8 +226,10 @@ CREATE TABLE move_rows ( -- The rows behind `moves`.
 ) WITHOUT ROWID;
 
 -- The views are written for three readers. CROSS JOIN pins the order of their tables: a join of two
--- step views has so many that SQLite 3.40 misses the good order. DuckDB runs their text itself, so
--- CROSS JOIN takes no ON, `/` must leave no remainder, and text is cast before it is a number.
+-- step views has so many that SQLite misses the good order. But it also pins them after any table that
+-- a query names first, so `steps`, which is often joined to a small one, is led by the statistics
+-- below instead. DuckDB runs the text of a view itself, so CROSS JOIN takes no ON, `/` must leave no
+-- remainder, and text is cast before it is a number.
 
 CREATE VIEW sources ( -- One row per imported content. An edited file is a new source, which supersedes the old one.
   id, -- The source's number, in import order.
@@ -273,12 +279,10 @@ CREATE VIEW steps ( -- One row per applied inference, failed branches included.
 ) AS
 SELECT r.name, s.puzzle_id, c.n, k.rule, k.depth, k.on_path, k.rating
 FROM run_rows AS r
-CROSS JOIN solve_rows AS s
-CROSS JOIN counter AS c
-CROSS JOIN step_rows AS t
-CROSS JOIN kind_rows AS k
-WHERE s.run_id = r.id AND s.step_base IS NOT NULL AND c.n <= s.steps
-  AND t.id = s.step_base + c.n AND k.id = t.kind_id;
+JOIN solve_rows AS s ON s.run_id = r.id AND s.step_base IS NOT NULL
+JOIN counter AS c ON c.n <= s.steps
+JOIN step_rows AS t ON t.id = s.step_base + c.n
+JOIN kind_rows AS k ON k.id = +t.kind_id;
 
 CREATE VIEW effects ( -- One row per digit placed, or candidate removed by a step's own logic.
   run, -- The run's name.
@@ -302,7 +306,7 @@ CROSS JOIN counter AS e
 WHERE s.run_id = r.id AND s.step_base IS NOT NULL AND c.n <= s.steps
   AND t.id = s.step_base + c.n AND k.id = t.kind_id AND e.n <= length(t.candidates) / 3;
 
--- use_rows adds no row and drops none: it lets a condition on `rule` pass over the other solves.
+-- Starting from use_rows lets a condition on `rule` pass over the other solves.
 CREATE VIEW reasons ( -- One row per stored step: why it was taken.
   run, -- The run's name.
   puzzle_id, -- The puzzle.
@@ -312,19 +316,17 @@ CREATE VIEW reasons ( -- One row per stored step: why it was taken.
   digits, -- The digits of the pattern, ascending, as text such as 27.
   length -- The links of a chain or a net, inner chains apart. Null for other rules.
 ) AS
-SELECT r.name, s.puzzle_id, c.n, g.key, k.variant,
+SELECT r.name, u.puzzle_id, c.n, g.key, k.variant,
   CAST(coalesce(x.digits, substr(t.candidates, 3, 1)) AS TEXT), x.length
 FROM run_rows AS r
-CROSS JOIN solve_rows AS s
 CROSS JOIN use_rows AS u
 JOIN rule_rows AS g ON g.id = u.rule_id
 CROSS JOIN counter AS c
 CROSS JOIN step_rows AS t
 CROSS JOIN kind_rows AS k
 LEFT JOIN reason_rows AS x ON x.step_id = t.id
-WHERE s.run_id = r.id AND u.run_id = s.run_id AND u.puzzle_id = s.puzzle_id
-  AND c.n >= u.first_seq AND c.n <= u.last_seq
-  AND t.id = s.step_base + c.n AND k.id = t.kind_id AND k.rule_id = u.rule_id;
+WHERE u.run_id = r.id AND c.n >= u.first_seq AND c.n <= u.last_seq
+  AND t.id = u.step_base + c.n AND k.id = +t.kind_id AND +k.rule_id = +u.rule_id;
 
 -- For a number below 81, `* 57 >> 9` is the whole part of a ninth of it.
 CREATE VIEW reason_cells ( -- One row per cell of a stored step's pattern.
@@ -491,13 +493,18 @@ SELECT m.source_id, m.ordinal, m.seq, m."row", m.col, m.digit, m.verdict, k.key
 FROM move_rows AS m
 LEFT JOIN rule_rows AS k ON k.id = m.rule_id;
 
--- The usual shape of the data, as in the first migration.
+-- The usual shape of the data, as in the first migration. Rules and kinds are stated as far more than
+-- they are, or SQLite would go through the steps once for each.
 DELETE FROM sqlite_stat1
-WHERE tbl IN ('source_rows', 'run_rows', 'kind_rows', 'solve_rows', 'use_rows', 'rating_rows');
+WHERE tbl IN ('source_rows', 'run_rows', 'rule_rows', 'kind_rows', 'solve_rows', 'use_rows',
+  'rating_rows', 'run_detail_rows', 'pattern_rows', 'span_rows', 'bottleneck_rows', 'scale_rating_rows')
+  OR idx = 'puzzles_by_fingerprint';
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('source_rows', 'sqlite_autoindex_source_rows_1', '10 1 1'),
+  ('puzzle_rows', 'puzzles_by_fingerprint', '100000 100000 1'),
   ('run_rows', 'sqlite_autoindex_run_rows_1', '4 1'),
-  ('kind_rows', NULL, '1000'),
+  ('rule_rows', 'sqlite_autoindex_rule_rows_1', '10000 1'),
+  ('kind_rows', NULL, '1000000'),
   ('solve_rows', 'solve_rows', '400000 100000 1'),
   ('use_rows', 'use_rows', '2000000 500000 5 1'),
   ('rating_rows', 'rating_rows', '100000 100000 1'),

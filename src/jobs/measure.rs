@@ -9,7 +9,7 @@ use super::selection::Selection;
 use super::{Database, Feeder, Order, Pipeline};
 use crate::Context;
 use crate::adapters::store::bank::Filter;
-use crate::adapters::store::{Access, MeasureWriter, Run, Store};
+use crate::adapters::store::{Access, BatchWriter, MeasureWriter, Run, Store};
 use crate::engine::board::Puzzle;
 use crate::engine::limit::{Limit, Stop};
 use crate::engine::measure::{Measure, Needs};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Database, KEPT};
 use crate::Context;
 use crate::adapters::store::{Access, MergeSummary, Store, check_mergeable};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 impl Database {
     /// Adds all that `others` hold, and makes this database if there is none. They are only read, and
@@ -23,10 +23,17 @@ impl Database {
             let others = others.collect::<Result<Vec<_>>>()?;
             // Checked once without this database, so that a refusal does not make it.
             check_mergeable(&others)?;
+            let start =
+                others.split_first().map(|(first, later)| first.start_merge(later, self.path()));
+            let start = start.transpose()?.flatten();
             let store = Store::open(self.path(), Access::Create, context)?;
-            store.merge(&others, &context.stage("merging", None))
+            let rest = &others[usize::from(start.is_some())..];
+            let (added, start) =
+                (store.merge(rest, &context.stage("merging", None))?, start.unwrap_or_default());
+            let (puzzles, solves) = (start.puzzles + added.puzzles, start.solves + added.solves);
+            Ok(MergeSummary { puzzles, solves, ..added })
         };
-        merge().map_err(|error| error.having_kept(KEPT))
+        merge().map_err(|error: Error| error.having_kept(KEPT))
     }
 }
 

@@ -38,6 +38,43 @@ fn merged_shards_equal_an_undivided_run_and_merging_twice_adds_nothing() {
 }
 
 #[test]
+fn starting_as_a_copy_of_the_first_input_gives_what_adding_its_rows_does() {
+    let dir = with_files();
+    work(&dir, "whole.db", "1/1");
+    for shard in ["2/2", "1/2"] {
+        work(&dir, "shuffled.db", shard);
+    }
+    dir.write("c.txt", sample(30));
+    dir.run(&["import", "--db", "more.db", "c.txt"]).success();
+    dir.run(&["solve", "--db", "more.db"]).success();
+    for (name, change) in [
+        ("guest.db", "CREATE TABLE mine (note)"),
+        ("stale.db", "INSERT INTO stale_rows VALUES (1, 1)"),
+        ("damaged.db", "DELETE FROM step_rows WHERE id = 5"),
+    ] {
+        std::fs::copy(dir.path("whole.db"), dir.path(name)).unwrap();
+        tamper(&dir, name, change);
+    }
+    let rest =
+        "SELECT name FROM sqlite_schema UNION ALL SELECT count(*) FROM stale_rows ORDER BY 1";
+    for first in ["whole.db", "shuffled.db", "guest.db", "stale.db"] {
+        dir.write("added.db", "");
+        dir.write("new.db-merging", "left by a kill");
+        let [added, new] = ["added.db", "new.db"]
+            .map(|db| dir.run(&["merge", "--db", db, first, "more.db"]).success());
+        assert_eq!(added.stderr.replace("added.db", "new.db"), new.stderr);
+        assert_holds(&dir, "new.db", &content(&dir, "added.db"));
+        assert_eq!(dir.sql_on("new.db", rest), dir.sql_on("added.db", rest));
+        assert_eq!(dir.path("new.db-merging").exists(), first != "whole.db", "it was not copied");
+        dir.run(&["verify", "--db", "new.db"]).success();
+        std::fs::remove_file(dir.path("new.db")).unwrap();
+    }
+    dir.run(&["merge", "damaged.db"])
+        .exits(1)
+        .says("some steps of the run \"classic\" are missing");
+}
+
+#[test]
 fn a_source_is_complete_only_with_every_shard() {
     let dir = with_files();
     work(&dir, "1.db", "1/2");

@@ -143,3 +143,27 @@ fn an_edited_file_is_known_again_from_another_folder() {
     assert_eq!(dir.sql("SELECT superseded_by FROM sources WHERE id = 1"), "2");
     assert_eq!(dir.run(&["export"]).success().stdout.lines().count(), 1);
 }
+
+#[test]
+fn two_files_of_one_relative_name_are_not_versions_of_each_other() {
+    let dir = Sandbox::new();
+    let import = |folder: &str, content: &str| {
+        std::fs::create_dir_all(dir.path(folder)).unwrap();
+        dir.write(&format!("{folder}/p.txt"), content);
+        let mut import = dir.command(&["import", "p.txt", "--db", "../puzzles.db"]);
+        assert!(import.current_dir(dir.path(folder)).output().unwrap().status.success());
+    };
+    let versions = |db| dir.sql_on(db, "SELECT id, superseded_by FROM sources").replace('\n', " ");
+    import("old/jan", &format!("{EASY}\n{HARD}\n"));
+    import("old/feb", EASY);
+    assert_eq!(versions("old/puzzles.db"), "1| 2|");
+
+    // Each is known again after a move of the database with the files, and of the database alone.
+    std::fs::rename(dir.path("old"), dir.path("new")).unwrap();
+    import("new/jan", &format!("{HARD}\n{EASY}\n"));
+    assert_eq!(versions("new/puzzles.db"), "1|3 2| 3|");
+    dir.run(&["merge", "new/puzzles.db"]).success();
+    dir.write("new/jan/p.txt", format!("{EASY} edited\n"));
+    dir.run(&["import", "new/jan/p.txt"]).success();
+    assert_eq!(versions("puzzles.db"), "1|3 2| 3|4 4|");
+}

@@ -27,7 +27,8 @@ fn every_row(dir: &Sandbox) -> Vec<(String, String)> {
 
 #[test]
 fn every_format_opens_whole() {
-    let schema = "SELECT sql FROM sqlite_schema ORDER BY name";
+    let schema = "SELECT sql FROM sqlite_schema UNION ALL SELECT count(*) FROM counter
+        UNION ALL SELECT json_array(tbl, idx, stat) FROM sqlite_stat1 ORDER BY 1";
     let new = imported(EASY).sql(schema);
     for (format, views, solves) in [(1, 13, 36), (2, 24, 42), (3, 26, 47)] {
         let dir = fixture(format);
@@ -96,8 +97,11 @@ fn reading_commands_and_failed_ones_leave_an_old_file_as_it_is() {
 fn an_old_file_is_merged_and_continued() {
     for (format, solves) in [(1, 37), (2, 43)] {
         let dir = fixture(format);
+        // So that it does not start as a copy, and the ids of the rules are translated.
+        dir.write("merged.db", "");
         dir.run(&["merge", "--db", "merged.db", "puzzles.db"]).success();
         assert_eq!(dir.sql("PRAGMA user_version"), format.to_string());
+        dir.run(&["verify", "--db", "merged.db"]).success();
         dir.run(&["solve"]).success().says("migrated puzzles.db to format 3").says("nothing left");
         assert_holds(&dir, "merged.db", &content(&dir, "puzzles.db"));
         dir.run_with_input(&["import", "-"], EASY.chars().rev().collect::<String>()).success();

@@ -110,7 +110,8 @@ fn one_altered_row_is_caught() {
         (format!("UPDATE solve_rows SET bottleneck = 1 + bottleneck WHERE {second}"), "bottlenecks"),
         ("UPDATE use_rows SET last_seq = 99 WHERE first_seq = 1 AND run_id = 2 AND puzzle_id = 2".into(), "rule_uses"),
         ("INSERT INTO reason_rows VALUES (999999, 1, '1', '!', '', NULL)".into(), "belong to no step"),
-        ("INSERT INTO use_rows VALUES (1, 99, 1, 0, 0, 0, 0, 0, 0)".into(), "does not add up"),
+        ("INSERT INTO use_rows VALUES (1, 99, 1, 0, 0, 0, 0, 0, 0, NULL)".into(), "does not add up"),
+        ("UPDATE use_rows SET step_base = 1 WHERE first_seq = 1 AND run_id = 2 AND puzzle_id = 2".into(), "different steps"),
         ("DELETE FROM rejects".into(), "10 records instead of 11"),
         ("DELETE FROM counter WHERE n = 30".into(), "counter"),
     ] {

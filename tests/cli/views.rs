@@ -23,7 +23,8 @@ fn solved() -> Sandbox {
     dir
 }
 
-/// Every pair of step views both ways round, and the cookbook's recipes that need only SQLite.
+/// Every pair of step views both ways round, joins with the other views, and the cookbook's recipes
+/// that need only SQLite.
 fn queries(dir: &Sandbox) -> Vec<String> {
     let mut queries = Vec::new();
     for (a, b) in STEP_VIEWS.into_iter().flat_map(|a| STEP_VIEWS.map(|b| (a, b))) {
@@ -42,6 +43,23 @@ fn queries(dir: &Sandbox) -> Vec<String> {
             "SELECT count(*) FROM {a} AS a JOIN {b} AS b
              ON b.run = a.run AND b.puzzle_id = a.puzzle_id AND b.seq = a.seq + 1"
         ));
+    }
+    for (other, on) in [
+        ("rules", "ON key = rule"),
+        ("rule_uses", "USING (run, puzzle_id, rule)"),
+        ("solves", "USING (run, puzzle_id) WHERE rule = 'pointing'"),
+        ("ratings", "USING (puzzle_id) WHERE er > 3"),
+    ] {
+        for (a, b) in ["steps", "reasons"].into_iter().flat_map(|it| [(it, other), (other, it)]) {
+            queries.push(format!("SELECT count(*) FROM {a} JOIN {b} {on}"));
+        }
+    }
+    for [a, b, c] in
+        [["effects", "steps", "reasons"], ["steps"; 3], ["reasons", "effects", "steps"]]
+    {
+        let on = "USING (run, puzzle_id, seq)";
+        queries
+            .push(format!("SELECT count(*) FROM {a} AS a JOIN {b} AS b {on} JOIN {c} AS c {on}"));
     }
     let pairs = queries.len();
     let cookbook = std::fs::read_to_string(project_file("docs/cookbook.md")).unwrap();

@@ -2,9 +2,9 @@
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::bulk::Rows;
+use super::bulk::{Rows, Values};
 use super::rule_ids::RuleIds;
-use super::transaction::Transaction;
+use super::transaction::{BatchWriter, Transaction};
 use super::values::count;
 use super::{SourceKey, Store};
 use crate::engine::board::Puzzle;
@@ -272,33 +272,24 @@ impl<'s> AttemptWriter<'s> {
         let Judgement { verdict, wrong_cells, blank_cells, first_fault, guesses, .. } = *judgement;
         self.attempts.integer(ordinal).text(verdict.name());
         for number in [wrong_cells, blank_cells, first_fault, guesses] {
-            self.attempts.or_null(number, Rows::integer);
+            self.attempts.or_null(number, Values::integer);
         }
-        self.attempts.or_null(id(judgement.needed), Rows::integer);
+        self.attempts.or_null(id(judgement.needed), Values::integer);
         for one in &judgement.moves {
             self.moves.integer(ordinal).integer(one.seq).integer(one.row).integer(one.col);
             self.moves.integer(one.digit).text(one.verdict.name());
-            self.moves.or_null(id(one.rule), Rows::integer);
+            self.moves.or_null(id(one.rule), Values::integer);
         }
         if self.attempts.len().max(self.moves.len()) >= ROWS_AT_ONCE {
             self.flush()?;
         }
         Ok(())
     }
+}
 
-    /// Commits if enough time has passed.
-    pub fn save_if_due(&mut self) -> Result<()> {
-        if self.transaction.is_due() {
-            self.flush()?;
-            self.transaction.save()?;
-        }
-        Ok(())
-    }
-
-    /// Commits and ends.
-    pub fn commit(mut self) -> Result<()> {
-        self.flush()?;
-        self.transaction.commit()
+impl<'s> BatchWriter<'s> for AttemptWriter<'s> {
+    fn transaction(&mut self) -> &mut Transaction<'s> {
+        &mut self.transaction
     }
 
     fn flush(&mut self) -> rusqlite::Result<()> {

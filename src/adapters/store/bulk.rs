@@ -3,44 +3,59 @@
 //! Feeding SQLite from a virtual table is no faster than these long lists of `VALUES`.
 
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use rusqlite::types::Null;
 use rusqlite::{Connection, Result, Statement};
 
 use crate::engine::board::Grid;
 
-/// How many rows a statement takes. A few fixed sizes cover any number, and can stay prepared.
-const STATEMENT_ROWS: [usize; 5] = [256, 64, 16, 4, 1];
+/// About how many values the longest statement takes. A longer one is no faster, and slow to prepare.
+const VALUES_AT_ONCE: usize = 512;
 
 /// Room for the statements of every table that a writer fills, and for its others.
 pub const CACHED_STATEMENTS: usize = 128;
 
+#[derive(Clone, Copy)]
 enum Value {
     Null,
     Integer(i64),
+    /// A `seq`, which becomes an id once the solve's `step_base` is known.
+    Step(u32),
     Real(f64),
-    Text(Range<u32>),
-    Blob(Range<u32>),
+    /// So many bytes of the texts.
+    Text(usize),
+    /// So many bytes of the blobs.
+    Blob(usize),
 }
 
-/// Rows on their way into one table. Values are added column by column, row after row.
+/// Values that are ready to bind. They are added column by column, row after row, on any thread.
+#[derive(Clone, Default)]
+pub struct Values {
+    values: Vec<Value>,
+    texts: String,
+    blobs: Vec<u8>,
+}
+
+/// A place between two of some [`Values`]. The default is their start.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    values: usize,
+    texts: usize,
+    blobs: usize,
+}
+
+/// [`Values`] on their way into one table.
 pub struct Rows {
     /// The statement up to the end of its list of columns.
     opening: String,
     /// The values of one row.
     row: String,
-    /// For each of [`STATEMENT_ROWS`], once it is needed.
-    inserts: [OnceCell<String>; STATEMENT_ROWS.len()],
-    buffer: Buffer,
-}
-
-#[derive(Default)]
-struct Buffer {
     width: usize,
-    values: Vec<Value>,
-    texts: String,
-    blobs: Vec<u8>,
+    /// For a few numbers of rows, the statement once it is needed. They cover any number, and can stay
+    /// prepared.
+    inserts: [(usize, OnceCell<String>); 3],
+    waiting: Values,
 }
 
 impl Rows {
@@ -48,11 +63,13 @@ impl Rows {
     /// Unlike the default, the first two need no statement journal. After an error the whole transaction is dropped.
     pub fn new(on_conflict: &str, table: &str, columns: &str) -> Self {
         let width = columns.split(',').count();
+        let most = (VALUES_AT_ONCE / width).next_power_of_two();
         Self {
             opening: format!("INSERT OR {on_conflict} INTO {table} ({columns}"),
             row: vec!["?"; width].join(","),
-            inserts: Default::default(),
-            buffer: Buffer { width, ..Buffer::default() },
+            width,
+            inserts: [most, most.isqrt(), 1].map(|rows| (rows, OnceCell::new())),
+            waiting: Values::default(),
         }
     }
 
@@ -65,12 +82,74 @@ impl Rows {
 
     /// How many rows are waiting.
     pub fn len(&self) -> usize {
-        self.buffer.values.len() / self.buffer.width
+        self.waiting.values.len() / self.width
     }
 
     /// How much text is waiting.
     pub fn text_bytes(&self) -> usize {
-        self.buffer.texts.len()
+        self.waiting.texts.len()
+    }
+
+    /// Inserts the rows and forgets them.
+    pub fn flush(&mut self, connection: &Connection) -> Result<()> {
+        let inserted = self.insert(connection, &self.inserts);
+        self.waiting.clear();
+        inserted.map(drop)
+    }
+
+    /// Inserts as many rows as fill the longest statement, which is the quickest. The rest wait.
+    pub fn flush_most(&mut self, connection: &Connection) -> Result<()> {
+        let Mark { values, texts, blobs } = self.insert(connection, &self.inserts[..1])?;
+        self.waiting.values.drain(..values);
+        self.waiting.texts.drain(..texts);
+        self.waiting.blobs.drain(..blobs);
+        Ok(())
+    }
+
+    /// Says how far it got.
+    fn insert(
+        &self,
+        connection: &Connection,
+        inserts: &[(usize, OnceCell<String>)],
+    ) -> Result<Mark> {
+        let mut done = Mark::default();
+        for (rows, sql) in inserts {
+            let count = rows * self.width;
+            let times = (self.waiting.values.len() - done.values) / count;
+            if times == 0 {
+                continue;
+            }
+            let sql = sql.get_or_init(|| {
+                format!("{}) VALUES ({})", self.opening, vec![&*self.row; *rows].join("),("))
+            });
+            let mut insert = connection.prepare_cached(sql)?;
+            for _ in 0..times {
+                done = self.waiting.bind(done, count, &mut insert)?;
+                insert.raw_execute()?;
+            }
+        }
+        Ok(done)
+    }
+}
+
+impl Deref for Rows {
+    type Target = Values;
+
+    fn deref(&self) -> &Values {
+        &self.waiting
+    }
+}
+
+impl DerefMut for Rows {
+    fn deref_mut(&mut self) -> &mut Values {
+        &mut self.waiting
+    }
+}
+
+impl Values {
+    /// Adds the id of a solve's step, which [`Values::append`] works out. Step 0 gives `step_base`.
+    pub fn step(&mut self, seq: u32) -> &mut Self {
+        self.push(Value::Step(seq))
     }
 
     /// Adds a whole number.
@@ -87,9 +166,8 @@ impl Rows {
     /// Adds a text.
     #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
-        let start = self.buffer.texts.len() as u32;
-        self.buffer.texts.push_str(text);
-        self.push(Value::Text(start..self.buffer.texts.len() as u32))
+        self.texts.push_str(text);
+        self.push(Value::Text(text.len()))
     }
 
     /// Adds a text of the digits 1 to 9, for a `TEXT` column. A short one goes as a number, which the
@@ -109,9 +187,9 @@ impl Rows {
 
     /// Adds a text made of characters.
     pub fn chars(&mut self, text: impl Iterator<Item = char>) -> &mut Self {
-        let start = self.buffer.texts.len() as u32;
-        self.buffer.texts.extend(text);
-        self.push(Value::Text(start..self.buffer.texts.len() as u32))
+        let start = self.texts.len();
+        self.texts.extend(text);
+        self.push(Value::Text(self.texts.len() - start))
     }
 
     /// Adds a grid as it prints.
@@ -121,9 +199,8 @@ impl Rows {
 
     /// Adds bytes.
     pub fn blob(&mut self, bytes: &[u8]) -> &mut Self {
-        let start = self.buffer.blobs.len() as u32;
-        self.buffer.blobs.extend_from_slice(bytes);
-        self.push(Value::Blob(start..self.buffer.blobs.len() as u32))
+        self.blobs.extend_from_slice(bytes);
+        self.push(Value::Blob(bytes.len()))
     }
 
     /// Adds a value with `add`, or null.
@@ -141,51 +218,52 @@ impl Rows {
 
     #[inline]
     fn push(&mut self, value: Value) -> &mut Self {
-        self.buffer.values.push(value);
+        self.values.push(value);
         self
     }
 
-    /// Inserts the rows and forgets them.
-    pub fn flush(&mut self, connection: &Connection) -> Result<()> {
-        let inserted = self.insert(connection);
-        self.buffer.values.clear();
-        self.buffer.texts.clear();
-        self.buffer.blobs.clear();
-        inserted
+    /// The place after the last value.
+    pub fn mark(&self) -> Mark {
+        Mark { values: self.values.len(), texts: self.texts.len(), blobs: self.blobs.len() }
     }
 
-    fn insert(&self, connection: &Connection) -> Result<()> {
-        let mut waiting = &self.buffer.values[..];
-        for (rows, sql) in STATEMENT_ROWS.into_iter().zip(&self.inserts) {
-            let batches = waiting.chunks_exact(rows * self.buffer.width);
-            waiting = batches.remainder();
-            if batches.len() == 0 {
-                continue;
-            }
-            let sql = sql.get_or_init(|| {
-                format!("{}) VALUES ({})", self.opening, vec![&*self.row; rows].join("),("))
-            });
-            let mut insert = connection.prepare_cached(sql)?;
-            for batch in batches {
-                self.buffer.bind(batch, &mut insert)?;
-                insert.raw_execute()?;
-            }
+    /// Adds a part of `other`, which is about a solve whose steps follow the row `step_base`.
+    pub fn append(&mut self, other: &Self, Range { start, end }: Range<Mark>, step_base: i64) {
+        let placed = |&value| match value {
+            Value::Step(seq) => Value::Integer(step_base + i64::from(seq)),
+            other => other,
+        };
+        self.values.extend(other.values[start.values..end.values].iter().map(placed));
+        self.texts.push_str(&other.texts[start.texts..end.texts]);
+        self.blobs.extend_from_slice(&other.blobs[start.blobs..end.blobs]);
+    }
+
+    /// Forgets them all.
+    pub fn clear(&mut self) {
+        self.values.clear();
+        self.texts.clear();
+        self.blobs.clear();
+    }
+
+    /// Binds the `count` values after `start`, and gives the place after those.
+    fn bind(&self, start: Mark, count: usize, insert: &mut Statement) -> Result<Mark> {
+        let Mark { values, mut texts, mut blobs } = start;
+        let next = |at: &mut usize, length: usize| std::mem::replace(at, *at + length)..*at;
+        for (place, &value) in (1..).zip(&self.values[values..][..count]) {
+            match value {
+                Value::Null => insert.raw_bind_parameter(place, Null),
+                Value::Integer(number) => insert.raw_bind_parameter(place, number),
+                Value::Real(number) => insert.raw_bind_parameter(place, number),
+                Value::Text(length) => {
+                    insert.raw_bind_parameter(place, &self.texts[next(&mut texts, length)])
+                }
+                Value::Blob(length) => {
+                    insert.raw_bind_parameter(place, &self.blobs[next(&mut blobs, length)])
+                }
+                Value::Step(_) => unreachable!("`append` places the steps"),
+            }?;
         }
-        debug_assert!(waiting.is_empty(), "a row is incomplete");
-        Ok(())
-    }
-}
-
-impl Buffer {
-    fn bind(&self, values: &[Value], insert: &mut Statement) -> Result<()> {
-        let span = |range: &Range<u32>| range.start as usize..range.end as usize;
-        (1..).zip(values).try_for_each(|(place, value)| match value {
-            Value::Null => insert.raw_bind_parameter(place, Null),
-            Value::Integer(number) => insert.raw_bind_parameter(place, number),
-            Value::Real(number) => insert.raw_bind_parameter(place, number),
-            Value::Text(range) => insert.raw_bind_parameter(place, &self.texts[span(range)]),
-            Value::Blob(range) => insert.raw_bind_parameter(place, &self.blobs[span(range)]),
-        })
+        Ok(Mark { values: values + count, texts, blobs })
     }
 }
 

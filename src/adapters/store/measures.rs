@@ -5,7 +5,7 @@ use rusqlite::{OptionalExtension, params_from_iter};
 
 use super::bank::Filter;
 use super::rule_ids::RuleIds;
-use super::transaction::Transaction;
+use super::transaction::{BatchWriter, Transaction};
 use super::{Run, Store};
 use crate::engine::measure::{Measure, Measured, Needs};
 use crate::error::Result;
@@ -117,14 +117,14 @@ impl<'s> MeasureWriter<'s> {
         }
         Ok(())
     }
+}
 
-    /// Commits now and then.
-    pub fn save_if_due(&mut self) -> Result<()> {
-        if self.transaction.is_due() { self.transaction.save() } else { Ok(()) }
+impl<'s> BatchWriter<'s> for MeasureWriter<'s> {
+    fn transaction(&mut self) -> &mut Transaction<'s> {
+        &mut self.transaction
     }
 
-    /// Commits and ends.
-    pub fn commit(self) -> Result<()> {
-        self.transaction.commit()
+    fn flush(&mut self) -> rusqlite::Result<()> {
+        Ok(())
     }
 }

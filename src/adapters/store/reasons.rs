@@ -2,7 +2,7 @@
 
 use rusqlite::Row;
 
-use super::bulk::Rows;
+use super::bulk::Values;
 use super::rule_ids::RuleIds;
 use super::trace::Trace;
 use crate::engine::board::bitset::{Member, Set, Word};
@@ -75,15 +75,15 @@ impl Form {
     }
 }
 
-/// Adds a row for each pattern of a solve whose steps follow `step_base`.
-pub fn write_all(trace: &Trace, step_base: i64, ids: &RuleIds, rows: &mut Rows) {
+/// Adds a row for each pattern of a solve.
+pub fn write_all(trace: &Trace, ids: &RuleIds, rows: &mut Values) {
     for (seq, pattern) in &trace.patterns {
         let rule_id = ids.id(trace.steps[*seq as usize - 1].rule);
-        write(pattern, rows.integer(step_base + i64::from(*seq)).integer(rule_id));
+        write(pattern, rows.step(*seq).integer(rule_id));
     }
 }
 
-fn write(pattern: &Pattern, row: &mut Rows) {
+fn write(pattern: &Pattern, row: &mut Values) {
     let code = |index: usize, mark: u8| char::from(FIRST + index as u8 + mark);
     row.chars(pattern.digits.iter().map(|digit| char::from(b'0' + digit.get())))
         .chars(pattern.cells_with_roles().map(|(cell, role)| match role {
@@ -94,7 +94,7 @@ fn write(pattern: &Pattern, row: &mut Rows) {
             HouseRole::Base => code(house.index(), 0),
             HouseRole::Cover => code(house.index(), MARKED),
         }))
-        .or_null(pattern.length, Rows::integer);
+        .or_null(pattern.length, Values::integer);
 }
 
 /// The pattern in a row that starts with the [`COLUMNS`], less its variant.

@@ -1,4 +1,4 @@
-//! One solve, ready to store. Workers make these, so that the writer has only to write.
+//! All that is stored of one solve.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -178,7 +178,7 @@ impl SolveRecord {
         let steps = self.trace.as_ref().map_or(0, |(trace, _)| {
             12 * trace.steps.len() + trace.candidates.len() + 28 * trace.patterns.len()
         });
-        let rollups = 85 + 36 * rules + 6 * self.costs.len();
+        let rollups = 85 + 40 * rules + 6 * self.costs.len();
         (rollups + self.rated.as_ref().map_or(0, |_| 60) + steps) as u64
     }
 

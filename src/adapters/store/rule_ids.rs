@@ -7,6 +7,7 @@ use crate::engine::rules::Rule;
 use crate::error::Result;
 
 /// Translates between rules and `rule_rows.id`.
+#[derive(Clone, PartialEq, Eq)]
 pub struct RuleIds {
     ids: [i64; Rule::COUNT],
     /// By id. Ids count up from 1.

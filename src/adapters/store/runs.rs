@@ -54,15 +54,26 @@ impl Progress {
         self.finished() + self.timeouts + self.errors
     }
 
-    /// Counts one more.
-    pub(crate) fn add(&mut self, record: &SolveRecord) {
+    /// The counts of one solve.
+    pub(super) fn of(record: &SolveRecord) -> Self {
+        let stored_steps = record.trace.as_ref().map_or(0, |_| record.tally.steps.into());
+        let mut one = Self { stored_steps, ..Self::default() };
         *match record.ending {
-            Ending::Error => &mut self.errors,
-            Ending::Timeout { .. } => &mut self.timeouts,
-            Ending::Finished if record.tally.guesses > 0 => &mut self.guessed,
-            Ending::Finished => &mut self.deduced,
-        } += 1;
-        self.stored_steps += record.trace.as_ref().map_or(0, |_| record.tally.steps.into());
+            Ending::Error => &mut one.errors,
+            Ending::Timeout { .. } => &mut one.timeouts,
+            Ending::Finished if record.tally.guesses > 0 => &mut one.guessed,
+            Ending::Finished => &mut one.deduced,
+        } = 1;
+        one
+    }
+
+    /// Counts more.
+    pub(crate) fn add(&mut self, more: &Self) {
+        self.deduced += more.deduced;
+        self.guessed += more.guessed;
+        self.timeouts += more.timeouts;
+        self.errors += more.errors;
+        self.stored_steps += more.stored_steps;
     }
 }
 

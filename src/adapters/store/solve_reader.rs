@@ -7,7 +7,7 @@ use rusqlite::{Connection, Row, Statement};
 use super::error::unreadable;
 use super::pack::PackedSteps;
 use super::rule_ids::RuleIds;
-use super::solve_writer::{STEP_COLUMNS, USE_COLUMNS};
+use super::solve_rows::{STEP_COLUMNS, USE_COLUMNS};
 use super::tally::{Tally, Use};
 use super::trace::Trace;
 use super::{Ending, Rated, Run, SolveRecord, costs, reasons};
@@ -74,15 +74,16 @@ impl<'a> SolveReader<'a> {
     fn record(&mut self, row: &Row) -> Result<SolveRecord> {
         let (puzzle_id, outcome) = (row.get(0)?, text(row, 1)?);
         let ending = Ending::from_columns(outcome, row.get(2)?);
+        let step_base = row.get(3)?;
         let tally = Tally {
             steps: row.get(5)?,
             path_steps: row.get(6)?,
             guesses: row.get(7)?,
             backtracks: row.get(8)?,
             guess_depth: row.get(9)?,
-            uses: self.uses(puzzle_id)?,
+            uses: self.uses(puzzle_id, step_base)?,
         };
-        let trace = match row.get(3)? {
+        let trace = match step_base {
             Some(step_base) => Some((self.trace(step_base, tally.steps)?, row.get(4)?)),
             None => None,
         };
@@ -110,8 +111,11 @@ impl<'a> SolveReader<'a> {
         Ok(record)
     }
 
-    fn uses(&mut self, puzzle_id: i64) -> Result<Vec<Use>> {
+    fn uses(&mut self, puzzle_id: i64, step_base: Option<i64>) -> Result<Vec<Use>> {
         let uses = self.uses.query_and_then([self.run.id, puzzle_id], |row| {
+            if row.get::<_, Option<i64>>(7)? != step_base {
+                return Err(unreadable("rule_uses and solves lead to different steps"));
+            }
             let by_tenth = Use::unpack_tenths([row.get(3)?, row.get(4)?]);
             let (rule, span) = (self.ids.rule(row.get(0)?)?, [row.get(5)?, row.get(6)?]);
             Ok(Use { rule, uses: row.get(1)?, path_uses: row.get(2)?, by_tenth, span })

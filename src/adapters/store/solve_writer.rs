@@ -3,26 +3,17 @@
 use rusqlite::{Connection, OptionalExtension};
 
 use super::bulk::Rows;
-use super::costs::{self, CostTotals};
+use super::costs::CostTotals;
 use super::kinds::KindIds;
 use super::record::Worth;
 use super::removal::{forget_needs, remove_solve};
-use super::trace::Trace;
-use super::transaction::Transaction;
-use super::{Ending, Rated, Run, SolveRecord, Store, reasons};
-use crate::engine::rules::Rule;
+use super::solve_rows::{self, Encoder, SolveRows, TABLES};
+use super::transaction::{BatchWriter, Transaction};
+use super::{Ending, Run, Store};
 use crate::error::Result;
 
-/// Steps are flushed this many at a time, so that their buffer stays in the processor's cache.
-const STEPS_AT_ONCE: usize = 2048;
-
-const SOLVE_COLUMNS: &str = "puzzle_id, outcome, allowed_micros, step_base, digest, \
-    steps, path_steps, guesses, backtracks, guess_depth, hardest_rule, rating, micros, version, \
-    path_rules, costs, bottleneck";
-pub(super) const STEP_COLUMNS: &str = "kind_id, candidates";
-pub(super) const USE_COLUMNS: &str =
-    "rule_id, uses, path_uses, early_tenths, late_tenths, first_seq, last_seq";
-pub(super) const RATING_COLUMNS: &str = "er, ep, ed, tier, effort, version";
+/// A table takes its rows once so many wait, so that they stay in the processor's cache.
+const ROWS_AT_ONCE: usize = 1024;
 
 /// Adds solves to one run, each puzzle at most once. Dropping it undoes what is not yet committed.
 pub struct SolveWriter<'s> {
@@ -34,167 +25,85 @@ pub struct SolveWriter<'s> {
     last_step: i64,
     /// `counter` goes at least this far.
     counted_to: i64,
-    solves: Rows,
-    steps: Rows,
-    reasons: Rows,
-    uses: Rows,
-    ratings: Rows,
+    tables: [Rows; TABLES],
     costs: CostTotals,
-    packed: Vec<u8>,
 }
 
 impl<'s> SolveWriter<'s> {
     /// Starts writing to a run.
     pub fn new(store: &'s Store, run: &Run) -> Result<Self> {
-        let transaction = store.begin()?;
-        let of_run = |table, columns: &str| {
-            Rows::new("FAIL", table, columns).with_constant("run_id", &run.id.to_string())
-        };
-        let scale = run.scale.map_or("NULL".into(), |scale| format!("'{scale}'"));
         Ok(Self {
-            transaction,
+            transaction: store.begin()?,
             run: run.clone(),
             kinds: KindIds::load(&store.connection)?,
             last_solved: last_solved(&store.connection, run)?,
             last_step: last_step(&store.connection)?,
             counted_to: 0,
-            solves: of_run("solve_rows", SOLVE_COLUMNS),
-            steps: Rows::new("FAIL", "step_rows", STEP_COLUMNS),
-            reasons: Rows::new("FAIL", "reason_rows", reasons::ALL_COLUMNS),
-            uses: of_run("use_rows", &format!("puzzle_id, {USE_COLUMNS}")),
-            ratings: Rows::new("REPLACE", "rating_rows", &format!("puzzle_id, {RATING_COLUMNS}"))
-                .with_constant("scale", &scale),
+            tables: solve_rows::tables(run),
             costs: CostTotals::default(),
-            packed: Vec::new(),
         })
+    }
+
+    /// What makes the rows that it takes.
+    pub fn encoder(&self) -> Encoder {
+        Encoder::new(self.kinds.clone())
     }
 
     /// Stores a solve, unless one that is worth as much is there. If it is finished, it also takes the
     /// place of one that waits to be redone.
-    pub fn renew(&mut self, record: &SolveRecord) -> Result<()> {
-        let (connection, key) = (self.transaction.connection, [self.run.id, record.puzzle_id]);
-        let unmark = "DELETE FROM stale_rows WHERE run_id = ? AND puzzle_id = ?";
-        if record.puzzle_id <= self.last_solved
-            && connection.prepare_cached(unmark)?.execute(key)? > 0
-            && record.ending == Ending::Finished
-        {
-            forget_needs(connection, key)?;
-            self.remove(record.puzzle_id)?;
+    pub fn renew(&mut self, solve: &SolveRows) -> Result<()> {
+        if solve.puzzle_id <= self.last_solved && !self.make_way(solve)? {
+            return Ok(());
         }
-        if record.puzzle_id <= self.last_solved {
-            match stored_worth(connection, &self.run, record.puzzle_id)? {
-                Some(worth) if worth >= record.worth() => return Ok(()),
-                Some(_) => self.remove(record.puzzle_id)?,
-                None => {}
+        let (connection, steps) = (self.transaction.connection, solve.progress.stored_steps as i64);
+        for (rows, part) in self.tables.iter_mut().zip(solve.parts()) {
+            rows.append(&solve.values, part, self.last_step);
+            if rows.len() >= ROWS_AT_ONCE {
+                rows.flush_most(connection)?;
             }
         }
-        let step_base = match &record.trace {
-            Some((trace, _)) => Some(self.add_steps(trace)?),
-            None => None,
-        };
-        self.add_solve(record, step_base);
-        self.add_rollups(record);
-        if self.uses.len() >= STEPS_AT_ONCE {
-            self.flush()?;
-        }
-        Ok(())
-    }
-
-    /// Commits if enough time has passed.
-    pub fn save_if_due(&mut self) -> Result<()> {
-        if self.transaction.is_due() {
-            self.flush()?;
-            self.transaction.save()?;
-        }
-        Ok(())
-    }
-
-    /// Commits and ends.
-    pub fn commit(mut self) -> Result<()> {
-        self.flush()?;
-        self.transaction.commit()
-    }
-
-    /// SQLite numbers new steps on from the highest, which may be one of those that go.
-    fn remove(&mut self, puzzle_id: i64) -> Result<()> {
-        let connection = self.transaction.connection;
-        self.steps.flush(connection)?;
-        remove_solve(connection, &self.run, puzzle_id, &self.kinds.rules, &mut self.costs)?;
-        self.last_step = last_step(connection)?;
-        Ok(())
-    }
-
-    /// Gives the solve's `step_base`.
-    fn add_steps(&mut self, trace: &Trace) -> rusqlite::Result<i64> {
-        let (connection, step_base) = (self.transaction.connection, self.last_step);
-        for (step, candidates) in trace.iter() {
-            self.steps.integer(self.kinds.id(step, connection)?).digits(candidates);
-        }
-        reasons::write_all(trace, step_base, &self.kinds.rules, &mut self.reasons);
-        if self.steps.len() >= STEPS_AT_ONCE {
-            self.steps.flush(connection)?;
-            self.reasons.flush(connection)?;
-        }
-        let steps = trace.steps.len() as i64;
+        self.costs.add(&solve.costs, 1);
+        self.last_step += steps;
         if self.counted_to < steps {
             count_to(connection, steps)?;
             self.counted_to = steps;
         }
-        self.last_step += steps;
-        Ok(step_base)
+        Ok(())
     }
 
-    fn add_solve(&mut self, record: &SolveRecord, step_base: Option<i64>) {
-        let allowed_micros = match record.ending {
-            Ending::Timeout { allowed_micros } => Some(allowed_micros),
-            Ending::Error | Ending::Finished => None,
-        };
-        let tally = &record.tally;
-        costs::pack(&record.costs, &self.kinds.rules, &mut self.packed);
-        (self.solves.integer(record.puzzle_id))
-            .text(record.outcome())
-            .or_null(allowed_micros, Rows::integer)
-            .or_null(step_base, Rows::integer)
-            .or_null(record.trace.as_ref().map(|&(_, digest)| digest), Rows::integer)
-            .integer(tally.steps)
-            .integer(tally.path_steps)
-            .integer(tally.guesses)
-            .integer(tally.backtracks)
-            .integer(tally.guess_depth)
-            .or_null(record.hardest_rule.map(Rule::key), Rows::text)
-            .or_null(record.rating.map(f64::from), Rows::real)
-            .integer(record.micros)
-            .text(&record.version)
-            .text(&record.path_rules)
-            .blob(&self.packed)
-            .or_null(record.bottleneck, Rows::integer);
-    }
-
-    fn add_rollups(&mut self, record: &SolveRecord) {
-        let mut uses: Vec<_> = record.tally.uses.iter().collect();
-        uses.sort_unstable_by_key(|used| self.kinds.rules.id(used.rule));
-        for used in uses {
-            self.uses.integer(record.puzzle_id).integer(self.kinds.rules.id(used.rule));
-            let ([early, late], [first, last]) = (used.packed_tenths(), used.span);
-            self.uses.integer(used.uses).integer(used.path_uses).integer(early).integer(late);
-            self.uses.integer(first).integer(last);
-        }
-        if let Some(Rated { ratings, effort, version }) = &record.rated {
-            self.ratings.integer(record.puzzle_id);
-            for rating in [ratings.er, ratings.ep, ratings.ed] {
-                self.ratings.real(rating.into());
+    /// Removes the puzzle's stored solve, unless that is to stay. Says whether the place is free.
+    fn make_way(&mut self, solve: &SolveRows) -> Result<bool> {
+        let (connection, key) = (self.transaction.connection, [self.run.id, solve.puzzle_id]);
+        let unmark = "DELETE FROM stale_rows WHERE run_id = ? AND puzzle_id = ?";
+        let was_stale = connection.prepare_cached(unmark)?.execute(key)? > 0;
+        if was_stale && solve.worth.ending == Ending::Finished {
+            forget_needs(connection, key)?;
+        } else {
+            match stored_worth(connection, &self.run, solve.puzzle_id)? {
+                Some(worth) if worth >= solve.worth => return Ok(false),
+                Some(_) => {}
+                None => return Ok(true),
             }
-            self.ratings.text(ratings.er.tier().name()).real(*effort).text(version);
         }
-        self.costs.add(&record.costs, 1);
+        // SQLite numbers new steps on from the highest, which may be one of those that go.
+        let [steps, ..] = &mut self.tables;
+        steps.flush(connection)?;
+        remove_solve(connection, &self.run, solve.puzzle_id, &self.kinds.rules, &mut self.costs)?;
+        self.last_step = last_step(connection)?;
+        Ok(true)
+    }
+}
+
+impl<'s> BatchWriter<'s> for SolveWriter<'s> {
+    fn transaction(&mut self) -> &mut Transaction<'s> {
+        &mut self.transaction
     }
 
     fn flush(&mut self) -> rusqlite::Result<()> {
-        let Self { solves, steps, reasons, uses, ratings, .. } = self;
-        for rows in [steps, reasons, solves, uses, ratings] {
-            rows.flush(self.transaction.connection)?;
-        }
-        self.costs.flush(self.transaction.connection, self.run.id, &self.kinds.rules)
+        let connection = self.transaction.connection;
+        self.tables.iter_mut().try_for_each(|rows| rows.flush(connection))?;
+        self.kinds.save(connection)?;
+        self.costs.flush(connection, self.run.id, &self.kinds.rules)
     }
 }
 

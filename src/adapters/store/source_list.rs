@@ -57,7 +57,7 @@ impl Store {
         }
         let rename = "WITH RECURSIVE versions (id) AS (
               SELECT ?2 UNION SELECT s.id FROM source_rows AS s JOIN versions AS v ON superseded_by = v.id)
-            UPDATE source_rows SET path = ?1 WHERE id IN versions";
+            UPDATE source_rows SET path = ?1, location = NULL WHERE id IN versions";
         self.connection.execute(rename, (name, source.id))?;
         transaction.commit()?;
         self.scrub("source_rows")?;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::bulk::Rows;
+use super::bulk::{Rows, Values};
 use super::puzzle_index::PuzzleIndex;
 use super::sources::NOW;
-use super::transaction::Transaction;
+use super::transaction::{BatchWriter, Transaction};
 use super::{Novelty, Part, PuzzleRow, SourceKey, Store};
 use crate::error::Result;
 
@@ -104,8 +104,8 @@ impl<'s> SourceWriter<'s> {
         let (puzzle_id, novelty) = self.add_puzzle(puzzle)?;
         let (ordinal, member, line) = columns(place);
         (self.entries.integer(source_id).integer(ordinal))
-            .or_null(member, Rows::text)
-            .or_null(line, Rows::integer)
+            .or_null(member, Values::text)
+            .or_null(line, Values::integer)
             .integer(puzzle_id)
             .text(fields.unwrap_or("{}"));
         if self.entries.len() >= ENTRIES_AT_ONCE || self.entries.text_bytes() >= 1 << 20 {
@@ -182,20 +182,11 @@ impl<'s> SourceWriter<'s> {
     pub fn would_only_migrate(&self) -> bool {
         self.transaction.would_only_migrate()
     }
+}
 
-    /// Commits if enough time has passed.
-    pub fn save_if_due(&mut self) -> Result<()> {
-        if self.transaction.is_due() {
-            self.flush()?;
-            self.transaction.save()?;
-        }
-        Ok(())
-    }
-
-    /// Commits and ends.
-    pub fn commit(mut self) -> Result<()> {
-        self.flush()?;
-        self.transaction.commit()
+impl<'s> BatchWriter<'s> for SourceWriter<'s> {
+    fn transaction(&mut self) -> &mut Transaction<'s> {
+        &mut self.transaction
     }
 
     fn flush(&mut self) -> rusqlite::Result<()> {

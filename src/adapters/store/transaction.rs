@@ -35,6 +35,30 @@ pub struct Transaction<'s> {
     checkpointer: Option<Checkpointer<'s>>,
 }
 
+/// What gathers rows, and writes them in one [`Transaction`] after another.
+pub trait BatchWriter<'s>: Sized {
+    /// The open one.
+    fn transaction(&mut self) -> &mut Transaction<'s>;
+
+    /// Inserts the rows that wait.
+    fn flush(&mut self) -> rusqlite::Result<()>;
+
+    /// Commits if enough time has passed.
+    fn save_if_due(&mut self) -> Result<()> {
+        if self.transaction().is_due() {
+            self.flush()?;
+            self.transaction().save()?;
+        }
+        Ok(())
+    }
+
+    /// Commits and ends.
+    fn commit(mut self) -> Result<()> {
+        self.flush()?;
+        self.transaction().store.commit()
+    }
+}
+
 impl Store {
     /// Starts writing.
     pub(super) fn begin(&self) -> Result<Transaction<'_>> {
@@ -93,7 +117,7 @@ impl Store {
 
 impl Transaction<'_> {
     /// Whether it is time to [`Transaction::save`].
-    pub fn is_due(&self) -> bool {
+    fn is_due(&self) -> bool {
         self.began.elapsed() >= self.interval && !self.would_only_migrate()
     }
 
@@ -103,7 +127,7 @@ impl Transaction<'_> {
     }
 
     /// Commits what is written so far, and goes on.
-    pub fn save(&mut self) -> Result<()> {
+    fn save(&mut self) -> Result<()> {
         let is_roomy = self.store.room()?.is_none_or(|room| room > ROOMY);
         if is_roomy != self.checkpointer.is_some() {
             self.checkpointer = is_roomy.then(|| Checkpointer::start(self.store)).transpose()?;

@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::lock::sibling;
+use super::trace::checksum;
 use super::{SourceKey, Store};
 use crate::error::Result;
 use crate::spelling::command;
@@ -18,6 +20,27 @@ struct Version {
     id: i64,
     path: String,
     key: SourceKey,
+    location: Option<Location>,
+}
+
+/// The column `location`. It is hashed, so that a database does not tell the names of folders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Location(i64);
+
+impl Location {
+    /// Both paths are canonical.
+    fn new(file: &Path, folder: &Path) -> Self {
+        let hash = |ups, path: &Path| checksum(ups, path.as_os_str().as_encoded_bytes()) as u32;
+        let mut ways = (0..).zip(folder.ancestors());
+        let way = ways.find_map(|(ups, above)| Some(hash(ups, file.strip_prefix(above).ok()?)));
+        let whole = hash(0, file);
+        Self(i64::from(whole) << 32 | i64::from(way.unwrap_or(whole)))
+    }
+
+    /// One half lasts when the database is moved alone, and the other when it is moved with the file.
+    fn is_like(self, other: Self) -> bool {
+        self.0 >> 32 == other.0 >> 32 || self.0 as u32 == other.0 as u32
+    }
 }
 
 impl Store {
@@ -26,38 +49,59 @@ impl Store {
     pub fn supersede(&self, read: &[(String, SourceKey)]) -> Result<()> {
         let mut by_name: HashMap<Option<OsString>, Vec<Version>> = HashMap::new();
         let name = |path: &str| Path::new(path).file_name().map(OsString::from);
-        let select = "SELECT id, path, hash, options FROM source_rows WHERE next_attempt IS NULL";
+        let select =
+            "SELECT id, path, hash, options, location FROM source_rows WHERE next_attempt IS NULL";
         for source in self.connection.prepare(select)?.query_map([], |row| row.try_into())? {
-            let (id, path, hash, options): (_, String, _, _) = source?;
-            let key = SourceKey { hash, options };
-            by_name.entry(name(&path)).or_default().push(Version { id, path, key });
+            let (id, path, hash, options, location): (_, String, _, _, Option<_>) = source?;
+            let (key, location) = (SourceKey { hash, options }, location.map(Location));
+            by_name.entry(name(&path)).or_default().push(Version { id, path, key, location });
         }
-        let folder = self.path().parent().unwrap_or(Path::new(""));
+        let database = sibling(self.path(), "");
+        let (folder, mut located) = (database.parent().unwrap_or(&database), Vec::new());
         for (path, key) in read.iter().filter(|(path, _)| path != "-") {
-            let Some(namesakes) = by_name.get(&name(path)).filter(|all| all.len() > 1) else {
+            let (Some(namesakes), Ok(file)) =
+                (by_name.get(&name(path)), Path::new(path).canonicalize())
+            else {
                 continue;
             };
-            let Ok(file) = Path::new(path).canonicalize() else { continue };
+            let here = Location::new(&file, folder);
             // A path is stored as it was given: if it leads nowhere from here, then most likely
             // from the database's folder.
-            let is_of_file = |version: &&Version| {
+            let leads_here = |version: &Version| {
                 let theirs = Path::new(&version.path).canonicalize();
                 let theirs = theirs.or_else(|_| folder.join(&version.path).canonicalize());
                 theirs.is_ok_and(|theirs| theirs == file)
             };
-            let versions: Vec<_> = namesakes.iter().filter(is_of_file).collect();
-            if let Some(latest) = versions.iter().find(|version| version.key == *key) {
-                self.put_last(latest, &versions)?;
+            let is_of_file = |version: &&Version| match version.location {
+                Some(location) => location.is_like(here),
+                None => leads_here(version),
+            };
+            let is_latest = |it: &&Version| it.key == *key && (is_of_file(it) || leads_here(it));
+            let Some(latest) = namesakes.iter().find(is_latest) else { continue };
+            located.extend((latest.location != Some(here)).then_some([here.0, latest.id]));
+            if namesakes.len() > 1 {
+                self.put_last(latest, namesakes.iter().filter(is_of_file))?;
             }
         }
-        Ok(())
+        if located.is_empty() {
+            return Ok(());
+        }
+        let transaction = self.begin()?;
+        let mut update =
+            self.connection.prepare("UPDATE source_rows SET location = ? WHERE id = ?")?;
+        located.into_iter().try_for_each(|values| update.execute(values).map(drop))?;
+        transaction.commit()
     }
 
-    fn put_last(&self, latest: &Version, versions: &[&Version]) -> Result<()> {
+    fn put_last<'v>(
+        &self,
+        latest: &Version,
+        versions: impl Iterator<Item = &'v Version>,
+    ) -> Result<()> {
         let is_current = "SELECT 1 FROM source_rows WHERE id = ? AND superseded_by IS NULL";
         let mut earlier = Vec::new();
         // The same content, read with other flags, is no earlier version.
-        for other in versions.iter().filter(|other| other.key.hash != latest.key.hash) {
+        for other in versions.filter(|other| other.key.hash != latest.key.hash) {
             if self.connection.prepare_cached(is_current)?.exists([other.id])?
                 && self.connection.prepare_cached(SHARES_A_PUZZLE)?.exists([other.id, latest.id])?
             {

@@ -104,7 +104,11 @@ pub fn force(position: &Position, mut truths: Vec<Truth>, effect: &Effect) -> bo
     truths.retain(|truth| !truth.is_empty());
     marks.into_iter().all(|mark| {
         let mut denied = position.clone();
-        if places { denied.remove(mark) } else { denied.place(mark) }
+        if places {
+            denied.remove(mark)
+        } else {
+            denied.place(mark)
+        }
         is_impossible(denied, &truths)
     })
 }
@@ -125,7 +129,8 @@ pub fn truths(
         truths.push(position.in_cell(cell).collect());
     }
     for base in (0..27).filter(|index| bases >> index & 1 == 1).map(house) {
-        let outside = |cell: usize| if in_cells >> cell & 1 == 1 { 0 } else { position.digits_in(cell) };
+        let outside =
+            |cell: usize| if in_cells >> cell & 1 == 1 { 0 } else { position.digits_in(cell) };
         let all = base.into_iter().fold(0, |all, cell| all | position.digits_in(cell));
         let only_inside = base.into_iter().fold(all, |left, cell| left & !outside(cell));
         for digit in pattern.digits & Digits::from_bits(only_inside) {

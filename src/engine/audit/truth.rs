@@ -17,7 +17,8 @@ pub fn is_impossible(position: Position, truths: &[Truth]) -> bool {
 }
 
 fn always_clashes(mut position: Position, truths: &[Truth], choices: &mut u32) -> bool {
-    let is_open = |truth: &&Truth| truth.iter().all(|&(cell, digit)| position.digits[cell] != digit);
+    let is_open =
+        |truth: &&Truth| truth.iter().all(|&(cell, digit)| position.digits[cell] != digit);
     let left = |truth: &&Truth| truth.iter().filter(|&&mark| position.has(mark)).count();
     let Some(tightest) = truths.iter().filter(is_open).min_by_key(left) else { return false };
     for &mark in tightest {

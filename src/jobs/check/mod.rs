@@ -16,7 +16,9 @@ use super::solve::{SolveRequest, work_through};
 use super::{Database, Feeder, Import, ImportRequest, KEPT, Order, Pipeline, keeping_work};
 use crate::adapters::input::{Item, ReadOptions, Source};
 use crate::adapters::output::{Output, check_writable};
-use crate::adapters::store::{Access, AttemptWriter, Check, Record, Store, Submission};
+use crate::adapters::store::{
+    Access, AttemptWriter, BatchWriter, Check, Record, Store, Submission,
+};
 use crate::engine::check::Verdict;
 use crate::engine::prose::{list, printable};
 use crate::engine::rating::Scale;

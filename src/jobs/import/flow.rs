@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 
 use crate::Context;
 use crate::adapters::input::{Entry, Fault, Item, Place, ReadOptions, Scope, Sink, Source};
-use crate::adapters::store::{self, Novelty, Part, PuzzleRow, SourceKey, SourceWriter, Store};
+use crate::adapters::store::{
+    self, BatchWriter, Novelty, Part, PuzzleRow, SourceKey, SourceWriter, Store,
+};
 use crate::error::{Error, Result};
 use crate::jobs::pipeline::{Feeder, Order, Pipeline};
 use crate::jobs::shard::Shard;

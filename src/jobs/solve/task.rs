@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::worker::{Attempt, MOST_STEPS, Trouble, Worker};
 use crate::adapters::store::{
-    Ambition, Extent, Pending, PendingPuzzle, Progress, Run, SolveWriter, Store,
+    Ambition, BatchWriter, Extent, Pending, PendingPuzzle, Progress, Run, SolveWriter, Store,
 };
 use crate::engine::prose::grouped;
 use crate::engine::solver::RuleSet;
@@ -43,24 +43,29 @@ impl Task {
         let pending = self.pending(store)?;
         let stage = context.stage(&self.run.name, Some(left));
         let mut writer = SolveWriter::new(store, &self.run)?;
+        let encoder = writer.encoder();
+        // Freeing the stored solves would take a twelfth of the writer's time, so the workers do.
+        let (discard, spent) = crossbeam_channel::unbounded();
         let ended = PIPELINE.run(
             context,
             move |feeder| feed(&pending, feeder),
-            || self.worker(),
-            |worker, puzzle, limit| worker.solve(puzzle, self.ambition.timeout, limit),
+            || (self.worker(), encoder.clone()),
+            |(worker, encoder), puzzle, limit| {
+                drop(spent.try_recv());
+                let Attempt { record, trouble } =
+                    worker.solve(puzzle, self.ambition.timeout, limit)?;
+                Some((encoder.encode(record), trouble))
+            },
             |attempts| {
                 let mut sorted: Vec<_> = attempts.iter().flatten().collect();
-                sorted.sort_unstable_by_key(|attempt| attempt.record.puzzle_id);
-                for Attempt { record, trouble } in &sorted {
-                    writer.renew(record)?;
-                    attempted.add(record);
-                    trouble.iter().for_each(|&trouble| tell(record.puzzle_id, trouble, context));
+                sorted.sort_unstable_by_key(|(solve, _)| solve.puzzle_id);
+                for (solve, trouble) in &sorted {
+                    writer.renew(solve)?;
+                    attempted.add(&solve.progress);
+                    trouble.iter().for_each(|&trouble| tell(solve.puzzle_id, trouble, context));
                 }
                 stage.advance(sorted.len() as u64);
-                // Freeing them would take a twelfth of the writer's time.
-                if !attempts.is_empty() {
-                    context.pool()?.spawn(move || drop(attempts));
-                }
+                attempts.into_iter().for_each(|attempt| _ = discard.send(attempt));
                 writer.save_if_due()?;
                 Ok(ControlFlow::Continue(()))
             },

@@ -73,13 +73,17 @@ fn merging_and_deleting_go_on_after_ctrl_c_at_any_moment() {
     let dir = imported(&many(1200));
     let unsolved = content(&dir, "puzzles.db");
     dir.run(&["solve"]).success();
-    stop_until_done(&dir, "INT", &["merge", "--db", "copy.db", "puzzles.db"]);
-    assert_holds(&dir, "copy.db", &content(&dir, "puzzles.db"));
+    // A new database starts as a copy, and one that is there is added to.
+    dir.write("filled.db", "");
+    for database in ["copy.db", "filled.db"] {
+        stop_until_done(&dir, "INT", &["merge", "--db", database, "puzzles.db"]);
+        assert_holds(&dir, database, &content(&dir, "puzzles.db"));
+    }
     stop_until_done(&dir, "INT", &["runs", "--delete", "classic"]);
     assert_holds(&dir, "puzzles.db", &unsolved);
     stop_until_done(&dir, "INT", &["sources", "--db", "copy.db", "--delete", "in.txt"]);
     dir.run(&["verify", "--db", "copy.db"]).success().says("0 puzzles");
-    assert_eq!(listing(&dir), ["copy.db", "in.txt", "puzzles.db"]);
+    assert_eq!(listing(&dir), ["copy.db", "filled.db", "in.txt", "puzzles.db"]);
 }
 
 #[test]

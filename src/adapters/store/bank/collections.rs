@@ -2,7 +2,7 @@
 
 use super::Member;
 use crate::adapters::store::sources::NOW;
-use crate::adapters::store::{PuzzleRow, SourceWriter, Store};
+use crate::adapters::store::{BatchWriter, PuzzleRow, SourceWriter, Store};
 use crate::engine::board::{Grid, Puzzle};
 use crate::error::Result;
 

@@ -8,7 +8,9 @@ use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
 
-use crate::adapters::store::{Novelty, Part, Place, PuzzleRow, SourceKey, SourceWriter, Store};
+use crate::adapters::store::{
+    BatchWriter, Novelty, Part, Place, PuzzleRow, SourceKey, SourceWriter, Store,
+};
 use crate::engine::board::{Grid, Puzzle};
 use crate::error::Result;
 

@@ -71,8 +71,7 @@ impl Store {
         filter: &Filter,
         mut visit: impl FnMut(Match) -> Result<()>,
     ) -> Result<()> {
-        let in_order =
-            |columns| format!("{} ORDER BY {}", filter.select(columns), filter.place());
+        let in_order = |columns| format!("{} ORDER BY {}", filter.select(columns), filter.place());
         if filter.collection.is_some() {
             let select = in_order("id, er, effort, class_id, key, position, level, label");
             let read = |row: &Row| {

@@ -26,7 +26,7 @@ impl Merger<'_> {
     /// The same rules give the same rows, so those that we have already are simply left. `sufficient`
     /// comes last, since it marks a solve as measured.
     pub(super) fn copy_needs(&self, theirs: &Run, ours: &Run) -> Result<()> {
-        let rule = "our_rule(rule_id)";
+        let rule = &*format!("{}(rule_id)", self.our_rule);
         for (table, what) in
             [("need_rows", rule), ("family_need_rows", "family"), ("sufficient_rows", rule)]
         {
@@ -95,16 +95,18 @@ impl Merger<'_> {
         {
             self.ours.context.check()?;
             let transaction = self.ours.begin()?;
-            for (table, columns) in [
+            for (table, columns, rule) in [
                 (
                     "attempt_rows",
-                    "verdict, wrong_cells, blank_cells, first_fault, guesses, our_rule(needed_id)",
+                    "verdict, wrong_cells, blank_cells, first_fault, guesses",
+                    "needed_id",
                 ),
-                ("move_rows", "seq, \"row\", col, digit, verdict, our_rule(rule_id)"),
+                ("move_rows", "seq, \"row\", col, digit, verdict", "rule_id"),
             ] {
                 let insert = format!(
                     "INSERT OR IGNORE INTO {table}
-                     SELECT ?2, ordinal, {columns} FROM theirs.{table} WHERE {within}"
+                     SELECT ?2, ordinal, {columns}, {}({rule}) FROM theirs.{table} WHERE {within}",
+                    self.our_rule
                 );
                 connection.execute(&insert, [theirs, ours, first, ATTEMPTS_AT_ONCE])?;
             }

@@ -3,6 +3,7 @@
 mod findings;
 mod solves;
 mod sources;
+mod start;
 
 use std::collections::HashMap;
 
@@ -81,11 +82,13 @@ const PUZZLE_IDS: &str = "CREATE TEMP TABLE IF NOT EXISTS puzzle_pairs (
     CROSS JOIN theirs.puzzle_rows AS p ON p.id = their_id AND p.fingerprint = pair.fingerprint";
 
 /// The merge of one other database, once its puzzles are ours too. Our connection has it as `theirs`,
-/// with the view `puzzle_ids` and the function `our_rule`.
+/// with the view `puzzle_ids`.
 struct Merger<'a> {
     ours: &'a Store,
     theirs: &'a Store,
     stage: &'a Stage<'a>,
+    /// As [`solves::translate`] gives it.
+    our_rule: &'static str,
 }
 
 impl Store {
@@ -102,7 +105,8 @@ impl Store {
         let mut index = PuzzleIndex::new(&self.connection)?;
         for theirs in others {
             let _attached = Attachment::new(&self.connection, &theirs.file(), "theirs")?;
-            let merger = Merger { ours: self, theirs, stage };
+            let our_rule = translate_rules(&self.connection)?;
+            let merger = Merger { ours: self, theirs, stage, our_rule };
             merger.pair_ids(&mut index)?;
             for run in theirs.runs()? {
                 summary.solves += merger.copy_run(&run)?;
@@ -119,15 +123,18 @@ impl Store {
     }
 }
 
+/// A rule that only they know has no id of ours, and so never counts as having the same.
+fn translate_rules(connection: &Connection) -> Result<&'static str> {
+    let rules =
+        "SELECT t.id, o.id FROM theirs.rule_rows AS t LEFT JOIN main.rule_rows AS o USING (key)";
+    let mut rules = connection.prepare(rules)?;
+    let rules = rules.query_map([], |row| row.try_into())?.collect::<Result<Vec<_>, _>>()?;
+    solves::translate(connection, "our_rule", &rules)
+}
+
 impl Merger<'_> {
     fn pair_ids(&self, index: &mut PuzzleIndex) -> Result<()> {
         let connection = &self.ours.connection;
-        let rules =
-            "SELECT t.id, o.id FROM theirs.rule_rows AS t JOIN main.rule_rows AS o USING (key)";
-        let mut rules = connection.prepare(rules)?;
-        let rules = rules.query_map([], |row| row.try_into())?.collect::<Result<Vec<_>, _>>()?;
-        solves::translate(connection, "our_rule", &rules)?;
-
         let transaction = self.ours.begin()?;
         connection.execute_batch(PUZZLE_IDS)?;
         let mut pairs = Rows::new("FAIL", "puzzle_pairs", "their_id, our_id, fingerprint");

@@ -7,7 +7,7 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Rows, params_from_iter};
 
 use super::Merger;
-use crate::adapters::store::{Part, Place, PuzzleRow, SourceKey, SourceWriter, Store};
+use crate::adapters::store::{BatchWriter, Part, Place, PuzzleRow, SourceKey, SourceWriter, Store};
 use crate::context::Stage;
 use crate::error::Result;
 
@@ -112,9 +112,14 @@ fn compare_series(
 }
 
 impl Merger<'_> {
-    /// Marks as superseded what is so in their database, unless our own versions say otherwise.
+    /// Takes over where the files were, and marks as superseded what is so in their database, unless our
+    /// own versions say otherwise.
     pub(super) fn copy_versions(&self) -> Result<()> {
         let connection = &self.ours.connection;
+        let locate = "UPDATE main.source_rows AS o SET location = t.location
+            FROM theirs.source_rows AS t
+            WHERE (t.hash, t.options, t.path) = (o.hash, o.options, o.path) AND o.location IS NULL";
+        connection.execute(locate, [])?;
         let mut select = connection.prepare(
             "WITH pairs AS (SELECT t.id AS their_id, t.superseded_by AS next_id, o.id AS our_id
                FROM theirs.source_rows AS t JOIN main.source_rows AS o USING (hash, options))

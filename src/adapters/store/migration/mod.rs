@@ -40,11 +40,32 @@ pub fn create(connection: &Connection) -> rusqlite::Result<()> {
     // It must be chosen before anything is written, hence the deferred transaction.
     connection
         .execute_batch("PRAGMA page_size = 16384; BEGIN; PRAGMA auto_vacuum = INCREMENTAL")?;
-    apply(connection, MIGRATIONS, || ())?;
+    apply(connection, &[&lasting_statements()], || ())?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     store_catalogue(connection)?;
-    connection.prepare("PRAGMA incremental_vacuum")?.query([])?.map(|_| Ok(())).count()?;
     connection.execute_batch("COMMIT")
+}
+
+/// What an empty file needs of the migrations: the last definition of each object, the numbers of
+/// `counter` and the statistics. The rest only moves rows, and takes longer than a small job.
+fn lasting_statements() -> String {
+    let (all, mut lasting) = (MIGRATIONS.concat().replace('\r', ""), Vec::new());
+    for statement in all.split_inclusive(";\n") {
+        let code = statement.lines().filter(|line| !line.starts_with("--"));
+        match code.flat_map(str::split_whitespace).take(3).collect::<Vec<_>>()[..] {
+            [_, _, name] if name.starts_with("temp.") => {}
+            [verb @ ("CREATE" | "DROP"), "TABLE" | "VIEW" | "INDEX", name] => {
+                let name = name.trim_end_matches(';');
+                lasting.retain(|&(earlier, _)| earlier != Some(name));
+                lasting.extend((verb == "CREATE").then_some((Some(name), statement)));
+            }
+            ["WITH", "RECURSIVE", "numbers"] | ["ANALYZE", ..] | [_, _, "sqlite_stat1"] => {
+                lasting.push((None, statement));
+            }
+            _ => {}
+        }
+    }
+    lasting.into_iter().map(|(_, statement)| statement).collect()
 }
 
 /// Migrates a database of an older `format`, in a transaction that the caller ends.

@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use crate::adapters::store::bulk::Rows;
+use crate::adapters::store::bulk::{Mark, Rows, Values};
 use crate::adapters::store::kinds::KindIds;
 use crate::adapters::store::runs::load_runs;
 use crate::adapters::store::solve_reader::SolveReader;
@@ -135,10 +135,13 @@ fn store(
 ) -> Result<()> {
     let mut update = connection.prepare_cached("UPDATE step_rows SET kind_id = ? WHERE id = ?")?;
     for (&kind, id) in trace.steps.iter().zip(step_base + 1..) {
-        update.execute([kinds.id(kind, connection)?, id])?;
+        update.execute([kinds.id(kind), id])?;
     }
-    let mut rows = Rows::new("FAIL", "reason_rows", reasons::ALL_COLUMNS);
-    reasons::write_all(trace, step_base, &kinds.rules, &mut rows);
+    kinds.save(connection)?;
+    let (mut values, mut rows) =
+        (Values::default(), Rows::new("FAIL", "reason_rows", reasons::ALL_COLUMNS));
+    reasons::write_all(trace, &kinds.rules, &mut values);
+    rows.append(&values, Mark::default()..values.mark(), step_base);
     rows.flush(connection)?;
     let mut update = connection.prepare_cached(
         "UPDATE use_rows SET first_seq = ?, last_seq = ?

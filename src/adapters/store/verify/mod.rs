@@ -8,6 +8,7 @@ use super::costs::{self, CostTotals};
 use super::rule_ids::RuleIds;
 use super::solve_reader::SolveReader;
 use super::{PuzzleRow, Run, Store};
+use crate::adapters::spares::Spares;
 use crate::engine::board::Puzzle;
 use crate::engine::solver::RuleSet;
 use crate::error::Result;
@@ -15,7 +16,7 @@ use crate::error::Result;
 /// How many problems are described.
 const DESCRIBED: usize = 20;
 
-/// One check takes between so many puzzles: enough to pay for its connection, and few enough to share
+/// One check takes between so many puzzles: enough to pay for its statements, and few enough to share
 /// the work evenly.
 const PUZZLES_AT_ONCE: [i64; 2] = [32, 4096];
 
@@ -95,7 +96,7 @@ pub struct Problems {
     pub count: u64,
 }
 
-/// A part of the work. Each has a connection of its own, and holds of any state that a writer commits.
+/// A part of the work. Each has a transaction of its own, and holds of any state that a writer commits.
 enum Check {
     Question(&'static str),
     Puzzles(RangeInclusive<i64>),
@@ -104,8 +105,8 @@ enum Check {
     Costs(i64),
 }
 
-struct Verifier {
-    store: Store,
+struct Verifier<'s> {
+    store: &'s Store,
     problems: Problems,
     done: VerifySummary,
 }
@@ -125,12 +126,20 @@ impl Store {
     pub fn verify(&self, problems: &mut Problems) -> Result<VerifySummary> {
         let (checks, opener) = (self.checks()?, self.opener()?);
         let stage = self.context.stage("verifying", Some(checks.len() as u64));
-        let results = self.context.map(&checks, |check| -> Result<_> {
-            let (problems, done) = Default::default();
-            let mut verifier = Verifier { store: opener.open()?, problems, done };
-            let ended = verifier.run(check);
-            stage.advance(1);
-            Ok((verifier.problems, verifier.done, ended))
+        // Opening a connection takes longer than the checks of a small database.
+        let connections = Spares::default();
+        let results = self.context.map(&checks, |check| {
+            connections.lend(
+                || opener.open(),
+                |store| {
+                    let _moment = store.connection.unchecked_transaction()?;
+                    let (problems, done) = Default::default();
+                    let mut verifier = Verifier { store, problems, done };
+                    let ended = verifier.run(check);
+                    stage.advance(1);
+                    Ok((verifier.problems, verifier.done, ended))
+                },
+            )
         })?;
         let mut all = VerifySummary::default();
         for result in results {
@@ -162,9 +171,8 @@ impl Store {
     }
 }
 
-impl Verifier {
+impl Verifier<'_> {
     fn run(&mut self, check: &Check) -> Result<()> {
-        self.store.connection.execute_batch("BEGIN")?;
         let run = |id| self.store.runs().map(|runs| runs.into_iter().find(|run| run.id == id));
         match check {
             Check::Question(question) => self.ask(question),
@@ -199,7 +207,7 @@ impl Verifier {
     }
 
     fn check_solves(&mut self, run: &Run, puzzles: &RangeInclusive<i64>) -> Result<()> {
-        let Store { connection, context, .. } = &self.store;
+        let Store { connection, context, .. } = self.store;
         let rules = RuleSet::from_keys(&run.rules).map_err(|cause| cause.to_string());
         SolveReader::new(connection, run)?.each(puzzles.clone(), |puzzle_id, solve| {
             let verdict = solve.map_err(|cause| cause.unspelled()).and_then(|(puzzle, record)| {
