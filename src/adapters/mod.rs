@@ -1,5 +1,6 @@
 //! Between the engine and the world. No adapter uses another: the jobs join them.
 
+pub mod arrange;
 pub mod chart;
 pub mod drawing;
 pub mod fields;

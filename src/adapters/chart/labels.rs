@@ -7,6 +7,7 @@ use super::backend::{Area, Drawn, Pixel};
 use super::lettering::{Face, Lettering};
 use super::model::Placing;
 use super::palette::{INK, PAPER, SLATE};
+use crate::adapters::arrange::Arrange;
 
 /// Half the height of a label.
 const HALF: i32 = 6;
@@ -99,7 +100,7 @@ fn surroundings() -> Vec<Pixel> {
         [CLOSE, 18, 34, 56, 84, 120, 170].map(|dx| [(dx, step * HALF), (-dx, step * HALF)])
     });
     let mut far: Vec<_> = far.flatten().collect();
-    far.sort_by_key(|&(dx, dy)| dx * dx + dy * dy);
+    far.arrange_by_key(|&(dx, dy)| dx * dx + dy * dy);
     far
 }
 

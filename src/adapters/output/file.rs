@@ -23,6 +23,8 @@ pub struct Output {
     writer: BufWriter<Target>,
 }
 
+type Work<'a> = Box<dyn FnOnce(&mut Output) -> Result<()> + 'a>;
+
 enum Target {
     Stream(Box<dyn Write + Send>),
     Device(Device),
@@ -56,11 +58,25 @@ impl Output {
     /// write to a database among `inputs`. So open that inside `work`, to have it closed with it.
     pub fn fill<T>(
         out: Option<&Path>,
-        stdout: impl Write + Send,
+        mut stdout: impl Write + Send,
         inputs: &[PathBuf],
         context: &Context,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
+        let mut done = None;
+        let work = |output: &mut Self| work(output).map(|result| done = Some(result));
+        Self::fill_by(Box::new(work), out, &mut stdout, inputs, context)?;
+        Ok(done.expect("the work has succeeded"))
+    }
+
+    /// Apart from [`Output::fill`], so that it is compiled once.
+    fn fill_by(
+        work: Work,
+        out: Option<&Path>,
+        stdout: &mut (dyn Write + Send),
+        inputs: &[PathBuf],
+        context: &Context,
+    ) -> Result<()> {
         let (out, locks) = (guard::file_named(out), guard::locks_of(inputs));
         let Some(path) = out else {
             let (sent, done) = relay(stdout, locks, context, |to| Self::stream(to).complete(work));
@@ -77,9 +93,9 @@ impl Output {
         })
     }
 
-    fn complete<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let done = work(&mut self)?;
-        self.commit().map(|()| done)
+    fn complete(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        work(&mut self)?;
+        self.commit()
     }
 
     /// Output to the front end's stream.

@@ -85,7 +85,7 @@ impl Database {
     pub fn export(
         &self,
         request: &ExportRequest,
-        stdout: impl Write + Send,
+        mut stdout: impl Write + Send,
         context: &Context,
     ) -> Result<ExportSummary> {
         let (options, inputs) = (&request.options, [self.path().to_owned()]);
@@ -108,7 +108,7 @@ impl Database {
                 chosen,
             })
         };
-        write(source, options, &inputs, stdout, context)
+        write(Box::new(source), options, &inputs, &mut stdout, context)
     }
 
     /// Writes these puzzles in this order, with options that were checked. The filter that found them gives the scale of their ratings
@@ -119,12 +119,13 @@ impl Database {
         filter: Filter,
         options: &ExportOptions,
         inputs: &[PathBuf],
-        stdout: impl Write + Send,
+        mut stdout: impl Write + Send,
         context: &Context,
     ) -> Result<ExportSummary> {
         let chosen = Chosen::Ids(chosen);
         let open = || Store::open(self.path(), Access::Read, context);
-        write(|| Ok(Source { store: open()?, filter, chosen }), options, inputs, stdout, context)
+        let source = || Ok(Source { store: open()?, filter, chosen });
+        write(Box::new(source), options, inputs, &mut stdout, context)
     }
 }
 
@@ -174,10 +175,10 @@ fn whole(
 
 /// The database is opened by `source`, once the output is ready, and closed before that has drained.
 fn write(
-    source: impl FnOnce() -> Result<Source>,
+    source: Box<dyn FnOnce() -> Result<Source> + '_>,
     options: &ExportOptions,
     inputs: &[PathBuf],
-    stdout: impl Write + Send,
+    stdout: &mut (dyn Write + Send),
     context: &Context,
 ) -> Result<ExportSummary> {
     let (format, inputs) = (options.format()?, &options.with_own(inputs));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::study::{Source, Study};
+use crate::adapters::arrange::Arrange;
 use crate::adapters::store::workbench::Workbench;
 use crate::error::Result;
 use crate::table::Table;
@@ -149,7 +150,7 @@ fn candidates(fields: &Table) -> Vec<(String, bool)> {
             found.push((!is_likely, key.into_owned(), has_numbers));
         }
     }
-    found.sort();
+    found.arrange_by(Ord::cmp);
     found.into_iter().map(|(_, key, has_numbers)| (key, has_numbers)).collect()
 }
 
@@ -218,6 +219,6 @@ fn ordered(rows: &Table, label: impl Fn(&str) -> String) -> Option<(Vec<String>,
         _ => sums[label].0 / sums[label].1,
     };
     let mut labels: Vec<_> = sums.keys().cloned().collect();
-    labels.sort_by(|a, b| place(a).total_cmp(&place(b)));
+    labels.arrange_by(|a, b| place(a).total_cmp(&place(b)));
     (labels.len() <= MOST_LABELS).then_some((labels, by_er))
 }

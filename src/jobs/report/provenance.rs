@@ -4,6 +4,7 @@ use super::facts::{Facts, without_paths};
 use super::lists::with_selection;
 use super::study::Study;
 use super::{ReportRequest, tables};
+use crate::adapters::arrange::Arrange;
 use crate::adapters::page::{Block, Section};
 use crate::adapters::store::Run;
 use crate::adapters::store::workbench::Workbench;
@@ -93,7 +94,7 @@ fn commands(facts: &Facts, fingerprints: &Table, request: &ReportRequest) -> Vec
     lines.extend(rows("rating-by-measure").next().map(|_| {
         let mut names: Vec<_> =
             rows("rating-by-measure").map(|row| row.text("against").replace('_', "-")).collect();
-        names.sort();
+        names.arrange_by(Ord::cmp);
         names.dedup();
         study.spell(command("measure").argument(names.join(",")))
     }));

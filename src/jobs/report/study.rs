@@ -7,6 +7,7 @@ use super::facts::named;
 use super::words::abridged;
 use super::{ReportRequest, names};
 use crate::Context;
+use crate::adapters::arrange::Arrange;
 use crate::adapters::chart::palette;
 use crate::adapters::store::Run;
 use crate::adapters::store::workbench::{Narrowing, Workbench, did_you_mean};
@@ -198,7 +199,7 @@ fn find_runs(
 ) -> Result<(Vec<(Run, u64)>, usize)> {
     let (mut offered, most) =
         if named.is_empty() { (workbench.store().runs()?, MOST_RUNS) } else { (named, usize::MAX) };
-    offered.sort_by_key(|run| {
+    offered.arrange_by_key(|run| {
         (run.name != "classic" && run.name != puzzles.scale.name(), run.name.clone())
     });
     offered.dedup();
@@ -209,7 +210,7 @@ fn find_runs(
         let tried = workbench.count_tried(puzzles, &run.name)?;
         runs.extend((tried > 0).then_some((run, tried)));
     }
-    runs.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+    runs.arrange_by(|a, b| a.0.name.cmp(&b.0.name));
     Ok((runs, offered.len()))
 }
 

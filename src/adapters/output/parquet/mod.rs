@@ -1,8 +1,8 @@
 //! Rows to a Parquet file, one row group at a time.
 //!
 //! Every column is stored as a dictionary and each row's place in it. The library writes the file
-//! around the pages, but not the pages: its encoder alone takes twice the work of reading the steps
-//! and encoding them here, and must know a column's type before its first row.
+//! around the pages, but not the pages: its encoder alone takes about as long as reading the steps and
+//! encoding them here, needs a long, fully optimised build, and must know a column's type before its first row.
 
 mod chunk;
 mod column;

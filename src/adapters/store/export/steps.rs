@@ -2,6 +2,7 @@
 
 use rusqlite::Transaction;
 
+use crate::adapters::arrange::Arrange;
 use crate::adapters::store::Store;
 use crate::adapters::store::error::unreadable;
 use crate::adapters::store::pack::PackedSteps;
@@ -93,7 +94,7 @@ impl Store {
              WHERE run_id = ? AND step_base IS NOT NULL ORDER BY puzzle_id",
         )?;
         let mut runs = self.runs()?;
-        runs.sort_by(|a, b| a.name.cmp(&b.name));
+        runs.arrange_by(|a, b| a.name.cmp(&b.name));
         for run in runs {
             let fresh =
                 || Solves { run: run.name.clone(), puzzles: Vec::new(), steps: Steps::default() };

@@ -5,6 +5,7 @@ use rusqlite::Params;
 use super::definition::Definition;
 use super::suggest::{did_you_mean, failure};
 use super::{NamedQuery, Workbench, text};
+use crate::adapters::arrange::Arrange;
 use crate::error::{Error, Result};
 use crate::spelling::command;
 
@@ -93,7 +94,7 @@ impl Workbench {
                 sql: row.text("sql").into_owned(),
             })
             .collect();
-        objects.sort_by_key(|object| !object.is_stable());
+        objects.arrange_by_key(|object| !object.is_stable());
         Ok(objects)
     }
 

@@ -1,6 +1,7 @@
 //! How the answers and moves that `check` judged fare against the difficulty of their puzzles.
 
 use super::section::{Section, bounds, chart, offset, rating_label};
+use crate::adapters::arrange::Arrange;
 use crate::adapters::chart::numbers::n_of;
 use crate::adapters::chart::palette::{self, Colour};
 use crate::adapters::chart::{Axis, Chart, Mark, Panel, Placing, extent, placed};
@@ -67,7 +68,7 @@ pub fn by_rating(facts: &Facts) -> Section {
 pub fn by_rule(facts: &Facts) -> Section {
     let (all, others) = series(facts, "accuracy-by-rule", "attempts");
     let mut rows: Vec<_> = all.iter().flat_map(|own| own.group.rows.iter().copied()).collect();
-    rows.sort_by(|a, b| {
+    rows.arrange_by(|a, b| {
         a.number("mean_er")
             .total_cmp(&b.number("mean_er"))
             .then(a.text("rule").cmp(&b.text("rule")))
@@ -106,7 +107,7 @@ pub fn first_faults(facts: &Facts) -> Section {
         .flat_map(|own| own.group.rows.iter().copied())
         .filter(|&row| is_needed(row))
         .collect();
-    rows.sort_by_key(|row| {
+    rows.arrange_by_key(|row| {
         Rule::from_key(&row.text("rule")).map(|rule| (rule == Rule::GUESS, rule.index()))
     });
     let most = Axis::counts("First faults", rows.iter().map(|row| row.number("faults") * 1.1));

@@ -1,6 +1,7 @@
 //! What the sources repeat, within themselves and of each other, and what could not be read.
 
 use super::section::{Section, chart};
+use crate::adapters::arrange::Arrange;
 use crate::adapters::chart::numbers::percent;
 use crate::adapters::chart::palette::{BLUE, Colour, GREY, SERIES, VERMILION};
 use crate::adapters::chart::{Axis, Mark, Panel, Placing, placed};
@@ -37,7 +38,7 @@ pub fn section(facts: &Facts) -> Section {
     if sources.len() < 2 && sources.iter().all(|&(_, row)| dropped(row) == 0) {
         return Section::Omitted;
     }
-    sources.sort_by_key(|&(_, row)| std::cmp::Reverse(dropped(row)));
+    sources.arrange_by_key(|&(_, row)| std::cmp::Reverse(dropped(row)));
     let shown = &sources[..sources.len().min(MOST_ROWS)];
     let mut chart = chart(
         "Copies and faulty records",

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::section::{Section, bounds, chart, is_single};
+use crate::adapters::arrange::Arrange;
 use crate::adapters::chart::numbers::{n_of, percent};
 use crate::adapters::chart::{Axis, Mark, Panel, Placing, Point, palette, placed};
 use crate::engine::prose::counted;
@@ -72,7 +73,7 @@ fn rank(line: &Group<'_>) -> Option<usize> {
 fn panel(title: String, lines: &[Group<'_>]) -> Panel {
     let mut ordered: Vec<_> = lines.iter().collect();
     // The grey lines lie under the others.
-    ordered.sort_by_key(|line| rank(line).map(Reverse));
+    ordered.arrange_by_key(|line| rank(line).map(Reverse));
     let mut marks = Vec::new();
     for line in ordered {
         let points: Vec<_> = placed(line.numbers("percent")).map(|(y, share)| (share, y)).collect();

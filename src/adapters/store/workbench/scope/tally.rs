@@ -12,6 +12,7 @@ use std::sync::Arc;
 use rusqlite::functions::Context as Row;
 
 use super::{LISTED, Narrowing, Reader, Workbench};
+use crate::adapters::arrange::Arrange;
 use crate::adapters::store::rule_ids::RuleIds;
 use crate::adapters::store::tally::Use;
 use crate::adapters::store::{Run, costs};
@@ -82,7 +83,7 @@ impl<'a> Tally<'a> {
     pub fn new(workbench: &'a Workbench, narrowing: &'a Narrowing) -> Result<Self> {
         let mut runs = workbench.store.runs()?;
         runs.retain(|run| narrowing.runs.as_ref().is_none_or(|kept| kept.contains(&run.name)));
-        runs.sort_by(|a, b| a.name.cmp(&b.name));
+        runs.arrange_by(|a, b| a.name.cmp(&b.name));
         let ids = RuleIds::load(workbench.connection())?.into();
         let chosen = workbench.chosen("puzzle_id", narrowing, Reader::ThisConnection)?;
         Ok(Self { workbench, narrowing, ids, runs, chosen, uses: None, patterns: None })
