@@ -100,13 +100,11 @@ fn is_harmless(text: &[u8]) -> bool {
 /// Whether a text is printable ASCII with no quote and no `barred`.
 #[inline]
 fn is_plain(text: &[u8], barred: u8) -> bool {
-    let are_plain = |bytes: [u8; 16]| {
+    let faults = |bytes: [u8; 16]| {
         // The bytes past ASCII are negative.
-        let (bytes, all) =
-            (i8x16::new(bytes.map(u8::cast_signed)), |byte: u8| i8x16::splat(byte as i8));
-        let special =
-            bytes.simd_eq(all(b'"')) | bytes.simd_eq(all(barred)) | bytes.simd_eq(all(0x7f));
-        (special | bytes.simd_lt(all(b' '))).none()
+        let bytes = i8x16::new(bytes.map(u8::cast_signed));
+        let is = |byte: u8| bytes.simd_eq(i8x16::splat(byte as i8));
+        is(b'"') | is(barred) | is(0x7f) | bytes.simd_lt(i8x16::splat(b' ' as i8))
     };
     // Its two ends may overlap, which spares a loop over single bytes.
     fn ends<const N: usize>(text: &[u8]) -> Option<[u8; 16]> {
@@ -114,10 +112,12 @@ fn is_plain(text: &[u8], barred: u8) -> bool {
         Some(std::array::from_fn(|at| if at < 8 { first[at % N] } else { last[at % N] }))
     }
     match text.last_chunk() {
-        Some(&last) => are_plain(last) && text.as_chunks().0.iter().all(|&bytes| are_plain(bytes)),
+        Some(&last) => {
+            text.as_chunks().0.iter().fold(faults(last), |all, &bytes| all | faults(bytes)).none()
+        }
         None => (ends::<8>(text).or_else(|| ends::<4>(text)).or_else(|| ends::<2>(text)))
             .or_else(|| ends::<1>(text))
-            .is_none_or(are_plain),
+            .is_none_or(|bytes| faults(bytes).none()),
     }
 }
 

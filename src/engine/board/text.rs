@@ -46,9 +46,9 @@ impl Board {
 
     /// The 729 pencil marks. A filled cell shows its digit.
     pub(crate) fn marks_to_ascii(&self) -> [u8; 729] {
-        /// The nine characters of each set of digits.
-        static SPELT: [[u8; 9]; 512] = {
-            let (mut all, mut at) = ([[b'.'; 9]; 512], 0);
+        /// The nine characters of each set of digits, padded so that one instruction copies them.
+        static SPELT: [[u8; 16]; 512] = {
+            let (mut all, mut at) = ([[b'.'; 16]; 512], 0);
             while at < 9 * 512 {
                 let (set, index) = (at / 9, at % 9);
                 if set >> index & 1 == 1 {
@@ -58,13 +58,15 @@ impl Board {
             }
             all
         };
-        let mut text = [0; 729];
-        for (cell, nine) in Cell::all().zip(text.as_chunks_mut().0) {
-            // A filled cell has no marks, and a branch on that would be mispredicted.
-            let placed = 1_usize << (self.grid().values()[cell.index()] % 16) >> 1;
-            *nine = SPELT[(self.marks(cell).bits() as usize | placed) % 512];
+        // A filled cell has no marks, and a branch on that would be mispredicted.
+        static PLACED: [u16; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+        let mut text = [0; 729 + 7];
+        for cell in Cell::all() {
+            let placed = PLACED[usize::from(self.grid().values()[cell.index()] % 16)];
+            let set = self.marks(cell).bits() as usize | usize::from(placed);
+            text[9 * cell.index()..][..16].copy_from_slice(&SPELT[set % 512]);
         }
-        text
+        *text.first_chunk().expect("it is longer")
     }
 }
 

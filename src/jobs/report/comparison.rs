@@ -148,7 +148,9 @@ fn verdict(facts: &Facts, workbench: &Workbench, sources: &[Compared<'_>]) -> Re
     let ranked = |having: fn(Row<'_>) -> u64, key: fn(Row<'_>) -> [f64; 2]| {
         let mut ranked: Vec<_> =
             sources.iter().copied().filter(|&(_, row)| having(row) > 0).collect();
-        ranked.arrange_by(|a, b| key(b.1).partial_cmp(&key(a.1)).unwrap_or(std::cmp::Ordering::Equal));
+        ranked.arrange_by(|a, b| {
+            key(b.1).partial_cmp(&key(a.1)).unwrap_or(std::cmp::Ordering::Equal)
+        });
         ranked
     };
     let by_rating = ranked(given, |row| [row.number("median_er"), row.number("mean_er")]);

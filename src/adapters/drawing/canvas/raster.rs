@@ -165,8 +165,8 @@ impl Image<'_> {
 
     fn line(&mut self, points: &[Point], pen: Pen) {
         let (reach, most) = (pen.width / 2.0 + 0.5, pen.width.min(1.0));
-        let mut covered = Vec::new();
-        for (from, to) in strokes(points, pen.dash) {
+        let (strokes, mut covered) = (strokes(points, pen.dash), Vec::new());
+        for &(from, to) in &strokes {
             let (dx, dy) = (to.0 - from.0, to.1 - from.1);
             let squared_length = (dx * dx + dy * dy).max(f32::EPSILON);
             let (top, bottom) = (from.1.min(to.1) - reach, from.1.max(to.1) + reach);
@@ -182,6 +182,10 @@ impl Image<'_> {
                     let along = ((at.0 - from.0) * dx + (at.1 - from.1) * dy) / squared_length;
                     let coverage = reach - distance(at, between(from, to, along.clamp(0.0, 1.0)));
                     let coverage = (coverage.min(most) * 255.0 + 0.5) as u8;
+                    if strokes.len() == 1 {
+                        self.blend(x, y, pen.colour, f32::from(coverage) / 255.0);
+                        continue;
+                    }
                     let so_far = &mut self.stroke[y * self.width + x];
                     if *so_far == 0 && coverage > 0 {
                         covered.push([x, y].map(|along| along as u32));

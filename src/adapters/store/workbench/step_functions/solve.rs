@@ -8,13 +8,15 @@ use hashbrown::hash_map::Entry;
 use crate::adapters::store::Store;
 use crate::adapters::store::error::unreadable;
 use crate::adapters::store::kinds::load_kinds;
+use crate::adapters::store::workbench::cells::Cells;
 use crate::engine::board::{Board, Candidate, Cell, Digit, Puzzle};
 use crate::engine::explain::{Narrator, Replay, Sentences};
 use crate::engine::limit::Limit;
 use crate::engine::rules::{Effect, Rule};
 use crate::engine::solver::RuleSet;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::spelling::command;
+use crate::table::ValueRef;
 
 /// One run's steps on one puzzle.
 pub struct StoredSolve {
@@ -56,22 +58,24 @@ impl Reader {
         let (mut solves, mut found) = (solves.query((run, ids.start(), ids.end()))?, Vec::new());
         while let Some(row) = solves.next()? {
             let (puzzle_id, grid, solution, base, count): (_, _, _, i64, u32) = row.try_into()?;
-            let mut rows = steps.query((base, count))?;
+            steps.raw_bind_parameter(1, base)?;
+            steps.raw_bind_parameter(2, count)?;
+            let mut rows = Cells::new(connection, &mut steps)?;
             let mut steps = Vec::with_capacity(count.min(1 << 10) as usize);
-            while let Some(row) = rows.next()? {
-                let kind: i64 = row.get(0)?;
+            loop {
+                let mut row = [ValueRef::Null; 2];
+                let (kind, text) = match (rows.next(&mut row)?, row) {
+                    (false, _) => break,
+                    (_, [ValueRef::Integer(kind), ValueRef::Text(text)]) => (kind, text),
+                    _ => return Err(damaged()),
+                };
                 // A writer may have added kinds.
                 if !self.kinds.contains_key(&kind) {
                     let all = load_kinds(connection)?.into_iter();
                     self.kinds.extend(all.map(|(id, kind)| (id, (kind.rule, kind.places))));
                 }
-                let text = row.get_ref(1)?.as_bytes().unwrap_or_default();
-                let read = |&(rule, places)| Some((rule, effect(places, text)?));
-                let Some(step) = self.kinds.get(&kind).and_then(read) else {
-                    let verify = command("verify");
-                    return Err(unreadable(format!("a step cannot be read; {verify} says which")));
-                };
-                steps.push(step);
+                let &(rule, places) = self.kinds.get(&kind).ok_or_else(damaged)?;
+                steps.push((rule, effect(places, text).ok_or_else(damaged)?));
             }
             let (run, puzzle) = (run.into(), Puzzle { grid, solution });
             found.push(StoredSolve {
@@ -139,6 +143,10 @@ impl StoredSolve {
         *at = index;
         &replay.board
     }
+}
+
+fn damaged() -> Error {
+    unreadable(format!("a step cannot be read; {} says which", command("verify")))
 }
 
 /// The effect of a row of `step_rows`.
