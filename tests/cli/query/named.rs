@@ -252,6 +252,20 @@ fn a_blank_parameter_is_none_and_the_quick_counts_are_those_of_the_plain_sql() {
 }
 
 #[test]
+fn a_count_with_too_many_groups_to_hold_is_still_that_of_the_plain_sql() {
+    let dir = small_library();
+    let writer = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
+    let more = "PRAGMA foreign_keys = OFF;
+        CREATE TEMP TABLE more AS SELECT solve_rows.* FROM solve_rows, counter WHERE n <= 130;
+        UPDATE more SET puzzle_id = 100 + rowid, micros = rowid;
+        INSERT INTO solve_rows SELECT * FROM more";
+    writer.execute_batch(more).unwrap();
+    let plain = dir.sql(&std::fs::read_to_string(project_file("reports/timing.sql")).unwrap());
+    assert!(plain.starts_with("classic|10480|"), "{plain}");
+    assert_eq!(rows(&dir, &["timing"]), plain);
+}
+
+#[test]
 fn every_share_has_the_bounds_of_the_sql_functions() {
     let dir = small_library();
     dir.run(&["measure", "--run", "classic"]).success();

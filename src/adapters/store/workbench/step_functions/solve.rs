@@ -18,6 +18,9 @@ use crate::error::{Error, Result};
 use crate::spelling::command;
 use crate::table::ValueRef;
 
+/// Weak rules take thousands of steps on a puzzle, so a range of solves is cut short after this many.
+const MOST_STEPS: usize = 1 << 14;
+
 /// One run's steps on one puzzle.
 pub struct StoredSolve {
     pub run: String,
@@ -43,7 +46,7 @@ impl Reader {
         Self { store, kinds: HashMap::new(), narrators: HashMap::new() }
     }
 
-    /// The solves of these puzzles that have stored steps, in order.
+    /// The solves of these puzzles that have stored steps, in order: all, or else as many as memory allows.
     pub fn read(&mut self, run: &str, ids: RangeInclusive<i64>) -> Result<Vec<StoredSolve>> {
         let connection = &self.store.connection;
         let mut solves = connection.prepare_cached(
@@ -56,7 +59,10 @@ impl Reader {
             "SELECT kind_id, candidates FROM step_rows WHERE id > ?1 AND id <= ?1 + ?2 ORDER BY id",
         )?;
         let (mut solves, mut found) = (solves.query((run, ids.start(), ids.end()))?, Vec::new());
-        while let Some(row) = solves.next()? {
+        let mut total = 0;
+        while total < MOST_STEPS
+            && let Some(row) = solves.next()?
+        {
             let (puzzle_id, grid, solution, base, count): (_, _, _, i64, u32) = row.try_into()?;
             steps.raw_bind_parameter(1, base)?;
             steps.raw_bind_parameter(2, count)?;
@@ -77,6 +83,7 @@ impl Reader {
                 let &(rule, places) = self.kinds.get(&kind).ok_or_else(damaged)?;
                 steps.push((rule, effect(places, text).ok_or_else(damaged)?));
             }
+            total += steps.len();
             let (run, puzzle) = (run.into(), Puzzle { grid, solution });
             found.push(StoredSolve {
                 run,
