@@ -1,7 +1,7 @@
 //! The text of one puzzle to a grid.
 
 pub use super::sign::{Sign, is_blank, is_cell, signs, unusual_blank};
-use crate::engine::board::{Cell, Digit, Digits, Grid, Puzzle};
+use crate::engine::board::{Cell, Digit, Digits, Grid};
 
 /// Where to look when a layout is not read.
 pub const LAYOUTS: &str = "docs/input.md lists the layouts that are";
@@ -53,6 +53,12 @@ pub enum CellError {
     Rows(usize),
     #[error("column {0} does not hold one cell")]
     Column(usize),
+    #[error(
+        "the layout does not show where the grid starts; write out its blanks and name its columns"
+    )]
+    Edges,
+    #[error("a solution with a list of the cells to show, a layout that is not read; {LAYOUTS}")]
+    Mask,
     #[error("{0}, a layout that is not read; {LAYOUTS}")]
     Layout(&'static str),
     #[error("line {0} has no row, column and value")]
@@ -87,13 +93,6 @@ impl Cells {
 
     pub fn is_nearly_full(&self) -> bool {
         self.grid.clues() >= NEARLY_FULL
-    }
-
-    /// Whether it is a proper puzzle, a solution or pencil marks. This settles where a grid's edges are
-    /// when its file does not.
-    pub fn is_sound(&self) -> bool {
-        let is_settled = self.is_full() || self.marks.is_some();
-        self.grid.conflict().is_none() && (is_settled || Puzzle::new(self.grid).is_ok())
     }
 
     /// How many different digits it has.
@@ -171,14 +170,24 @@ pub fn read(signs: &[Sign]) -> Reading {
     }
 }
 
-/// Of the ways to read some cells, the first that is a proper puzzle, or else the first with no clash.
-pub fn likeliest(readings: Vec<Reading>) -> Option<Reading> {
-    let is_only = readings.len() == 1;
-    readings.into_iter().min_by_key(|reading| match reading {
-        Ok(cells) if is_only || cells.is_sound() => 0,
-        Ok(cells) if cells.grid.conflict().is_none() => 1,
-        _ => 2,
-    })
+/// Whether no digit repeats in a house. No other rule of Sudoku has a say in how a file is read, and this
+/// one only where the layout leaves a grid's edges in doubt.
+pub fn fits(reading: &Reading) -> bool {
+    reading.as_ref().is_ok_and(|cells| cells.grid.conflict().is_none())
+}
+
+/// The first of the ways with the highest rank, and whether another has that rank too.
+pub fn best<R: Ord, T>(ways: impl Iterator<Item = (R, T)>) -> Option<(T, bool)> {
+    let mut ways: Vec<_> = ways.collect();
+    ways.sort_by(|a, b| b.0.cmp(&a.0));
+    let is_tied = ways.len() > 1 && ways[0].0 == ways[1].0;
+    ways.into_iter().next().map(|(_, way)| (way, is_tied))
+}
+
+/// Of the ways to read some cells, the only one that [`fits`], or else the first.
+pub fn likeliest(readings: impl Iterator<Item = Reading>) -> Option<Reading> {
+    let (reading, is_tied) = best(readings.map(|reading| (fits(&reading), reading)))?;
+    Some(if is_tied && fits(&reading) { Err(CellError::Edges) } else { reading })
 }
 
 fn grid_of(text: &str, value: impl Fn(char) -> Option<u8>) -> Grid {

@@ -163,7 +163,7 @@ impl Unpacker<'_> {
                 self.file(&copy, &mut &copy, None, out)
             }
             Kind::Text => {
-                let bytes = Box::new(encoding::to_utf8(&start, whole));
+                let bytes = BufReader::with_capacity(1 << 16, encoding::to_utf8(&start, whole));
                 self.content.text(&mut Text::new(bytes, self.pace), out)
             }
         }

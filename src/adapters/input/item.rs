@@ -158,11 +158,6 @@ impl Entry {
         self.fields
     }
 
-    /// Adds a text to `fields`.
-    pub(super) fn add_field(&mut self, name: &str, text: &str) {
-        fields::add_text(&mut self.fields, name, text);
-    }
-
     /// The entry without its fields and its text, which may be long.
     pub fn slim(self) -> Self {
         Self { fields: None, text: None, ..self }

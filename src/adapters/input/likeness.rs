@@ -27,7 +27,7 @@ pub fn is_plain(reading: &Reading) -> bool {
         Ok(cells) => cells.variety() >= LEAST_VARIETY || cells.marks.is_some(),
         Err(CellError::Length(cells)) => *cells >= FEWEST_IN_A_WORD,
         Err(CellError::Size(side)) => *side > 4,
-        Err(error) => *error != CellError::Number,
+        Err(error) => !matches!(error, CellError::Number | CellError::Mask),
     }
 }
 
@@ -79,11 +79,11 @@ pub fn spans(text: &str) -> Vec<Span> {
     if has_puzzle && text.len() - covered < 81 {
         return found;
     }
-    let mut rare = grouped(text);
+    let mut rare = if text.len() < FEWEST_CELLS { Vec::new() } else { grouped(text) };
     if !has_puzzle && !rare.iter().any(|span| span.reading.is_ok()) {
         let other = coded(text)
             .or_else(|| spaced_span(text))
-            .or_else(|| rare.is_empty().then(|| punctuated(text))?);
+            .or_else(|| punctuated(text).filter(|it| rare.is_empty() || it.reading.is_ok()));
         rare = other.map_or(rare, |span| vec![span]);
     }
     for rare in rare {
@@ -97,19 +97,6 @@ pub fn spans(text: &str) -> Vec<Span> {
         found.push(Span { range: 0..text.len(), reading: Err(CellError::Number) });
     }
     found
-}
-
-/// Whether a line has nine cells or so side by side, as the row of a grid has.
-pub fn is_like_a_row(text: &str) -> bool {
-    let words: Vec<_> = words(text, is_in_word).map(|range| &text[range]).collect();
-    let is_cells = |word: &&str| word.chars().all(is_cell);
-    words.chunk_by(|a, b| a.len() == b.len() && is_cells(a) && is_cells(b)).any(|run| {
-        let cells = run.concat();
-        is_cells(&run[0])
-            && matches!(run[0].len(), 1 | 3 | 9)
-            && (9..=10).contains(&cells.len())
-            && cells.matches(is_blank).count() >= 2
-    })
 }
 
 /// Whether the text has a huge number such as `4.0001E+80`.
@@ -150,7 +137,7 @@ fn is_attempt(signs: &[Sign]) -> bool {
         ..16 => false,
         16..30 => chars().all(|c| c.is_ascii_digit() || c == '.'),
         _ if is_ruler => false,
-        30..70 => cells * 10 >= length * 9,
+        30..70 => cells * 10 >= length * 9 || count(is_blank) * 2 >= length,
         70.. => cells * 4 >= length * 3 || count(is_blank) * 4 >= length,
     }
 }
@@ -219,15 +206,11 @@ struct Group<'t> {
 fn grouped(text: &str) -> Vec<Span> {
     let mut end = 0;
     let group = |range: Range<usize>| {
-        let is_apart =
-            text[std::mem::replace(&mut end, range.end)..range.start].contains(['=', ':']);
+        let before = &text[std::mem::replace(&mut end, range.end)..range.start];
         let (text, sign) = (&text[range.clone()], Sign::of(&text[range.clone()]));
-        let width = if sign.is_some_and(|sign| !matches!(sign, Sign::Number(_))) {
-            1
-        } else {
-            cells::signs(text).len()
-        };
-        Group { range, text, sign, width, is_apart }
+        let is_single = sign.is_some_and(|sign| !sign.is_long());
+        let width = if is_single { 1 } else { cells::signs(text).len() };
+        Group { range, text, sign, width, is_apart: before.contains(['=', ':']) }
     };
     let groups: Vec<_> = words(text, is_in_word).map(group).collect();
     // A group may have one slip, and a long one a few.
@@ -235,25 +218,19 @@ fn grouped(text: &str) -> Vec<Span> {
         let slips = || group.text.matches(|c| !is_cell(c) && c != '+').count();
         group.sign.is_some() || group.width <= 28 && slips() <= (group.width / 4).max(1)
     };
-    let whole = |groups: &[Group]| -> Vec<Span> {
-        groups
-            .chunk_by(|a, b| a.width == b.width && (!b.is_apart || a.is_apart))
-            .flat_map(even)
-            .collect()
+    let others = |groups: &[Group]| -> Vec<Span> {
+        groups.chunk_by(|a, b| is_cells(a) && is_cells(b)).filter_map(uneven).collect()
     };
-    let mut found = whole(&groups);
-    let is_joined = |a: &Group, b: &Group| is_cells(a) && is_cells(b);
-    // One `=` or `:` may be a slip, which leaves two halves that are each too short to notice.
-    let has_slip = |run: &&[Group]| run[1..].iter().filter(|group| group.is_apart).count() == 1;
-    let runs = groups.chunk_by(|a, b| is_joined(a, b) && !b.is_apart);
-    for run in runs.chain(groups.chunk_by(is_joined).filter(has_slip)) {
-        let is_free = |other: &Span| {
-            !found.iter().any(|span| {
-                span.range.start < other.range.end && other.range.start < span.range.end
-            })
-        };
-        found.extend(pencil_marks(run).or_else(|| uneven(run)).filter(is_free));
+    let (mut found, mut start, mut end) = (Vec::new(), 0, 0);
+    for run in groups.chunk_by(|a, b| a.width == b.width && (!b.is_apart || a.is_apart)) {
+        let whole = even(run);
+        if !whole.is_empty() {
+            found.extend(others(&groups[start..end]).into_iter().chain(whole));
+            start = end + run.len();
+        }
+        end += run.len();
     }
+    found.extend(others(&groups[start..]));
     found
 }
 
@@ -274,29 +251,21 @@ fn even(run: &[Group]) -> Vec<Span> {
         };
         span_of(run, reading).filter(|span| span.reading.as_ref().map_or(true, is_convincing))
     };
-    let marks = (total == 729).then(|| read(run)).flatten().filter(|span| span.reading.is_ok());
     // Nine puzzles in a list are not pencil marks, in which each digit keeps to its place.
     let is_placed = |group: &Group| {
         group.text.bytes().zip(b'1'..).all(|(byte, digit)| byte == digit || is_blank(byte.into()))
     };
-    match marks {
-        Some(marks) if width != 9 || run.iter().all(is_placed) => vec![marks],
-        _ => run.chunks(81 / width).filter_map(read).collect(),
-    }
+    let is_marks = total == 729 && width == 9 && run.iter().all(is_placed);
+    run.chunks(if is_marks { 81 } else { 81 / width }).filter_map(read).collect()
 }
 
-/// A word of candidates for each cell.
-fn pencil_marks(run: &[Group]) -> Option<Span> {
-    (run.len() == 81).then_some(())?;
-    let marks = |group: &Group| Sign::or_marks(group.text).filter(|sign| sign.marks().is_some());
-    let signs: Option<Vec<_>> = run.iter().map(marks).collect();
-    span_of(run, cells::read(&signs?))
-        .filter(|span| span.reading.as_ref().is_ok_and(|c| c.variety() > 0 || c.marks.is_some()))
-}
-
-/// Groups that make no grid, even if they add up to 81 cells.
+/// A word of candidates for each cell, or else groups that make no grid even if they have 81 cells.
 fn uneven(run: &[Group]) -> Option<Span> {
-    if let Some(signs) = run.iter().map(|group| group.sign).collect::<Option<Vec<_>>>() {
+    let marks = |group: &Group| Sign::or_marks(group.text).filter(|sign| sign.marks().is_some());
+    let signs = |sign: fn(&Group) -> Option<Sign>| run.iter().map(sign).collect::<Option<Vec<_>>>();
+    if let Some(marks) = signs(marks).filter(|_| run.len() == 81) {
+        return span_of(run, cells::read(&marks));
+    } else if let Some(signs) = signs(|group| group.sign) {
         return span_of(run, in_signs(&signs)?);
     }
     // A row of a table may start with its number.
@@ -304,29 +273,19 @@ fn uneven(run: &[Group]) -> Option<Span> {
     let is_most = |is: &dyn Fn(&Group) -> bool| {
         run.iter().filter(|&group| is(group)).count() * 10 >= run.len() * 6
     };
-    let is_decimal = |group: &Group| {
-        group.text.len() < 9
-            && group.text.trim_matches('.') == group.text
-            && group.text.contains('.')
-            && group.text.parse::<f64>().is_ok()
+    let is_decimal = |it: &Group| {
+        it.width < 9 && it.text.trim_matches('.').contains('.') && it.text.parse::<f64>().is_ok()
     };
     let total: usize = run.iter().map(|group| group.width).sum();
     let blanks: usize = run.iter().map(|group| group.text.matches(is_blank).count()).sum();
     let is_regular = [1, 3, 9, 27].into_iter().any(|width| is_most(&|group| group.width == width));
-    if total < FEWEST_CELLS
-        || blanks * 5 < total
-        || blanks >= total
-        || !is_regular
-        || is_most(&is_decimal)
-    {
-        return None;
-    }
+    let is_meant = total >= FEWEST_CELLS && blanks * 5 >= total && blanks < total && is_regular;
     let error = match run.iter().position(|group| group.width != 9) {
         Some(at) if run.len() == 9 => CellError::Row { row: at + 1, cells: run[at].width },
         _ if total != 81 => CellError::Length(total),
         _ => CellError::Rows(run.len()),
     };
-    span_of(run, Err(error))
+    span_of(run, Err(error)).filter(|_| is_meant && !is_most(&is_decimal))
 }
 
 /// Cells with a space for a blank: at the start of the line, or at its end after a label.
@@ -351,66 +310,47 @@ fn spaced_span(line: &str) -> Option<Span> {
     ranges.into_iter().flatten().find_map(read)
 }
 
-/// A position in a code of its own: marks in braces, a link, or a number for each given.
+/// A position in a code of its own: a link, or a number for each given.
 fn coded(line: &str) -> Option<Span> {
-    let braced = |word: &str| {
-        let mut signs = Vec::new();
-        for part in word.split_inclusive(['}', ']', ')']) {
-            let (digits, marks) = part.split_at(part.find(['{', '[', '(']).unwrap_or(part.len()));
-            signs.extend(cells::signs(digits));
-            if !marks.is_empty() {
-                signs.push(Sign::Marks(Sign::or_marks(marks)?.marks()?));
-            }
-        }
-        (signs.len() == 81 && word.len() > 81).then(|| cells::read(&signs))
-    };
     // SudokuWiki has two figures of base 36 for a cell: a given, 9 more for a player's digit, or 18 more
     // than the bits of its marks.
-    let packed = |word: &str| {
-        let cell = |at: usize| match u16::from_str_radix(word.get(at..at + 2)?, 36).ok()? {
-            given @ ..10 => Some(Sign::Char(char::from(b'0' + given as u8))),
-            played @ ..19 => Digit::new(played as u8 - 9).map(Sign::Entered),
-            _ => Some(Sign::BLANK),
-        };
-        (3..165).step_by(2).map(cell).collect::<Option<Vec<_>>>().map(|signs| cells::read(&signs))
+    let cell = |at: usize| match u16::from_str_radix(line.get(at..at + 2)?, 36).ok()? {
+        given @ ..10 => Some(Sign::Char(char::from(b'0' + given as u8))),
+        played @ ..19 => Digit::new(played as u8 - 9).map(Sign::Entered),
+        _ => Some(Sign::BLANK),
     };
-    let found = words(line, |c| !c.is_whitespace() && !"\"'<>,;".contains(c)).find_map(|range| {
-        let word = Some(&line[range.clone()]).filter(|word| word.len() > 40)?;
-        if let Some(at) = word.find("S9B").filter(|at| word.len() >= at + 165) {
-            return Some(Span {
-                range: range.start + at..range.start + at + 165,
-                reading: packed(&word[at..])?,
-            });
-        }
-        let is_code = |part: &str| {
-            part.len() >= 30 && part.matches(['-', '_']).count() < 3 && !part.contains('.')
-        };
-        let is_link = word.contains("://") && word.to_lowercase().contains("sudoku");
-        let is_link = is_link
-            && word.split(['=', '#', '?', '&', '/']).any(is_code)
-            && self::words(word, is_in_word).all(|it| self::word(&word[it]).is_none());
-        Some(Span {
-            range,
-            reading: braced(word)
-                .or(is_link.then_some(Err(CellError::Layout("a link with a code"))))?,
-        })
+    let packed = line.find("S9B").and_then(|at| {
+        let signs: Option<Vec<_>> = (at + 3..at + 165).step_by(2).map(cell).collect();
+        Some(Span { range: at..at + 165, reading: cells::read(&signs?) })
     });
-    let mut numbers = line.split([' ', ',']).filter(|word| !word.is_empty());
-    let is_triples = numbers.clone().count() >= 17
-        && numbers.all(|it| it.len() == 3 && it.parse::<u16>().is_ok());
-    let triples =
-        Err(CellError::Layout("a list of three-digit numbers, such as row, column and digit"));
-    found.or(is_triples
-        .then_some(Span { range: 0..line.len(), reading: triples })
-        .filter(|_| line.split([' ', ',']).count() != 27))
+    let is_code = |it: &str| {
+        it.len() >= 30
+            && it.matches(['-', '_']).count() < 3
+            && !it.contains('.')
+            && word(it).is_none()
+    };
+    let is_link = |it: &str| {
+        it.contains("://")
+            && it.to_lowercase().contains("sudoku")
+            && it.split(['=', '#', '?', '&', '/', ')']).any(is_code)
+    };
+    let numbers = || line.split([' ', ',']).filter(|word| !word.is_empty());
+    let is_triples = numbers().all(|it| it.len() == 3 && it.parse::<u16>().is_ok());
+    let layout = match line.split_whitespace().any(is_link) {
+        true => Some("a link with a code"),
+        false => (is_triples && numbers().count() >= 17)
+            .then_some("a list of three-digit numbers, such as row, column and digit"),
+    };
+    packed.or(layout.map(|it| Span { range: 0..line.len(), reading: Err(CellError::Layout(it)) }))
 }
 
-/// A word of 81 characters with punctuation in it: as symbols, or as a slip among digits.
+/// A word of 81 cells with punctuation in it: as symbols, around pencil marks, or as a slip among digits.
 fn punctuated(line: &str) -> Option<Span> {
     let apart =
         [|c: char| !c.is_whitespace(), |c: char| !c.is_whitespace() && !",;\"'<>".contains(c)];
     apart.into_iter().flat_map(|is_inside| words(line, is_inside)).find_map(|range| {
-        let text = Some(&line[range.clone()]).filter(|text| text.chars().count() == 81)?;
+        let text = Some(&line[range.clone()])
+            .filter(|it| it.len() > 80 && cells::signs(it).len() == 81)?;
         let reading = word(text)?;
         let is_meant = match &reading {
             Ok(cells) => is_convincing(cells),

@@ -6,8 +6,11 @@ pub const LINE: usize = 1 << 20;
 /// Why a line over [`LINE`] is a fault.
 pub const LONG_LINE: &str = "the line is longer than the limit of 1 MiB";
 
+/// Why a value over [`LINE`] ends its file.
+pub const LONG_VALUE: &str = "a value is longer than the limit of 1 MiB";
+
 /// A line over [`LINE`] is skipped. One that is still going after this many bytes ends the file.
-pub const SKIPPED_LINE: usize = 256 << 20;
+pub const SKIPPED_LINE: u64 = 256 << 20;
 
 /// The lines of text, comments apart, that may pass without a grid.
 pub const PROSE_LINES: usize = 10_000;

@@ -61,6 +61,13 @@ pub fn is_solution(name: &str) -> bool {
     role(name) == Role::Solution
 }
 
+/// Whether a cell's record may name its puzzle under this name.
+pub fn is_owner(name: &str) -> bool {
+    let start =
+        |it: &&str| name.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it));
+    ["puzzle", "sudoku", "game", "grid", "board"].iter().any(start)
+}
+
 /// The name of a column that has none.
 pub fn unnamed(index: usize) -> String {
     format!("column{}", index + 1)

@@ -13,57 +13,38 @@ const SDK_TAGS: [(&str, &str); 7] = [
     ("#U", "url"),
 ];
 
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+pub const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// Words that tools print beside numbers when they have made or solved puzzles.
-const TOOL_WORDS: [&str; 8] =
-    ["time", "elapsed", "took", "solved", "solution", "solutions", "generated", "puzzles"];
+const TOOL_WORDS: &str = "time elapsed took solved solution solutions generated puzzles";
 
-const TIME_UNITS: [&str; 12] = [
-    "s",
-    "ms",
-    "us",
-    "µs",
-    "ns",
-    "sec",
-    "secs",
-    "msec",
-    "second",
-    "seconds",
-    "milliseconds",
-    "microseconds",
-];
+const TIME_UNITS: &str = "s ms us µs ns sec secs msec second seconds milliseconds microseconds";
 
-/// A line that holds no grid.
-pub struct Note {
-    pub line: u64,
-    pub text: String,
-}
+/// What NumPy's `savetxt` writes after a digit.
+const NUMPY_ZEROS: &str = ".000000000000000000e+00";
 
-impl Note {
-    pub fn is_comment(&self) -> bool {
-        is_comment(&self.text)
-    }
-
-    /// False if it is as long as a puzzle and has no words, as no title is.
-    pub fn may_be_title(&self) -> bool {
-        let is_long = |word: &str| word.len() >= 70 && !word.contains([',', ';', '/']);
-        // A header may number its columns, but has few blanks.
-        let is_header =
-            self.text.contains([',', ';', '\t']) && self.text.matches(is_blank).count() < 20;
-        let is_wordless = self.text.matches(char::is_alphabetic).count() < 20 && !is_header;
-        !(self.text.split_whitespace().any(is_long) || self.text.len() >= 70 && is_wordless)
-    }
-
-    /// The note without its numbers, which is the same for `Puzzle 1` and `Puzzle 2`.
-    pub fn pattern(&self) -> String {
-        self.text.trim().replace(|c: char| c.is_ascii_digit(), "")
-    }
+/// False if a line is as long as a puzzle and has no words, as no title is.
+pub fn may_be_title(line: &str) -> bool {
+    let is_long = |word: &str| word.len() >= 70 && !word.contains([',', ';', '/']);
+    // A header may number its columns, but has few blanks.
+    let is_header = line.contains([',', ';', '\t']) && line.matches(is_blank).count() < 20;
+    let is_wordless = line.matches(char::is_alphabetic).count() < 20 && !is_header;
+    !(line.split_whitespace().any(is_long) || line.len() >= 70 && is_wordless)
 }
 
 /// A line without the byte-order mark of a joined file, or the Ctrl-Z that ends an old one.
-pub fn clean(line: &str) -> &str {
+pub fn unmarked(line: &str) -> &str {
     line.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}')
+}
+
+/// A line of text as it is searched for cells.
+pub fn clean(line: &str) -> String {
+    unmarked(line).replace(NUMPY_ZEROS, "")
+}
+
+/// A field of a Markdown table without its emphasis.
+pub fn undressed(field: &str) -> &str {
+    field.trim().trim_start_matches("**").trim_end_matches("**").trim_matches('`')
 }
 
 /// Whether a line is the rule below the header of a Markdown table.
@@ -125,28 +106,25 @@ pub fn member(line: &str) -> Option<(&str, &str)> {
 /// Whether a line is what a tool prints beside its puzzles: a time taken, or a count or a verdict.
 pub fn is_remark(line: &str) -> bool {
     let line = line.trim();
-    let is_tool_word = |word: &str| TOOL_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let is_tool_word =
+        |word: &str| TOOL_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word));
     let says_something = line.contains(|c: char| c.is_ascii_digit()) || line.ends_with('.');
     is_time(line) || says_something && line.split(|c: char| !c.is_alphabetic()).any(is_tool_word)
 }
 
 /// Whether a line has a time, such as `0.25 ms`, or is only a fraction such as `0.0025`.
 pub fn is_time(line: &str) -> bool {
-    let follows_digit =
-        |(at, _): (usize, &str)| line[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
-    let has_unit = |unit: &&str| {
-        let is_word = |&(at, _): &(usize, &str)| {
-            !line[at + unit.len()..].starts_with(|c: char| c.is_alphanumeric())
-        };
-        line.match_indices(unit).filter(is_word).any(follows_digit)
-    };
     // No grid has both a zero and a dot.
     let is_fraction =
         line.contains('0') && line.contains('.') && line.trim().parse::<f64>().is_ok();
-    is_fraction
-        || line.contains('s')
-            && line.matches('.').count() <= line.matches(' ').count() + 1
-            && TIME_UNITS.iter().any(has_unit)
+    let is_unit = |after: &str| {
+        let word = after.trim_start().split(|c: char| !c.is_alphabetic()).next();
+        word.is_some_and(|word| TIME_UNITS.split(' ').any(|unit| unit == word))
+    };
+    let is_worded = line.contains('s')
+        && (line.len() < 30 || line.contains(' '))
+        && line.matches('.').count() <= line.matches(' ').count() + 1;
+    is_fraction || is_worded && line.split(|c: char| c.is_ascii_digit()).skip(1).any(is_unit)
 }
 
 /// Whether a property is one that solvers print below a puzzle.
@@ -169,25 +147,25 @@ pub fn property(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The notes that head a grid as its fields. Those of one name are joined.
-pub fn fields(notes: &[Note]) -> Vec<(&str, String)> {
-    let mut fields: Vec<(&str, String)> = Vec::new();
-    for (name, value) in notes.iter().filter_map(field) {
+pub fn fields<'a>(notes: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
+    let mut fields: Vec<(String, String)> = Vec::new();
+    for (name, value) in notes.filter_map(field) {
         match fields.iter_mut().find(|(known, _)| *known == name) {
             Some((_, text)) => text.extend(["\n", value]),
-            None => fields.push((name, value.to_owned())),
+            None => fields.push((name.to_owned(), value.to_owned())),
         }
     }
     fields
 }
 
-fn field(note: &Note) -> Option<(&str, &str)> {
-    let text = note.text.trim();
+fn field(note: &str) -> Option<(&str, &str)> {
+    let text = note.trim();
     let tag = SDK_TAGS.iter().find_map(|&(tag, name)| {
         let value = text.strip_prefix(tag)?;
         (name == "url" || !value.starts_with(char::is_lowercase)).then_some((name, value.trim()))
     });
     let bare = text.trim_start_matches(['#', '/', ';', '%', ' ']);
-    let other = (if note.is_comment() { "comment" } else { "title" }, bare);
+    let other = (if is_comment(text) { "comment" } else { "title" }, bare);
     let field = tag.or_else(|| property(bare)).unwrap_or(other);
-    Some(field).filter(|(_, value)| !value.is_empty() && *value != "[Puzzle]")
+    Some(field).filter(|(_, value)| value.contains(char::is_alphanumeric) && *value != "[Puzzle]")
 }

@@ -1,54 +1,46 @@
-//! What layouts yield: values that stand together, of which one may be a puzzle.
+//! What every shape yields: values that stand together, of which one may be a puzzle.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
-use super::cells::{CellError, Reading, changed_given};
+use serde_json::Value;
+
+use super::cells::{Reading, changed_given};
 use super::likeness::{is_plain, is_puzzle};
-use super::names;
+use super::names::{self, Role};
+use crate::engine::board::Grid;
 use crate::spelling::field;
 
 /// A line, a row of a table, a drawn grid, a JSON object or an XML element.
 pub struct Record<'a> {
-    pub kind: Kind,
+    pub form: Form,
     pub line: u64,
-    /// What is stored of it if it is faulty.
-    pub text: &'a str,
-    /// Its columns in order, and then any further grids that one of them holds.
-    pub values: Vec<Value<'a>>,
-    /// The index of the puzzle, if the records before it have settled that.
-    pub settled: Option<usize>,
-    /// The fields of what lies around it, outermost first.
-    pub around: &'a [(String, serde_json::Value)],
+    /// What is stored of it if it is faulty. If this is empty, that is its puzzle's value.
+    pub text: String,
+    pub members: Vec<Member<'a>>,
 }
 
-/// How a record was written.
+/// How a record is written, which says what the text around it means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// A line of a list. Its values are the grids on it, named by their places among its words.
-    Line,
-    /// As `Line`, but in source code or a document, where other text is to be expected.
-    Quoted,
-    /// A row of a table.
-    Row,
-    /// A grid drawn over several lines.
+pub enum Form {
+    /// On a line of a list or a table. Other text there is a fault, since it stands where a puzzle should.
+    List,
+    /// Over several lines. Other text describes such grids.
     Drawn,
-    /// A part of JSON or XML.
-    Node,
+    /// In source code or a document. Other text is to be expected.
+    Document,
 }
 
-/// One of a record's values.
-pub struct Value<'a> {
-    pub name: &'a str,
+/// A column, a key, or a part of a line.
+#[derive(Clone, Default)]
+pub struct Member<'a> {
+    pub name: Cow<'a, str>,
     pub line: u64,
     /// What is kept of it beside the puzzle.
-    pub field: Option<&'a serde_json::Value>,
-    /// What the test of likeness made of it.
-    pub reading: Option<Reading>,
-    /// Where it stands in the text of a line.
-    pub range: Range<usize>,
+    pub value: Option<Value>,
+    pub grids: Vec<Reading>,
 }
 
-/// Why no value was chosen.
+/// Why no member was chosen.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoChoice {
     #[error("no puzzle found")]
@@ -59,151 +51,93 @@ pub enum NoChoice {
     Unknown { wanted: String, names: Vec<String> },
 }
 
-impl<'a> Value<'a> {
+/// Whether a grid is meant as a puzzle, sound or not, and not as a solution.
+pub fn is_open(reading: &Reading) -> bool {
+    !reading.as_ref().is_ok_and(|cells| cells.is_nearly_full())
+}
+
+impl<'a> Member<'a> {
     /// A grid that is not kept as a field.
-    pub fn grid(name: &'a str, line: u64, reading: Reading) -> Self {
-        Self { name, line, field: None, reading: Some(reading), range: 0..0 }
+    pub fn of(name: impl Into<Cow<'a, str>>, line: u64, reading: Reading) -> Self {
+        Self { name: name.into(), line, value: None, grids: vec![reading] }
     }
 
-    pub fn is_puzzle(&self) -> bool {
-        self.reading.as_ref().is_some_and(is_puzzle)
+    /// A value that is not looked into.
+    pub fn field(name: impl Into<Cow<'a, str>>, value: impl Into<Value>) -> Self {
+        Self { name: name.into(), value: Some(value.into()), ..Self::default() }
+    }
+
+    /// The index of the grid that it stands for: its first puzzle, if it has one.
+    pub fn main(&self) -> usize {
+        self.grids.iter().position(is_puzzle).unwrap_or(0)
+    }
+
+    fn grid(&self) -> Option<&Reading> {
+        self.grids.get(self.main())
+    }
+
+    /// Whether it has a puzzle, sound or not.
+    pub fn is_open(&self) -> bool {
+        self.grids.iter().any(is_open)
+    }
+
+    /// Its first sound grid that is no solution.
+    pub fn puzzle(&self) -> Option<Grid> {
+        self.grids.iter().flatten().find(|cells| !cells.is_nearly_full()).map(|cells| cells.grid)
     }
 }
 
-impl<'a> Record<'a> {
-    /// A record with no values yet.
-    pub fn new(kind: Kind, line: u64, text: &'a str) -> Self {
-        Self { kind, line, text, values: Vec::new(), settled: None, around: &[] }
+/// The index of the member to read as the puzzle, which `column` may name or number.
+pub fn choose(members: &[Member], column: Option<&str>) -> Result<usize, NoChoice> {
+    let grids = || members.iter().enumerate().filter_map(|(at, it)| Some((at, it.grid()?)));
+    // A damaged puzzle comes before a sound solution, so that the fault names the real cause. A full grid
+    // that is called "board" or "grid" is the solution of a puzzle beside it.
+    let rank = |&(at, grid): &(usize, &Reading)| match (names::role(&members[at].name), grid) {
+        (Role::Puzzle, _) if is_puzzle(grid) => 0,
+        (Role::Puzzle, Err(_)) => 1,
+        (Role::Solution, _) => 5 + u8::from(!is_puzzle(grid)),
+        _ if is_puzzle(grid) => 2,
+        (_, Err(_)) => 3 + u8::from(!is_plain(grid)),
+        _ => 6,
+    };
+    let clues = |grid: &Reading| grid.as_ref().map_or(0, |cells| cells.grid.clues());
+    let best = grids().min_by_key(|it| (rank(it), clues(it.1))).ok_or(NoChoice::Nothing)?;
+    if let Some(wanted) = column {
+        return find(members, wanted);
     }
-
-    /// A record that is one grid.
-    pub fn of(kind: Kind, line: u64, text: &'a str, reading: Reading) -> Self {
-        let value = Value { range: 0..text.len(), ..Value::grid("", line, reading) };
-        Self { values: vec![value], ..Self::new(kind, line, text) }
+    if rank(&best) >= 5 {
+        let is_named = |member: &Member| names::is_puzzle(&member.name);
+        return Ok(members.iter().position(is_named).filter(|_| rank(&best) > 5).unwrap_or(best.0));
     }
-
-    /// Gives it columns, each with its name, its line, its content and the grids in that.
-    pub fn with(
-        mut self,
-        columns: impl Iterator<Item = (&'a str, u64, Option<&'a serde_json::Value>, Vec<Reading>)>,
-    ) -> Self {
-        let mut further = Vec::new();
-        for (name, line, field, readings) in columns {
-            let mut readings = readings.into_iter();
-            self.values.push(Value { name, line, field, reading: readings.next(), range: 0..0 });
-            further.extend(readings.map(|reading| Value::grid(name, line, reading)));
+    // The same puzzle again is no rival, and nor is its solution with a digit missing.
+    let is_rival = |other: &(usize, &Reading)| match (best.1, other.1) {
+        (Ok(least), Ok(more)) if least.grid != more.grid && rank(other) == rank(&best) => {
+            !more.is_nearly_full() || changed_given(&least.grid, &more.grid).is_some()
         }
-        self.values.append(&mut further);
-        self
+        _ => false,
+    };
+    if !grids().any(|other| is_rival(&other)) {
+        return Ok(best.0);
     }
+    let label = |(at, _): (usize, _)| match &members[at] {
+        Member { name, value: None, .. } => name.to_string(),
+        Member { name, .. } => format!("{} ({name})", at + 1),
+    };
+    Err(NoChoice::Several(
+        grids().filter(|it| rank(it) == rank(&best)).take(5).map(label).collect(),
+    ))
+}
 
-    /// Marks a record that has a solution and, in place of a puzzle, which of its cells are shown.
-    pub fn refuse_masks(&mut self) {
-        let is_mask = |value: &Value| match (&value.reading, value.field) {
-            (Some(Ok(cells)), _) => cells.variety() == 1 && cells.grid.clues() >= 17,
-            (None, Some(serde_json::Value::Array(items))) => {
-                (17..=81).contains(&items.len())
-                    && items.iter().all(|it| it.is_number() || it.is_boolean())
-            }
-            _ => false,
-        };
-        let is_full = |value: &Value| matches!(&value.reading, Some(Ok(cells)) if cells.is_full());
-        if self.values.iter().any(is_full)
-            && self.values.iter().all(|it| it.reading.is_none() || is_full(it) || is_mask(it))
-            && let Some(at) = self.values.iter().position(is_mask)
-        {
-            let cause = CellError::Layout("a solution with a list of the cells to show");
-            (self.values[at].reading, self.settled) = (Some(Err(cause)), Some(at));
-        }
-    }
-
-    pub fn is_line(&self) -> bool {
-        matches!(self.kind, Kind::Line | Kind::Quoted)
-    }
-
-    /// The index of the value to read as the puzzle. A damaged puzzle comes before a sound solution,
-    /// so that the fault names the real cause.
-    pub fn choose(&self, column: Option<&str>) -> Result<usize, NoChoice> {
-        if let Some(settled) = self.settled {
-            return Ok(settled);
-        }
-        let values = self.rivals();
-        let all = || 0..values.len();
-        let any_grid = all().find(|&at| values[at].reading.is_some()).ok_or(NoChoice::Nothing)?;
-        match column {
-            _ if values.len() == 1 && (values[0].name.is_empty() || self.is_line()) => {
-                return Ok(0);
-            }
-            Some(wanted) => return self.find_column(values, wanted),
-            None => {}
-        }
-        let grid = |at: usize| values[at].reading.as_ref()?.as_ref().ok();
-        let is_damaged = |&at: &usize| matches!(values[at].reading, Some(Err(_)));
-        let is_named = |&at: &usize| names::is_puzzle(values[at].name);
-        let is_open = |&at: &usize| !names::is_solution(values[at].name);
-        let mut puzzles: Vec<_> =
-            all().filter(is_open).filter(|&at| values[at].is_puzzle()).collect();
-        if puzzles.iter().any(is_named) {
-            puzzles.retain(is_named);
-        } else if let Some(at) = all().filter(is_named).find(|&at| values[at].reading.is_some()) {
-            // A named full grid beside a puzzle is its solution: "board" and "grid" name either.
-            if puzzles.is_empty() || is_damaged(&at) {
-                return Ok(at);
-            }
-        }
-        let least =
-            puzzles.iter().copied().min_by_key(|&at| grid(at).map(|cells| cells.grid.clues()));
-        let Some(least) = least else {
-            let damaged = all().filter(is_open).filter(is_damaged);
-            let damaged =
-                damaged.min_by_key(|&at| !values[at].reading.as_ref().is_some_and(is_plain));
-            let misplaced = || all().find(|&at| values[at].is_puzzle());
-            return Ok(damaged
-                .or_else(misplaced)
-                .or_else(|| all().find(is_named))
-                .unwrap_or(any_grid));
-        };
-        // The same puzzle again is no rival, and nor is its solution with a digit missing.
-        let is_rival = |&at: &usize| {
-            let is_apart = values[at].name != values[least].name;
-            is_apart
-                && grid(least).zip(grid(at)).is_some_and(|(least, other)| {
-                    least.grid != other.grid
-                        && !(other.is_nearly_full()
-                            && changed_given(&least.grid, &other.grid).is_none())
-                })
-        };
-        if !puzzles.iter().any(is_rival) {
-            return Ok(least);
-        }
-        let label = |&at: &usize| match self.is_line() {
-            true => values[at].name.to_owned(),
-            false => format!("{} ({})", at + 1, values[at].name),
-        };
-        Err(NoChoice::Several(puzzles.iter().take(5).map(label).collect()))
-    }
-
-    /// The values that may be the puzzle. A grid in a comment does not compete with the one before it.
-    fn rivals(&self) -> &[Value<'a>] {
-        let Some(first) = self.values.first().filter(|_| self.is_line()) else {
-            return &self.values;
-        };
-        let after = &self.text[first.range.end..];
-        let comment = ["#", "//"].iter().filter_map(|mark| after.find(mark)).min();
-        let end = first.range.end + comment.unwrap_or(after.len());
-        &self.values[..self.values.partition_point(|value| value.range.start < end).max(1)]
-    }
-
-    /// The index of the value that `--column` names, or else numbers.
-    fn find_column(&self, values: &[Value], wanted: &str) -> Result<usize, NoChoice> {
-        let (names, folded) = (values.iter().map(|value| value.name), wanted.trim().to_lowercase());
-        let numbered = folded.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-        (names.clone().position(|name| name == wanted))
-            .or_else(|| names.clone().position(|name| name.to_lowercase() == folded))
-            .or(numbered.filter(|&at| at < values.len() && !self.is_line()))
-            .ok_or_else(|| NoChoice::Unknown {
-                wanted: wanted.to_owned(),
-                names: names.take(20).map(str::to_owned).collect(),
-            })
-    }
+fn find(members: &[Member], wanted: &str) -> Result<usize, NoChoice> {
+    let (names, folded) = (members.iter().map(|it| &*it.name), wanted.trim().to_lowercase());
+    let numbered = folded.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    // The members of a line are named by their places among its words.
+    let is_counted = members.iter().any(|member| member.value.is_some());
+    (names.clone().position(|name| name == wanted))
+        .or_else(|| names.clone().position(|name| name.to_lowercase() == folded))
+        .or(numbered.filter(|&at| at < members.len() && is_counted))
+        .ok_or_else(|| NoChoice::Unknown {
+            wanted: wanted.to_owned(),
+            names: names.take(20).map(str::to_owned).collect(),
+        })
 }

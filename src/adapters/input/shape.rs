@@ -1,17 +1,15 @@
 //! Decides once whether a file of text is text, a sheet or a tree, and has it read as that.
 
-use std::ops::ControlFlow;
+use serde_json::Value;
 
-use super::bytes::Watch;
-use super::cells::Reading;
-use super::emit::{Emitter, Flow, Halt};
-use super::lines::{self, Embeds};
+use super::emit::{Emitter, Flow};
+use super::names::{self, Role};
 use super::options::{InputFormat, ReadOptions};
 use super::resolver::Resolver;
-use super::sheet::csv::{self, DELIMITERS};
-use super::sheet::{self, Content, Sheet};
+use super::sheet::csv::{self, Csv, DELIMITERS};
+use super::sheet::{self, Content, Row, Sheet, Spread};
 use super::text::Text;
-use super::{likeness, prose, single, tree};
+use super::{likeness, lines, prose, single, tree, value};
 
 /// How many bytes may pass before the first grid. A file with none by then is text.
 const REACH: usize = 1 << 20;
@@ -20,131 +18,121 @@ enum Shape {
     Text,
     /// With this delimiter.
     Sheet(u8),
-    Json,
+    /// Below this many lines of text.
+    Json(u64),
     Xml,
 }
 
 impl Content for ReadOptions {
     fn text(&self, text: &mut Text, out: &mut Emitter) -> Flow {
-        if self.each_line {
-            return single::each_line(text, self, out);
-        }
         let shape = match self.input_format {
+            _ if self.each_line => return single::each_line(text, self, out),
             None => decide(text, self, out)?,
             Some(InputFormat::Text) => Shape::Text,
             Some(InputFormat::Csv) => Shape::Sheet(csv::commonest_delimiter(text)),
-            Some(InputFormat::Json) => Shape::Json,
+            Some(InputFormat::Json) => Shape::Json(0),
             Some(InputFormat::Xml) => Shape::Xml,
         };
-        self.resolve(out, |resolver| {
-            resolver.out.format = match shape {
-                Shape::Text => "text",
-                Shape::Sheet(_) => "a sheet (CSV)",
-                Shape::Json => "a tree (JSON)",
-                Shape::Xml => "a tree (XML)",
-            };
+        Resolver::run(out, self, |resolver| {
             match shape {
-                Shape::Text => return lines::read(text, resolver, Embeds::Trees),
-                Shape::Sheet(delimiter) => return sheet::read_csv(text, delimiter, resolver),
-                Shape::Json => tree::json::read(text, resolver)?,
-                Shape::Xml => while tree::xml::document(text, resolver)? {},
+                Shape::Text => {}
+                Shape::Sheet(delimiter) => {
+                    resolver.out.format = "a sheet (CSV)";
+                    return sheet::find(
+                        Sheet { names: None, rows: &mut Csv::rows(text, delimiter) },
+                        resolver,
+                    );
+                }
+                Shape::Json(titles) => {
+                    resolver.out.format = "a tree (JSON)";
+                    for _ in 0..titles {
+                        resolver.aside(text.line(), &text.peek(0).unwrap_or_default())?;
+                        text.skip_line();
+                    }
+                    tree::json::read(text, resolver)?;
+                }
+                Shape::Xml => {
+                    resolver.out.format = "a tree (XML)";
+                    while tree::xml::document(text, resolver)? {}
+                }
             }
             // What follows an error of syntax is text, and so is a file that only starts as a tree.
-            let mut has_more =
-                || text.look_ahead(REACH, |line| line.trim().chars().next()).is_some();
-            if resolver.is_at_start() && has_more() && self.input_format.is_none() {
-                resolver.out.format = "text";
+            let (line, start, items) = (text.line(), text.offset(), resolver.items);
+            let mark = |line: &str| line.trim().chars().next().map(|_| line.contains(['{', '<']));
+            let rest =
+                if let Shape::Text = shape { Some(false) } else { text.look_ahead(REACH, mark) };
+            match rest.is_some() && items == 0 && self.input_format.is_none() {
+                true => resolver.out.format = "text",
+                false if matches!(shape, Shape::Text) => {}
+                false => resolver.in_document(),
             }
-            lines::read(text, resolver, Embeds::Trees)
+            lines::read(text, resolver)?;
+            // Text does not show a grid that has a node for each cell.
+            let is_unread = rest == Some(true) && items > 0 && text.offset() > start + 200;
+            if is_unread && resolver.items == items {
+                resolver
+                    .out
+                    .skipped(line, "an error of syntax; no puzzle is found after it".into())?;
+            }
+            Ok(())
         })
     }
 
     fn sheet(&self, sheet: Sheet, out: &mut Emitter) -> Flow {
-        self.resolve(out, |resolver| sheet::read(sheet, resolver))
+        Resolver::run(out, self, |resolver| sheet::read(sheet, resolver))
     }
-}
-
-impl ReadOptions {
-    /// Runs `read` with a resolver, and passes on what that holds at the end.
-    pub(super) fn resolve(
-        &self,
-        out: &mut Emitter,
-        read: impl FnOnce(&mut Resolver) -> Flow,
-    ) -> Flow {
-        let mut resolver = Resolver::new(out, self);
-        let read = read(&mut resolver).and_then(|()| resolver.finish());
-        if !matches!(read, Err(Halt::Stopped)) {
-            resolver.release()?;
-        }
-        read
-    }
-}
-
-/// Every grid in a value of several lines, in order.
-pub fn grids_in(text: &str) -> Vec<Reading> {
-    let (mut grids, options, mut text) = (None, ReadOptions::default(), Text::of(text, 1));
-    let _ = Emitter::source(&mut |_| ControlFlow::Continue(()), &Watch::default(), |out| {
-        let shape = decide(&mut text, &options, out)?;
-        let mut resolver = Resolver::new(out, &options);
-        resolver.collected = Some(Vec::new());
-        resolver.in_document();
-        let read = match shape {
-            Shape::Sheet(delimiter) => sheet::read_csv(&mut text, delimiter, &mut resolver),
-            _ => lines::read(&mut text, &mut resolver, Embeds::Nothing),
-        };
-        grids = resolver.collected;
-        read
-    });
-    grids.unwrap_or_default()
 }
 
 /// A tree shows by its first line, and a sheet by the first that has a sound grid or a row of one.
 fn decide(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow<Shape> {
     let (mut offset, mut above) = (0, String::new());
-    while offset < REACH {
+    for number in 0.. {
         if text.may_wait() {
             out.idle()?;
         }
-        let Some(line) = text.peek(offset).map(|line| line.into_owned()) else { break };
-        let (start, line) = (offset, prose::clean(&line).to_owned());
-        offset += text.peek_bytes(start).map_or(0, <[u8]>::len) + 1;
-        let is_record = || line.starts_with("{\"") && line.parse::<serde_json::Value>().is_ok();
-        if above.is_empty() && tree::json::starts(&line) || is_record() {
-            return Ok(Shape::Json);
+        let (start, Some(line)) = (offset, text.peek_bytes(offset)) else { break };
+        offset += line.len() + 1;
+        let line = prose::clean(&String::from_utf8_lossy(line));
+        if above.is_empty() && tree::json::starts(&line)
+            || line.starts_with("{\"") && tree::json::is_whole(&line)
+        {
+            return Ok(Shape::Json(number));
         } else if above.is_empty() && tree::xml::starts(&line) {
             return Ok(Shape::Xml);
         }
-        let spans = if line.len() < REACH { likeness::spans(&line) } else { break };
-        let is_comment = lines::is_comment(&line, &spans);
-        if line.trim().is_empty() || is_comment && !line.contains([',', ';', '\t']) {
+        let spans = if offset < REACH { likeness::spans(&line) } else { break };
+        let (is_comment, is_row) = (lines::is_comment(&line, &spans), lines::width(&line) >= 9);
+        if line.trim().is_empty()
+            || prose::is_fence(&line)
+            || is_comment && !line.contains([',', ';', '\t'])
+        {
             continue;
         }
         let is_code = spans.first().is_some_and(|span| lines::is_code(&line[..span.range.start]));
-        let is_code = is_code || line.contains(['[', '{']) && lines::is_row(&line);
-        let claims = DELIMITERS.into_iter().rev().filter(|it| {
-            line.as_bytes().contains(it) || line.starts_with('"') && above.as_bytes().contains(it)
+        let is_code = is_code || is_row && line.contains(['[', '{', '(']);
+        // Bars also frame a drawn grid or a Markdown table.
+        let is_framed = line.len() < 81
+            || line.trim().starts_with('|')
+                && line.trim().ends_with('|')
+                && line.matches('|').count() < 80;
+        let claims = DELIMITERS.into_iter().rev().filter(|&it| {
+            let is_used = |line: &str| line.as_bytes().contains(&it);
+            (it != b'|' || !is_framed)
+                && (is_used(&line) || line.starts_with('"') && is_used(&above))
         });
         let claims = claims.filter_map(|delimiter| {
-            let row = csv::peek(text, start, delimiter)?.0;
-            // Bars also frame a drawn grid or a Markdown table.
-            let is_framed = line.len() < 81
-                || line.trim().starts_with('|')
-                    && line.trim().ends_with('|')
-                    && line.matches('|').count() < 80;
-            let claim = sheet::claim(&row, &above, delimiter, is_code, options);
-            claim.filter(|_| delimiter != b'|' || !is_framed).map(|claim| (claim, delimiter))
+            let row = Csv::row_of(&csv::peek(text, start, delimiter)?.0, delimiter)?;
+            Some((claim(&row, &above, delimiter, is_code, options)?, row.values.len(), delimiter))
         });
-        if let Some((_, delimiter)) = claims.max_by_key(|&(claim, _)| claim) {
+        if let Some((.., delimiter)) =
+            claims.max_by_key(|&(is_headed, width, _)| (is_headed, width))
+        {
             return Ok(Shape::Sheet(delimiter));
         }
         let has_grid = spans.iter().any(|span| span.reading.is_ok()) && !is_comment;
         let opens_code =
             prose::is_code(&line) && !line.contains(['\t', '"']) || lines::is_binary(&line);
-        if has_grid
-            || opens_code
-            || lines::is_row(&line)
-                && (!line.contains([',', '\t']) || line.contains(['[', '{', '(']))
-        {
+        if has_grid || opens_code || is_row && (is_code || !line.contains([',', ';', '\t'])) {
             break;
         } else if spans.is_empty()
             && (!is_comment || !above.is_empty() || line.starts_with(['#', ';']))
@@ -153,4 +141,34 @@ fn decide(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow<Sha
         }
     }
     Ok(Shape::Text)
+}
+
+/// If a row shows a sheet, whether the line `above` is its header. One that `is_code` needs a header.
+fn claim(
+    row: &Row,
+    above: &str,
+    delimiter: u8,
+    is_code: bool,
+    options: &ReadOptions,
+) -> Option<bool> {
+    let header = Csv::row_of(above, delimiter).map(|row| row.names()).unwrap_or_default();
+    let is_shaped =
+        header.len() >= 2 && header.len().abs_diff(row.values.len()) <= 1 && !above.contains('(');
+    let is_asked =
+        |name: &String| options.aside(name).is_some() || options.column.as_ref() == Some(name);
+    let is_named =
+        header.len() >= 2 && header.iter().any(|name| names::is_puzzle(name) || is_asked(name));
+    let is_whole =
+        row.values.iter().filter_map(Value::as_str).any(|it| likeness::whole_value(it).is_some());
+    let (run, is_quoted) = (row.cell_run(), row.text.contains('"'));
+    let is_placed = header.iter().any(|it| names::role(it) == Role::Row);
+    let is_cells =
+        run >= 9 || run >= 3 && (is_placed || run == row.values.len() && delimiter != b'\t');
+    // In `PUZZLE # easy, 25 clues` the comma divides nothing.
+    let is_headed = (is_named || is_shaped && (is_whole || is_quoted))
+        && (is_whole || !row.text.contains(" #"))
+        && row.values.iter().any(|value| !value::grids("", value).is_empty());
+    let is_bare = is_whole && row.filled() >= 2 || is_cells || Spread::is_like(row);
+    let is_code = is_code && !is_named && !(is_shaped && is_quoted && !above.contains('"'));
+    (!row.is_comment() && !is_code && (is_headed || is_bare)).then_some(is_headed)
 }

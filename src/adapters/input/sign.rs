@@ -97,13 +97,23 @@ pub fn is_cell(c: char) -> bool {
     is_blank(c) || matches!(c, '1'..='9' | 'x' | 'X')
 }
 
-/// A sign for each character, but one for a player's digit and its mark.
+/// A sign for each character, but one for a player's digit and its mark, and for pencil marks in braces.
 pub fn signs(text: &str) -> Vec<Sign> {
-    let (mut signs, mut chars) = (Vec::with_capacity(text.len()), text.chars().peekable());
+    let (mut signs, mut chars) = (Vec::with_capacity(text.len()), text.chars());
     while let Some(c) = chars.next() {
-        let digit = chars.next_if(|next| matches!((c, next), ('+' | 'u', '1'..='9')));
-        let digit = digit.and_then(|digit| Digit::new(digit as u8 - b'0'));
-        signs.push(digit.map_or(Sign::Char(c), Sign::Entered));
+        let rest = chars.as_str();
+        let (sign, length) = match (c, rest.as_bytes()) {
+            ('+' | 'u', [digit, ..]) => {
+                (Digit::new(digit.wrapping_sub(b'0')).map(Sign::Entered), 1)
+            }
+            ('{' | '[' | '(', bytes) => {
+                let end = bytes.iter().take(10).position(|byte| b"}])".contains(byte)).unwrap_or(0);
+                (marks_in(&rest[..end]).map(Sign::Marks), end + 1)
+            }
+            _ => (None, 0),
+        };
+        chars = rest[sign.map_or(0, |_| length)..].chars();
+        signs.push(sign.unwrap_or(Sign::Char(c)));
     }
     signs
 }

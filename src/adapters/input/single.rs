@@ -5,15 +5,14 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 
 use super::bytes::Watch;
-use super::cells::Reading;
 use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Item, Place, Sink};
 use super::limits::{LINE, LONG_LINE};
 use super::options::ReadOptions;
 use super::resolver::Resolver;
-use super::sheet::{self, Content, Row};
+use super::sheet::{self, Content, Row, Sheet};
 use super::text::Text;
-use super::{cells, likeness, shape};
+use super::{cells, lines};
 use crate::engine::board::{Board, Cell, Digit, Digits, Grid};
 
 /// Stands for a line break in a text that has to be kept on one line.
@@ -36,7 +35,7 @@ pub struct Position {
 
 /// Reads the one puzzle in `text`, in any layout, without counting its solutions.
 pub fn entry(text: &str) -> Result<Entry, Fault> {
-    match cells::plain(text.as_bytes()) {
+    match cells::plain(text.trim_end_matches(['\r', '\n']).as_bytes()) {
         Some(grid) => Ok(Entry::bare(grid)),
         None => Found::in_text(text, &ReadOptions::default()).only(text, NO_PUZZLE),
     }
@@ -44,10 +43,7 @@ pub fn entry(text: &str) -> Result<Entry, Fault> {
 
 /// The last grid in a text, in any layout, whatever its digits. `None` if that one is damaged.
 pub fn last_grid(text: &str) -> Option<Grid> {
-    let last = |text: &str| {
-        let is_grid = |reading: &Reading| reading.is_ok() || likeness::is_plain(reading);
-        shape::grids_in(text).into_iter().rfind(is_grid)
-    };
+    let last = |text: &str| lines::grids_in(text).pop();
     // In prose, stars may be emphasis and a dot a full stop.
     let bare = || {
         let words = text.split_inclusive(char::is_whitespace).map(|word| word.replace("**", ""));
@@ -179,15 +175,15 @@ pub fn each_line(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> F
             let line = String::from_utf8_lossy(bytes).replace(LINE_BREAK, "\n");
             Found::in_text(&line, options).pass(number, &line, out)?;
         }
-        text.take_line(length);
+        text.skip_line();
     }
 }
 
 /// Gives exactly one item for a row of a sheet.
 pub fn each_row(row: Row, names: &Option<Vec<String>>, resolver: &mut Resolver) -> Flow {
     let (line, text, options) = (row.line, row.shown(), resolver.options);
-    let read =
-        |out: &mut Emitter| options.resolve(out, |it| sheet::read_row(row, names.clone(), it));
+    let sheet = Sheet { names: names.clone(), rows: &mut [Ok(row)].into_iter() };
+    let read = |out: &mut Emitter| Resolver::run(out, options, |it| sheet::find(sheet, it));
     Found::by(read).pass(line, &text, resolver.out)
 }
 

@@ -1,7 +1,7 @@
 //! A file, a stream or texts in memory, which can be hashed and read.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -162,7 +162,7 @@ impl Source {
             }
             match (watch.system(opened)?, &self.origin) {
                 (Opened::File(file, _), Origin::Texts(_)) => {
-                    let mut text = Text::new(Box::new(Watched(file, &watch)), Pace::Steady);
+                    let mut text = Text::new(BufReader::new(Watched(file, &watch)), Pace::Steady);
                     content.text(&mut text, out)
                 }
                 (opened, _) => container::read(opened, content, &watch, out),

@@ -3,7 +3,12 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, ErrorKind, Read};
 
-use super::limits::{LINE, SKIPPED_LINE};
+use memchr::{memchr, memchr_iter};
+
+use super::limits::{LINE, LONG_VALUE, SKIPPED_LINE};
+
+/// How many of the bytes that were taken are kept, so that they can be read again.
+const HISTORY: usize = 2 * LINE;
 
 /// Whether reading may have to wait for a writer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,43 +21,29 @@ pub enum Pace {
 
 /// UTF-8 bytes as text with `\n` line ends. A read error looks like the end, until [`Text::check`] reports it.
 pub struct Text<'a> {
-    bytes: Box<dyn Read + 'a>,
+    bytes: Box<dyn BufRead + 'a>,
     pace: Pace,
-    chunk: Vec<u8>,
     after_carriage_return: bool,
     buffer: Vec<u8>,
     /// Where the text not yet taken starts in `buffer`.
     start: usize,
     /// How many bytes came before `buffer`.
     dropped: u64,
-    /// How many of the bytes that were taken are kept, so that they can be read again.
-    history: usize,
     line: u64,
     /// Set once the bytes have ended, well or badly.
     end: Option<io::Result<()>>,
 }
 
 impl<'a> Text<'a> {
-    pub fn new(bytes: Box<dyn Read + 'a>, pace: Pace) -> Self {
-        Self { bytes, pace, chunk: vec![0; 1 << 16], end: None, ..Self::of("", 1) }
+    pub fn new(bytes: impl BufRead + 'a, pace: Pace) -> Self {
+        let (after_carriage_return, buffer, start, dropped, end) = Default::default();
+        let bytes = Box::new(bytes);
+        Self { bytes, pace, after_carriage_return, buffer, start, dropped, line: 1, end }
     }
 
     /// Text in memory, whose first line has the number `line`.
-    pub fn of(text: &str, line: u64) -> Self {
-        let mut this = Self {
-            bytes: Box::new(io::empty()),
-            pace: Pace::Steady,
-            chunk: Vec::new(),
-            after_carriage_return: false,
-            buffer: Vec::new(),
-            start: 0,
-            dropped: 0,
-            history: 0,
-            line,
-            end: Some(Ok(())),
-        };
-        append(text.as_bytes(), &mut this.buffer, &mut this.after_carriage_return);
-        this
+    pub fn of(text: &'a str, line: u64) -> Self {
+        Self { line, ..Self::new(text.as_bytes(), Pace::Steady) }
     }
 
     /// How many bytes have been taken.
@@ -60,11 +51,16 @@ impl<'a> Text<'a> {
         self.dropped + self.start as u64
     }
 
+    /// The number of the line that comes next.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
     /// Goes back to an earlier offset, which a parser has run past. False if that is too far back.
     pub fn rewind(&mut self, offset: u64) -> bool {
         let Some(start) = offset.checked_sub(self.dropped) else { return false };
         let Some(again) = self.buffer.get(start as usize..self.start) else { return false };
-        self.line -= memchr::memchr_iter(b'\n', again).count() as u64;
+        self.line -= memchr_iter(b'\n', again).count() as u64;
         self.start = start as usize;
         true
     }
@@ -79,25 +75,13 @@ impl<'a> Text<'a> {
             if let Some(&byte) = self.unread().iter().find(|byte| !matches!(byte, b' ' | b'\t')) {
                 return (byte != b'\n').then_some(byte);
             }
-            if self.unread().len() > LINE || !self.fill() {
-                return None;
-            }
+            (self.unread().len() <= LINE && self.fill()).then_some(())?;
         }
-    }
-
-    /// The number of the line that comes next.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// Whether what comes next is the rest of a line, which a parser has left.
-    pub fn is_within_line(&self) -> bool {
-        self.buffer[..self.start].last().is_some_and(|&byte| byte != b'\n')
     }
 
     /// Whether getting the next line may mean waiting.
     pub fn may_wait(&self) -> bool {
-        self.pace == Pace::Live && memchr::memchr(b'\n', self.unread()).is_none()
+        self.pace == Pace::Live && memchr(b'\n', self.unread()).is_none()
     }
 
     /// Fails if the text was ended by a read error.
@@ -114,16 +98,12 @@ impl<'a> Text<'a> {
         let mut searched = offset;
         let end = loop {
             let available = self.unread().len();
-            if let Some(at) = memchr::memchr(b'\n', self.unread().get(searched..).unwrap_or(&[])) {
+            if let Some(at) = memchr(b'\n', self.unread().get(searched..).unwrap_or(&[])) {
                 break searched + at;
             }
             searched = searched.max(available);
-            if available > offset + LINE {
-                break available;
-            }
-            if !self.fill() {
-                (available > offset && self.check().is_ok()).then_some(())?;
-                break available;
+            if available > offset + LINE || !self.fill() {
+                break Some(available).filter(|&end| end > offset && self.check().is_ok())?;
             }
         };
         Some(&self.unread()[offset..end])
@@ -142,36 +122,29 @@ impl<'a> Text<'a> {
     ) -> Option<T> {
         let mut offset = 0;
         while offset < reach {
-            let line = self.peek(offset)?;
-            offset += line.len() + 1;
-            if let Some(answer) = visit(&line) {
+            let length = self.peek_bytes(offset)?.len();
+            if let Some(answer) = visit(&self.peek(offset)?) {
                 return Some(answer);
             }
+            offset += length + 1;
         }
         None
     }
 
-    /// Takes the next line, which was peeked and has `length` bytes.
-    pub fn take_line(&mut self, length: usize) {
-        self.start = self.buffer.len().min(self.start + length + 1);
-        self.line += 1;
-    }
-
     /// Takes the rest of the line, however long. False if it seems to have no end.
     pub fn skip_line(&mut self) -> bool {
-        let mut skipped = 0;
-        while skipped <= SKIPPED_LINE {
-            if let Some(length) = memchr::memchr(b'\n', self.unread()) {
-                self.take_line(length);
+        let last = self.offset() + SKIPPED_LINE;
+        loop {
+            if let Some(length) = memchr(b'\n', self.unread()) {
+                (self.start, self.line) = (self.start + length + 1, self.line + 1);
                 return true;
             }
-            skipped += self.unread().len();
             self.start = self.buffer.len();
-            if !self.fill() {
-                return true;
+            if self.offset() > last || !self.fill() {
+                self.line += 1;
+                return self.offset() <= last;
             }
         }
-        false
     }
 
     fn unread(&self) -> &[u8] {
@@ -180,17 +153,18 @@ impl<'a> Text<'a> {
 
     /// Reads until there is more text. False at the end.
     fn fill(&mut self) -> bool {
-        let spare = self.start.saturating_sub(self.history);
-        if spare >= self.history {
+        if let spare @ HISTORY.. = self.start.saturating_sub(HISTORY) {
             self.buffer.drain(..spare);
-            (self.start, self.dropped) = (self.start - spare, self.dropped + spare as u64);
+            (self.start, self.dropped) = (HISTORY, self.dropped + spare as u64);
         }
         let before = self.buffer.len();
         while self.end.is_none() && self.buffer.len() == before {
-            match self.bytes.read(&mut self.chunk) {
-                Ok(0) => self.end = Some(Ok(())),
-                Ok(count) => {
-                    append(&self.chunk[..count], &mut self.buffer, &mut self.after_carriage_return)
+            match self.bytes.fill_buf() {
+                Ok([]) => self.end = Some(Ok(())),
+                Ok(bytes) => {
+                    append(bytes, &mut self.buffer, &mut self.after_carriage_return);
+                    let count = bytes.len();
+                    self.bytes.consume(count);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => self.end = Some(Err(error)),
@@ -206,7 +180,7 @@ fn append(mut bytes: &[u8], text: &mut Vec<u8>, after_carriage_return: &mut bool
         if std::mem::take(after_carriage_return) {
             bytes = bytes.strip_prefix(b"\n").unwrap_or(bytes);
         }
-        let Some(end) = memchr::memchr(b'\r', bytes) else { return text.extend_from_slice(bytes) };
+        let Some(end) = memchr(b'\r', bytes) else { return text.extend_from_slice(bytes) };
         text.extend_from_slice(&bytes[..end]);
         text.push(b'\n');
         *after_carriage_return = true;
@@ -222,14 +196,11 @@ pub struct Tokens<'t, 'a> {
     last_line: u64,
     /// Whether the parser has met the end.
     pub has_ended: bool,
-    /// The lines with a `//` comment that the parser was given, which it does not tell of.
-    pub comments: Vec<(u64, String)>,
 }
 
 impl<'t, 'a> Tokens<'t, 'a> {
     pub fn new(text: &'t mut Text<'a>, last_line: u64) -> Self {
-        text.history = 2 * LINE;
-        Self { text, taken: 0, last_line, has_ended: false, comments: Vec::new() }
+        Self { text, taken: 0, last_line, has_ended: false }
     }
 
     /// Notes that the parser has finished a token.
@@ -241,7 +212,7 @@ impl<'t, 'a> Tokens<'t, 'a> {
 impl BufRead for Tokens<'_, '_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.taken > LINE {
-            return Err(io::Error::other("a value is longer than the limit of 1 MiB"));
+            return Err(io::Error::other(LONG_VALUE));
         }
         if self.text.line > self.last_line {
             self.has_ended = true;
@@ -255,7 +226,7 @@ impl BufRead for Tokens<'_, '_> {
     }
 
     fn consume(&mut self, count: usize) {
-        self.text.line += memchr::memchr_iter(b'\n', &self.text.unread()[..count]).count() as u64;
+        self.text.line += memchr_iter(b'\n', &self.text.unread()[..count]).count() as u64;
         self.text.start += count;
         self.taken += count;
     }
@@ -266,11 +237,8 @@ impl Read for Tokens<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let available = self.fill_buf()?;
         let available = &available[..available.len().min(buffer.len())];
-        let count = memchr::memchr(b'\n', available).map_or(available.len(), |end| end + 1);
+        let count = memchr(b'\n', available).map_or(available.len(), |end| end + 1);
         buffer[..count].copy_from_slice(&available[..count]);
-        if buffer[..count].trim_ascii_start().starts_with(b"//") {
-            self.comments.push((self.text.line, String::from_utf8_lossy(&buffer[..count]).into()));
-        }
         self.consume(count);
         Ok(count)
     }

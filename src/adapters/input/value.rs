@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use super::cells::{self, CellError, Reading, Sign, changed_given};
 use super::likeness::{self, FEWEST_CELLS, is_plain};
 use super::names::{self, Role};
-use super::shape;
+use super::record::is_open;
+use super::{lines, resolver};
 use crate::engine::board::{Digit, Digits, Grid};
 
 /// A cell's row and column, from 0 or from 1, and what it holds.
@@ -24,6 +25,7 @@ pub fn text_of(value: &Value) -> String {
 pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
     let grid = match value {
         _ if is_small(value) => None,
+        Value::String(_) if is_mask(value) => Some(Err(CellError::Mask)),
         Value::String(text) if name == names::FIELDS && text.starts_with('{') => None,
         Value::String(text) => return in_text(text),
         Value::Number(_) => Some(Err(CellError::Number)),
@@ -46,6 +48,14 @@ pub fn is_small(value: &Value) -> bool {
     }
 }
 
+/// Whether a value may say which cells of a solution are shown.
+pub fn is_mask(value: &Value) -> bool {
+    let is_flag = |item: &Value| item.is_number() || item.is_boolean();
+    let is_bits = |it: &str| it.len() == 81 && it.bytes().all(|byte| b"01".contains(&byte));
+    value.as_array().is_some_and(|it| (17..=81).contains(&it.len()) && it.iter().all(is_flag))
+        || value.as_str().is_some_and(|text| is_bits(text) && text.matches('1').count() >= 17)
+}
+
 /// Whether `reading` is `puzzle` again, or a later stage of it that is not yet its solution.
 pub fn is_stage(reading: &Reading, puzzle: &Grid) -> bool {
     let is_later =
@@ -59,24 +69,23 @@ fn in_text(text: &str) -> Vec<Reading> {
     } else if text.len() > 1000 && !text.contains(|c: char| c.is_ascii_digit()) {
         return Vec::new();
     }
-    let all = match text.trim().contains('\n') {
-        true => shape::grids_in(text),
+    let mut grids = match text.trim().contains('\n') {
+        true => lines::grids_in(text),
         false => likeness::spans(text).into_iter().map(|span| span.reading).collect(),
     };
     // A trace shows its puzzle again after each step.
-    let (mut kept, mut latest) = (Vec::new(), None);
-    for reading in all {
-        if !latest.is_some_and(|puzzle| is_stage(&reading, &puzzle)) {
-            latest = reading
-                .as_ref()
-                .ok()
-                .map(|cells| cells.grid)
-                .filter(|it| it.clues() < 78)
-                .or(latest);
-            kept.push(reading);
-        }
-    }
-    kept
+    let mut latest = None;
+    grids.retain(|reading| {
+        let is_new = !latest.is_some_and(|puzzle| is_stage(reading, &puzzle));
+        latest = reading
+            .as_ref()
+            .ok()
+            .filter(|_| is_new && is_open(reading))
+            .map(|it| it.grid)
+            .or(latest);
+        is_new
+    });
+    grids
 }
 
 /// The givens of a game that OpenSudoku saved: `version: N`, then for each cell its digit, its notes and
@@ -96,13 +105,16 @@ fn in_list(name: &str, items: &[Value]) -> Option<Reading> {
         Some(row) if items.len() <= 9 && row.first().is_some_and(Value::is_object) => row,
         _ => std::slice::from_ref(item),
     });
-    if let Some(cells) = nodes.map(place).collect::<Option<Vec<_>>>().filter(|it| it.len() >= 16) {
-        let is_meant = |it: &Reading| {
-            names::role(name) == Role::Puzzle
-                || items[0].is_object()
-                || it.as_ref().is_ok_and(cells::Cells::is_sound)
-        };
-        return Some(placed(&cells)).filter(is_meant);
+    let cell = |item: &Value| match item {
+        Value::Array(three) if three.len() == 3 => place(|role| {
+            three.get([Role::Row, Role::Column, Role::Value].iter().position(|it| *it == role)?)
+        }),
+        _ => place(|role| member(item.as_object()?, role)),
+    };
+    if let Some(cells) = nodes.map(cell).collect::<Option<Vec<_>>>().filter(|it| it.len() >= 16) {
+        let is_meant =
+            |it: &Reading| names::is_puzzle(name) || items[0].is_object() || cells::fits(it);
+        return Some(resolver::placed(&cells)).filter(is_meant);
     } else if items.len() >= FEWEST_CELLS {
         return likeness::in_signs(&items.iter().map(sign).collect::<Option<Vec<_>>>()?);
     }
@@ -128,7 +140,7 @@ fn in_list(name: &str, items: &[Value]) -> Option<Reading> {
             let is_named =
                 ["box", "block", "square"].iter().any(|it| name.to_lowercase().contains(it));
             let boxes = (is_nested || is_named).then(|| cells::read(&by_box.collect::<Vec<_>>()));
-            cells::likeliest([cells::read(&signs)].into_iter().chain(boxes).collect())?
+            cells::likeliest((!is_named).then(|| cells::read(&signs)).into_iter().chain(boxes))?
         }
         _ if !(4..=25).contains(&rows.len()) => return None,
         None => Err(CellError::Rows(rows.len())),
@@ -208,7 +220,7 @@ pub fn sign(value: &Value) -> Option<Sign> {
 }
 
 /// A cell as the player's, if its flag says that it was not given.
-pub fn entered(sign: Sign, is_given: Option<&Value>) -> Sign {
+fn entered(sign: Sign, is_given: Option<&Value>) -> Sign {
     let is_played = is_given
         .is_some_and(|it| matches!(&*text_of(it).to_lowercase(), "false" | "f" | "0" | "no"));
     let digit = sign.marks().and_then(|marks| marks.only()).filter(|_| is_played);
@@ -225,34 +237,8 @@ pub fn index(value: &Value) -> Option<i64> {
     (number.fract() == 0.0).then_some(number as i64)
 }
 
-fn place(item: &Value) -> Option<Placed> {
-    let (row, column, sign) = match item {
-        Value::Object(node) => (member(node, Role::Row)?, member(node, Role::Column)?, sign(item)?),
-        Value::Array(triple) if triple.len() == 3 => (&triple[0], &triple[1], sign(&triple[2])?),
-        _ => return None,
-    };
-    Some((index(row)?, index(column)?, sign))
-}
-
-/// The grid with these cells, and blanks elsewhere.
-pub fn placed(cells: &[Placed]) -> Reading {
-    let numbers = || cells.iter().flat_map(|&(row, column, _)| [row, column]);
-    let (least, most) = (numbers().min().unwrap_or(1), numbers().max().unwrap_or(1));
-    let side = most.saturating_sub(least).saturating_add(1) as usize;
-    if side != 9 && (side > 9 || matches!(side, 4 | 6) && cells.len() > side) && side <= 25 {
-        return Err(CellError::Size(side));
-    }
-    let counted_from = |first: i64| {
-        let mut signs = [None; 81];
-        for &(row, column, sign) in cells {
-            let slot = &mut signs[((row - first) * 9 + column - first) as usize];
-            if slot.replace(sign).is_some_and(|other| other != sign) {
-                return Err(CellError::Twice { row, column });
-            }
-        }
-        cells::read(&signs.map(|sign| sign.unwrap_or(Sign::BLANK)))
-    };
-    let firsts = [1, 0].into_iter().filter(|&first| least >= first && most < first + 9);
-    let outside = CellError::Outside(if least < 0 { least } else { most });
-    cells::likeliest(firsts.map(counted_from).collect()).unwrap_or(Err(outside))
+/// The cell of a record that has these members.
+pub fn place<'a>(member: impl Fn(Role) -> Option<&'a Value>) -> Option<Placed> {
+    let (row, column) = (index(member(Role::Row)?)?, index(member(Role::Column)?)?);
+    Some((row, column, entered(sign(member(Role::Value)?)?, member(Role::Given))))
 }

@@ -72,6 +72,7 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
     };
     let long = cells(&|id, row, column, digit| format!("{id};{column};{row};{digit}\n"));
     let nodes = cells(&|_, y, x, digit| format!(r#"{{"x":{x},"y":{y},"val":{digit}}}"#));
+    let records = cells(&|id, y, x, it| format!(r#"{{"game":{id},"x":{x},"y":{y},"val":{it}}}"#));
     let elements =
         cells(&|_, r, c, digit| format!("<cell r='{}' c='{}'>{digit}</cell>", r + 1, c + 1));
     let chat = |puzzle: &str| {
@@ -87,11 +88,40 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
         format!("game_id;col;row;digit\n{}", long.concat().concat()),
         format!(r#"[{{"cells":[{}]}},{{"cells":[{}]}}]"#, nodes[0].join(","), nodes[1].join(",")),
         format!("<all><g>{}</g><g>{}</g></all>", elements[0].concat(), elements[1].concat()),
+        records.concat().join("\n"),
+        format!("[{}]", records.concat().join(",")),
+        format!(r#"{{"data":[{}]}}"#, records.concat().join(",\n")),
         format!("[{},{}]", chat(EASY), chat(HARD)),
     ] {
         let ran = Sandbox::new().run_with_input(&["rate", "--format=%g"], &text).success();
         assert_eq!((ran.stdout, &*ran.stderr), (format!("{EASY}\n{HARD}\n"), ""), "{text}");
     }
+}
+
+#[test]
+fn the_layout_alone_says_where_a_grid_lies() {
+    let sheet = |puzzle: &str| {
+        let rows: String =
+            rows(puzzle).iter().map(|row| format!(",,{},\n", row.join(","))).collect();
+        format!(",,,,,,,,,,,\n,,,,,,,,,,,\n{rows},,,,,,,,,,,\n")
+    };
+    let said = |text: &str| Sandbox::new().run_with_input(&["rate"], text).exits(1).stderr;
+    // It is no proper puzzle, which does not make another block the better one.
+    assert!(said(&sheet(&EASY.replace('5', "."))).starts_with("-:3: more than one solution"));
+    // Its last column is empty, and no digit repeats whichever side that lies on.
+    let open = "...3562...4.1..3.........8.6....9....7..8..........75...5.9..7.1..4..8..39..2....";
+    assert!(said(&sheet(open)).contains("the layout does not show where the grid starts"));
+}
+
+#[test]
+fn a_damaged_band_costs_no_later_grid() {
+    let drawn = |puzzle: &str| {
+        let rows: Vec<_> = (0..9).map(|row| &puzzle[9 * row..][..9]).collect();
+        rows.chunks(3).map(|band| band.join("\n")).collect::<Vec<_>>().join("\n---+---+---\n")
+    };
+    let text = format!("{}\n\n{}\n", &drawn(EASY)[10..], drawn(HARD));
+    let ran = Sandbox::new().run_with_input(&["rate", "--format=%g"], text);
+    ran.prints(&format!("{HARD}\n")).says("-:1: 8 rows, 9 needed");
 }
 
 #[test]

@@ -1,19 +1,16 @@
 //! Finds the 9 by 9 blocks in rows of cells, whether those are lines of text or rows of a sheet.
 //!
-//! The first cell that is still open belongs to a grid or to none. Nine rows that stand clear of all
-//! others are a grid. Anywhere else the edges are in doubt, since an outer row or column may be empty or
-//! hold labels, so the grid is the block around that cell which is a proper puzzle. The cells that no
-//! grid takes are gathered, and [`rest`] says what is wrong with them.
+//! The first cell that is still open belongs to a grid or to none. Its grid is the window around it that
+//! cuts through nothing: along each side there is space, a margin of labels or checks, or another grid.
+//! The cells that no window takes are gathered, and [`rest`] says what is wrong with them.
 
 mod rest;
 
 use std::collections::VecDeque;
 
-pub use rest::WIDE;
+use super::cells::{CellError, Reading, Sign, best, fits};
 
-use super::cells::{Cells, Reading, Sign};
-
-/// How many lines settle the first: those of a double-spaced grid, and the start of the next.
+/// How many lines settle the first: those of a double-spaced grid, and of the next.
 const AHEAD: usize = 40;
 
 /// What stands at a place.
@@ -38,8 +35,10 @@ pub struct Line {
     pub spots: Vec<Spot>,
     /// Whether its spots are characters, so that a space may be a blank or lie between two cells.
     pub is_typed: bool,
-    /// Whether a rule or an empty line lies above it.
-    pub is_apart: bool,
+    /// Whether a rule lies right above it.
+    pub is_ruled: bool,
+    /// How many rules and empty lines lie above it.
+    pub gap: usize,
 }
 
 /// What lines turn out to be.
@@ -53,41 +52,61 @@ pub enum Piece {
 /// The lines that are not yet settled.
 #[derive(Default)]
 pub struct Blocks {
+    /// The line that was settled last, which may be a grid's empty first row, and then the others.
     lines: VecDeque<Line>,
-    /// The line before those, which may be a grid's empty first row.
-    above: Line,
     /// The latest lines that had cells left.
     rest: Vec<Line>,
-    has_gap: bool,
+    /// What lies above the next line, as in [`Line`].
+    above: (bool, usize),
+    /// How many empty lines have been settled since the latest grid or text.
+    space: usize,
+    follows_grid: bool,
+    /// How many lay above the latest grid that followed text, and above the latest that followed a grid.
+    usual_space: [Option<usize>; 2],
+    /// The first column of the latest grid.
+    usual_left: Option<isize>,
     pub pieces: Vec<Piece>,
 }
 
-/// A grid with its line, and the places that it takes.
-type Found = (u64, Reading, Vec<(usize, usize)>);
-
-/// Nine rows, and where their cells stand.
-struct Window<'l> {
-    /// Each with its index among the lines, if it is one of them.
-    rows: Vec<(Option<usize>, &'l Line)>,
+/// Nine rows and nine columns.
+struct Window<'b> {
+    above: &'b Line,
+    /// Its rows, and then those below.
+    rows: &'b [&'b Line],
+    /// The index of the first among the lines.
+    top: usize,
     left: isize,
+    /// 2 where spaces lie between the cells.
     step: isize,
+    /// Whether it writes its blanks, so that empty lines are no rows of it.
+    is_dense: bool,
+}
+
+/// What lies along a side of a window, unless the window cuts through it.
+#[derive(PartialEq)]
+enum Side {
+    Space,
+    Margin,
+    Grid,
 }
 
 impl Line {
     fn at(&self, column: isize) -> Spot {
-        usize::try_from(column)
-            .ok()
-            .and_then(|at| self.spots.get(at).copied())
-            .unwrap_or(Spot::Empty)
+        self.spots.get(column as usize).copied().unwrap_or(Spot::Empty)
     }
 
     /// Its cells that no grid has taken.
-    pub fn signs(&self) -> impl Iterator<Item = Sign> {
-        self.spots.iter().filter_map(|spot| spot.sign())
+    pub fn signs(&self) -> Vec<Sign> {
+        self.spots.iter().filter_map(|spot| spot.sign()).collect()
+    }
+
+    /// How many places it has for cells.
+    fn places(&self) -> usize {
+        if self.is_typed { self.signs().len() } else { self.spots.len() }
     }
 
     fn is_empty(&self) -> bool {
-        !self.spots.iter().any(|spot| spot.is_cell())
+        self.spots.iter().all(|spot| matches!(spot, Spot::Empty | Spot::Other))
     }
 }
 
@@ -95,224 +114,209 @@ impl Spot {
     pub fn sign(self) -> Option<Sign> {
         if let Self::Open(sign) | Self::Left(sign) = self { Some(sign) } else { None }
     }
-
-    fn is_cell(self) -> bool {
-        !matches!(self, Self::Empty | Self::Other)
-    }
 }
 
 /// Whether some cells count the rows or the columns.
 pub fn is_ruler(signs: &[Sign]) -> bool {
-    let value = |sign: &Sign| match *sign {
+    let value = |sign: Sign| match sign {
         Sign::Number(number) => u32::from(number) + u32::from('0'),
         other => other.char().into(),
     };
-    let steps = signs.windows(2).filter(|pair| value(&pair[0]) + 1 == value(&pair[1])).count();
-    steps >= 3 && steps + 2 >= signs.len() && steps + 1 >= signs.len().min(9)
+    signs.len() >= 4 && signs.windows(2).all(|pair| value(pair[0]) + 1 == value(pair[1]))
 }
 
-/// Whether cells beside a grid may be its labels, its checks or an empty header.
+/// Whether cells beside a grid are its labels, or sums and counts, which are long or repeat.
 fn is_margin(signs: &[Sign]) -> bool {
-    let blanks = signs.iter().filter(|sign| sign.is_blank()).count();
-    // Sums and counts may be zero, but they are long or repeat as no row of a grid does.
     let is_odd = |&(at, sign): &(usize, &Sign)| {
         sign.is_long() || !sign.is_blank() && signs[..at].contains(sign)
     };
-    let is_figures = signs.iter().enumerate().filter(is_odd).count() >= 3;
-    is_figures || blanks == 0 || blanks == signs.len() || is_ruler(signs)
+    signs.len() >= 8 && is_ruler(signs) || signs.iter().enumerate().filter(is_odd).count() >= 3
 }
 
 impl Blocks {
     pub fn is_empty(&self) -> bool {
-        self.lines.is_empty() && self.rest.is_empty()
+        self.lines.len() <= 1 && self.rest.is_empty()
     }
 
-    /// Takes a drawn line, which is no row.
+    /// Takes a line that lies between rows and cannot be one.
     pub fn rule(&mut self) {
-        self.has_gap = true;
+        self.above = (true, self.above.1 + 1);
     }
 
     pub fn push(&mut self, mut line: Line) {
-        line.is_apart = std::mem::replace(&mut self.has_gap, line.is_empty());
-        let is_blank = |line: &Line| line.is_empty() && line.text.is_empty();
-        if is_blank(&line) && self.lines.iter().rev().take_while(|it| is_blank(it)).count() > 2 {
-            return;
+        (line.is_ruled, line.gap) = self.above;
+        self.above = (false, if line.is_empty() { line.gap + 1 } else { 0 });
+        if self.lines.is_empty() {
+            self.lines.push_back(Line { spots: vec![Spot::Other; 64], ..Line::default() });
         }
         self.lines.push_back(line);
-        while self.lines.len() > AHEAD || self.lines.front().is_some_and(Line::is_empty) {
-            self.settle(true);
+        while self.lines.len() > AHEAD || self.lines.get(1).is_some_and(Line::is_empty) {
+            self.settle();
         }
     }
 
-    /// Takes the grids that are sure, before the reader waits for more lines.
+    /// Takes nine rows that are a whole grid, before the reader waits for more.
     pub fn idle(&mut self) {
-        while self.lines.len() >= 9 && self.settle(false) {}
+        let rows: Vec<_> = self.lines.iter().skip(1).filter(|line| !line.is_empty()).collect();
+        let is_row = |line: &&Line| line.signs().len() == 9;
+        let is_whole = rows.len() == 9 && rows.iter().all(is_row) && !is_ruler(&rows[0].signs());
+        if is_whole && self.rest.is_empty() && fits(&rest::read(&rows, 0, 1).1) {
+            (1..self.lines.len()).for_each(|_| self.settle());
+        }
     }
 
     /// Settles all, because something that is no part of a grid follows.
     pub fn close(&mut self) {
-        while !self.lines.is_empty() {
-            self.settle(true);
-        }
-        self.end_rest();
-        (self.above, self.has_gap) = (Line::default(), false);
-    }
-
-    /// Settles the first line. False if it has a cell in no grid, and more lines may change that.
-    fn settle(&mut self, is_final: bool) -> bool {
-        let is_open = |spot: &Spot| matches!(spot, Spot::Open(_));
-        while let Some(column) = self.lines[0].spots.iter().position(is_open) {
-            let Some((line, reading, places)) = self.grid_at(column as isize, is_final) else {
-                if !is_final && !is_ruler(&self.lines[0].signs().collect::<Vec<_>>()) {
-                    return false;
-                }
-                let spot = &mut self.lines[0].spots[column];
-                *spot = spot.sign().map_or(*spot, Spot::Left);
-                continue;
-            };
-            self.end_rest();
-            let mut rows: Vec<_> = places.iter().map(|&(row, _)| row).collect();
-            rows.dedup();
-            let lines = rows.into_iter().map(|row| self.lines[row].clone()).collect();
-            self.pieces.push(Piece::Grid(line, reading, lines));
-            places.into_iter().for_each(|(row, at)| self.lines[row].spots[at] = Spot::Taken);
-        }
-        let line = self.lines.pop_front().unwrap_or_default();
-        self.above = Line { text: String::new(), spots: line.spots.clone(), ..line };
-        if line.signs().next().is_some() {
-            if rest::ends_before(&self.rest, &line) {
-                self.end_rest();
-            }
-            self.rest.push(line);
-        } else if !line.text.is_empty() && !line.spots.contains(&Spot::Taken) {
-            self.end_rest();
-            self.pieces.push(Piece::Stray(line));
-        }
-        true
-    }
-
-    fn end_rest(&mut self) {
+        (1..self.lines.len()).for_each(|_| self.settle());
         rest::describe(std::mem::take(&mut self.rest), &mut self.pieces);
+        self.lines.clear();
+        (self.above, self.space, self.follows_grid) = ((false, 0), 0, false);
     }
 
-    /// The grid that has the first line's cell in `column`.
-    fn grid_at(&self, column: isize, is_final: bool) -> Option<Found> {
-        let all = || self.lines.iter().enumerate().map(|(at, line)| (Some(at), line));
-        let nothing = Line::default();
-        let padded = || all().chain(std::iter::repeat((None, &nothing)));
-        let filled: Vec<_> = all().filter(|(_, line)| !line.is_empty()).take(17).collect();
+    /// Settles the first line.
+    fn settle(&mut self) {
+        for column in 0..self.lines[1].spots.len() {
+            if let Spot::Open(sign) = self.lines[1].spots[column]
+                && self.take_grid(column as isize).is_none()
+            {
+                self.lines[1].spots[column] = Spot::Left(sign);
+            }
+        }
+        self.lines.pop_front();
+        let line = &self.lines[0];
+        self.space = if line.is_empty() && line.text.is_empty() { self.space + 1 } else { 0 };
+        let is_rest = line.spots.iter().any(|spot| spot.sign().is_some());
+        let is_text = line.is_empty() && !line.text.is_empty();
+        if is_text || is_rest && rest::ends_before(&self.rest, line) {
+            rest::describe(std::mem::take(&mut self.rest), &mut self.pieces);
+        }
+        self.rest.extend(is_rest.then(|| line.clone()));
+        self.pieces.extend(is_text.then(|| Piece::Stray(line.clone())));
+    }
+
+    /// Takes the grid that has the first line's cell in `column`, if there is one.
+    fn take_grid(&mut self, column: isize) -> Option<()> {
+        let (lines, all) = (&self.lines, Vec::from_iter(&self.lines));
+        let filled: Vec<_> = all[1..].iter().copied().filter(|line| !line.is_empty()).collect();
         let mut windows = Vec::new();
-        // A grid that writes its blanks may have gaps between its rows.
-        for left in (column - 8).max(0)..=column {
-            let window = filled.get(..9).map(|rows| Window { rows: rows.into(), left, step: 1 });
-            let Some(window) = window.filter(|window| window.count() == Some(81)) else { continue };
-            if is_final && self.rest.is_empty() && window.stands_clear(filled.get(9)) {
-                return Some(window.read());
+        for step in 1..=1 + isize::from(lines[1].is_typed) {
+            for left in (0..9).map(|at| column - at * step).filter(|&left| left >= 0) {
+                let ways = [(&filled[..], 1, true), (&all[1..], 1, false), (&all[..], 0, false)];
+                windows.extend(ways.map(|(rows, top, is_dense)| Window {
+                    above: &lines[0],
+                    rows,
+                    top,
+                    left,
+                    step,
+                    is_dense,
+                }));
             }
-            windows.extend(window.has_edges(&self.rest, &filled[9..]).then_some(window));
         }
-        let below = || [(None, &self.above)].into_iter().chain(padded());
-        let mut tops: Vec<Vec<_>> = vec![padded().take(9).collect(), below().take(9).collect()];
-        // A sheet that writes its empty rows may also have empty lines, which are then no rows.
-        let is_row = |(at, line): &(Option<usize>, &Line)| at.is_none() || line.spots.len() != 1;
-        if !tops[0].iter().all(is_row) && !self.lines[0].is_typed {
-            tops.push(padded().filter(is_row).take(9).collect());
-            tops.push(below().filter(is_row).take(9).collect());
+        let rest = if rest::ends_before(&self.rest, &lines[1]) { &[] } else { &self.rest[..] };
+        let ranked = windows.into_iter().filter_map(|window| {
+            let (count, is_clear) = (window.count()?, window.is_clear(rest)?);
+            let (line, reading) = rest::read(&window.rows[..9], window.left, window.step);
+            let rank = (is_clear, count, fits(&reading), self.expectation(&window));
+            (is_clear || rank.2).then_some((rank, (window, line, reading)))
+        });
+        let ((Window { rows, top, left, step, is_dense, .. }, line, reading), is_tied) =
+            best(ranked)?;
+        let reading = if is_tied && fits(&reading) { Err(CellError::Edges) } else { reading };
+        let grid = Piece::Grid(line, reading, rows[..9].iter().map(|&row| row.clone()).collect());
+        self.usual_space[usize::from(self.follows_grid)] = (self.space + top).checked_sub(1);
+        (self.usual_left, self.follows_grid) = (Some(left), true);
+        rest::describe(std::mem::take(&mut self.rest), &mut self.pieces);
+        self.pieces.push(grid);
+        let rows = self.lines.iter_mut().skip(top).filter(|line| !is_dense || !line.is_empty());
+        let columns = left as usize..(left + 8 * step + 1) as usize;
+        for Line { spots, .. } in rows.take(9) {
+            spots.resize(spots.len().max(columns.end), Spot::Empty);
+            spots[columns.clone()].fill(Spot::Taken);
         }
-        // The next grid's numbered header would make a sound puzzle of the rest of a damaged one.
-        let is_header = |(_, line): &(Option<usize>, &Line)| {
-            line.is_apart
-                && line.signs().count() == 9
-                && is_ruler(&line.signs().collect::<Vec<_>>())
+        Some(())
+    }
+
+    /// How well a window's place is borne out, since an outer row or column may be empty: by a grid beside
+    /// it, by the places that the file writes out, and by where the grid before it lay.
+    fn expectation(&self, window: &Window) -> [usize; 3] {
+        let (rows, space) = (&window.rows[..9], (self.space + window.top).saturating_sub(1));
+        let below = window.rows[9..].iter().take_while(|line| line.is_empty()).count();
+        let is_spaced = match (self.usual_space[usize::from(self.follows_grid)], self.follows_grid)
+        {
+            (Some(usual), _) => space == usual,
+            (None, true) => (space..=space + 1).contains(&below),
+            (None, false) => space == 0,
         };
-        tops.retain(|rows| !rows[2..].iter().any(is_header));
-        for (rows, step) in tops.iter().flat_map(|rows| [(rows, 1), (rows, 2)]) {
-            let lefts = (0..9).rev().map(|at| column - at * step).filter(|&left| left >= -1);
-            for left in lefts.filter(|_| step == 1 || rows.iter().any(|(_, line)| line.is_typed)) {
-                let window = Window { rows: rows.clone(), left, step };
-                // With more cells than this, a few empty places are lost cells and no blanks.
-                windows.extend(matches!(window.count(), Some(17..70)).then_some(window));
-            }
-        }
-        windows.sort_by_cached_key(|window| std::cmp::Reverse((window.count(), window.written())));
-        windows
-            .iter()
-            .map(Window::read)
-            .find(|(_, reading, _)| reading.as_ref().is_ok_and(Cells::is_sound))
+        let is_aligned = Some(window.left) == self.usual_left.or(is_spaced.then_some(0));
+        let end = (window.left + 8 * window.step + 1) as usize;
+        let lacking: usize = rows.iter().map(|line| end.saturating_sub(line.spots.len())).sum();
+        let beside = rows.iter().filter(|line| line.spots.contains(&Spot::Taken)).count();
+        [beside, usize::MAX - lacking, usize::from(is_spaced) + usize::from(is_aligned)]
     }
 }
 
 impl Window<'_> {
-    /// Each of its 81 places, as its row and its column.
-    fn places(&self) -> impl Iterator<Item = ((Option<usize>, &Line), isize)> {
-        self.rows.iter().flat_map(move |&row| {
-            let step = if row.1.is_typed { self.step } else { 1 };
-            (0..9).map(move |at| (row, self.left + at * step))
-        })
+    /// What stands at one of its places, or beyond them.
+    fn at(&self, row: isize, column: isize) -> Spot {
+        let above = (row == -1 && self.top == 1).then_some(&self.above);
+        let line = self.rows.get(row as usize).or(above);
+        line.map_or(Spot::Empty, |line| line.at(self.left + column * self.step))
     }
 
-    /// How many cells it has, unless something else is in the way.
+    /// How many cells it has, if they can be a grid's. With over 70, empty places are lost cells.
     fn count(&self) -> Option<usize> {
-        self.places().try_fold(0, |count, ((_, line), at)| match line.at(at) {
-            Spot::Empty => Some(count),
-            Spot::Open(_) => Some(count + 1),
+        let count = (0..81).try_fold(0, |count, at| match self.at(at / 9, at % 9) {
+            Spot::Open(sign) if self.is_dense || !sign.is_blank() => Some(count + 1),
+            Spot::Empty if !self.is_dense => Some(count),
             _ => None,
-        })
+        });
+        count.filter(|count| self.is_dense || self.rows.len() >= 9 && (17..70).contains(count))
     }
 
-    /// How many of its places the file has, though they may be empty.
-    fn written(&self) -> usize {
-        self.places().filter(|((_, line), at)| (0..line.spots.len() as isize).contains(at)).count()
+    /// How much lies between a row and the one above it.
+    fn gap(&self, row: usize) -> usize {
+        self.rows.get(row).map_or(1, |it| if self.is_dense { it.gap } else { it.is_ruled.into() })
     }
 
-    fn read(&self) -> Found {
-        let signs = self.places().map(|((_, line), at)| line.at(at).sign().unwrap_or(Sign::BLANK));
-        let lines: Vec<_> = self.rows.iter().map(|&(_, line)| line).collect();
-        let (line, reading) = rest::read(&signs.collect::<Vec<_>>(), &lines);
-        let taken =
-            self.places().filter(|((_, line), at)| (0..line.spots.len() as isize).contains(at));
-        (line, reading, taken.filter_map(|((row, _), at)| Some((row?, at as usize))).collect())
+    /// The cells along its top, bottom, left or right side, this far out from its last row or column.
+    fn along(&self, side: usize, out: isize) -> Vec<Sign> {
+        let place = |at| [(-out, at), (8 + out, at), (at, -out), (at, 8 + out)][side];
+        (0..9).map(place).filter_map(|(row, column)| self.at(row, column).sign()).collect()
     }
 
-    /// Whether its gaps lie only between bands, or between all rows. One may underline the first.
-    fn is_even(&self) -> bool {
-        [4, 5, 7, 8].iter().all(|&row| self.rows[row].1.is_apart == self.rows[2].1.is_apart)
+    /// What lies along one of those sides, below the cells in `rest`. `None` if it cuts through that.
+    fn side(&self, side: usize, rest: &[Line]) -> Option<Side> {
+        let is_filled = |&out: &isize| !self.along(side, out).is_empty();
+        let is_joined = |&out: &isize| side != 1 || out % 3 == 1 || self.gap(8 + out as usize) == 0;
+        let beyond = (1..=9).take_while(is_joined).filter(is_filled);
+        let (beside, depth) =
+            (self.along(side, 1), if side == 0 { rest.len() } else { beyond.count() });
+        let is_apart = side < 2 && (self.gap(9 * side) > 0 || self.is_dense && beside.len() < 5);
+        match beside.len() {
+            _ if !is_filled(&0) && !is_filled(&-1) => None,
+            _ if is_apart || beside.is_empty() => Some(Side::Space),
+            // A grid may have its number above it.
+            1 if side < 2 && self.at([-1, 9][side], 0) != Spot::Empty => Some(Side::Margin),
+            _ if is_margin(&beside) => Some(Side::Margin),
+            _ => (depth >= 7 && !(2..8).contains(&rest.len())).then_some(Side::Grid),
+        }
     }
 
-    /// Whether it is all that its rows have, and the `next` row is set apart.
-    fn stands_clear(&self, next: Option<&(Option<usize>, &Line)>) -> bool {
-        let [first, second, third] = [0, 1, 2].map(|row| self.rows[row].1);
-        self.is_even()
-            && !second.is_apart
-            && !third.is_apart
-            && next.is_none_or(|(_, line)| line.is_apart)
-            && self.rows.iter().all(|(_, line)| line.signs().count() == 9)
-            && !is_ruler(&first.signs().collect::<Vec<_>>())
-    }
-
-    /// Whether the cells that touch a block with no empty place are margins or other whole grids.
-    fn has_edges(&self, above: &[Line], below: &[(Option<usize>, &Line)]) -> bool {
-        let side = |start: isize, step: isize| {
-            let reach =
-                |line: &Line| (0..).take_while(|n| line.at(start + n * step).is_cell()).count();
-            let (first, lines) = (reach(self.rows[0].1), self.rows.iter().map(|&(_, line)| line));
-            let beside: Vec<_> = lines.clone().filter_map(|line| line.at(start).sign()).collect();
-            lines.map(reach).all(|reach| reach == first)
-                && (first % 9 == 0 || first % 9 <= 2 && first < 12 && is_margin(&beside))
-        };
-        let end = |touching: Vec<&Line>| {
-            let beside =
-                |line: &Line| (0..9).filter_map(|at| line.at(self.left + at).sign()).collect();
-            let beside: Vec<_> = touching.first().map(|line| beside(line)).unwrap_or_default();
-            touching.len() >= 8 || beside.len() < 7 || is_margin(&beside)
-        };
-        let run = above.iter().rposition(|line| line.is_apart).unwrap_or(0);
-        let above = above[run..].iter().rev().filter(|_| !self.rows[0].1.is_apart);
-        let below = below.iter().map(|&(_, line)| line).take_while(|line| !line.is_apart);
-        self.is_even()
-            && side(self.left - 1, -1)
-            && side(self.left + 9, 1)
-            && end(above.collect())
-            && end(below.collect())
+    /// Whether only space lies around it, below the cells in `rest`. `None` if it is no grid's place.
+    fn is_clear(&self, rest: &[Line]) -> Option<bool> {
+        let top = self.along(0, 0);
+        let is_headed = top.len() == 9 && is_ruler(&top);
+        let is_numbered = top.len() == 1 && self.at(0, 0) != Spot::Empty;
+        // Gaps lie between the bands or between all rows. Markdown also underlines the first row.
+        let gap = |row: usize| (self.gap(row), self.rows[row].is_ruled);
+        let is_even = [4, 5, 7, 8].iter().all(|&row| gap(row) == gap(2)) && gap(3) == gap(6);
+        (is_even && (gap(1) == gap(2) || !is_headed)).then_some(())?;
+        let sides: Vec<_> = (0..4).map(|side| self.side(side, rest)).collect::<Option<_>>()?;
+        // With grids both beside and below it, it is a corner of a larger one.
+        let is_corner = sides[..2].contains(&Side::Grid) && sides[2..].contains(&Side::Grid);
+        (!is_corner && (!is_numbered || sides[1] == Side::Space)).then_some(())?;
+        // Below a gap like those between its bands, it may start in the middle of a grid.
+        let is_first = rest.len() < 3 && (self.gap(3) == 0 || gap(0) != gap(3));
+        Some(is_first && !is_headed && !is_numbered && sides.iter().all(|it| *it == Side::Space))
     }
 }

@@ -1,4 +1,4 @@
-//! What the cells are that no sound grid takes: a grid with a fault, one of another size, or no grid.
+//! What the cells are that no window takes: a grid with a fault, one of another size, or no grid.
 
 use std::ops::Range;
 
@@ -6,175 +6,138 @@ use super::{Line, Piece, Spot, is_margin, is_ruler};
 use crate::adapters::input::cells::{self, CellError, Reading, Sign};
 use crate::adapters::input::likeness::FEWEST_CELLS;
 
-/// From this many cells on, a row belongs to a grid of another size, or is part of 81 cells that are
-/// broken at any width.
-pub const WIDE: usize = 12;
-
 /// The side of the largest grid that is named.
 const LARGEST: usize = 25;
 
 /// Whether `next` starts something else than the lines before it.
 pub fn ends_before(lines: &[Line], next: &Line) -> bool {
-    let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return false };
-    if !writes_blanks(lines) {
-        let (height, width) = ((last.number - first.number) as usize + 1, extent(lines).len());
-        let is_whole = height >= 8 && height + 2 >= width || height == width && width >= 4;
-        return height > LARGEST || next.is_apart && (is_whole || next.number > last.number + 3);
-    }
-    let (height, width) = (lines.len(), last.signs().count());
+    let (height, width) = (lines.len(), width(lines));
+    let is_whole = height >= width.max(4) || height >= 8 && height + 2 >= width;
+    let is_wrapped = is_dense(lines) && !(8..12).contains(&width) && signs(lines).len() == 81;
     match width {
-        WIDE.. => count(lines) == 81 || height >= width || next.signs().count() > width + 1,
-        _ if next.signs().count() >= WIDE => true,
-        8.. if next.is_apart => height >= 8 + usize::from(lines[1..].iter().all(|it| it.is_apart)),
-        _ => height == 18 || next.is_apart && height >= width && (height >= 8 || height == width),
+        0 => false,
+        1 => height == 81 || next.signs().len() > 1,
+        _ if height > LARGEST + 1 || is_wrapped || next.gap > 4 => true,
+        _ => next.gap > 0 && (is_whole && lines[height - 1].gap < next.gap || height > width),
     }
 }
 
 /// Adds what some lines are to `pieces`.
 pub fn describe(mut lines: Vec<Line>, pieces: &mut Vec<Piece>) {
-    let is_beside_grid = lines.iter().any(|line| line.spots.contains(&Spot::Taken));
-    if is_beside_grid && lines.iter().filter(|line| line.signs().count() > 2).count() < 3 {
+    // A cell or two beside a grid are its labels.
+    if lines.iter().all(|line| line.spots.contains(&Spot::Taken) && line.signs().len() <= 2) {
         return;
     }
-    let is_dense = writes_blanks(&lines);
     // A number or the columns' names may stand above a grid, and the rows' names beside it.
-    let is_head = |lines: &[Line]| {
-        let signs: Vec<_> = lines[0].signs().collect();
-        is_ruler(&signs) && lines.len() != 9 || is_dense && signs.len() < 4 && lines.len() > 9
-    };
-    while lines.len() > 1 && is_head(&lines) && lines.len() != extent(&lines[1..]).len() {
+    while let [first, second, ..] = &lines[..] {
+        let (head, is_extra) = (first.signs(), lines.len() != width(&lines[1..]));
+        let is_number = is_dense(&lines[1..]) && head.len() * 2 < second.signs().len();
+        if !(is_number && is_extra || is_ruler(&head) && (is_extra || second.gap > 0)) {
+            break;
+        }
         pieces.push(Piece::Stray(lines.remove(0)));
     }
-    for is_first in [true, false] {
-        let columns = extent(&lines);
-        let at = if is_first { columns.start } else { columns.end.saturating_sub(1) };
+    let columns = extent(&lines);
+    for at in [columns.start, columns.end.saturating_sub(1)] {
         let beside: Vec<_> = lines.iter().filter_map(|line| line.at(at as isize).sign()).collect();
-        let is_extra = columns.len() == 10 || is_ruler(&beside) && columns.len() == lines.len() + 1;
-        if is_extra
-            && !matches!(lines.len(), ..4 | 10)
-            && beside.len() == lines.len()
-            && is_margin(&beside)
-        {
+        let is_extra = columns.len() == lines.len() + 1 && beside.len() == lines.len();
+        if is_extra && (is_margin(&beside) || is_ruler(&beside)) {
             lines.iter_mut().for_each(|line| line.spots[at] = Spot::Other);
         }
     }
-    let is_stacked = is_dense && lines.len() == 18 && extent(&lines).len() < WIDE;
+    let is_stacked = lines.len().is_multiple_of(9) && extent(&lines).len() == 9;
     for lines in lines.chunks(if is_stacked { 9 } else { usize::MAX }) {
-        match if is_dense { dense(lines) } else { sparse(lines) } {
-            Some((line, reading)) => pieces.push(Piece::Grid(line, reading, lines.into())),
-            None => pieces.extend(lines.iter().cloned().map(Piece::Stray)),
+        let (grid, mut lines) = (grid(lines), lines.to_vec());
+        lines.dedup_by_key(|line| line.number);
+        match grid {
+            Some((line, reading)) => pieces.push(Piece::Grid(line, reading, lines)),
+            None => pieces.extend(lines.into_iter().map(Piece::Stray)),
         }
     }
 }
 
-/// Reads 81 cells from nine lines, and gives the first line or the one to blame.
-pub fn read(signs: &[Sign], lines: &[&Line]) -> (u64, Reading) {
-    let first = lines.iter().map(|line| line.number).find(|&number| number > 0).unwrap_or(0);
-    match cells::read(signs) {
-        Err(CellError::Character { found, at }) => {
-            let line = lines[(at - 1) / 9];
-            let at = line.text.chars().position(|c| c == found).unwrap_or((at - 1) % 9) + 1;
-            blame(line, first, CellError::Character { found, at })
+/// Reads the cells of nine lines from the column `left` on, and gives the first line or the one to blame.
+pub fn read(lines: &[&Line], left: isize, step: isize) -> (u64, Reading) {
+    let spot = |at: usize| lines[at / 9].at(left + at as isize % 9 * step);
+    let signs: Vec<_> = (0..81).map(|at| spot(at).sign().unwrap_or(Sign::BLANK)).collect();
+    // Where most rows have nine places, another has gained or lost one, though it may be empty.
+    let is_usual = lines.iter().filter(|line| line.spots.len() == 9 && !line.is_typed).count() >= 8;
+    let is_odd =
+        |it: &&Line| it.spots.len() != 9 && !it.is_empty() && !it.spots.contains(&Spot::Other);
+    let odd = lines.iter().position(is_odd).filter(|_| is_usual);
+    let (row, cause) = match (odd, (0..81).find(|&at| spot(at) == Spot::Other), cells::read(&signs))
+    {
+        (Some(row), ..) => (row, CellError::ThisRow(lines[row].places())),
+        (_, Some(at), _) => (at / 9, CellError::Column(left as usize + at % 9 + 1)),
+        (.., Err(CellError::Character { found, at })) => {
+            let place = lines[(at - 1) / 9].text.chars().position(|c| c == found);
+            ((at - 1) / 9, CellError::Character { found, at: place.unwrap_or((at - 1) % 9) + 1 })
         }
-        Err(error @ CellError::Value { cell, .. }) => blame(lines[cell.index() / 9], first, error),
-        reading => (first, reading),
-    }
+        (.., reading) => return (lines[0].number, reading),
+    };
+    let (line, first) = (lines[row].number, lines[0].number);
+    (
+        line,
+        Err(if line == first { cause } else { CellError::Within { cause: cause.into(), first } }),
+    )
 }
 
-fn blame(line: &Line, first: u64, cause: CellError) -> (u64, Reading) {
-    let within = |cause: CellError| CellError::Within { cause: cause.into(), first };
-    (line.number, Err(if line.number == first { cause } else { within(cause) }))
-}
-
-/// Rows that have something in every cell.
-fn dense(lines: &[Line]) -> Option<(u64, Reading)> {
-    let (first, rows) = (lines[0].number, lines.len());
-    let signs: Vec<_> = lines.iter().flat_map(Line::signs).collect();
-    let width = |line: &Line| line.signs().count();
-    let (columns, is_even) = (width(&lines[0]), signs.len() == rows * width(&lines[0]));
-    let nines = lines.iter().filter(|line| width(line) == 9).count();
-    // Rows of 16 or 36 cells may each be a small puzzle.
-    let is_large = signs.iter().any(|sign| sign.char() > '4' && !sign.is_blank()) && columns != 36;
+/// The grid that some lines were meant to be, if any.
+fn grid(lines: &[Line]) -> Option<(u64, Reading)> {
+    let (signs, columns, is_dense) = (signs(lines), width(lines), is_dense(lines));
+    let gaps: usize = lines[1..].iter().map(|line| line.gap).sum();
+    let rows = lines.len() + if is_dense { 0 } else { gaps };
+    let nines = lines.iter().filter(|line| line.signs().len() == 9).count();
+    let numbers = signs.iter().filter(|sign| matches!(sign, Sign::Number(_))).count();
+    let is_wrapped = is_dense && rows != 9 && (columns == 1 || columns >= 12);
     let error = match rows {
-        1 => return None,
-        // Any table of figures.
-        _ if rows > LARGEST
-            || rows != columns
-                && signs.iter().filter(|it| matches!(it, Sign::Number(_))).count() * 2
-                    > signs.len() =>
+        // Any table of figures, or a list of puzzles of 16 cells.
+        _ if rows == 1 || rows != columns && numbers * 2 > signs.len() => return None,
+        _ if columns == 16 && signs.iter().all(|sign| sign.char() <= '4') => return None,
+        9 if lines.len() == 9 && (nines >= 8 || extent(lines).len() == 9) => {
+            return Some(read(&Vec::from_iter(lines), extent(lines).start as isize, 1));
+        }
+        _ if is_wrapped
+            && (if columns == 1 { 20 } else { FEWEST_CELLS }..100).contains(&signs.len()) =>
+        {
+            return Some((lines[0].number, cells::read(&signs)));
+        }
+        ..4 => return None,
+        9 if columns == 9 => CellError::Edges,
+        _ if nines * 2 >= rows && rows != 9 => CellError::Rows(rows),
+        _ if rows == columns && (signs.len() >= 12 || !lines[0].is_typed) => CellError::Size(rows),
+        _ if rows < if is_dense { 6 } else { 4 }
+            || columns < 6
+            || signs.len() < 12
+            || columns > 2 * LARGEST =>
         {
             return None;
         }
-        _ if columns >= WIDE && (!is_large || signs.len() < FEWEST_CELLS) => return None,
-        9 if nines == 9 => return Some(read(&signs, &lines.iter().collect::<Vec<_>>())),
-        4.. if rows == columns && (is_even || rows >= WIDE) => CellError::Size(rows),
-        _ if columns >= WIDE && signs.len() < 100 => return Some((first, cells::read(&signs))),
-        9 if nines > 0 => {
-            let odd = lines.iter().find(|line| width(line) != 9)?;
-            return Some(blame(odd, first, CellError::ThisRow(width(odd))));
-        }
-        _ if nines * 2 >= rows => CellError::Rows(rows),
-        _ if columns >= WIDE || columns >= 7 && rows >= 7 => CellError::Shape { rows, columns },
-        _ => return None,
-    };
-    Some((first, Err(error)))
-}
-
-/// Rows that leave their blanks empty.
-fn sparse(lines: &[Line]) -> Option<(u64, Reading)> {
-    let first = lines[0].number;
-    let is_spaced = lines.iter().any(|line| line.is_typed) && extent(lines).end > 10;
-    let mut places = Vec::new();
-    let mut row = 0;
-    for (at, line) in lines.iter().enumerate() {
-        row += if at == 0 { 0 } else { (line.number - lines[at - 1].number) as usize };
-        let step = if is_spaced && line.is_typed { 2 } else { 1 };
-        places.extend(
-            (0..).zip(&line.spots).filter_map(|(at, it)| Some((row, at / step, it.sign()?))),
-        );
-    }
-    let columns = places.iter().map(|&(_, column, _)| column);
-    let (left, right) = (columns.clone().min()?, columns.max()?);
-    let (rows, columns) = (row + 1, right - left + 1);
-    let is_small = rows == columns && matches!(rows, 4 | 6) && places.len() < rows * rows;
-    let error = match places.len() {
-        _ if is_small && !lines[0].is_typed => CellError::Size(rows),
-        cells if cells < 12 || rows.min(columns) < 5 || columns > LARGEST => return None,
-        _ if rows <= 9 && columns <= 9 => {
-            let other =
-                |line: &Line| (left..=right).find(|&at| line.at(at as isize) == Spot::Other);
-            if let Some((line, at)) = lines.iter().find_map(|line| Some((line, other(line)?))) {
-                return Some(blame(line, first, CellError::Column(at + 1)));
-            }
-            let tops = (0..=9 - rows)
-                .flat_map(|top| (right.saturating_sub(8)..=left).map(move |it| (top, it)));
-            let readings: Vec<_> = (tops.map(|(top, left)| {
-                let mut signs = [Sign::BLANK; 81];
-                places
-                    .iter()
-                    .for_each(|&(row, at, sign)| signs[9 * (row + top) + at - left] = sign);
-                cells::read(&signs)
-            }))
-            .collect();
-            return Some((first, cells::likeliest(readings)?));
-        }
-        _ if rows == columns => CellError::Size(rows),
         _ => CellError::Shape { rows, columns },
     };
-    Some((first, Err(error)))
+    Some((lines[0].number, Err(error)))
 }
 
-/// Whether the rows have no holes, or write their blanks.
-fn writes_blanks(lines: &[Line]) -> bool {
-    let blanks = lines.iter().flat_map(Line::signs).filter(|sign| sign.is_blank()).count();
-    let is_whole = |line: &Line| line.signs().count() >= 4 && !line.spots.contains(&Spot::Empty);
-    blanks * 5 >= count(lines)
-        || lines.iter().all(is_whole)
-        || count(lines) >= 8 * lines.len() && extent(lines).len() < WIDE
+/// Whether the rows write their blanks, or have few.
+fn is_dense(lines: &[Line]) -> bool {
+    let signs = signs(lines);
+    signs.iter().filter(|sign| sign.is_blank()).count() * 5 >= signs.len()
+        || signs.len() * 4 >= lines.len() * extent(lines).len() * 3
 }
 
-fn count(lines: &[Line]) -> usize {
-    lines.iter().flat_map(Line::signs).count()
+/// How many cells a row has room for.
+fn width(lines: &[Line]) -> usize {
+    let most = lines.iter().map(|line| line.signs().len()).max().unwrap_or(0);
+    let is_spaced = lines.iter().all(|line| line.is_typed) && extent(lines).len() > 12;
+    if most == 1 && lines.iter().any(|line| line.is_typed) || is_dense(lines) {
+        most
+    } else {
+        extent(lines).len().div_ceil(1 + usize::from(is_spaced))
+    }
+}
+
+fn signs(lines: &[Line]) -> Vec<Sign> {
+    lines.iter().flat_map(Line::signs).collect()
 }
 
 /// The columns that have a cell left.

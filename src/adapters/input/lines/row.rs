@@ -1,49 +1,98 @@
-//! One line of a grid that is drawn over several: a row of cells, or what lies between rows.
+//! Grids that are drawn over several lines: which lines are their rows, and what lies between rows.
 
-use crate::adapters::input::blocks::{Spot, WIDE};
+use crate::adapters::input::blocks::{Blocks, Line, Piece, Spot};
 use crate::adapters::input::cells::{self, Sign, is_blank, is_cell};
-use crate::adapters::input::likeness::{self, is_spreadsheet_number};
-use crate::adapters::input::prose::{is_comment, is_time};
-
-/// What a line can be within a drawn grid.
-pub enum Drawn {
-    Row(Row),
-    /// One row or several in brackets or quotes, among source code.
-    Wrapped(Vec<Row>),
-    Empty,
-    Rule,
-    /// A rule, or else an empty row in a grid that writes its blanks as this character.
-    Void(char),
-}
-
-/// A line that is meant as a row, though it may not have nine cells.
-pub struct Row {
-    pub spots: Vec<Spot>,
-    /// How it writes a blank: as this mark, as a space, or as nothing between bars (`|`).
-    pub blank: Option<char>,
-}
+use crate::adapters::input::likeness::{self, FEWEST_CELLS, Span};
+use crate::adapters::input::prose::{is_comment, is_time, label, undressed};
 
 /// The most cells that a line may have and still be taken for a row.
 const LONGEST: usize = 45;
 
-/// The most cells that it may have with nothing between them.
-const LONGEST_WORD: usize = 29;
+/// Stands for a blank that is only a place between bars.
+const GAP: Sign = Sign::Char('_');
 
-impl Row {
-    pub fn new(cells: Vec<Sign>, blank: Option<char>) -> Self {
-        let mark = cells.iter().find(|sign| sign.is_blank()).map(|sign| sign.char());
-        Self { spots: cells.into_iter().map(Spot::Open).collect(), blank: blank.or(mark) }
+/// Takes the lines of a text, and sorts them into grids and other lines.
+#[derive(Default)]
+pub struct Drawing {
+    pub blocks: Blocks,
+    /// How the latest row with a blank wrote it.
+    blank: Option<Sign>,
+    /// The lines since the latest row that are rules, or else empty rows with this blank.
+    voids: Vec<(u64, Sign)>,
+    /// How many rows of symbols have come in a run.
+    symbols: usize,
+}
+
+impl Drawing {
+    pub fn push(&mut self, number: u64, text: &str) {
+        let is_pending = !self.blocks.is_empty();
+        let line = Line { number, text: text.into(), ..Line::default() };
+        // A post may point at cells from below.
+        if is_pending && text.contains('^') && text.trim_matches([' ', '^']).is_empty() {
+            return;
+        } else if text.trim().is_empty() {
+            self.take_voids();
+            return self.blocks.push(Line {
+                spots: typed(text),
+                is_typed: true,
+                text: String::new(),
+                ..line
+            });
+        } else if let Some(mark) = rule(text).filter(|_| is_pending || !text.contains(['{', '}'])) {
+            self.voids.push((number, mark));
+            let is_plain = self.blank.is_some() && self.voids[0].1 == Sign::Char('=');
+            return if is_plain || self.voids.len() > 9 {
+                self.take_voids()
+            };
+        }
+        let rows = rows(text, !self.symbols.is_multiple_of(9));
+        if rows.is_empty()
+            || ["[[", "{{", "((", "[ [", "{ {", "= ["].iter().any(|it| text.contains(it))
+        {
+            self.close();
+        }
+        self.blocks.pieces.extend(rows.is_empty().then(|| Piece::Stray(line.clone())));
+        for row in rows {
+            self.symbols = if has_symbols(&row) { self.symbols + 1 } else { 0 };
+            self.blank = row.iter().copied().find(|sign| sign.is_blank()).or(self.blank);
+            self.take_voids();
+            let is_typed = row.len() < 9 && text.chars().all(|c| matches!(c, ' ' | '1'..='9'));
+            let spots =
+                if is_typed { typed(text) } else { row.into_iter().map(Spot::Open).collect() };
+            self.blocks.push(Line { spots, is_typed, ..line.clone() });
+        }
     }
 
-    /// A character for each cell.
-    pub fn text(&self) -> String {
-        self.spots.iter().filter_map(|spot| Some(spot.sign()?.char())).collect()
+    /// Ends the latest grid.
+    pub fn close(&mut self) {
+        self.take_voids();
+        self.symbols = 0;
+        self.blocks.close();
+    }
+
+    /// Nine dashes are a row, not a rule, where a dash is a blank. So are bars with nothing between.
+    fn take_voids(&mut self) {
+        for (number, mark) in self.voids.drain(..) {
+            let row = Line { number, spots: vec![Spot::Open(mark); 9], ..Line::default() };
+            if self.blank == Some(mark) { self.blocks.push(row) } else { self.blocks.rule() }
+        }
     }
 }
 
+/// How many cells a line has, if it is the row of a drawn grid.
+pub fn width(line: &str) -> usize {
+    rows(line, false).first().map_or(0, Vec::len)
+}
+
+/// The places of a row that has a space for a blank.
+fn typed(line: &str) -> Vec<Spot> {
+    let spot = |c: char| if c.is_whitespace() { Spot::Empty } else { Spot::Open(Sign::Char(c)) };
+    line.chars().map(spot).collect()
+}
+
 /// Whether cells are written in symbols other than digits.
-pub fn has_symbols(text: &str) -> bool {
-    !text.contains(|c| matches!(c, '1'..='9')) && !text.chars().all(is_cell)
+fn has_symbols(row: &[Sign]) -> bool {
+    row.iter().all(|it| it.marks().is_none()) && !row.iter().all(|it| is_cell(it.char()))
 }
 
 fn is_bar(c: char) -> bool {
@@ -51,183 +100,117 @@ fn is_bar(c: char) -> bool {
 }
 
 fn is_spacing(c: char) -> bool {
-    c.is_whitespace() || is_bar(c) || ":>[]{},\"'".contains(c)
+    c.is_whitespace() || is_bar(c) || ":>[]{}(),;\"'".contains(c)
 }
 
-/// What `line` would be in a drawn grid, if anything. Rows of nine different symbols count only
-/// `among_symbols`, since nothing else tells them from words.
-pub fn classify(line: &str, among_symbols: bool) -> Option<Drawn> {
+/// If a line is a rule, the blank that would make it an empty row, or else `=`.
+fn rule(line: &str) -> Option<Sign> {
+    let marks = line.trim().trim_start_matches("\\hline").trim_end_matches(").");
+    let marks = marks.replace(is_spacing, "");
+    let is_stroke = |c: char| "-=_*~+—–".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
+    let is_drawn = marks.chars().all(|c| is_stroke(c) || "./\\".contains(c));
+    match marks.chars().next() {
+        None if line.matches(is_bar).count() >= 2 || line.matches(',').count() >= 8 => Some(GAP),
+        Some(c @ ('-' | '_' | '*')) if marks == c.to_string().repeat(9) => Some(Sign::Char(c)),
+        // An empty row of an array or a list in source code.
+        _ if marks.matches('.').count() == 9 && marks.len() <= 10 => None,
+        _ => (marks.is_empty() || is_drawn && marks.contains(is_stroke)).then_some(Sign::Char('=')),
+    }
+}
+
+/// The rows in a line. Nine different symbols are one only `among_symbols`, since nothing else tells
+/// them from a word.
+fn rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
     // Most lines of a list end here.
-    let is_long = |word: &[u8]| word.len() > LONGEST_WORD;
-    let is_list =
-        line.len() > 400 || line.as_bytes().split(|byte| !is_cell(char::from(*byte))).any(is_long);
-    if let Some(gap) = gap(line) {
-        return Some(gap);
-    } else if is_list || line.matches([',', ';', '|']).count() >= 80 {
-        return None;
+    let is_long = line.split(|c| !is_cell(c)).any(|word| word.len() > 29) || line.len() > 400;
+    let is_puzzle = |it: Span| cells::fits(&it.reading) && it.range.len() >= FEWEST_CELLS;
+    let is_spaced = || line.contains("  ") && likeness::spans(line).into_iter().any(is_puzzle);
+    if is_long || is_time(line) || line.len() >= FEWEST_CELLS && is_spaced() {
+        return Vec::new();
     }
     // A row may say which it is, and LaTeX ends one with backslashes.
-    let is_label = |label: &str| {
-        ["row", "r"].contains(&&*label.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase())
-    };
-    let line = line
-        .split_once([':', '='])
-        .filter(|(label, _)| is_label(label))
-        .map_or(line, |(_, row)| row.trim_start_matches("** "));
-    let line = line.split_once("\\\\").map_or(line, |(row, _)| row);
+    let is_label = |it: &str| ["row", "r"].contains(&&*label(it).to_lowercase());
+    let labelled = line.split_once([':', '=']).filter(|(name, _)| is_label(name));
+    let line = labelled.map_or(line, |(_, row)| row.trim_start_matches("** "));
+    let line = line.split_once("\\\\").map_or(line, |(row, _)| row).trim_end_matches(":=");
     let line = line.trim_start().strip_prefix("\\hline").unwrap_or(line);
-    // A `#` before digits may mark a cell, not a comment.
-    if let Some(row) = framed(line).or_else(|| apart(line).filter(|_| line.contains(" #"))) {
-        return Some(Drawn::Row(row));
-    }
-    let line = line.split_once(" #").map_or(line, |(row, _)| row);
-    // A matrix may end each row with a semicolon.
-    let line = line.trim_end().strip_suffix(';').filter(|row| !row.contains(';')).unwrap_or(line);
-    if line.matches('"').count() % 2 == 1 {
-        return None;
-    }
-    let row = || apart(line).or_else(|| packed(line, among_symbols)).map(Drawn::Row);
-    wrapped(line).map(Drawn::Wrapped).or_else(row)
-}
-
-fn gap(line: &str) -> Option<Drawn> {
-    if line.contains("\\hline") && line.replace("\\hline", "").trim().is_empty() {
-        return Some(Drawn::Rule);
-    }
-    let is_stroke = |c: char| "-=_*~+—–".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
-    line.chars().all(|c| is_stroke(c) || is_spacing(c) || ".;/\\()".contains(c)).then_some(())?;
-    let marks = line.replace(|c| is_spacing(c) || ";()".contains(c), "");
-    match marks.chars().next() {
-        None if line.matches(is_bar).count() >= 2 => Some(Drawn::Void('|')),
-        None => Some(Drawn::Empty),
-        Some(mark @ ('-' | '_' | '*')) if marks.len() == 9 && marks.chars().all(|c| c == mark) => {
-            Some(Drawn::Void(mark))
+    // Source code has its rows in brackets or quotes, or as the items of a list.
+    let row = |text: &str, among_symbols| apart(text).or_else(|| packed(text, among_symbols));
+    let is_sure = |row: &Vec<Sign>| row.len() >= 7 && !has_symbols(row);
+    let is_short = line.replace("-1", "0").matches(is_cell).count() < FEWEST_CELLS;
+    for edges in [&['[', ']', '{', '}', '(', ')'][..], &['"', '\'']] {
+        let pieces = line.split(edges).filter(|_| line.contains(edges) && is_short);
+        let rows: Vec<_> = pieces.filter_map(|it| row(it, false)).filter(is_sure).collect();
+        if !rows.is_empty() && !is_comment(line) {
+            return rows;
         }
-        // An empty row of an array or a list in source code.
-        _ if marks.matches('.').count() == 9 && marks.matches(is_stroke).count() <= 1 => None,
-        _ => marks.contains(is_stroke).then_some(Drawn::Rule),
     }
-}
-
-/// The rows in a line of source code, such as `grid = [[0, 1, ...],` or `- "53..7...."`.
-fn wrapped(line: &str) -> Option<Vec<Row>> {
-    let row = |text: &str| {
-        let row = apart(text).or_else(|| packed(text, false))?;
-        let text = row.text();
-        let is_whole = text.len() == 9 && text.chars().all(is_cell);
-        let is_near = text.len() >= 7 && text.matches(is_blank).count() >= 2 && !has_symbols(&text);
-        (is_whole || is_near).then_some(row)
-    };
-    let rows = |edges: &[char]| {
-        line.contains(edges).then_some(())?;
-        let rows =
-            line.split(edges).filter_map(|piece| row(piece.trim_end_matches([' ', ';', ','])));
-        Some(rows.collect::<Vec<_>>()).filter(|rows| (1..9).contains(&rows.len()))
-    };
     let item = line.trim().strip_prefix("- ").filter(|item| item.len() >= 8 && !item.contains(' '));
-    let rows = rows(&['[', ']', '{', '}', '(', ')']).or_else(|| rows(&['"', '\'']));
-    let rows = rows.or_else(|| Some(vec![row(item?)?]))?;
-    let is_short = rows.iter().map(|row| row.spots.len()).sum::<usize>() < 81;
-    (is_short && !is_comment(line) && (line.len() < 81 || !likeness::has_puzzle(line)))
-        .then_some(rows)
+    // A `#` before digits may mark a cell, not a comment.
+    let bare = item.unwrap_or(line.split_once(" #").map_or(line, |(row, _)| row));
+    framed(line).or_else(|| apart(line)).or_else(|| row(bare, among_symbols)).into_iter().collect()
 }
 
-/// Cells that stand apart, of which some may take more than a character: `-1`, `12`, `7*` or `358`.
-fn apart(line: &str) -> Option<Row> {
-    let words = line.split(is_spacing).filter(|word| !matches!(*word, "" | "+"));
-    let cells: Vec<_> = words.clone().map(Sign::or_marks).collect::<Option<_>>()?;
-    let is_marks = (8..=10).contains(&cells.len()) && cells.iter().all(|it| it.marks().is_some());
+/// Cells between bars or commas, with nothing or a space for a blank: their places say where they belong.
+fn framed(line: &str) -> Option<Vec<Sign>> {
+    let is_bare = line.matches(',').count() == 8 && line.contains(",,");
+    let mut parts: Vec<_> = line.split(|c| if is_bare { c == ',' } else { is_bar(c) }).collect();
+    if !is_bare && parts.len() > 4 && [parts[0], parts[parts.len() - 1]].concat().trim().is_empty()
+    {
+        parts = parts[1..parts.len() - 1].into();
+    }
+    let cell = |it: &str| if it.trim().is_empty() { Some(GAP) } else { Sign::of(undressed(it)) };
+    let [left, middle, right] = parts[..] else {
+        (6..=LONGEST).contains(&parts.len()).then_some(())?;
+        return parts.into_iter().map(cell).collect();
+    };
+    line.chars().all(|c| is_bar(c) || matches!(c, ' ' | '1'..='9')).then_some(())?;
+    let width = middle.len();
+    let (first, step) = [(3, 0, 1), (6, 0, 2), (7, 1, 2), (9, 1, 3)]
+        .into_iter()
+        .find_map(|(known, first, step)| (known == width).then_some((first, step)))?;
+    let boxes = format!("{left:>width$}{middle}{:width$}", right.trim_end());
+    let places = (0..9).map(|at| boxes.len() - (3 - at / 3) * width + first + at % 3 * step);
+    let row: Vec<_> = places.map(|at| cell(&boxes[at..=at])).collect::<Option<_>>()?;
+    let digits = row.iter().filter(|&&sign| sign != GAP).count();
+    (digits == line.matches(char::is_numeric).count()).then_some(row)
+}
+
+/// Cells that stand apart, of which some take more than a character: `-1`, `12`, `7*` or `358`.
+fn apart(line: &str) -> Option<Vec<Sign>> {
+    let words = line.split(|c| is_spacing(c) && !"()".contains(c));
+    let words = words.filter(|word| !matches!(*word, "" | "+"));
+    let row: Vec<_> = words.clone().map(Sign::or_marks).collect::<Option<_>>()?;
     // Pencil marks are in order, and the rows of a solution are not.
-    let is_marks =
-        is_marks && words.clone().filter(|it| it.len() == 9 && *it != "123456789").count() < 5;
-    let is_numbers = cells.len() >= 10 && !cells.iter().any(|it| matches!(it, Sign::Marks(_)));
-    let is_digits = cells.iter().filter(|sign| sign.is_long()).count() <= 1;
-    let is_plain = words.clone().all(|word| word.chars().count() == 1);
-    let is_worded = words.filter(|word| word.matches(char::is_alphabetic).count() == 1).count() > 2;
-    let is_row = (7..=LONGEST).contains(&cells.len()) && (is_marks || is_numbers || is_digits);
-    let is_packed = is_plain && (cells.len() <= WIDE || is_worded);
-    (is_row && !is_packed && !is_time(line)).then(|| Row::new(cells, None))
-}
-
-/// Cells between bars, with nothing or a space for a blank: their columns say where they belong.
-fn framed(line: &str) -> Option<Row> {
-    let parts: Vec<_> = line.split(is_bar).collect();
-    let parts = match &parts[..] {
-        [before, inner @ .., after]
-            if before.trim().is_empty() && after.trim().is_empty() && inner.len() > 2 =>
-        {
-            inner
-        }
-        parts => parts,
-    };
-    let cells: Vec<_> = match parts {
-        [left, middle, right]
-            if line.chars().all(|c| is_bar(c) || matches!(c, ' ' | '1'..='9')) =>
-        {
-            let width = middle.len();
-            let boxes = format!("{left:>width$}{middle}{:width$}", right.trim_end());
-            let (first, step) = [(3, (0, 1)), (6, (0, 2)), (7, (1, 2)), (9, (1, 3))]
-                .into_iter()
-                .find_map(|(known, columns)| (known == width).then_some(columns))?;
-            let boxes = boxes.as_bytes()[boxes.len() - 3 * width..].chunks(width);
-            let cells =
-                boxes.flat_map(|part| (0..3).map(move |at| char::from(part[first + at * step])));
-            let cells: String = cells.collect();
-            (cells.replace(' ', "") == line.replace(is_spacing, "")).then_some(())?;
-            cells::signs(&cells.replace(' ', "."))
-        }
-        _ if (6..=LONGEST).contains(&parts.len()) => {
-            let plain = |part| {
-                str::trim(part).trim_start_matches("**").trim_end_matches("**").trim_matches('`')
-            };
-            parts
-                .iter()
-                .map(|part| Sign::of(&plain(part).replace("&nbsp;", "")))
-                .collect::<Option<_>>()?
-        }
-        _ => return None,
-    };
-    let is_written = line.contains(['.', '0', '-', '_']);
-    Some(Row::new(cells, (!is_written).then_some('|')))
+    let is_solution = words.clone().filter(|it| it.len() == 9 && *it != "123456789").count() >= 5;
+    let is_plain = words.clone().all(|word| word.chars().count() == 1) && row.len() < 12;
+    let is_row = (7..=LONGEST).contains(&row.len()) && !is_solution && !is_comment(line);
+    (is_row && !is_plain).then_some(row)
 }
 
 /// Cells side by side, or with anything between them that is not a cell.
-fn packed(line: &str, among_symbols: bool) -> Option<Row> {
-    let shape = line.trim().bytes().map(|byte| if byte.is_ascii_digit() { b'9' } else { byte });
-    // A few numbers in columns, such as `7.2,1`, are not the row of a small grid.
-    let is_figures = line.len() < 11
-        && line.trim_end_matches(',').contains(',')
-        && line.split(',').any(|it| it.trim().len() > 1)
-        && line.matches(is_cell).count() < 8;
-    if shape.eq(*b"9999-99-99") || is_time(line) || is_figures {
-        return None;
-    }
+fn packed(line: &str, among_symbols: bool) -> Option<Vec<Sign>> {
     // A `+` that is no player's mark divides the boxes.
     let divides = line.split('+').all(|part| matches!(part.replace(is_spacing, "").len(), 0 | 3));
-    let bare = if divides { line.replace('+', "") } else { line.replace("+ ", " ") };
-    let mut row = Row::new(cells::signs(&bare.replace(is_spacing, "")), None);
-    let text = row.text();
-    let (length, odd) = (row.spots.len(), text.chars().filter(|&c| !is_cell(c)).count());
-    let (blanks, is_about_nine) = (text.matches(is_blank).count(), (8..=10).contains(&length));
-    let is_row = if is_comment(line) && odd > 0 && !has_symbols(&text) {
-        false
-    } else if matches!(length, 12 | 16 | 25 | 27) && blanks * 4 >= length {
-        text.chars().all(|c| is_blank(c) || c.is_ascii_alphanumeric())
-    } else if let Some(mark) = cells::unusual_blank(text.chars()).filter(|_| odd > 2) {
-        row.blank = Some(mark);
-        is_about_nine && !is_comment(line)
-    } else if has_symbols(&text) {
-        let is_distinct = text.char_indices().all(|(at, c)| is_blank(c) || !text[..at].contains(c));
-        is_about_nine && (blanks >= 2 || among_symbols) && is_distinct
-    } else {
-        let has_slip = odd <= 2 && length - odd >= 7 && !is_spreadsheet_number(line);
-        (1..=WIDE).contains(&length) && (odd == 0 || has_slip)
+    let text = if divides { line.replace('+', "") } else { line.replace("+ ", " ") };
+    let (text, is_text) = (text.replace(is_spacing, ""), is_comment(line));
+    let (row, odd) = (cells::signs(&text), text.matches(|c| !is_cell(c) && c != '+').count());
+    let (length, blanks) = (row.len(), text.matches(is_blank).count());
+    let is_date = text.replace(char::is_numeric, "9") == "9999-99-99";
+    let is_row = match length {
+        8..=10 if odd > 2 && cells::unusual_blank(text.chars()).is_some() => !is_text,
+        8..=10 if has_symbols(&row) => {
+            let is_new = |(at, c)| is_blank(c) || !text[..at].contains(c);
+            (blanks >= 2 || among_symbols) && text.char_indices().all(is_new)
+        }
+        12 | 16 | 25 if odd > 0 && blanks * 4 >= length => !is_text,
+        // A few numbers in columns, such as `7.2,1`, are not the row of a small grid.
+        1..7 => {
+            odd == 0
+                && (!line.contains([',', ';']) || line.split(',').all(|it| it.trim().len() < 2))
+        }
+        7..=12 => odd <= 2.min(length - 7) && !is_date && !likeness::is_spreadsheet_number(line),
+        _ => odd == 0 && (1..=27).contains(&length),
     };
-    if row.blank.is_none() && length < 9 && !line.contains(is_bar) {
-        // Longer than this it is a whole puzzle, or nothing.
-        (line.trim_end().len() <= 26).then_some(())?;
-        let spot = |c: char| if is_spacing(c) { Spot::Empty } else { Spot::Open(Sign::Char(c)) };
-        row = Row { spots: line.chars().map(spot).collect(), blank: Some(' ') };
-    }
-    is_row.then_some(row)
+    (is_row && (!is_text || has_symbols(&row))).then_some(row)
 }

@@ -1,13 +1,15 @@
 //! The one place that decides what becomes of a grid.
 //!
-//! Layouts hand it records and loose text. Whatever looks like a grid in them ends as exactly one of a
+//! The shapes hand it records and other text. Whatever looks like a grid in them ends as exactly one of a
 //! puzzle, a stated solution, a reported skip or a fault.
 
-mod fields;
-mod loose;
+mod notes;
+mod places;
 mod solutions;
 
-use loose::Loose;
+use notes::Notes;
+use places::Places;
+pub use places::{is_cell_record, placed};
 use solutions::Solutions;
 
 use super::cells::{Cells, Reading, changed_given};
@@ -15,23 +17,10 @@ use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Scope, in_item};
 use super::limits::{HELD, PROSE_LINES};
 use super::options::ReadOptions;
-use super::prose::label;
-use super::record::{Kind, NoChoice, Record, Value};
-use super::{likeness, names};
+use super::record::{self, Form, Member, NoChoice, Record, is_open};
+use super::value::text_of;
+use super::{fields, likeness, names};
 use crate::engine::board::{Grid, canonical};
-
-/// How the latest puzzle was written, which says what other text means.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// There has been none.
-    Unknown,
-    /// On a line of a list. Other text there is a fault, since it stands where a puzzle should.
-    Lines,
-    /// Over several lines. Other text describes such grids.
-    Drawn,
-    /// In source code or a document. Other text is to be expected.
-    Document,
-}
 
 /// A puzzle that is held back, since what follows may add to it.
 struct Held {
@@ -41,71 +30,73 @@ struct Held {
     entry: Entry,
 }
 
-/// Resolves the records and the loose text of one file.
+/// Resolves the records and the other text of one file.
 pub struct Resolver<'r, 's> {
     pub out: &'r mut Emitter<'s>,
+    pub options: &'r ReadOptions,
     /// The place of the next record in a list that shares one line.
     pub item: Option<usize>,
-    pub options: &'r ReadOptions,
-    /// Where it only lists the grids in a text, those so far.
-    pub collected: Option<Vec<Reading>>,
-    form: Form,
+    /// How the latest puzzle was written.
+    form: Option<Form>,
     /// Whether the file has shown itself to be source code or a document.
     is_document: bool,
+    has_grids: bool,
     held: Option<Held>,
     /// How many puzzles and faults the file has had.
-    items: u64,
-    /// How many records with a grid it has had.
-    grids: u64,
+    pub items: u64,
+    /// How many lines, rows or values it has had since its latest grid, and their bytes.
+    barren: (usize, usize),
     /// The latest symbols whose values were beyond doubt.
     alphabet: Option<String>,
     /// The faults of values with no grid, while the file has had none.
     deferred: Vec<(u64, Fault)>,
     solutions: Solutions,
-    loose: Loose,
+    notes: Notes,
+    places: Places,
 }
 
 impl<'r, 's> Resolver<'r, 's> {
-    pub fn new(out: &'r mut Emitter<'s>, options: &'r ReadOptions) -> Self {
-        Self {
+    /// Runs `read` with a resolver, and passes on what that holds at the end.
+    pub fn run(
+        out: &'r mut Emitter<'s>,
+        options: &'r ReadOptions,
+        read: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        let (item, form, held, alphabet, deferred) = Default::default();
+        let (is_document, has_grids, items, barren, solutions, notes, places) = Default::default();
+        let mut this = Self {
             out,
-            item: None,
             options,
-            collected: None,
-            form: Form::Unknown,
-            is_document: false,
-            held: None,
-            items: 0,
-            grids: 0,
-            alphabet: None,
-            deferred: Vec::new(),
-            solutions: Solutions::default(),
-            loose: Loose::default(),
+            item,
+            form,
+            is_document,
+            has_grids,
+            held,
+            items,
+            barren,
+            alphabet,
+            deferred,
+            solutions,
+            notes,
+            places,
+        };
+        let read = read(&mut this);
+        if !matches!(read, Err(Halt::Stopped)) {
+            this.end_cells()?;
+            read.as_ref().map_or(Ok(()), |()| this.finish())?;
+            this.release()?;
         }
-    }
-
-    pub fn form(&self) -> Form {
-        self.form
-    }
-
-    /// Says how the text from here on is written.
-    pub fn set_form(&mut self, form: Form) {
-        self.form = if form == Form::Lines && self.is_document { Form::Document } else { form };
+        read
     }
 
     /// Says that the file is source code or a document.
     pub fn in_document(&mut self) {
         self.is_document = true;
-        self.set_form(self.form);
+        self.form = self.form.map(|form| if form == Form::List { Form::Document } else { form });
     }
 
     pub fn is_document(&self) -> bool {
-        self.is_document || self.form == Form::Document
-    }
-
-    /// What `--column` names.
-    pub fn column(&self) -> Option<&'r str> {
-        self.options.column.as_deref()
+        self.is_document || self.form == Some(Form::Document)
     }
 
     /// Whether the file has given no item yet.
@@ -113,136 +104,107 @@ impl<'r, 's> Resolver<'r, 's> {
         self.items == 0
     }
 
-    /// How many records with a grid it has been given.
-    pub fn grids(&self) -> u64 {
-        self.grids
+    /// The index of a record's puzzle.
+    pub fn choose(&self, members: &[Member]) -> Result<usize, NoChoice> {
+        record::choose(members, self.options.column.as_deref())
+    }
+
+    /// Counts a line, a row or a value, and gives up the file after too many with no grid.
+    pub fn tally(&mut self, bytes: usize, unit: &str) -> Flow {
+        self.barren = (self.barren.0 + 1, self.barren.1 + bytes);
+        let is_spent = self.barren.0 > PROSE_LINES || self.barren.1 > HELD;
+        if is_spent { Err(Halt::none_in(self.barren.0, unit)) } else { Ok(()) }
     }
 
     /// Takes a line that is nothing but 81 cells. `text` is the line, unless the grid prints so.
     #[inline]
     pub fn bare(&mut self, line: u64, grid: Grid, text: Option<Box<str>>) -> Flow {
-        if let Some(collected) = &mut self.collected {
-            collected.push(Ok(grid.into()));
-            return Ok(());
-        }
-        self.grids += 1;
-        let held = Held { line, cells: grid.into(), entry: Entry { text, ..Entry::bare(grid) } };
-        self.grid(Kind::Line, "", held)
+        (self.has_grids, self.barren) = (true, (0, 0));
+        let entry = Entry { text, ..Entry::bare(grid) };
+        self.grid(Form::List, "", Held { line, cells: grid.into(), entry })
     }
 
-    /// Takes a record, and gives the index of its puzzle if that is sound.
-    pub fn record(&mut self, mut record: Record) -> Flow<Option<usize>> {
-        self.grids += u64::from(record.values.iter().any(|value| value.reading.is_some()));
-        if let Some(collected) = &mut self.collected {
-            collected.extend(record.values.into_iter().filter_map(|value| value.reading));
-            return Ok(None);
+    /// Takes a record, and which of its members is its puzzle.
+    pub fn record(&mut self, record: Record, choice: Result<usize, NoChoice>) -> Flow {
+        let Record { form, mut line, mut text, mut members } = record;
+        for reading in members.iter().flat_map(|member| &member.grids) {
+            (self.has_grids, self.barren) = (true, (0, 0));
+            reading.iter().for_each(|cells| self.learn(cells));
         }
-        record
-            .values
-            .iter()
-            .filter_map(|value| value.reading.as_ref()?.as_ref().ok())
-            .for_each(|cells| self.learn(cells));
-        record.refuse_masks();
-        let (chosen, mut entry) = (record.choose(self.column()), Entry::bare(Grid::EMPTY));
-        let chosen = match chosen {
-            Ok(chosen) => chosen,
-            // The same would be said of every row.
-            Err(error) if record.kind == Kind::Row && error != NoChoice::Nothing => {
-                return Err(Halt::at(record.line, error));
+        let chosen = *choice.as_ref().unwrap_or(&usize::MAX);
+        let mut entry = Entry::bare(Grid::EMPTY);
+        for (at, Member { name, value, .. }) in members.iter().enumerate() {
+            match (value, self.options.aside(name)) {
+                (Some(value), _) if at == chosen && text.is_empty() => text = text_of(value),
+                (Some(value), Some(name)) => fields::add_as_is(&mut entry.fields, name, value),
+                (Some(value), None) if at != chosen => fields::add(&mut entry.fields, name, value),
+                _ => {}
             }
-            Err(error) => {
-                fields::add(&mut entry, &record, None, &self.loose.item, self.options);
-                return self
-                    .fault_with(record.line, error, record.text, entry.fields)
-                    .map(|()| None);
-            }
-        };
-        let Value { name, line, .. } = record.values[chosen];
-        let mut cells = match record.values[chosen].reading.take() {
-            Some(Ok(cells)) => cells,
-            faulty => {
-                let cause = match (faulty, record.kind) {
-                    (Some(Err(error)), _) => error.to_string(),
-                    (_, Kind::Row) => format!("no puzzle in the column {name}"),
-                    _ => format!("{} under the key {name}", NoChoice::Nothing),
-                };
-                if !matches!(record.kind, Kind::Line | Kind::Row) {
-                    self.begin(record.kind)?;
+        }
+        let reading = choice.map_err(|error| error.to_string()).and_then(|at| {
+            let (main, Member { name, grids, line: own, .. }) =
+                (members[at].main(), &mut members[at]);
+            match form {
+                _ if !grids.is_empty() => {
+                    line = *own;
+                    grids.remove(main).map_err(|error| error.to_string())
                 }
-                fields::add(&mut entry, &record, Some(chosen), &self.loose.item, self.options);
-                self.check_beside(record.values, None)?;
-                return self.fault_with(line, cause, record.text, entry.fields).map(|()| None);
+                Form::List => Err(format!("no puzzle in the column {name}")),
+                _ => Err(format!("no puzzle found under the key {name}")),
+            }
+        });
+        let mut cells = match reading {
+            Ok(cells) => cells,
+            Err(cause) => {
+                if form != Form::List {
+                    self.begin(form)?;
+                }
+                self.check_beside(
+                    members.get_mut(..).filter(|_| chosen < usize::MAX).unwrap_or_default(),
+                    None,
+                )?;
+                return self
+                    .send(line, Fault { fields: entry.fields, ..Fault::format(cause, &text) });
             }
         };
-        if let Some(alphabet) = &self.alphabet {
-            cells.relabel(alphabet);
-        }
-        let (kind, is_puzzle) = (record.kind, !cells.is_full());
-        let before = &record.text[..record.values[chosen].range.start];
-        let name = if record.is_line() { label(before) } else { name };
-        (entry.text, entry.item) = (Some(record.text.into()), self.item);
-        if kind == Kind::Quoted {
-            self.mark_item(before);
-        }
-        fields::add(&mut entry, &record, Some(chosen), &self.loose.item, self.options);
-        entry.stated = self.check_beside(record.values, Some(&cells.grid))?.map(Box::new);
-        self.grid(kind, name, Held { line, cells, entry })?;
-        Ok(is_puzzle.then_some(chosen))
-    }
-
-    /// The puzzle of the latest record, if that had one.
-    fn latest(&self) -> Option<Grid> {
-        self.held.as_ref().map(|held| held.cells.grid)
+        self.alphabet.iter().for_each(|alphabet| cells.relabel(alphabet));
+        (entry.text, entry.item) = ((!text.is_empty()).then(|| text.into()), self.item.take());
+        entry.stated = self.check_beside(&mut members, Some(&cells.grid))?.map(Box::new);
+        self.grid(form, &members[chosen].name, Held { line, cells, entry })
     }
 
     /// Takes something that stands where a puzzle should, and is none.
     pub fn fault(&mut self, line: u64, cause: impl ToString, text: &str) -> Flow {
-        self.fault_with(line, cause, text, None)
+        self.send(line, Fault::format(cause, text))
     }
 
-    /// As [`Resolver::fault`], for a record with these other columns.
-    pub fn fault_with(
-        &mut self,
-        line: u64,
-        cause: impl ToString,
-        text: &str,
-        fields: Option<String>,
-    ) -> Flow {
+    /// As [`Resolver::fault`], for a value with no grid. A file of only such values is one fault.
+    pub fn barren(&mut self, line: u64, mut fault: Fault) -> Flow {
+        if !self.is_at_start() {
+            return self.send(line, fault);
+        }
+        self.tally(fault.fields.as_ref().map_or(0, String::len), "value")?;
+        fault.message = in_item(fault.message, self.item.take());
+        self.deferred.push((line, fault));
+        Ok(())
+    }
+
+    fn send(&mut self, line: u64, fault: Fault) -> Flow {
+        let message = in_item(fault.message, self.item.take());
+        let scope = if self.has_grids { Scope::Item } else { Scope::Stray };
         self.make_way()?;
         self.solutions.pass_on(self.form);
-        let scope = if self.grids == 0 { Scope::Stray } else { Scope::Item };
-        self.out.item(
-            line,
-            Err(Fault { fields, scope, ..Fault::format(in_item(cause, self.item), text) }),
-        )
-    }
-
-    /// As [`Resolver::fault_with`], for a value with no grid. A file of only such values is one fault.
-    pub fn barren(&mut self, line: u64, cause: &str, text: &str, fields: Option<String>) -> Flow {
-        if !self.is_at_start() {
-            return self.fault_with(line, cause, text, fields);
-        }
-        let fields = fields.filter(|fields| fields.len() < HELD / PROSE_LINES);
-        self.deferred
-            .push((line, Fault { fields, ..Fault::format(in_item(cause, self.item), text) }));
-        if self.deferred.len() > PROSE_LINES {
-            Err(Halt::none_in(self.deferred.len(), "value"))
-        } else {
-            Ok(())
-        }
+        self.out.item(line, Err(Fault { message, scope, ..fault }))
     }
 
     /// Counts an item that is about to be held or passed on, after those before it.
     #[inline]
     fn make_way(&mut self) -> Flow {
         if self.is_at_start() {
-            self.deferred
-                .drain(..)
-                .try_for_each(|(line, fault)| self.out.item(line, Err(fault)))?;
+            self.deferred.drain(..).try_for_each(|(line, it)| self.out.item(line, Err(it)))?;
         }
-        self.release()?;
         self.items += 1;
-        Ok(())
+        self.release()
     }
 
     /// Passes on what is held, before the reader waits.
@@ -254,9 +216,10 @@ impl<'r, 's> Resolver<'r, 's> {
     }
 
     /// Passes on all that is held.
-    pub fn release(&mut self) -> Flow {
+    #[inline]
+    fn release(&mut self) -> Flow {
         self.release_puzzle()?;
-        self.held = self.solutions.take_early();
+        self.held = self.solutions.early.take();
         self.items += u64::from(self.held.is_some());
         self.release_puzzle()
     }
@@ -269,69 +232,76 @@ impl<'r, 's> Resolver<'r, 's> {
 
     /// Takes the chosen grid of a record: as a solution if it is one, and otherwise as a puzzle.
     #[inline]
-    fn grid(&mut self, kind: Kind, name: &str, mut grid: Held) -> Flow {
+    fn grid(&mut self, form: Form, name: &str, mut grid: Held) -> Flow {
         if grid.cells.is_nearly_full() {
-            let Some(unclaimed) = self.solution(kind, name, grid)? else { return Ok(()) };
+            let Some(unclaimed) = self.solution(form, name, grid)? else { return Ok(()) };
             grid = unclaimed;
         }
-        if self.is_state(kind, &grid.cells.grid) {
+        // An `.sdk` file may have its player's progress below its puzzle.
+        if form == Form::Drawn && self.form == Some(form) && self.notes.end_with("state") {
+            self.notes.clear();
+            self.add_field("state", &grid.cells.grid.to_string());
             return Ok(());
         }
-        let heading = self.begin(kind)?;
-        self.describe(kind, &heading, &mut grid.entry);
+        for (name, value) in self.begin(form)? {
+            fields::add_text(&mut grid.entry.fields, &name, &value);
+        }
         self.solutions.open(&mut grid, self.form);
         self.make_way()?;
         self.held = Some(grid);
         Ok(())
     }
 
+    /// Adds to the fields of the latest puzzle.
+    fn add_field(&mut self, name: &str, text: &str) {
+        let fields = self.held.as_mut().map(|held| &mut held.entry.fields);
+        if let Some(fields) = fields.filter(|it| it.as_ref().is_none_or(|it| it.len() < HELD)) {
+            fields::add_text(fields, name, text);
+        }
+    }
+
     /// Accounts for the grids beside a record's puzzle, and gives the one that is its solution.
-    fn check_beside(&mut self, values: Vec<Value>, puzzle: Option<&Grid>) -> Flow<Option<Reading>> {
+    fn check_beside(
+        &mut self,
+        members: &mut [Member],
+        puzzle: Option<&Grid>,
+    ) -> Flow<Option<Reading>> {
         let mut stated = None;
-        for Value { name, line, reading, .. } in values {
-            let Some(reading) = reading else { continue };
-            let is_named = names::is_solution(name);
-            let is_full = reading.as_ref().is_ok_and(Cells::is_nearly_full);
-            let is_solution = is_named && (likeness::is_plain(&reading) || reading.is_ok());
-            if is_solution || is_full && stated.is_none() {
-                stated = Some(reading);
-            } else if self.column().is_none() {
-                self.skip(line, &reading, puzzle, "beside the puzzle")?;
+        for Member { name, line, grids, .. } in members {
+            for reading in grids.drain(..) {
+                let is_named =
+                    names::is_solution(name) && (reading.is_ok() || likeness::is_plain(&reading));
+                if is_named || !is_open(&reading) && stated.is_none() {
+                    stated = Some(reading);
+                } else if self.options.column.is_none() {
+                    self.skip(*line, &reading, puzzle, "beside the puzzle")?;
+                }
             }
         }
         Ok(stated)
     }
 
-    /// Reports a grid that is not read, unless it is `puzzle` again.
+    /// Reports a grid that is not read, unless it is `puzzle` at a later stage or in its canonical form.
     fn skip(&mut self, line: u64, reading: &Reading, puzzle: Option<&Grid>, place: &str) -> Flow {
-        if !is_another(reading, puzzle) {
+        let is_same = |(puzzle, cells): (&Grid, &Cells)| {
+            changed_given(puzzle, &cells.grid).is_none()
+                || puzzle.clues() == cells.grid.clues() && canonical(puzzle) == cells.grid
+        };
+        if !likeness::is_plain(reading) || puzzle.zip(reading.as_ref().ok()).is_some_and(is_same) {
             return Ok(());
         }
-        let detail = match reading {
-            Ok(cells) => cells.grid.to_string(),
-            Err(error) => error.to_string(),
-        };
+        let detail = reading.as_ref().map_or_else(ToString::to_string, |it| it.grid.to_string());
         self.out.skipped(line, format!("a grid {place} is not read: {detail}"))
     }
 
     /// Notes the values of a grid's symbols, which a puzzle that lacks one of them may leave in doubt.
     fn learn(&mut self, cells: &Cells) {
-        let Some(alphabet) = cells.alphabet() else { return };
-        if self.alphabet.as_deref() != Some(alphabet) {
-            self.alphabet = Some(alphabet.to_owned());
-            if let Some(held) = &mut self.held {
-                held.cells.relabel(alphabet);
-                self.solutions.correct(held.cells.grid);
-            }
+        let is_new = |alphabet: &&str| self.alphabet.as_deref() != Some(alphabet);
+        let Some(alphabet) = cells.alphabet().filter(is_new) else { return };
+        self.alphabet = Some(alphabet.to_owned());
+        if let Some(held) = &mut self.held {
+            held.cells.relabel(alphabet);
+            self.solutions.unanswered = self.solutions.unanswered.and(Some(held.cells.grid));
         }
     }
-}
-
-/// Whether a reading is plainly a grid, and not `puzzle` at a later stage or in its canonical form.
-fn is_another(reading: &Reading, puzzle: Option<&Grid>) -> bool {
-    let is_same = |(puzzle, cells): (&Grid, &Cells)| {
-        changed_given(puzzle, &cells.grid).is_none()
-            || puzzle.clues() == cells.grid.clues() && canonical(puzzle) == cells.grid
-    };
-    likeness::is_plain(reading) && !puzzle.zip(reading.as_ref().ok()).is_some_and(is_same)
 }

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::{Form, Held, Resolver};
-use crate::adapters::input::cells::{changed_given, misfit};
+use super::{Held, Resolver};
+use crate::adapters::input::cells::{Reading, changed_given, misfit};
 use crate::adapters::input::emit::Flow;
 use crate::adapters::input::names;
-use crate::adapters::input::record::Kind;
+use crate::adapters::input::record::Form;
 use crate::engine::board::Grid;
 
 /// How many puzzles are remembered for solutions that come after all of them.
@@ -18,11 +18,11 @@ const MISSING: usize = 8;
 #[derive(Default)]
 pub struct Solutions {
     /// The latest puzzle, while its solution may follow.
-    unanswered: Option<Grid>,
+    pub unanswered: Option<Grid>,
     /// The unanswered puzzles before it, unless they are a plain list.
     earlier: VecDeque<Grid>,
     /// A grid that is called a solution, and may be that of the next puzzle.
-    early: Option<Held>,
+    pub(super) early: Option<Held>,
     /// Whether solutions follow their puzzles in this file.
     is_paired: bool,
 }
@@ -30,7 +30,7 @@ pub struct Solutions {
 impl Solutions {
     /// Begins to wait for the solution of a puzzle, unless it has one.
     #[inline]
-    pub fn open(&mut self, puzzle: &mut Held, form: Form) {
+    pub(super) fn open(&mut self, puzzle: &mut Held, form: Option<Form>) {
         self.pass_on(form);
         let grid = &puzzle.cells.grid;
         if let Some(early) =
@@ -44,29 +44,25 @@ impl Solutions {
 
     /// Ends the wait for a solution right below the latest puzzle.
     #[inline]
-    pub fn pass_on(&mut self, form: Form) {
+    pub fn pass_on(&mut self, form: Option<Form>) {
         let puzzle = self.unanswered.take();
-        if form != Form::Lines && self.earlier.len() < REMEMBERED {
+        if form != Some(Form::List) && self.earlier.len() < REMEMBERED {
             self.earlier.extend(puzzle);
         }
-    }
-
-    /// Takes note that the latest puzzle was misread.
-    pub fn correct(&mut self, puzzle: Grid) {
-        self.unanswered = self.unanswered.and(Some(puzzle));
-    }
-
-    /// The solution that no puzzle has claimed.
-    #[inline]
-    pub fn take_early(&mut self) -> Option<Held> {
-        self.early.take()
     }
 }
 
 impl Resolver<'_, '_> {
-    /// The file's only puzzle so far, if a list of pairs may be starting with it.
-    pub fn lone_puzzle(&self) -> Option<Grid> {
-        self.solutions.unanswered.filter(|_| self.items == 1 && !self.solutions.is_paired)
+    /// Whether a solution of the latest puzzle would be the first in its file.
+    pub fn is_unpaired(&self) -> bool {
+        self.solutions.unanswered.is_some() && !self.solutions.is_paired && self.items < 3
+    }
+
+    /// Whether a grid is that solution.
+    #[inline]
+    pub fn is_answer(&self, reading: &Reading) -> bool {
+        let pair = self.solutions.unanswered.as_ref().zip(reading.as_ref().ok());
+        self.is_unpaired() && pair.is_some_and(|(puzzle, it)| misfit(puzzle, &it.grid).is_none())
     }
 
     /// Says that solutions follow their puzzles. Otherwise one in a plain list is a fault.
@@ -76,14 +72,14 @@ impl Resolver<'_, '_> {
 
     pub(super) fn awaits_solution(&self) -> bool {
         self.solutions.unanswered.is_some()
-            && (self.solutions.is_paired || self.is_headed("solution"))
+            && (self.solutions.is_paired || self.notes.end_with("solution"))
     }
 
     /// Takes a nearly full grid, which goes by `name`, as a stated solution, or else gives it back.
-    pub(super) fn solution(&mut self, kind: Kind, name: &str, grid: Held) -> Flow<Option<Held>> {
+    pub(super) fn solution(&mut self, form: Form, name: &str, grid: Held) -> Flow<Option<Held>> {
         let full = grid.cells.grid;
-        let is_labelled = names::is_solution(name) || self.is_headed("solution");
-        let is_listed = matches!(kind, Kind::Line | Kind::Row) && !self.is_document;
+        let is_labelled = names::is_solution(name) || self.notes.end_with("solution");
+        let is_listed = form == Form::List && !self.is_document;
         // A solution with a slip still has nearly all of the givens.
         let fits = |puzzle: &Grid| {
             let pairs = puzzle.values().iter().zip(full.values());
@@ -96,19 +92,17 @@ impl Resolver<'_, '_> {
         if let Some(at) = at_back {
             let puzzle = solutions.earlier.drain(..=at).next_back();
             if let Some(cause) = puzzle.and_then(|puzzle| misfit(&puzzle, &full)) {
-                self.out.skipped(
-                    grid.line,
-                    format!("the stated solution does not fit the puzzle: {cause}"),
-                )?;
+                let message = format!("the stated solution does not fit the puzzle: {cause}");
+                self.out.skipped(grid.line, message)?;
             }
-            self.take_notes();
+            self.notes.clear();
             return Ok(None);
         }
         let is_expected = is_labelled || solutions.is_paired && (is_next || grid.cells.is_full());
         match solutions.unanswered.take_if(|_| is_expected || is_next && !is_listed) {
             Some(puzzle) => {
                 solutions.is_paired = true;
-                self.take_notes();
+                self.notes.clear();
                 match &mut self.held {
                     Some(held) => held.entry.stated = Some(Box::new(Ok(grid.cells))),
                     // The puzzle went on before a wait, so a wrong solution is refused by itself.
@@ -116,7 +110,7 @@ impl Resolver<'_, '_> {
                     None => {}
                 }
             }
-            None if names::is_solution(name) && kind != Kind::Row => {
+            None if names::is_solution(name) && form != Form::List => {
                 self.release()?;
                 self.solutions.early = Some(grid);
             }

@@ -17,36 +17,31 @@ pub const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// One parser for a whole file. It is given whole rows, so that a stray quote costs only its own.
 pub struct Csv {
     delimiter: u8,
-    parser: csv::Reader<VecDeque<u8>>,
+    /// It is costly to set up, and a row with no quote needs none.
+    parser: Option<csv::Reader<VecDeque<u8>>>,
     record: StringRecord,
 }
 
 impl Csv {
-    pub fn new(delimiter: u8) -> Self {
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false).flexible(true);
-        Self {
-            delimiter,
-            parser: builder.from_reader(VecDeque::new()),
-            record: StringRecord::new(),
-        }
+    fn new(delimiter: u8) -> Self {
+        Self { delimiter, parser: None, record: StringRecord::new() }
+    }
+
+    /// The rows of a text, without a spreadsheet's note of the delimiter or the fence of a document.
+    pub fn rows(text: &mut Text, delimiter: u8) -> impl Iterator<Item = Flow<Row>> {
+        let mut csv = Self::new(delimiter);
+        let is_note = |it: &str| it.starts_with("sep=") && it.len() == 5 || prose::is_fence(it);
+        let rows = std::iter::from_fn(move || csv.next(text).transpose());
+        rows.filter(move |row| !row.as_ref().is_ok_and(|row| is_note(&row.text)))
     }
 
     /// The one row in `text`.
     pub fn row_of(text: &str, delimiter: u8) -> Option<Row> {
-        // A parser is costly to set up.
-        match text.contains('"') {
-            true => Self::new(delimiter).next(&mut Text::of(text, 1)).ok()?,
-            false => Some(Row {
-                line: 1,
-                values: text.split(char::from(delimiter)).map(value).collect(),
-                text: text.into(),
-            }),
-        }
+        Self::new(delimiter).next(&mut Text::of(text, 1)).ok()?
     }
 
     /// Takes the next row. One over the limit has no values.
-    pub fn next(&mut self, text: &mut Text) -> Flow<Option<Row>> {
+    fn next(&mut self, text: &mut Text) -> Flow<Option<Row>> {
         let line = text.line();
         let Some((row, lines)) = peek(text, 0, self.delimiter) else {
             return Ok(text.check().map(|()| None)?);
@@ -56,15 +51,19 @@ impl Csv {
         }
         let values = match lines {
             _ if row.len() > LINE => Vec::new(),
-            Some(_) if !row.is_empty() => {
-                self.parser.get_mut().extend(row.as_bytes());
-                self.parser.get_mut().push_back(b'\n');
-                self.parser.read_record(&mut self.record).map_err(|error| Halt::at(line, error))?;
+            Some(_) if row.contains('"') => {
+                let parser = self.parser.get_or_insert_with(|| {
+                    let mut builder = ReaderBuilder::new();
+                    builder.delimiter(self.delimiter).has_headers(false).flexible(true);
+                    builder.from_reader(VecDeque::new())
+                });
+                parser.get_mut().extend(row.as_bytes().iter().chain(b"\n"));
+                parser.read_record(&mut self.record).map_err(|error| Halt::at(line, error))?;
                 self.record.iter().map(value).collect()
             }
             _ => row.split(char::from(self.delimiter)).map(value).collect(),
         };
-        Ok(Some(Row { line, values, text: row }))
+        Ok(Some(Row { line, values, text: row, is_pause: text.may_wait() }))
     }
 }
 
@@ -92,7 +91,7 @@ fn value(field: &str) -> Value {
 pub fn peek(text: &mut Text, mut offset: usize, delimiter: u8) -> Option<(String, Option<usize>)> {
     let first = text.peek(offset)?;
     offset += first.len() + 1;
-    let mut row = prose::clean(&first).to_owned();
+    let mut row = prose::unmarked(&first).to_owned();
     let (length, mut lines) = (row.len(), 1);
     let mut is_open = ends_open(row.as_bytes(), delimiter, false);
     while is_open == Some(true) {

@@ -2,38 +2,42 @@
 
 use serde_json::Value;
 
-use super::Row;
-use crate::adapters::input::cells::{self, CellError, Reading, Sign};
+use super::{Row, Rows};
+use crate::adapters::input::cells::{self, CellError, Reading, Sign, best, fits};
+use crate::adapters::input::emit::Flow;
 use crate::adapters::input::value::{self, text_of};
 
-/// How many rows settle the columns, where the first leaves them in doubt.
-const WITNESSES: usize = 3;
+/// How many rows settle the columns, where no header does.
+const WITNESSES: usize = 8;
 
 /// Where the cells are.
 pub struct Spread {
-    /// The columns of the puzzle in reading order, and then those of its solution.
+    /// The columns of the puzzle in reading order, and then those of its solution. None if in doubt.
     columns: Vec<usize>,
     /// How many columns a grid takes.
     each: usize,
     width: usize,
 }
 
-/// Whether a value is a cell, if a grid takes 81 columns, or else a row.
-fn is_part(value: &Value, each: usize) -> bool {
-    match each {
-        81 => !value.is_array() && value::sign(value).is_some_and(|sign| !sign.is_long()),
-        _ => value.as_str().is_some_and(|text| text.len() == 9 && text.chars().all(cells::is_cell)),
-    }
-}
-
 /// How many columns the grid in a row takes, if it seems to have one.
 fn columns_in(row: &Row) -> Option<usize> {
-    let parts = |each| row.values.iter().filter(move |value| is_part(value, each));
-    let is_digit = |value: &&Value| value::sign(value).is_some_and(|sign| !sign.is_blank());
-    let has_cells = row.values.len() >= 72
-        && parts(81).count() >= 72
-        && parts(81).filter(is_digit).count() >= 12;
-    if has_cells { Some(81) } else { (row.values.len() >= 8 && parts(9).count() >= 7).then_some(9) }
+    let is_row = |it: &str| it.len() == 9 && it.chars().all(cells::is_cell);
+    let signs = || {
+        row.values
+            .iter()
+            .filter(|it| !it.is_array())
+            .filter_map(value::sign)
+            .filter(|it| !it.is_long())
+    };
+    if row.values.len() >= 72
+        && signs().count() >= 72
+        && signs().filter(|it| !it.is_blank()).count() >= 12
+    {
+        return Some(81);
+    }
+    (row.values.len() >= 8
+        && row.values.iter().filter_map(Value::as_str).filter(|it| is_row(it)).count() >= 7)
+        .then_some(9)
 }
 
 impl Spread {
@@ -42,67 +46,74 @@ impl Spread {
     }
 
     /// The columns that are named alike, such as `r1c1` to `r9c9`, or else the only ones that can hold the
-    /// first of `rows`. `None` while more rows could tell better.
-    pub fn detect(names: &[String], rows: &[Row], is_last: bool) -> Option<Self> {
-        let each = columns_in(&rows[0])?;
-        let grids = |lengths: Vec<usize>| {
-            let runs = lengths
-                .iter()
-                .scan(0, |start, length| Some(std::mem::replace(start, *start + length)..*start));
-            let columns = runs.filter(|run| run.len() == each || run.len() == 2 * each).flatten();
-            Some(columns.take(2 * each).collect::<Vec<_>>()).filter(|columns| !columns.is_empty())
-        };
-        let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-        if let Some(mut columns) =
-            grids(names.chunk_by(|a, b| stem(a) == stem(b)).map(<[_]>::len).collect())
-        {
+    /// grids of the first rows. Those that it needs are moved from `more` to `rows`.
+    pub fn detect(names: &[String], rows: &mut Vec<Row>, more: Rows) -> Flow<Option<Self>> {
+        let first = rows.last().and_then(|row| Some((columns_in(row)?, row.values.len())));
+        let Some((each, first)) = first else { return Ok(None) };
+        let stem = |at: &usize| names[*at].replace(|c: char| c.is_ascii_digit(), "");
+        let all = Vec::from_iter(0..names.len());
+        let runs = all
+            .chunk_by(|a, b| stem(a) == stem(b))
+            .filter(|run| [each, 2 * each].contains(&run.len()));
+        let mut columns: Vec<_> = runs.flatten().copied().take(2 * each).collect();
+        if !columns.is_empty() {
             // Their numbers give the reading order, whatever order they stand in.
-            let number =
-                |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u64>().ok();
-            columns.chunks_mut(each).for_each(|grid| grid.sort_by_key(|&at| number(&names[at])));
-            return Some(Self { columns, each, width: names.len() });
+            let number = |&at: &usize| {
+                names[at].replace(|c: char| !c.is_ascii_digit(), "").parse::<u64>().ok()
+            };
+            columns.chunks_mut(each).for_each(|grid| grid.sort_by_key(number));
+            return Ok(Some(Self { columns, each, width: names.len() }));
+        }
+        for row in more.take(if first == each { 0 } else { WITNESSES }) {
+            rows.push(row?);
         }
         let mut rows: Vec<_> = rows.iter().filter(|row| Self::is_like(row)).collect();
-        if rows[0].values.len() != each && rows.len() < WITNESSES && !is_last {
-            return None;
-        }
         rows.sort_by_key(|row| row.values.len());
-        let width = rows[(rows.len() - 1) / 2].values.len();
-        let by_run = rows.iter().filter(|row| row.values.len() == width).find_map(|row| {
-            let is_part: Vec<_> = row.values.iter().map(|value| is_part(value, each)).collect();
-            grids(is_part.chunk_by(|a, b| a == b).map(<[_]>::len).collect())
-        });
         // A short id or label passes for a cell. Only rows of one width tell that from a cell too many.
-        let cells = if width >= 2 * each { 2 * each } else { each };
-        let at = |start: usize| Self {
-            columns: (start..start + cells).collect(),
-            each,
-            width: width.max(cells),
-        };
-        let is_sure = rows.len() > 1
-            || !names.is_empty()
-            || rows[0].values.last().is_some_and(Value::is_null);
-        let sound = |spread: &Self| {
-            rows.iter()
-                .filter(|row| spread.read(row)[0].as_ref().is_ok_and(cells::Cells::is_sound))
-                .count()
-        };
-        let best = (0..=width.saturating_sub(cells))
-            .take(32)
-            .map(at)
-            .max_by_key(sound)
-            .filter(|it| is_sure && sound(it) > 0);
-        let plain = Self { width: cells, ..at(0) };
-        Some(by_run.map(|columns| Self { columns, each, width }).or(best).unwrap_or(plain))
+        let middle = &rows[(rows.len() - 1) / 2].values;
+        let is_other =
+            |it: &Value| each == 9 || it.is_null() || value::sign(it).is_none_or(Sign::is_long);
+        let is_sure = rows.len() > 1 || !names.is_empty() || middle.iter().any(is_other);
+        let cells = if middle.len() >= 2 * each { 2 * each } else { each };
+        let width = if is_sure { middle.len().max(cells) } else { cells };
+        let ways = (0..=width - cells).take(64).map(|start| {
+            let spread = Self { columns: (start..start + cells).collect(), each, width };
+            let grids = || rows.iter().flat_map(|row| spread.read(row));
+            // No id or label is a blank.
+            let beside = |row: &&Row| {
+                row.values
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, it)| {
+                        !spread.columns.contains(at) && value::sign(it).is_some_and(Sign::is_blank)
+                    })
+                    .count()
+            };
+            (
+                (
+                    grids().filter(Result::is_ok).count(),
+                    grids().filter(fits).count(),
+                    std::cmp::Reverse(rows.iter().map(beside).sum::<usize>()),
+                ),
+                spread,
+            )
+        });
+        let spread = best(ways).filter(|(_, is_tied)| !is_tied).map(|(spread, _)| spread);
+        Ok(spread.or(Some(Self { columns: Vec::new(), each, width })))
     }
 
-    /// Whether a column is one of the puzzle's.
-    pub fn has(&self, column: usize) -> bool {
-        self.columns[..self.each].contains(&column)
+    /// Takes from a row its puzzle, and gives that with its solution if it has columns for one.
+    pub fn take(&self, row: &mut Row) -> Vec<Reading> {
+        let mut grids = self.read(row);
+        grids.dedup_by(|solution, puzzle| solution.is_err() && puzzle.is_err());
+        self.columns
+            .iter()
+            .take(self.each)
+            .for_each(|&at| drop(row.values.get_mut(at).map(Value::take)));
+        if grids.is_empty() { vec![Err(CellError::Edges)] } else { grids }
     }
 
-    /// The puzzle of a row, and its solution if it has columns for one.
-    pub fn read(&self, row: &Row) -> Vec<Reading> {
+    fn read(&self, row: &Row) -> Vec<Reading> {
         let cells = |&at: &usize| match &row.values[at] {
             value if self.each == 81 => {
                 value::sign(value).map(|it| vec![it]).ok_or(CellError::Column(at + 1))
@@ -115,20 +126,18 @@ impl Spread {
                 }),
             },
         };
-        let read = |columns: &[usize]| {
-            let is_whole = row.values.len() >= self.width
-                && row.values[self.width..].iter().all(Value::is_null);
-            match (row.values.len() + self.each).saturating_sub(self.width) {
-                _ if is_whole
-                    && (row.values.len() == self.width
-                        || row.values[..self.width].iter().all(|it| !it.is_null())) => {}
-                rows if self.each == 9 => return Err(CellError::Rows(rows)),
-                cells => return Err(CellError::Length(cells)),
-            }
-            cells::read(&columns.iter().map(cells).collect::<Result<Vec<Vec<Sign>>, _>>()?.concat())
-        };
-        let mut grids: Vec<_> = self.columns.chunks(self.each).map(read).collect();
-        grids.dedup_by(|solution, puzzle| solution.is_err() && puzzle.is_err());
-        grids
+        // Empty columns at the end are no cells, unless a blank is written so.
+        let is_whole = row.values.split_at_checked(self.width).is_some_and(|(own, more)| {
+            more.is_empty() || more.iter().all(Value::is_null) && !own.iter().any(Value::is_null)
+        });
+        let read =
+            |columns: &[usize]| match (row.values.len() + self.each).saturating_sub(self.width) {
+                _ if is_whole => {
+                    cells::read(&columns.iter().map(cells).collect::<Result<Vec<_>, _>>()?.concat())
+                }
+                rows if self.each == 9 => Err(CellError::Rows(rows)),
+                cells => Err(CellError::Length(cells)),
+            };
+        self.columns.chunks(self.each).map(read).collect()
     }
 }

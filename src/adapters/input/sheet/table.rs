@@ -8,7 +8,7 @@ use serde_json::{Number, Value};
 use struson::reader::JsonReader;
 
 use super::csv::{self, Csv};
-use super::{Content, Row, Sheet, distinct};
+use super::{Content, Row, Rows, Sheet, distinct};
 use crate::Context;
 use crate::adapters::fields;
 use crate::adapters::input::emit::{Emitter, Flow, Halt};
@@ -68,8 +68,7 @@ impl Content for RefCell<Table<'_>> {
             return self.borrow_mut().json(text).and(Err(Halt::Stopped));
         }
         let delimiter = csv::commonest_delimiter(text);
-        let mut csv = Csv::new(delimiter);
-        let mut rows = std::iter::from_fn(|| csv.next(text).transpose());
+        let mut rows = Csv::rows(text, delimiter);
         self.borrow_mut().rows(&mut rows, delimiter == b';').and(Err(Halt::Stopped))
     }
 
@@ -82,15 +81,14 @@ impl Content for RefCell<Table<'_>> {
 
 impl Table<'_> {
     /// Where semicolons divide the columns, a number `has_comma` for its point.
-    fn rows(&mut self, rows: &mut dyn Iterator<Item = Flow<Row>>, has_comma: bool) -> Flow {
+    fn rows(&mut self, rows: Rows, has_comma: bool) -> Flow {
         let has_names = !self.names.is_empty();
-        let filled = |row: &Row| row.values.iter().filter(|value| !value.is_null()).count();
-        let is_kept = |row: &Row| has_names || filled(row) > 0 || row.text.len() > LINE;
+        let is_kept = |row: &Row| has_names || row.filled() > 0 || row.text.len() > LINE;
         let mut rows = rows.filter(|row| row.as_ref().map_or(true, is_kept));
         let mut first: Vec<_> = rows.by_ref().take(8).collect::<Flow<_>>()?;
         if !has_names && !first.is_empty() {
             // A title is one value above the header.
-            let titles = first.iter().position(|row| filled(row) > 1).unwrap_or(0);
+            let titles = first.iter().position(|row| row.filled() > 1).unwrap_or(0);
             let has_grid = |row: &Row| row.names().iter().any(|text| likeness::has_puzzle(text));
             first.drain(..first[..titles].iter().take_while(|row| !has_grid(row)).count());
             let name =
@@ -101,7 +99,7 @@ impl Table<'_> {
             });
         }
         first.into_iter().map(Ok).chain(rows).try_for_each(|row| {
-            let Row { line, mut values, text } = row?;
+            let Row { line, mut values, text, .. } = row?;
             if text.len() > LINE {
                 return Err(Halt::at(line, LONG_LINE));
             }

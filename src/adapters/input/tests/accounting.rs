@@ -177,6 +177,12 @@ fn rare_damage_to_a_markdown_grid_is_accounted_for() {
 }
 
 #[test]
+fn a_stray_quote_in_one_line_of_json_costs_no_other_puzzle() {
+    accounts_for_all(10_665..10_666);
+    accounts_for_all(92_403..92_404);
+}
+
+#[test]
 #[ignore = "takes a minute"]
 fn slow_one_damaged_puzzle_in_many_more_files() {
     accounts_for_all(1020..100_000);

@@ -1,0 +1,85 @@
+//! A sheet whose grids are drawn, with a cell in each place.
+
+use serde_json::Value;
+
+use super::{Row, Rows};
+use crate::adapters::input::blocks::{Blocks, Line, Piece, Spot};
+use crate::adapters::input::cells::Sign;
+use crate::adapters::input::emit::Flow;
+use crate::adapters::input::lines;
+use crate::adapters::input::record::{Form, Member, Record};
+use crate::adapters::input::resolver::Resolver;
+use crate::adapters::input::value::{self, text_of};
+
+/// Finds the grids in some rows.
+pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
+    let (mut blocks, mut latest, mut width) = (Blocks::default(), 0, Some(0));
+    let empty = |number| Line { number, ..Line::default() };
+    for row in rows {
+        let row = row?;
+        // Where all rows have their full width, an empty line is none.
+        let is_rule = row.text.len() > 2 && row.text.chars().all(|c| "-=_*".contains(c));
+        if is_rule || row.values.len() == 1 && row.filled() == 0 && width >= Some(9) {
+            blocks.rule();
+        } else {
+            width = width.filter(|&it| it <= 1 || it == row.values.len()).map(|_| row.values.len());
+            // A workbook leaves out its empty rows.
+            let missing = (latest + 1).max(row.line.saturating_sub(5))..row.line;
+            missing.filter(|_| row.text.is_empty()).for_each(|number| blocks.push(empty(number)));
+            blocks.push(line_of(&row));
+        }
+        latest = row.line;
+        resolver.tally(0, "row")?;
+        if row.is_pause {
+            blocks.idle();
+        }
+        pass(&mut blocks, resolver)?;
+        if row.is_pause {
+            resolver.idle()?;
+        }
+    }
+    // A spreadsheet does not save an empty last row.
+    blocks.push(empty(latest + 1));
+    blocks.close();
+    pass(&mut blocks, resolver)
+}
+
+fn line_of(row: &Row) -> Line {
+    let spot = |value: &Value| match value {
+        Value::Null => Spot::Empty,
+        // A word such as `No.5` is a title, though pencil marks may have markers.
+        Value::String(text)
+            if text.len() > 2 && text.contains(char::is_alphabetic) && Sign::of(text).is_none() =>
+        {
+            Spot::Other
+        }
+        Value::Array(_) | Value::Object(_) => Spot::Other,
+        _ => value::sign(value).map_or(Spot::Other, Spot::Open),
+    };
+    let spots: Vec<_> = row.values.iter().map(spot).collect();
+    let is_truth = |text: &str| ["true", "false"].iter().any(|it| it.eq_ignore_ascii_case(text));
+    let others = row.values.iter().zip(&spots).filter(|(_, spot)| **spot == Spot::Other);
+    let notes: Vec<_> =
+        others.map(|(value, _)| text_of(value)).filter(|it| !is_truth(it)).collect();
+    Line { number: row.line, text: notes.join(" "), spots, ..Line::default() }
+}
+
+fn pass(blocks: &mut Blocks, resolver: &mut Resolver) -> Flow {
+    blocks.pieces.drain(..).try_for_each(|piece| match piece {
+        Piece::Stray(line) => lines::stray(&line, resolver),
+        Piece::Grid(line, reading, lines) => {
+            let cells = |line: &Line| {
+                line.spots.iter().map(|it| it.sign().map_or('.', Sign::char)).collect()
+            };
+            let text = lines.iter().map(cells).collect::<Vec<String>>().join("\n");
+            let notes = lines.iter().map(|line| &*line.text).filter(|text| !text.is_empty());
+            let notes = Value::from(notes.collect::<Vec<_>>().join("\n"));
+            let (grids, value) = (value::grids("", &notes), Some(notes).filter(|it| it != ""));
+            let members = vec![
+                Member::of("", line, reading),
+                Member { name: "comment".into(), line, value, grids },
+            ];
+            resolver.record(Record { form: Form::Drawn, line, text, members }, Ok(0))
+        }
+    })
+}
