@@ -47,6 +47,16 @@ fn the_same_content_again_adds_nothing() {
 }
 
 #[test]
+fn a_file_that_was_checked_is_imported_already() {
+    let dir = Sandbox::new();
+    dir.write("in.csv", format!("puzzle,guess\n{EASY},{EASY}\n"));
+    dir.run(&["check", "in.csv", "--answer", "guess"]).success();
+    dir.run(&["import", "in.csv"]).success().says("in.csv: already imported");
+    dir.run(&["analyze", "in.csv"]).success();
+    assert_eq!(dir.sql("SELECT count(*) FROM sources"), "1");
+}
+
+#[test]
 fn an_edited_file_is_a_new_source_that_shares_its_puzzles() {
     let dir = imported(EASY);
     dir.write("in.txt", [HARD, EASY, HARD].join("\n"));

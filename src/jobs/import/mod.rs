@@ -171,6 +171,9 @@ impl Import {
                 hash = Some(source.hash(context)?);
             }
             let key = hash.map(|hash| SourceKey { hash, options: self.options.fingerprint() });
+            let is_lenient = self.strictness == Strictness::Lenient;
+            let checked = key.as_ref().filter(|_| is_lenient).map(|key| store.checked_key(key));
+            let key = checked.transpose()?.flatten().or(key);
             let (name, shard) = (source.name().to_owned(), self.shard.of_input(earlier));
             read.extend(key.clone().map(|key| (name.clone(), key)));
             let state = key.as_ref().map(|key| store.source_state(key, shard.numbers()));
