@@ -1,9 +1,11 @@
 //! Finding what it takes to deduce one given digit, without placing any other.
 
+use std::convert::Infallible;
+
 use crate::engine::board::{Board, Candidate, Candidates};
 use crate::engine::ladder::{Procedure, Scale, Want};
 use crate::engine::limit::{Limit, Stop};
-use crate::engine::rules::{Effect, Finding, Flow, Rule};
+use crate::engine::rules::{Effect, Finding, Flow, Inference, Rule};
 use crate::engine::solver::RuleSet;
 
 const NAKED_SINGLE: Rule = Rule::keyed("naked-single");
@@ -15,7 +17,7 @@ pub struct Deducer {
     rules: RuleSet,
     /// For each listed rule, the candidates of the last board on which it had nothing.
     barren: Vec<Candidates>,
-    /// Made on the first search with a scale.
+    /// Made on the first search with a scale, or with its chains.
     procedure: Option<Procedure>,
 }
 
@@ -68,6 +70,14 @@ impl Deducer {
         let mut others =
             rules.filter(|(rule, _)| !matches!(**rule, NAKED_SINGLE | HIDDEN_SINGLE | FULL_HOUSE));
         others.find_map(|(&rule, barren)| {
+            if rule.entry().is_lent {
+                let procedure = self.procedure.get_or_insert_with(Procedure::default);
+                let Ok(found) = best_or_each(goal, |want, sieve| {
+                    procedure.lend(rule, board, want, |chain| _ = sieve.take(rule, chain.effect));
+                    Ok::<_, Infallible>(())
+                });
+                return found;
+            }
             let mut sieve = Sieve::new(goal);
             let mut sink = |finding: Finding| sieve.take(rule, finding.effect);
             let _ = rule.entry().search?.run_since(board, barren, &mut sink);
@@ -88,22 +98,29 @@ impl Deducer {
     ) -> Result<Option<(Rule, Effect)>, Stop> {
         let procedure = self.procedure.get_or_insert_with(Procedure::default);
         for (place, _) in scale.ladder() {
-            // The best hint is what a solve takes. The others are dear, and needed only if it is of no use.
-            for want in [Want::Best, Want::Each] {
-                let mut sieve = Sieve::new(goal);
-                procedure.search(place, board, want, limit, |inference, _| {
-                    sieve.take(inference.rule, inference.effect)
-                })?;
-                if sieve.found.is_some() {
-                    return Ok(sieve.found);
-                }
-                if !sieve.has_passed_over {
-                    break;
-                }
+            let found = best_or_each(goal, |want, sieve| {
+                let take = |hint: Inference, _| sieve.take(hint.rule, hint.effect);
+                procedure.search(place, board, want, limit, take)
+            })?;
+            if found.is_some() {
+                return Ok(found);
             }
         }
         Ok(None)
     }
+}
+
+/// The best hint is what a solve takes. The others are dear, and searched for only if it is of no use.
+fn best_or_each<E>(
+    goal: Candidate,
+    mut search: impl FnMut(Want, &mut Sieve) -> Result<(), E>,
+) -> Result<Option<(Rule, Effect)>, E> {
+    let mut sieve = Sieve::new(goal);
+    search(Want::Best, &mut sieve)?;
+    if sieve.found.is_none() && sieve.has_passed_over {
+        search(Want::Each, &mut sieve)?;
+    }
+    Ok(sieve.found)
 }
 
 /// Keeps the first effect that removes something or places the goal.

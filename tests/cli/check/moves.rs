@@ -43,9 +43,14 @@ fn in_reading_order(puzzle: &str) -> Vec<Triple> {
 
 #[test]
 fn the_placements_of_our_own_solves_are_deduced_by_the_rules_that_they_used() {
-    for (set, step) in
-        [("singles", 3), ("classic", 2), ("patterns", 3), ("advanced", 7), ("se", 11)]
-    {
+    for (set, step) in [
+        ("singles", 3),
+        ("classic", 2),
+        ("patterns", 3),
+        ("advanced", 7),
+        ("se", 11),
+        ("singles,cell-chain,region-chain,dynamic-chain", 9),
+    ] {
         let (rules, mut used) = (set.parse().unwrap(), std::collections::HashSet::new());
         for puzzle in sample(step) {
             let Some(moves) = own_moves(&puzzle, &rules) else { continue };
