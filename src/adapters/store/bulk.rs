@@ -11,22 +11,27 @@ use rusqlite::{Connection, Result, Statement};
 use crate::engine::board::Grid;
 
 /// About how many values the longest statement takes. A longer one is no faster, and slow to prepare.
-const VALUES_AT_ONCE: usize = 512;
+const VALUES_AT_ONCE: usize = 1024;
 
 /// Room for the statements of every table that a writer fills, and for its others.
 pub const CACHED_STATEMENTS: usize = 128;
 
+/// Kept to eight bytes, since most go from one core's cache to another's.
 #[derive(Clone, Copy)]
 enum Value {
     Null,
-    Integer(i64),
+    /// The high and the low part of one that has 48 bits at most, as every id has.
+    Integer(i16, u32),
     /// A `seq`, which becomes an id once the solve's `step_base` is known.
     Step(u32),
-    Real(f64),
-    /// So many bytes of the texts.
-    Text(usize),
-    /// So many bytes of the blobs.
-    Blob(usize),
+    /// The next eight of the bytes.
+    LongInteger,
+    /// The next eight of the bytes.
+    Real,
+    /// So much of the texts.
+    Text(u32),
+    /// So many of the bytes.
+    Blob(u32),
 }
 
 /// Values that are ready to bind. They are added column by column, row after row, on any thread.
@@ -34,7 +39,7 @@ enum Value {
 pub struct Values {
     values: Vec<Value>,
     texts: String,
-    blobs: Vec<u8>,
+    bytes: Vec<u8>,
 }
 
 /// A place between two of some [`Values`]. The default is their start.
@@ -42,7 +47,7 @@ pub struct Values {
 pub struct Mark {
     values: usize,
     texts: usize,
-    blobs: usize,
+    bytes: usize,
 }
 
 /// [`Values`] on their way into one table.
@@ -60,7 +65,8 @@ pub struct Rows {
 
 impl Rows {
     /// No rows yet, for these columns of a table. `on_conflict` is `FAIL`, `IGNORE` or `REPLACE`.
-    /// Unlike the default, the first two need no statement journal. After an error the whole transaction is dropped.
+    /// Unlike the default, the first two need no statement journal, unless a column is the rowid. That
+    /// journal gets a copy of each page that a statement changes. After an error the whole transaction is dropped.
     pub fn new(on_conflict: &str, table: &str, columns: &str) -> Self {
         let width = columns.split(',').count();
         let most = (VALUES_AT_ONCE / width).next_power_of_two();
@@ -99,10 +105,10 @@ impl Rows {
 
     /// Inserts as many rows as fill the longest statement, which is the quickest. The rest wait.
     pub fn flush_most(&mut self, connection: &Connection) -> Result<()> {
-        let Mark { values, texts, blobs } = self.insert(connection, &self.inserts[..1])?;
+        let Mark { values, texts, bytes } = self.insert(connection, &self.inserts[..1])?;
         self.waiting.values.drain(..values);
         self.waiting.texts.drain(..texts);
-        self.waiting.blobs.drain(..blobs);
+        self.waiting.bytes.drain(..bytes);
         Ok(())
     }
 
@@ -155,19 +161,25 @@ impl Values {
     /// Adds a whole number.
     #[inline]
     pub fn integer(&mut self, number: impl Into<i64>) -> &mut Self {
-        self.push(Value::Integer(number.into()))
+        let number = number.into();
+        if let Ok(high) = (number >> 32).try_into() {
+            return self.push(Value::Integer(high, number as u32));
+        }
+        self.bytes.extend(number.to_le_bytes());
+        self.push(Value::LongInteger)
     }
 
     /// Adds a decimal.
     pub fn real(&mut self, number: f64) -> &mut Self {
-        self.push(Value::Real(number))
+        self.bytes.extend(number.to_le_bytes());
+        self.push(Value::Real)
     }
 
     /// Adds a text.
     #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.texts.push_str(text);
-        self.push(Value::Text(text.len()))
+        self.push(Value::Text(text.len() as u32))
     }
 
     /// Adds a text of the digits 1 to 9, for a `TEXT` column. A short one goes as a number, which the
@@ -189,7 +201,7 @@ impl Values {
     pub fn chars(&mut self, text: impl Iterator<Item = char>) -> &mut Self {
         let start = self.texts.len();
         self.texts.extend(text);
-        self.push(Value::Text(self.texts.len() - start))
+        self.push(Value::Text((self.texts.len() - start) as u32))
     }
 
     /// Adds a grid as it prints.
@@ -199,8 +211,8 @@ impl Values {
 
     /// Adds bytes.
     pub fn blob(&mut self, bytes: &[u8]) -> &mut Self {
-        self.blobs.extend_from_slice(bytes);
-        self.push(Value::Blob(bytes.len()))
+        self.bytes.extend_from_slice(bytes);
+        self.push(Value::Blob(bytes.len() as u32))
     }
 
     /// Adds a value with `add`, or null.
@@ -224,46 +236,55 @@ impl Values {
 
     /// The place after the last value.
     pub fn mark(&self) -> Mark {
-        Mark { values: self.values.len(), texts: self.texts.len(), blobs: self.blobs.len() }
+        Mark { values: self.values.len(), texts: self.texts.len(), bytes: self.bytes.len() }
     }
 
     /// Adds a part of `other`, which is about a solve whose steps follow the row `step_base`.
     pub fn append(&mut self, other: &Self, Range { start, end }: Range<Mark>, step_base: i64) {
         let placed = |&value| match value {
-            Value::Step(seq) => Value::Integer(step_base + i64::from(seq)),
+            Value::Step(seq) => {
+ let id = step_base + i64::from(seq);
+ Value::Integer((id >> 32) as i16, id as u32)
+ }
             other => other,
         };
         self.values.extend(other.values[start.values..end.values].iter().map(placed));
         self.texts.push_str(&other.texts[start.texts..end.texts]);
-        self.blobs.extend_from_slice(&other.blobs[start.blobs..end.blobs]);
+        self.bytes.extend_from_slice(&other.bytes[start.bytes..end.bytes]);
     }
 
     /// Forgets them all.
     pub fn clear(&mut self) {
         self.values.clear();
         self.texts.clear();
-        self.blobs.clear();
+        self.bytes.clear();
     }
 
     /// Binds the `count` values after `start`, and gives the place after those.
     fn bind(&self, start: Mark, count: usize, insert: &mut Statement) -> Result<Mark> {
-        let Mark { values, mut texts, mut blobs } = start;
-        let next = |at: &mut usize, length: usize| std::mem::replace(at, *at + length)..*at;
+        let Mark { values, mut texts, mut bytes } = start;
+        let next = |at: &mut usize, length: u32| std::mem::replace(at, *at + length as usize)..*at;
+        let eight = |at: &mut usize| self.bytes[next(at, 8)].try_into().expect("they are eight");
         for (place, &value) in (1..).zip(&self.values[values..][..count]) {
             match value {
                 Value::Null => insert.raw_bind_parameter(place, Null),
-                Value::Integer(number) => insert.raw_bind_parameter(place, number),
-                Value::Real(number) => insert.raw_bind_parameter(place, number),
+                Value::Integer(high, low) => {
+                    insert.raw_bind_parameter(place, i64::from(high) << 32 | i64::from(low))
+                }
+                Value::LongInteger => {
+                    insert.raw_bind_parameter(place, i64::from_le_bytes(eight(&mut bytes)))
+                }
+                Value::Real => insert.raw_bind_parameter(place, f64::from_le_bytes(eight(&mut bytes))),
                 Value::Text(length) => {
                     insert.raw_bind_parameter(place, &self.texts[next(&mut texts, length)])
                 }
                 Value::Blob(length) => {
-                    insert.raw_bind_parameter(place, &self.blobs[next(&mut blobs, length)])
+                    insert.raw_bind_parameter(place, &self.bytes[next(&mut bytes, length)])
                 }
                 Value::Step(_) => unreachable!("`append` places the steps"),
             }?;
         }
-        Ok(Mark { values: values + count, texts, blobs })
+        Ok(Mark { values: values + count, texts, bytes })
     }
 }
 
@@ -283,5 +304,26 @@ mod tests {
         let mut select = connection.prepare("SELECT text FROM texts ORDER BY rowid").unwrap();
         let stored: Result<Vec<String>> = select.query_map([], |row| row.get(0)).unwrap().collect();
         assert_eq!(stored.unwrap(), texts);
+    }
+
+    #[test]
+    fn numbers_of_any_size_keep_their_rows_through_partial_flushes() {
+        let connection = Connection::open_in_memory().unwrap();
+        connection.execute_batch("CREATE TABLE numbers (whole, text, real)").unwrap();
+        let near = |bits: u32| [-1, 0, 1].map(|off| (1_i64 << bits).wrapping_add(off));
+        let numbers = (0..64).flat_map(near).flat_map(|number| [number, !number]).cycle().take(1500);
+        let all: Vec<_> = numbers.map(|it| (it, it.to_string(), it as f64)).collect();
+        let mut rows = Rows::new("FAIL", "numbers", "whole, text, real");
+        for (whole, text, real) in &all {
+            rows.integer(*whole).text(text).real(*real);
+            if rows.len() >= 600 {
+                rows.flush_most(&connection).unwrap();
+            }
+        }
+        rows.flush(&connection).unwrap();
+        let mut select = connection.prepare("SELECT * FROM numbers ORDER BY rowid").unwrap();
+        let stored: Result<Vec<(i64, String, f64)>> =
+            select.query_map([], |row| row.try_into()).unwrap().collect();
+        assert_eq!(stored.unwrap(), all);
     }
 }

@@ -40,7 +40,9 @@ pub struct SourceWriter<'s> {
 impl<'s> SourceWriter<'s> {
     /// Starts writing.
     pub fn new(store: &'s Store) -> Result<Self> {
-        let puzzle_columns = format!("id, class_id, {}", PuzzleRow::COLUMNS);
+        // SQLite numbers them on from the highest. Given ids, it would journal the index of fingerprints
+        // anew for each statement.
+        let puzzle_columns = format!("class_id, {}", PuzzleRow::COLUMNS);
         let entry_columns = "source_id, ordinal, member, line, puzzle_id, fields";
         Ok(Self {
             transaction: store.begin()?,
@@ -128,7 +130,7 @@ impl<'s> SourceWriter<'s> {
         self.last_id += 1;
         self.index.add(self.last_id, row.fingerprint);
         self.waiting_classes.insert(row.class_hash());
-        (self.puzzles.integer(self.last_id).integer(class.unwrap_or(self.last_id)))
+        (self.puzzles.integer(class.unwrap_or(self.last_id)))
             .grid(&row.puzzle.grid)
             .grid(&row.puzzle.solution)
             .grid(&row.canonical)
