@@ -126,21 +126,21 @@ impl Store {
     pub fn verify(&self, problems: &mut Problems) -> Result<VerifySummary> {
         let (checks, opener) = (self.checks()?, self.opener()?);
         let stage = self.context.stage("verifying", Some(checks.len() as u64));
-        // Opening a connection takes longer than the checks of a small database.
-        let connections = Spares::default();
-        let results = self.context.map(&checks, |check| {
-            connections.lend(
-                || opener.open(),
-                |store| {
-                    let _moment = store.connection.unchecked_transaction()?;
-                    let (problems, done) = Default::default();
-                    let mut verifier = Verifier { store, problems, done };
-                    let ended = verifier.run(check);
-                    stage.advance(1);
-                    Ok((verifier.problems, verifier.done, ended))
-                },
-            )
-        })?;
+        let verify = |store: &Self, check: &Check| -> Result<_> {
+            let _moment = store.connection.unchecked_transaction()?;
+            let (problems, done) = Default::default();
+            let mut verifier = Verifier { store, problems, done };
+            let ended = verifier.run(check);
+            stage.advance(1);
+            Ok((verifier.problems, verifier.done, ended))
+        };
+        // Opening a connection takes longer than most checks of a small database.
+        let results = if self.last_puzzle_id()? <= PUZZLES_AT_ONCE[0] {
+            checks.iter().map(|check| verify(self, check)).collect()
+        } else {
+            let idle = Spares::default();
+            self.context.map(&checks, |check| idle.lend(|| opener.open(), |it| verify(it, check)))?
+        };
         let mut all = VerifySummary::default();
         for result in results {
             let (found, done, ended) = result?;
