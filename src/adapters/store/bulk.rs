@@ -243,9 +243,9 @@ impl Values {
     pub fn append(&mut self, other: &Self, Range { start, end }: Range<Mark>, step_base: i64) {
         let placed = |&value| match value {
             Value::Step(seq) => {
- let id = step_base + i64::from(seq);
- Value::Integer((id >> 32) as i16, id as u32)
- }
+                let id = step_base + i64::from(seq);
+                Value::Integer((id >> 32) as i16, id as u32)
+            }
             other => other,
         };
         self.values.extend(other.values[start.values..end.values].iter().map(placed));
@@ -274,7 +274,9 @@ impl Values {
                 Value::LongInteger => {
                     insert.raw_bind_parameter(place, i64::from_le_bytes(eight(&mut bytes)))
                 }
-                Value::Real => insert.raw_bind_parameter(place, f64::from_le_bytes(eight(&mut bytes))),
+                Value::Real => {
+                    insert.raw_bind_parameter(place, f64::from_le_bytes(eight(&mut bytes)))
+                }
                 Value::Text(length) => {
                     insert.raw_bind_parameter(place, &self.texts[next(&mut texts, length)])
                 }
@@ -311,7 +313,8 @@ mod tests {
         let connection = Connection::open_in_memory().unwrap();
         connection.execute_batch("CREATE TABLE numbers (whole, text, real)").unwrap();
         let near = |bits: u32| [-1, 0, 1].map(|off| (1_i64 << bits).wrapping_add(off));
-        let numbers = (0..64).flat_map(near).flat_map(|number| [number, !number]).cycle().take(1500);
+        let numbers =
+            (0..64).flat_map(near).flat_map(|number| [number, !number]).cycle().take(1500);
         let all: Vec<_> = numbers.map(|it| (it, it.to_string(), it as f64)).collect();
         let mut rows = Rows::new("FAIL", "numbers", "whole, text, real");
         for (whole, text, real) in &all {

@@ -71,17 +71,20 @@ impl Store {
         filter: &Filter,
         mut visit: impl FnMut(Match) -> Result<()>,
     ) -> Result<()> {
-        let in_order = |columns| format!("{} ORDER BY {}", filter.select(columns), filter.place());
-        if filter.collection.is_some() {
-            let select = in_order("id, er, effort, class_id, key, position, level, label");
+        let in_order =
+            |columns: &str| format!("{} ORDER BY {}", filter.select(columns), filter.place());
+        if filter.collection.is_some() || filter.needs_ratings() {
+            let member = filter.collection.as_ref().map(|_| ", key, position, level, label");
+            let select = in_order(&format!("id, er, effort, class_id{}", member.unwrap_or("")));
             let read = |row: &Row| {
-                let ((id, grade), member) = (read_grade(row)?, Some(read_member(row)?));
+                let (id, grade) = read_grade(row)?;
+                let member = member.map(|_| read_member(row)).transpose()?;
                 Ok(Match { id, class: row.get(3)?, grade, member })
             };
             let mut select = self.connection.prepare(&select)?;
             return select.query_map([], read)?.try_for_each(|found| visit(found?));
         }
-        // Reading the ratings alongside takes a third of the time of searching for each.
+        // Reading the ratings alongside is quicker than searching for each.
         let ratings = ratings_table(filter.scale);
         let grades = format!("SELECT puzzle_id, er, effort FROM {ratings} ORDER BY puzzle_id");
         let mut grades = self.connection.prepare(&grades)?;

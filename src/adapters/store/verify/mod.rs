@@ -139,7 +139,8 @@ impl Store {
             checks.iter().map(|check| verify(self, check)).collect()
         } else {
             let idle = Spares::default();
-            self.context.map(&checks, |check| idle.lend(|| opener.open(), |it| verify(it, check)))?
+            self.context
+                .map(&checks, |check| idle.lend(|| opener.open(), |it| verify(it, check)))?
         };
         let mut all = VerifySummary::default();
         for result in results {
