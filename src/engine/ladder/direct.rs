@@ -30,7 +30,9 @@ pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
 /// place there.
 #[apply(hot)]
 pub fn hidden_subset<const N: usize>(board: &Board, changes: Changes, sink: &mut Sink) -> Flow {
-    for house in screen::hidden::<N>(board, changes.houses() & board.houses_with_more_than(N)) {
+    // In a house with only one more empty cell, that cell is a naked single.
+    let least = if board.cells_with(1).is_empty() { N + 1 } else { N };
+    for house in screen::hidden::<N>(board, changes.houses() & board.houses_with_more_than(least)) {
         each_locked(&board.house_spots(house), N, |digits, positions| {
             let (digits, positions) =
                 (Digits::from_bits(digits.bits()), Positions::from_bits(positions));

@@ -116,8 +116,12 @@ pub static RUNGS: [Rung; 43] = [
     Rung::fixed("swordfish", 38, patterns::fish::<3>),
     Rung::fixed("hidden-triple", 40, patterns::hidden_subset::<3>),
     Rung::graded("two-strong-links", 40, strong_links::search::<2>).only_on(NEWER),
-    Rung::fixed("xy-wing", 42, |board, _, sink| wings::xy_wing(board, sink)),
-    Rung::fixed("xyz-wing", 44, |board, _, sink| wings::xyz_wing(board, sink)),
+    Rung::fixed("xy-wing", 42, |board, changes, sink| {
+        wings::wings_in::<2>(board, changes.cells, sink)
+    }),
+    Rung::fixed("xyz-wing", 44, |board, changes, sink| {
+        wings::wings_in::<3>(board, changes.cells, sink)
+    }),
     Rung::graded("unique-loop", 45, |board, _, sink| {
         unique_loop::search(board, Edition::Original, sink)
     })

@@ -16,6 +16,17 @@ pub fn xyz_wing(board: &Board, sink: &mut Sink) -> Flow {
     wings(board, board.cells_with(3), sink)
 }
 
+/// The wings whose pivot has `SIZE` candidates, on a board that had none before some cells `changed`.
+#[apply(hot)]
+pub fn wings_in<const SIZE: usize>(board: &Board, changed: Cells, sink: &mut Sink) -> Flow {
+    // Past a few pincers, nearly every cell sees one.
+    let near = match changed & board.cells_with(2) {
+        pincers if pincers.len() <= 4 => changed | pincers.seen_by().0,
+        _ => Cells::ALL,
+    };
+    wings(board, board.cells_with(SIZE) & near, sink)
+}
+
 #[apply(hot)]
 fn wings(board: &Board, pivots: Cells, sink: &mut Sink) -> Flow {
     let pairs = board.cells_with(2);
