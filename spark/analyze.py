@@ -2,7 +2,7 @@
 
 The lines are read first, so that each distinct puzzle gets the id that one machine would give it.
 Then each task solves its puzzles a batch at a time, in a database that it throws away. A task leaves
-nothing else behind, so Spark may run it again. Every worker must have `ninefold` and PyArrow.
+nothing else behind, so Spark may run it again. Every machine needs `ninefold`, PyArrow and pandas.
 """
 
 import argparse

@@ -30,7 +30,12 @@ fn submit(dir: &Sandbox, job: &str, step: &str) {
         .current_dir(dir.path(""))
         .output()
         .unwrap();
-    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    // The job's own traceback goes to standard output.
+    assert!(
+        ran.status.success(),
+        "{}",
+        String::from_utf8_lossy(&[ran.stderr, ran.stdout].concat())
+    );
     assert!(mark.exists(), "a task was run again");
 }
 
@@ -54,7 +59,7 @@ fn slow_the_spark_job_rates_as_one_command_does() {
 }
 
 #[test]
-#[ignore = "needs Java and the Python packages pyspark, pyarrow and duckdb"]
+#[ignore = "needs Java and the Python packages pyspark, pyarrow, pandas and duckdb"]
 fn slow_the_spark_job_analyses_as_one_machine_does() {
     let dir = Sandbox::new();
     // The second list repeats puzzles of the first, from another partition.
