@@ -20,7 +20,7 @@ Request = tuple[str, tuple[object, ...], str, int, bool]
 
 def serve() -> None:
     """Answers requests until its standard input ends."""
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb", 1 << 16)  # noqa: SIM115
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
@@ -31,7 +31,9 @@ def serve() -> None:
     def reply(kind: str, content: object) -> None:
         with one_at_a_time:
             replies.write(pickle.dumps((kind, content)))
-            replies.flush()
+            # Nobody looks at rows before the last, and waking the parent for each chunk takes as long as finding it.
+            if kind != "rows":
+                replies.flush()
 
     def teller(kind: str) -> Callable[..., None]:
         return lambda *content: reply(kind, content)

@@ -40,7 +40,7 @@ class Worker:
         self.pipes = self.process.stdin, self.process.stdout
         # These borrow the pipes, so that a forked process can close those without the locks of their buffers.
         self.requests = open(self.pipes[0].fileno(), "wb", closefd=False)  # noqa: SIM115
-        self.replies = open(self.pipes[1].fileno(), "rb", closefd=False)  # noqa: SIM115
+        self.replies = open(self.pipes[1].fileno(), "rb", 1 << 16, closefd=False)  # noqa: SIM115
         _all.add(self)
 
     def ask(self, request: object, hearers: dict[str, Callable[..., object] | None]) -> tuple[str, Any]:

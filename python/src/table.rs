@@ -15,6 +15,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyCapsule, PyTuple};
+use rmp::encode::{self, ByteBuf};
 use rmpv::ValueRef as Packed;
 
 /// The rows of a chunk. Reading one row unpacks them all.
@@ -38,7 +39,7 @@ pub struct Packer {
     names: Vec<String>,
     types: Vec<u32>,
     rows: usize,
-    chunk: Vec<u8>,
+    chunk: ByteBuf,
 }
 
 impl Packer {
@@ -61,29 +62,38 @@ impl Packer {
     ) -> Option<Vec<u8>> {
         self.types.resize(row.len(), UNKNOWN);
         for (value, widest) in row.zip(&mut self.types) {
-            let text;
-            let (own, packed) = match value {
-                ValueRef::Null => (UNKNOWN, Packed::Nil),
-                ValueRef::Integer(number) => (INTEGER, Packed::from(number)),
-                ValueRef::Real(number) => (REAL, Packed::F64(number)),
-                ValueRef::Text(bytes) => {
-                    text = as_text(bytes);
-                    (TEXT, Packed::from(&*text))
-                }
-                ValueRef::Blob(bytes) => (BLOB, Packed::Binary(bytes)),
-            };
-            *widest = own.max(*widest);
-            rmpv::encode::write_value_ref(&mut self.chunk, &packed)
-                .expect("memory takes any value");
+            *widest = pack_value(value, &mut self.chunk).max(*widest);
         }
         self.rows += 1;
-        self.rows.is_multiple_of(CHUNK_ROWS).then(|| std::mem::take(&mut self.chunk))
+        self.rows.is_multiple_of(CHUNK_ROWS).then(|| self.chunk.as_mut_vec().drain(..).collect())
     }
 
     /// The shape, and the last chunk unless it is empty.
     pub fn finish(self) -> (Shape, Option<Vec<u8>>) {
-        ((self.names, self.types, self.rows), Some(self.chunk).filter(|chunk| !chunk.is_empty()))
+        (
+            (self.names, self.types, self.rows),
+            Some(self.chunk.into_vec()).filter(|chunk| !chunk.is_empty()),
+        )
     }
+}
+
+/// Appends a value, and gives its type.
+#[inline]
+fn pack_value(value: ValueRef<'_>, chunk: &mut ByteBuf) -> u32 {
+    let (own, is_written) = match value {
+        ValueRef::Null => (UNKNOWN, encode::write_nil(chunk).is_ok()),
+        ValueRef::Integer(number) => (INTEGER, encode::write_sint(chunk, number).is_ok()),
+        ValueRef::Real(number) => (REAL, encode::write_f64(chunk, number).is_ok()),
+        ValueRef::Text(bytes) if bytes.is_ascii() => {
+            let head = encode::write_str_len(chunk, bytes.len() as u32);
+            chunk.as_mut_vec().extend_from_slice(bytes);
+            (TEXT, head.is_ok())
+        }
+        ValueRef::Text(bytes) => (TEXT, encode::write_str(chunk, &as_text(bytes)).is_ok()),
+        ValueRef::Blob(bytes) => (BLOB, encode::write_bin(chunk, bytes).is_ok()),
+    };
+    assert!(is_written, "memory takes any value");
+    own
 }
 
 /// The strict check is many times as quick.
