@@ -90,6 +90,11 @@ impl<'a> Member<'a> {
 /// The index of the member to read as the puzzle, which `column` may name or number.
 pub fn choose(members: &[Member], column: Option<&str>) -> Result<usize, NoChoice> {
     let grids = || members.iter().enumerate().filter_map(|(at, it)| Some((at, it.grid()?)));
+    if let (None, Some((at, grid)), None) = (column, grids().next(), grids().nth(1))
+        && is_puzzle(grid)
+    {
+        return Ok(at);
+    }
     // A damaged puzzle comes before a sound solution, so that the fault names the real cause. A full grid
     // that is called "board" or "grid" is the solution of a puzzle beside it.
     let rank = |&(at, grid): &(usize, &Reading)| match (names::role(&members[at].name), grid) {

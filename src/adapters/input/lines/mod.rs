@@ -3,6 +3,8 @@
 mod line;
 mod row;
 
+use std::borrow::Cow;
+
 pub use line::{is_code, is_comment};
 use row::Drawing;
 pub use row::width;
@@ -11,7 +13,7 @@ use super::blocks::{self, Line, Piece};
 use super::cells::{self, Reading};
 use super::emit::{Flow, Halt};
 use super::limits::{LINE, LONG_LINE};
-use super::record::{Form, Member, Record};
+use super::record::{Form, Member, Record, is_open};
 use super::resolver::Resolver;
 use super::text::Text;
 use super::{likeness, prose, sheet, tree};
@@ -27,12 +29,13 @@ const TICK_LINES: u64 = 1 << 12;
 
 /// Finds the puzzles in the rest of a text. Each turn takes at least a line, or a table in a document.
 pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
-    let mut drawing = Drawing::default();
+    let (mut drawing, mut is_drawing) = (Drawing::default(), false);
     loop {
-        if text.may_wait() || text.line().is_multiple_of(TICK_LINES) {
+        if text.may_wait() {
             drawing.blocks.idle();
-            pass(&mut drawing, resolver)?;
-            if text.may_wait() { resolver.idle()? } else { resolver.out.idle()? }
+            pass(&mut drawing, resolver).and_then(|()| resolver.idle())?;
+        } else if text.line().is_multiple_of(TICK_LINES) {
+            resolver.out.idle()?;
         }
         let (number, start) = (text.line(), text.offset());
         let Some(bytes) = text.peek_bytes(0) else { break };
@@ -40,9 +43,13 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
         if let Some(grid) = cells::plain(bytes) {
             let written = bytes.contains(&b'0').then(|| String::from_utf8_lossy(bytes).into());
             text.skip_line();
-            drawing.close();
-            pass(&mut drawing, resolver)?;
-            look_for_pairs(&Ok(grid.into()), text, resolver);
+            if std::mem::take(&mut is_drawing) {
+                drawing.close();
+                pass(&mut drawing, resolver)?;
+            }
+            if resolver.is_unpaired() {
+                look_for_pairs(&Ok(grid.into()), text, resolver);
+            }
             resolver.bare(number, grid, written)?;
             continue;
         }
@@ -67,12 +74,11 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
         } else if length > LINE || is_damaged && !prose::is_comment(&line) {
             resolver.fault(number, if length > LINE { LONG_LINE } else { "not text" }, &line)?;
         } else {
-            if length > 81 && resolver.is_unpaired() {
-                likeness::spans(&line)
-                    .iter()
-                    .for_each(|it| look_for_pairs(&it.reading, text, resolver));
+            for span in likeness::spans(if resolver.is_unpaired() { &line } else { "" }) {
+                look_for_pairs(&span.reading, text, resolver);
             }
             drawing.push(number, &line);
+            is_drawing = true;
             pass(&mut drawing, resolver)?;
         }
     }
@@ -88,9 +94,9 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
 /// Every grid in a value of several lines, in order.
 pub fn grids_in(text: &str) -> Vec<Reading> {
     let mut drawing = Drawing::default();
-    (1..)
-        .zip(text.lines().chain([""]))
-        .for_each(|(at, line)| drawing.push(at, &prose::clean(line)));
+    for (line, number) in text.lines().chain([""]).zip(1..) {
+        drawing.push(number, &prose::clean(line));
+    }
     drawing.close();
     let grids = |piece| match piece {
         Piece::Grid(_, reading, _) => vec![reading],
@@ -102,7 +108,6 @@ pub fn grids_in(text: &str) -> Vec<Reading> {
     drawing.blocks.pieces.into_iter().flat_map(grids).filter(is_grid).collect()
 }
 
-#[inline]
 fn pass(drawing: &mut Drawing, resolver: &mut Resolver) -> Flow {
     drawing.blocks.pieces.drain(..).try_for_each(|piece| match piece {
         Piece::Stray(line) => stray(&line, resolver),
@@ -130,28 +135,22 @@ pub fn stray(line: &Line, resolver: &mut Resolver) -> Flow {
 
 /// Whether a line is the header of a Markdown table that is not itself a drawn grid.
 fn is_markdown_table(line: &str, text: &mut Text) -> bool {
-    let mut lines = 0;
-    let is_table = |next: &str| {
-        lines += 1;
-        let is_row = || width(next) > 5 || !next.contains(char::is_alphanumeric);
-        (lines == 2 && !prose::is_table_rule(next))
-            .then_some(false)
-            .or((lines == 3).then(|| !is_row()))
+    let is_header = line.trim_start().starts_with('|') && width(line) <= 5;
+    let is_record = |row: Cow<str>| width(&row) <= 5 && row.contains(char::is_alphanumeric);
+    let mut first = || {
+        let start = text.peek_bytes(0)?.len() + 1;
+        let rule = text.peek(start).filter(|rule| prose::is_table_rule(rule))?.len();
+        text.peek(start + rule + 1).map(is_record)
     };
-    line.trim_start().starts_with('|')
-        && width(line) <= 5
-        && text.look_ahead(LINE, is_table) == Some(true)
+    is_header && first() == Some(true)
 }
 
 /// Tells the resolver if a grid solves the latest puzzle, and statistics or another solution follow.
-#[inline]
 fn look_for_pairs(reading: &Reading, text: &mut Text, resolver: &mut Resolver) {
     let is_solution = |line: &str| {
-        let is_full =
-            |span: &likeness::Span| span.reading.as_ref().is_ok_and(|it| it.is_nearly_full());
         let is_statistic = prose::property(line).is_some_and(|(name, _)| prose::is_statistic(name));
-        (is_statistic || prose::is_remark(line) || likeness::spans(line).iter().any(is_full))
-            .then_some(())
+        let is_full = likeness::spans(line).iter().any(|span| !is_open(&span.reading));
+        (is_statistic || is_full || prose::is_remark(line)).then_some(())
     };
     if resolver.is_answer(reading) && text.look_ahead(PAIR_REACH, is_solution).is_some() {
         resolver.expect_solutions();

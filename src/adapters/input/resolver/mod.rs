@@ -159,12 +159,11 @@ impl<'r, 's> Resolver<'r, 's> {
                 if form != Form::List {
                     self.begin(form)?;
                 }
-                self.check_beside(
-                    members.get_mut(..).filter(|_| chosen < usize::MAX).unwrap_or_default(),
-                    None,
-                )?;
-                return self
-                    .send(line, Fault { fields: entry.fields, ..Fault::format(cause, &text) });
+                // The fault of a record with no one puzzle accounts for all of its grids.
+                members.retain(|_| chosen < usize::MAX);
+                self.check_beside(&mut members, None)?;
+                let fault = Fault { fields: entry.fields, ..Fault::format(cause, &text) };
+                return self.send(line, fault);
             }
         };
         self.alphabet.iter().for_each(|alphabet| cells.relabel(alphabet));

@@ -66,7 +66,7 @@ impl Resolver<'_, '_> {
             || bare.len() < 4
                 && self.form != Some(Form::List)
                 && (self.form.is_some() || !is_number);
-        if bare.chars().all(is_cell) && !is_prose && !prose::is_time(text) {
+        if bare.chars().all(is_cell) && !is_prose && lines::width(text) > 0 {
             return self.fault(line, CellError::Length(bare.len()), text);
         }
         // A line such as `Difficulty: Easy` may belong to the puzzle above it.

@@ -31,7 +31,9 @@ struct Gathered {
     line: u64,
     /// What all of its records have in common.
     members: Vec<Member<'static>>,
-    cells: Result<Vec<Placed>, CellError>,
+    cells: Vec<Placed>,
+    /// The line of a record that was no cell.
+    fault: Option<u64>,
 }
 
 /// Whether a record with these names is one cell. In a wide table, single letters name any columns.
@@ -58,35 +60,26 @@ impl Resolver<'_, '_> {
         let is_shared =
             |old: &Member| members.iter().any(|it| it.name == old.name && it.value == old.value);
         let goes_on = |open: &&mut Gathered| {
-            let Ok(all) = &open.cells else {
-                return name.is_some() || open.members.iter().all(is_shared);
-            };
-            let is_again =
-                cell.is_some_and(|new| all.iter().any(|old| (old.0, old.1) == (new.0, new.1)));
-            let is_new = is_again || !open.members.iter().all(is_shared);
-            all.len() <= 625
-                && (!is_new
-                    || all.len() < if name.is_some() { 81 } else { FEWEST }
-                    || name.is_some() && !is_again)
+            let is_again = |old: &Placed| cell.is_some_and(|new| (old.0, old.1) == (new.0, new.1));
+            let is_changed = name.is_none() && !open.members.iter().all(is_shared);
+            let is_due = open.cells.len() >= if name.is_some() { 81 } else { FEWEST };
+            open.cells.len() <= 625 && !(is_due && (is_changed || open.cells.iter().any(is_again)))
         };
         let (places, key) = (&mut self.places, name.clone().unwrap_or_default());
         let open = places.numbers.get(&key).map(|number| &mut places.open[number - places.passed]);
-        let cell = cell.ok_or(CellError::Place(line));
-        self.barren = (0, 0);
+        let fault = cell.is_none().then_some(line);
         if let Some(open) = open.filter(goes_on) {
             open.members.retain(is_shared);
-            match (&mut open.cells, cell) {
-                (Ok(cells), Ok(cell)) => cells.push(cell),
-                (cells @ Ok(_), Err(error)) => *cells = Err(error),
-                _ => {}
-            }
+            open.cells.extend(cell);
+            open.fault = open.fault.or(fault);
+            self.barren.0 *= usize::from(cell.is_none());
             return Ok(());
         }
         let own = |it: Member| Some(Member::field(it.name.into_owned(), it.value?));
         let (members, cells) =
-            (members.into_iter().filter_map(own).collect(), cell.map(|it| vec![it]));
+            (members.into_iter().filter_map(own).collect(), Vec::from_iter(cell));
         places.numbers.insert(key.clone(), places.passed + places.open.len());
-        places.open.push_back(Gathered { name: key, line, members, cells });
+        places.open.push_back(Gathered { name: key, line, members, cells, fault });
         if places.open.len() > MIXED { self.pass_cells() } else { Ok(()) }
     }
 
@@ -97,14 +90,15 @@ impl Resolver<'_, '_> {
 
     fn pass_cells(&mut self) -> Flow {
         let places = &mut self.places;
-        let Some(Gathered { name, line, mut members, cells }) = places.open.pop_front() else {
+        let Some(Gathered { name, line, mut members, cells, fault }) = places.open.pop_front()
+        else {
             return Ok(());
         };
         if places.numbers.get(&name) == Some(&places.passed) {
             places.numbers.remove(&name);
         }
         places.passed += 1;
-        let reading = cells.and_then(|cells| placed(&cells));
+        let reading = fault.map_or_else(|| placed(&cells), |line| Err(CellError::Place(line)));
         let text = reading.as_ref().map_or(name, |cells| cells.grid.to_string());
         members.insert(0, Member::of("", line, reading));
         self.record(Record { form: Form::Document, line, text, members }, Ok(0))

@@ -59,10 +59,9 @@ impl Resolver<'_, '_> {
     }
 
     /// Whether a grid is that solution.
-    #[inline]
     pub fn is_answer(&self, reading: &Reading) -> bool {
         let pair = self.solutions.unanswered.as_ref().zip(reading.as_ref().ok());
-        self.is_unpaired() && pair.is_some_and(|(puzzle, it)| misfit(puzzle, &it.grid).is_none())
+        pair.is_some_and(|(puzzle, it)| misfit(puzzle, &it.grid).is_none())
     }
 
     /// Says that solutions follow their puzzles. Otherwise one in a plain list is a fault.

@@ -167,7 +167,7 @@ impl Table {
             Member { name: name.into(), line, value: Some(value).filter(|it| !it.is_null()), grids }
         });
         let mut members: Vec<_> = members.collect();
-        if self.has_cells && is_bare {
+        if self.has_cells && is_bare && self.column.is_none() {
             return resolver.cell(line, members);
         }
         members.extend(spread.map(|grids| Member { line, grids, ..Member::default() }));

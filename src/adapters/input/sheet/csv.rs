@@ -27,10 +27,14 @@ impl Csv {
         Self { delimiter, parser: None, record: StringRecord::new() }
     }
 
-    /// The rows of a text, without a spreadsheet's note of the delimiter or the fence of a document.
+    /// The rows of a text, without a spreadsheet's note of the delimiter or the markup of a document.
     pub fn rows(text: &mut Text, delimiter: u8) -> impl Iterator<Item = Flow<Row>> {
         let mut csv = Self::new(delimiter);
-        let is_note = |it: &str| it.starts_with("sep=") && it.len() == 5 || prose::is_fence(it);
+        let is_note = |it: &str| {
+            it.starts_with("sep=") && it.len() == 5
+                || prose::is_fence(it)
+                || it.contains("--") && prose::is_table_rule(it)
+        };
         let rows = std::iter::from_fn(move || csv.next(text).transpose());
         rows.filter(move |row| !row.as_ref().is_ok_and(|row| is_note(&row.text)))
     }

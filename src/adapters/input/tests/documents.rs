@@ -133,6 +133,19 @@ fn solutions_may_stand_apart_from_their_puzzles() {
 }
 
 #[test]
+fn a_flat_line_of_jsonl_reads_as_it_does_in_a_list() {
+    for members in [
+        r#""id": 7, "p": "$A", "s": "$b", "r": 1.50, "ok": true, "no": null, "n": "12""#,
+        r#""puzzle": "Solve $A now", "moves": "$B", "big": 123456789012345678901234"#,
+        r#""p": "$A", "p": "$B", "note": "a note that is long enough to be searched""#,
+    ] {
+        let contents =
+            |text: String| Vec::from_iter(hear(&text).items.into_iter().map(|it| it.content));
+        assert_eq!(contents(format!("{{{members}}}")), contents(format!("[\n{{{members}}}]")));
+    }
+}
+
+#[test]
 fn html_may_hold_a_table_for_each_puzzle() {
     let cells = |row: &str| {
         format!("<tr><td>{}</td></tr>", apart(row, "</td>\n<td>").replace('.', "&nbsp;"))

@@ -5,9 +5,10 @@ use std::io::Read;
 use serde_json::Value;
 use struson::reader::{JsonReader, JsonStreamReader, ReaderError, ReaderSettings, ValueType};
 
-use super::{Syntax, Tree};
+use super::{Syntax, Tree, flat};
 use crate::adapters::input::emit::{Flow, Halt};
 use crate::adapters::input::limits::{LINE, NESTING};
+use crate::adapters::input::record::{Form, Record};
 use crate::adapters::input::resolver::Resolver;
 use crate::adapters::input::text::{Text, Tokens};
 use crate::adapters::input::{likeness, lines, prose};
@@ -42,6 +43,7 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
     let is_second = |line: &str| line.starts_with('{') && is_whole(line) && first.trim().len() > 1;
     let is_jsonl = is_whole(&prose::clean(&first))
         || !first.starts_with('[') && text.peek(first.len() + 1).is_some_and(|it| is_second(&it));
+    let mut is_flat = true;
     loop {
         if text.may_wait() {
             resolver.idle()?;
@@ -49,6 +51,15 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
         let (number, start, mark) = (text.line(), text.offset(), text.next_mark());
         let Some(line) = text.peek_bytes(0) else { return Ok(()) };
         let is_line = is_jsonl && line.len() <= LINE && !matches!(line.trim_ascii(), b"{" | b"[");
+        // A file whose lines are not flat would be parsed twice.
+        let members = (is_line && is_flat).then(|| flat::members(line, number, resolver.options));
+        if let Some(members) = members.flatten() {
+            let (choice, form) = (resolver.choose(&members), Form::Document);
+            resolver.record(Record { form, line: number, text: String::new(), members }, choice)?;
+            text.skip_line();
+            continue;
+        }
+        is_flat = number.is_multiple_of(16);
         let cause = match mark {
             Some(b'{' | b'[') => value(text, resolver, is_line)?,
             None => None,

@@ -4,6 +4,7 @@
 //! largest part that has one puzzle. Records rise through the nodes around them, which add to their
 //! fields, and are passed on at the top: at the end, or a batch at a time.
 
+mod flat;
 pub mod json;
 mod node;
 pub mod xml;

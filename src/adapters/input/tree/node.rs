@@ -111,7 +111,8 @@ impl Node {
             !self.is_many && self.passed == 0 && matches!(&self.records[..], [it] if it.len() == 1);
         let holder = self.members.iter().find(|it| it.is_open() || it.value.is_none());
         let item_name = holder.filter(|_| syntax == Syntax::Xml).map(|it| it.name.clone());
-        let (mut found, mut beside) = (Vec::new(), Vec::with_capacity(self.members.len()));
+        let (mut found, mut place) = (Vec::new(), None);
+        let mut beside = Vec::with_capacity(self.members.len());
         let (mut inner, is_json) =
             (std::mem::take(&mut self.records).into_iter(), syntax == Syntax::Json);
         for mut member in std::mem::take(&mut self.members) {
@@ -123,6 +124,7 @@ impl Node {
                 self.rename(&mut member, syntax, is_record || is_root, options);
                 let is_kept = (!is_record || inner.len() > 0) && self.facts.len() < FACTS;
                 self.facts.extend((is_kept && is_fact(&member)).then(|| member.clone()));
+                place = place.or(member.is_open().then_some(found.len()));
                 beside.push(member);
                 continue;
             }
@@ -144,7 +146,7 @@ impl Node {
             }
         }
         if is_record {
-            found.insert(0, Found::new(Kind::Record, self.line, beside));
+            found.insert(place.unwrap_or(0), Found::new(Kind::Record, self.line, beside));
         } else if is_lone {
             beside.iter().for_each(|member| found[0].add(member));
         }
