@@ -326,7 +326,7 @@ fn coded(line: &str) -> Option<Span> {
     let is_code = |it: &str| {
         it.len() >= 30
             && it.matches(['-', '_']).count() < 3
-            && !it.contains('.')
+            && it.matches('.').count() < 2
             && word(it).is_none()
     };
     let is_link = |it: &str| {

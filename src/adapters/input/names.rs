@@ -22,7 +22,8 @@ pub enum Role {
 /// The role of a name, in any case.
 pub fn role(name: &str) -> Role {
     let mut buffer = [0; 16];
-    let Some(lower) = buffer.get_mut(..name.len()) else { return Role::Other };
+    let lower = buffer.get_mut(..name.len()).filter(|lower| !lower.is_empty());
+    let Some(lower) = lower else { return Role::Other };
     lower.copy_from_slice(name.as_bytes());
     lower.make_ascii_lowercase();
     let is_lower = lower == name.as_bytes();

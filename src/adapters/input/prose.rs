@@ -39,7 +39,8 @@ pub fn unmarked(line: &str) -> &str {
 
 /// A line of text as it is searched for cells.
 pub fn clean(line: &str) -> String {
-    unmarked(line).replace(NUMPY_ZEROS, "")
+    let line = unmarked(line);
+    if line.contains('+') { line.replace(NUMPY_ZEROS, "") } else { line.into() }
 }
 
 /// A field of a Markdown table without its emphasis.

@@ -69,6 +69,7 @@ pub struct Blocks {
 }
 
 /// Nine rows and nine columns.
+#[derive(Clone, Copy)]
 struct Window<'b> {
     above: &'b Line,
     /// Its rows, and then those below.
@@ -176,8 +177,11 @@ impl Blocks {
     /// Settles the first line.
     fn settle(&mut self) {
         for column in 0..self.lines[1].spots.len() {
+            // No grid has a margin as wide as three cells.
+            let before = (1..=3).map(|back| self.lines[1].at(column as isize - back));
+            let is_cut = before.filter(|spot| matches!(spot, Spot::Left(_))).count() == 3;
             if let Spot::Open(sign) = self.lines[1].spots[column]
-                && self.take_grid(column as isize).is_none()
+                && (is_cut || self.take_grid(column as isize).is_none())
             {
                 self.lines[1].spots[column] = Spot::Left(sign);
             }
@@ -201,23 +205,18 @@ impl Blocks {
         let mut windows = Vec::new();
         for step in 1..=1 + isize::from(lines[1].is_typed) {
             for left in (0..9).map(|at| column - at * step).filter(|&left| left >= 0) {
-                let ways = [(&filled[..], 1, true), (&all[1..], 1, false), (&all[..], 0, false)];
-                windows.extend(ways.map(|(rows, top, is_dense)| Window {
-                    above: &lines[0],
-                    rows,
-                    top,
-                    left,
-                    step,
-                    is_dense,
-                }));
+                let window =
+                    Window { above: all[0], rows: &all[1..], top: 1, left, step, is_dense: false };
+                let dense = Window { rows: &filled, is_dense: true, ..window };
+                windows.extend([dense, window, Window { rows: &all, top: 0, ..window }]);
             }
         }
         let rest = if rest::ends_before(&self.rest, &lines[1]) { &[] } else { &self.rest[..] };
         let ranked = windows.into_iter().filter_map(|window| {
-            let (count, is_clear) = (window.count()?, window.is_clear(rest)?);
+            let (count, (is_clear, is_first)) = (window.count()?, window.standing(rest)?);
             let (line, reading) = rest::read(&window.rows[..9], window.left, window.step);
             let rank = (is_clear, count, fits(&reading), self.expectation(&window));
-            (is_clear || rank.2).then_some((rank, (window, line, reading)))
+            (is_clear && is_first || rank.2).then_some((rank, (window, line, reading)))
         });
         let ((Window { rows, top, left, step, is_dense, .. }, line, reading), is_tied) =
             best(ranked)?;
@@ -265,12 +264,14 @@ impl Window<'_> {
 
     /// How many cells it has, if they can be a grid's. With over 70, empty places are lost cells.
     fn count(&self) -> Option<usize> {
-        let count = (0..81).try_fold(0, |count, at| match self.at(at / 9, at % 9) {
-            Spot::Open(sign) if self.is_dense || !sign.is_blank() => Some(count + 1),
-            Spot::Empty if !self.is_dense => Some(count),
-            _ => None,
-        });
-        count.filter(|count| self.is_dense || self.rows.len() >= 9 && (17..70).contains(count))
+        let (count, blanks) =
+            (0..81).try_fold((0, 0), |(count, blanks), at| match self.at(at / 9, at % 9) {
+                Spot::Open(sign) => Some((count + 1, blanks + usize::from(sign.is_blank()))),
+                Spot::Empty if !self.is_dense => Some((count, blanks)),
+                _ => None,
+            })?;
+        let is_sparse = self.rows.len() >= 9 && (17..70).contains(&count) && blanks < 8;
+        (self.is_dense || is_sparse).then_some(count)
     }
 
     /// How much lies between a row and the one above it.
@@ -290,20 +291,23 @@ impl Window<'_> {
         let is_joined = |&out: &isize| side != 1 || out % 3 == 1 || self.gap(8 + out as usize) == 0;
         let beyond = (1..=9).take_while(is_joined).filter(is_filled);
         let (beside, depth) =
-            (self.along(side, 1), if side == 0 { rest.len() } else { beyond.count() });
+            (self.along(side, 1), || if side == 0 { rest.len() } else { beyond.count() });
         let is_apart = side < 2 && (self.gap(9 * side) > 0 || self.is_dense && beside.len() < 5);
+        // Below a damaged grid, only rows that write their blanks show where they end.
+        let may_touch = rest.len() < 2 || self.is_dense && rest.len() >= 8;
         match beside.len() {
             _ if !is_filled(&0) && !is_filled(&-1) => None,
             _ if is_apart || beside.is_empty() => Some(Side::Space),
             // A grid may have its number above it.
-            1 if side < 2 && self.at([-1, 9][side], 0) != Spot::Empty => Some(Side::Margin),
+            1 if side < 2 && self.at([-1, 9][side], 0) != Spot::Empty => Some(Side::Space),
             _ if is_margin(&beside) => Some(Side::Margin),
-            _ => (depth >= 7 && !(2..8).contains(&rest.len())).then_some(Side::Grid),
+            _ => (depth() >= 7 && may_touch).then_some(Side::Grid),
         }
     }
 
-    /// Whether only space lies around it, below the cells in `rest`. `None` if it is no grid's place.
-    fn is_clear(&self, rest: &[Line]) -> Option<bool> {
+    /// Whether only space lies around it, and whether its first row is surely a grid's first, below the
+    /// cells in `rest`. `None` if it is no grid's place.
+    fn standing(&self, rest: &[Line]) -> Option<(bool, bool)> {
         let top = self.along(0, 0);
         let is_headed = top.len() == 9 && is_ruler(&top);
         let is_numbered = top.len() == 1 && self.at(0, 0) != Spot::Empty;
@@ -317,6 +321,6 @@ impl Window<'_> {
         (!is_corner && (!is_numbered || sides[1] == Side::Space)).then_some(())?;
         // Below a gap like those between its bands, it may start in the middle of a grid.
         let is_first = rest.len() < 3 && (self.gap(3) == 0 || gap(0) != gap(3));
-        Some(is_first && !is_headed && !is_numbered && sides.iter().all(|it| *it == Side::Space))
+        Some((sides.iter().all(|it| *it == Side::Space), is_first && !is_headed && !is_numbered))
     }
 }

@@ -108,7 +108,7 @@ fn grid(lines: &[Line]) -> Option<(u64, Reading)> {
         _ if rows == columns && (signs.len() >= 12 || !lines[0].is_typed) => CellError::Size(rows),
         _ if rows < if is_dense { 6 } else { 4 }
             || columns < 6
-            || signs.len() < 12
+            || signs.len() < 8
             || columns > 2 * LARGEST =>
         {
             return None;

@@ -105,6 +105,7 @@ fn is_spacing(c: char) -> bool {
 
 /// If a line is a rule, the blank that would make it an empty row, or else `=`.
 fn rule(line: &str) -> Option<Sign> {
+    (!line.contains(char::is_numeric)).then_some(())?;
     let marks = line.trim().trim_start_matches("\\hline").trim_end_matches(").");
     let marks = marks.replace(is_spacing, "");
     let is_stroke = |c: char| "-=_*~+—–".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
@@ -121,6 +122,10 @@ fn rule(line: &str) -> Option<Sign> {
 /// The rows in a line. Nine different symbols are one only `among_symbols`, since nothing else tells
 /// them from a word.
 fn rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
+    let is_usual = |blank| line.bytes().all(|byte| byte == blank || matches!(byte, b'1'..=b'9'));
+    if line.len() == 9 && (is_usual(b'.') || is_usual(b'0')) {
+        return vec![cells::signs(line)];
+    }
     // Most lines of a list end here.
     let is_long = line.split(|c| !is_cell(c)).any(|word| word.len() > 29) || line.len() > 400;
     let is_puzzle = |it: Span| cells::fits(&it.reading) && it.range.len() >= FEWEST_CELLS;
@@ -133,6 +138,7 @@ fn rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
     let labelled = line.split_once([':', '=']).filter(|(name, _)| is_label(name));
     let line = labelled.map_or(line, |(_, row)| row.trim_start_matches("** "));
     let line = line.split_once("\\\\").map_or(line, |(row, _)| row).trim_end_matches(":=");
+    let line = line.trim_end_matches('\\');
     let line = line.trim_start().strip_prefix("\\hline").unwrap_or(line);
     // Source code has its rows in brackets or quotes, or as the items of a list.
     let row = |text: &str, among_symbols| apart(text).or_else(|| packed(text, among_symbols));
@@ -140,7 +146,9 @@ fn rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
     let is_short = line.replace("-1", "0").matches(is_cell).count() < FEWEST_CELLS;
     for edges in [&['[', ']', '{', '}', '(', ')'][..], &['"', '\'']] {
         let pieces = line.split(edges).filter(|_| line.contains(edges) && is_short);
-        let rows: Vec<_> = pieces.filter_map(|it| row(it, false)).filter(is_sure).collect();
+        let pieces = pieces.map(|piece| piece.trim_end_matches("\\n"));
+        let rows: Vec<_> =
+            pieces.filter_map(|it| framed(it).or_else(|| row(it, false))).filter(is_sure).collect();
         if !rows.is_empty() && !is_comment(line) {
             return rows;
         }

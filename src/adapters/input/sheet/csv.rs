@@ -67,7 +67,7 @@ impl Csv {
             }
             _ => row.split(char::from(self.delimiter)).map(value).collect(),
         };
-        Ok(Some(Row { line, values, text: row, is_pause: text.may_wait() }))
+        Ok(Some(Row { text: row, is_pause: text.may_wait(), ..Row::new(line, values) }))
     }
 }
 

@@ -19,7 +19,9 @@ pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
         let row = row?;
         // Where all rows have their full width, an empty line is none.
         let is_rule = row.text.len() > 2 && row.text.chars().all(|c| "-=_*".contains(c));
-        if is_rule || row.values.len() == 1 && row.filled() == 0 && width >= Some(9) {
+        if row.is_comment() {
+            resolver.aside(row.line, &row.text)?;
+        } else if is_rule || row.values.len() == 1 && row.filled() == 0 && width >= Some(9) {
             blocks.rule();
         } else {
             width = width.filter(|&it| it <= 1 || it == row.values.len()).map(|_| row.values.len());
@@ -56,11 +58,14 @@ fn line_of(row: &Row) -> Line {
         Value::Array(_) | Value::Object(_) => Spot::Other,
         _ => value::sign(value).map_or(Spot::Other, Spot::Open),
     };
-    let spots: Vec<_> = row.values.iter().map(spot).collect();
+    let mut spots: Vec<_> = row.values.iter().map(spot).collect();
     let is_truth = |text: &str| ["true", "false"].iter().any(|it| it.eq_ignore_ascii_case(text));
     let others = row.values.iter().zip(&spots).filter(|(_, spot)| **spot == Spot::Other);
     let notes: Vec<_> =
         others.map(|(value, _)| text_of(value)).filter(|it| !is_truth(it)).collect();
+    if let Some(indent) = row.indent {
+        spots = [&vec![Spot::Empty; indent.min(64) as usize], &spots, &[Spot::Empty][..]].concat();
+    }
     Line { number: row.line, text: notes.join(" "), spots, ..Line::default() }
 }
 

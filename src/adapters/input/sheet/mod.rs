@@ -38,6 +38,8 @@ pub struct Row {
     pub text: String,
     /// Whether the reader may have to wait for the next.
     pub is_pause: bool,
+    /// In a workbook, which has no right edge, how many empty columns are left out before its values.
+    pub indent: Option<u32>,
 }
 
 /// A stream of rows.

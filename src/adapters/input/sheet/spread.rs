@@ -114,30 +114,32 @@ impl Spread {
     }
 
     fn read(&self, row: &Row) -> Vec<Reading> {
-        let cells = |&at: &usize| match &row.values[at] {
-            value if self.each == 81 => {
-                value::sign(value).map(|it| vec![it]).ok_or(CellError::Column(at + 1))
-            }
-            value => match cells::signs(&text_of(value)) {
-                signs if signs.len() == 9 => Ok(signs),
-                signs => Err(CellError::Row {
-                    row: at + 1 - self.columns[0].min(at),
-                    cells: signs.len(),
-                }),
-            },
-        };
+        self.columns.chunks(self.each).map(|columns| self.grid(&row.values, columns)).collect()
+    }
+
+    fn grid(&self, values: &[Value], columns: &[usize]) -> Reading {
         // Empty columns at the end are no cells, unless a blank is written so.
-        let is_whole = row.values.split_at_checked(self.width).is_some_and(|(own, more)| {
+        let is_whole = values.split_at_checked(self.width).is_some_and(|(own, more)| {
             more.is_empty() || more.iter().all(Value::is_null) && !own.iter().any(Value::is_null)
         });
-        let read =
-            |columns: &[usize]| match (row.values.len() + self.each).saturating_sub(self.width) {
-                _ if is_whole => {
-                    cells::read(&columns.iter().map(cells).collect::<Result<Vec<_>, _>>()?.concat())
-                }
-                rows if self.each == 9 => Err(CellError::Rows(rows)),
-                cells => Err(CellError::Length(cells)),
-            };
-        self.columns.chunks(self.each).map(read).collect()
+        let (found, mut signs) =
+            ((values.len() + self.each).saturating_sub(self.width), Vec::new());
+        if !is_whole {
+            return Err(if self.each == 9 {
+                CellError::Rows(found)
+            } else {
+                CellError::Length(found)
+            });
+        }
+        for (&at, row) in columns.iter().zip(1..) {
+            match self.each {
+                81 => signs.push(value::sign(&values[at]).ok_or(CellError::Column(at + 1))?),
+                _ => signs.extend(cells::signs(&text_of(&values[at]))),
+            }
+            if self.each == 9 && signs.len() != 9 * row {
+                return Err(CellError::Row { row, cells: signs.len() + 9 - 9 * row });
+            }
+        }
+        cells::read(&signs)
     }
 }

@@ -56,7 +56,7 @@ pub fn read(file: &File, format: Format, content: &dyn Content, out: &mut Emitte
             let mut rows = cells.chunk_by(|(a, _), (b, _)| a.0 == b.0).map(|row| {
                 let mut values = vec![Value::Null; (right - left + 1) as usize];
                 row.iter().for_each(|(at, data)| values[(at.1 - left) as usize] = value(data));
-                Ok(Row::new(u64::from(row[0].0.0) + 1, values))
+                Ok(Row { indent: Some(left), ..Row::new(u64::from(row[0].0.0) + 1, values) })
             });
             content.sheet(Sheet { names: None, rows: &mut rows }, out)
         })?;

@@ -1,5 +1,7 @@
 //! An open node, and what it makes of its members: one record, or a record for each.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::Syntax;
@@ -148,7 +150,8 @@ impl Node {
         if is_record {
             found.insert(place.unwrap_or(0), Found::new(Kind::Record, self.line, beside));
         } else if is_lone {
-            beside.iter().for_each(|member| found[0].add(member));
+            let own: HashSet<_> = found[0].members.iter().map(|it| it.name.clone()).collect();
+            found[0].members.extend(beside.into_iter().filter(|it| !own.contains(&it.name)));
         }
         self.size = 0;
         found
