@@ -33,6 +33,8 @@ pub struct Line {
     /// The line, or in a sheet the text beside its cells.
     pub text: String,
     pub spots: Vec<Spot>,
+    /// How many of the first spots the file does not write out.
+    pub unwritten: usize,
     /// Whether its spots are characters, so that a space may be a blank or lie between two cells.
     pub is_typed: bool,
     /// Whether a rule lies right above it.
@@ -248,7 +250,12 @@ impl Blocks {
         };
         let is_aligned = Some(window.left) == self.usual_left.or(is_spaced.then_some(0));
         let end = (window.left + 8 * window.step + 1) as usize;
-        let lacking: usize = rows.iter().map(|line| end.saturating_sub(line.spots.len())).sum();
+        let lacks = |line: &&Line| {
+            (window.left as usize..end)
+                .filter(|at| !(line.unwritten..line.spots.len()).contains(at))
+                .count()
+        };
+        let lacking: usize = rows.iter().map(lacks).sum();
         let beside = rows.iter().filter(|line| line.spots.contains(&Spot::Taken)).count();
         [beside, usize::MAX - lacking, usize::from(is_spaced) + usize::from(is_aligned)]
     }

@@ -1,5 +1,6 @@
 //! A sheet whose grids are drawn, with a cell in each place.
 
+use calamine::Dimensions;
 use serde_json::Value;
 
 use super::{Row, Rows};
@@ -11,10 +12,19 @@ use crate::adapters::input::record::{Form, Member, Record};
 use crate::adapters::input::resolver::Resolver;
 use crate::adapters::input::value::{self, text_of};
 
+/// How many empty columns of a workbook are kept beside its values.
+const MOST_INDENT: u32 = 63;
+
 /// Finds the grids in some rows.
 pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
     let (mut blocks, mut latest, mut width) = (Blocks::default(), 0, Some(0));
-    let empty = |number| Line { number, ..Line::default() };
+    let mut frame: Option<(u32, Dimensions)> = None;
+    // A workbook leaves out its empty rows.
+    let empty = |line: u64, frame: Option<(u32, Dimensions)>| {
+        let frame = frame.filter(|it| (it.1.start.0..=it.1.end.0).contains(&((line - 1) as u32)));
+        let row = frame.map(|_| line_of(&Row { frame, ..Row::new(line, Vec::new()) }));
+        row.unwrap_or(Line { number: line, ..Line::default() })
+    };
     for row in rows {
         let row = row?;
         // Where all rows have their full width, an empty line is none.
@@ -25,12 +35,13 @@ pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
             blocks.rule();
         } else {
             width = width.filter(|&it| it <= 1 || it == row.values.len()).map(|_| row.values.len());
-            // A workbook leaves out its empty rows.
             let missing = (latest + 1).max(row.line.saturating_sub(5))..row.line;
-            missing.filter(|_| row.text.is_empty()).for_each(|number| blocks.push(empty(number)));
+            missing
+                .filter(|_| row.text.is_empty())
+                .for_each(|number| blocks.push(empty(number, row.frame)));
             blocks.push(line_of(&row));
         }
-        latest = row.line;
+        (latest, frame) = (row.line, row.frame);
         resolver.tally(0, "row")?;
         if row.is_pause {
             blocks.idle();
@@ -41,7 +52,7 @@ pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
         }
     }
     // A spreadsheet does not save an empty last row.
-    blocks.push(empty(latest + 1));
+    blocks.push(empty(latest + 1, frame));
     blocks.close();
     pass(&mut blocks, resolver)
 }
@@ -63,10 +74,13 @@ fn line_of(row: &Row) -> Line {
     let others = row.values.iter().zip(&spots).filter(|(_, spot)| **spot == Spot::Other);
     let notes: Vec<_> =
         others.map(|(value, _)| text_of(value)).filter(|it| !is_truth(it)).collect();
-    if let Some(indent) = row.indent {
-        spots = [&vec![Spot::Empty; indent.min(64) as usize], &spots, &[Spot::Empty][..]].concat();
-    }
-    Line { number: row.line, text: notes.join(" "), spots, ..Line::default() }
+    let (first, used) = row.frame.unwrap_or_default();
+    let first = first.min(MOST_INDENT) as usize;
+    spots.splice(..0, vec![Spot::Empty; first]);
+    spots.resize(spots.len().max(used.end.1.min(MOST_INDENT) as usize + 1), Spot::Empty);
+    // A file that states no range has none to go by.
+    let unwritten = if used.end == (0, 0) { first } else { first.min(used.start.1 as usize) };
+    Line { number: row.line, text: notes.join(" "), spots, unwritten, ..Line::default() }
 }
 
 fn pass(blocks: &mut Blocks, resolver: &mut Resolver) -> Flow {

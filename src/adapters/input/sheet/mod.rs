@@ -38,8 +38,9 @@ pub struct Row {
     pub text: String,
     /// Whether the reader may have to wait for the next.
     pub is_pause: bool,
-    /// In a workbook, which has no right edge, how many empty columns are left out before its values.
-    pub indent: Option<u32>,
+    /// In a workbook, the column of its first value and the range that the sheet uses, from 0. That has
+    /// the empty cells with a border too.
+    pub frame: Option<(u32, calamine::Dimensions)>,
 }
 
 /// A stream of rows.

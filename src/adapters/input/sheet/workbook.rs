@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use calamine::{Data, DataRef, ExcelDateTime, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
+use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
 use serde_json::Value;
 
 use super::library::attempt;
@@ -45,7 +45,7 @@ pub fn read(file: &File, format: Format, content: &dyn Content, out: &mut Emitte
     for name in sheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         out.idle()?;
         out.part(Some(&name), |out| {
-            let mut cells = attempt(KIND, || cells(&mut book, &name, most_text))?;
+            let (mut cells, used) = attempt(KIND, || cells(&mut book, &name, most_text))?;
             cells.sort_by_key(|&(place, _)| place);
             let columns = cells.iter().map(|&((_, column), _)| column);
             let (Some(left), Some(right)) = (columns.clone().min(), columns.max()) else {
@@ -56,7 +56,7 @@ pub fn read(file: &File, format: Format, content: &dyn Content, out: &mut Emitte
             let mut rows = cells.chunk_by(|(a, _), (b, _)| a.0 == b.0).map(|row| {
                 let mut values = vec![Value::Null; (right - left + 1) as usize];
                 row.iter().for_each(|(at, data)| values[(at.1 - left) as usize] = value(data));
-                Ok(Row { indent: Some(left), ..Row::new(u64::from(row[0].0.0) + 1, values) })
+                Ok(Row { frame: Some((left, used)), ..Row::new(u64::from(row[0].0.0) + 1, values) })
             });
             content.sheet(Sheet { names: None, rows: &mut rows }, out)
         })?;
@@ -64,12 +64,12 @@ pub fn read(file: &File, format: Format, content: &dyn Content, out: &mut Emitte
     Ok(())
 }
 
-/// The cells of a sheet, which may share at most `most_text` bytes of text between them.
+/// The cells of a sheet and its used range. They may share at most `most_text` bytes of text between them.
 fn cells(
     book: &mut Sheets<BufReader<&File>>,
     name: &str,
     most_text: u64,
-) -> Result<Vec<Filled>, calamine::Error> {
+) -> Result<(Vec<Filled>, Dimensions), calamine::Error> {
     let (mut cells, mut text) = (Vec::new(), 0);
     let mut add = |place, data: &DataRef| {
         if let DataRef::SharedString(shared) = data {
@@ -81,27 +81,30 @@ fn cells(
             .ok_or("its text expands past the limit of 50 times its size")
     };
     // A whole range would take memory for every empty cell within it.
-    match book {
+    let used = match book {
         Sheets::Xlsx(book) => {
             let mut reader = book.worksheet_cells_reader(name)?;
             while let Some(cell) = reader.next_cell()? {
                 add(cell.get_position(), cell.get_value())?;
             }
+            reader.dimensions()
         }
         Sheets::Xlsb(book) => {
             let mut reader = book.worksheet_cells_reader(name)?;
             while let Some(cell) = reader.next_cell()? {
                 add(cell.get_position(), cell.get_value())?;
             }
+            reader.dimensions()
         }
         _ => {
             let range = book.worksheet_range(name)?;
             let (top, left) = range.start().unwrap_or_default();
             let place = |row: usize, column: usize| (top + row as u32, left + column as u32);
             cells.extend(range.used_cells().map(|(r, c, data)| (place(r, c), data.clone())));
+            Dimensions::default()
         }
-    }
-    Ok(cells)
+    };
+    Ok((cells, used))
 }
 
 fn value(data: &Data) -> Value {
