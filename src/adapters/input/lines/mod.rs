@@ -127,7 +127,7 @@ pub fn stray(line: &Line, resolver: &mut Resolver) -> Flow {
     let is_header = line.text.trim().len() > 9 && blocks::is_ruler(&line.signs());
     if prose::is_fence(&line.text) {
         resolver.in_document();
-    } else if !line.text.is_empty() && !is_header {
+    } else if !line.text.is_empty() && (!is_header || likeness::has_puzzle(&line.text)) {
         return line::read(line.number, &line.text, resolver);
     }
     Ok(())

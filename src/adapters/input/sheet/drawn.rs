@@ -7,6 +7,7 @@ use super::{Row, Rows};
 use crate::adapters::input::blocks::{Blocks, Line, Piece, Spot};
 use crate::adapters::input::cells::Sign;
 use crate::adapters::input::emit::Flow;
+use crate::adapters::input::limits::{LINE, LONG_LINE};
 use crate::adapters::input::lines;
 use crate::adapters::input::record::{Form, Member, Record};
 use crate::adapters::input::resolver::Resolver;
@@ -29,7 +30,9 @@ pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
         let row = row?;
         // Where all rows have their full width, an empty line is none.
         let is_rule = row.text.len() > 2 && row.text.chars().all(|c| "-=_*".contains(c));
-        if row.is_comment() {
+        if row.text.len() > LINE {
+            resolver.fault(row.line, LONG_LINE, &row.text)?;
+        } else if row.is_comment() {
             resolver.aside(row.line, &row.text)?;
         } else if is_rule || row.values.len() == 1 && row.filled() == 0 && width >= Some(9) {
             blocks.rule();

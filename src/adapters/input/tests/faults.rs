@@ -142,6 +142,7 @@ fn a_broken_line_of_jsonl_costs_only_itself() {
         r#"{"id": 2}"#,
         r#"{"a": ]}"#,
         r#"{"puzzle": null}"#,
+        r#"{"puzzle": "", "solution": "$a"}"#,
         "oops",
     ] {
         let read = read_with(None, &format!("{good}\n{bad}\n{good}\n"));

@@ -132,10 +132,15 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let mask = node.members.iter_mut().find(is_mask).filter(|_| !has_puzzle && node.size > 0);
         let is_masked = mask.map(|mask| mask.grids.push(Err(CellError::Mask))).is_some();
         let names = || node.members.iter().map(|member| &*member.name);
-        let records = if has_puzzle || is_masked {
-            let has_any = |wanted: [&str; 2]| names().any(|name| wanted.contains(&name));
-            let is_turn =
-                self.node().is_list && has_any(["role", "from"]) && has_any(["content", "value"]);
+        let has_any = |wanted: [&str; 2]| names().any(|name| wanted.contains(&name));
+        let is_item = self.node().is_list && !node.is_list;
+        let is_turn = is_item && has_any(["role", "from"]) && has_any(["content", "value"]);
+        // A record that has only its solution is still one, unless it lies in another.
+        let is_solved =
+            is_item && !is_turn && node.size > 0 && self.open.iter().all(|it| it.puzzle.is_none());
+        // A list near the top, or of cells that name their puzzle, may have those of many puzzles.
+        let is_near = self.open.len() < 3 && self.syntax == Syntax::Json;
+        let records = if has_puzzle || is_masked || is_solved {
             let records = node.lift(self.syntax, self.is_at_top(), self.resolver.options);
             // The later turns of a chat quote its puzzle.
             let quoted = records
@@ -145,11 +150,7 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
                 .find_map(Member::puzzle);
             self.node().puzzle = self.node().puzzle.or(quoted);
             records
-        } else if self.node().is_list
-            && is_cell_record(names())
-            && (self.open.len() < 3 && self.syntax == Syntax::Json || names().any(names::is_owner))
-        {
-            // This list may have the cells of many puzzles.
+        } else if is_item && is_cell_record(names()) && (is_near || names().any(names::is_owner)) {
             vec![Found::new(Kind::Cell, node.line, node.members)]
         } else {
             return self.value(node.folded());

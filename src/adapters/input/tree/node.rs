@@ -107,7 +107,8 @@ impl Node {
     /// Takes out its records, with what it says of them. It `is_root` if nothing lies around it.
     pub fn lift(&mut self, syntax: Syntax, is_root: bool, options: &ReadOptions) -> Vec<Found> {
         self.is_many = self.is_many || self.has_many(syntax, options);
-        let is_record = !self.is_many && self.members.iter().any(Member::is_open);
+        let is_alone = (1..3).contains(&self.size) && self.passed + self.records.len() == 0;
+        let is_record = !self.is_many && (is_alone || self.members.iter().any(Member::is_open));
         // All that stands around a lone record belongs to it.
         let is_lone =
             !self.is_many && self.passed == 0 && matches!(&self.records[..], [it] if it.len() == 1);
