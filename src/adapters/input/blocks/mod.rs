@@ -163,7 +163,8 @@ impl Blocks {
         let rows: Vec<_> = self.lines.iter().skip(1).filter(|line| !line.is_empty()).collect();
         let is_row = |line: &&Line| line.signs().len() == 9;
         let is_whole = rows.len() == 9 && rows.iter().all(is_row) && !is_ruler(&rows[0].signs());
-        if is_whole && self.rest.is_empty() && fits(&rest::read(&rows, 0, 1).1) {
+        let is_whole = is_whole && rows[1].gap == rows[2].gap && self.rest.is_empty();
+        if is_whole && fits(&rest::read(&rows, 0, 1).1) {
             (1..self.lines.len()).for_each(|_| self.settle());
         }
     }
@@ -320,8 +321,9 @@ impl Window<'_> {
         let is_numbered = top.len() == 1 && self.at(0, 0) != Spot::Empty;
         // Gaps lie between the bands or between all rows. Markdown also underlines the first row.
         let gap = |row: usize| (self.gap(row), self.rows[row].is_ruled);
+        let is_underlined = !is_headed && self.rows[1].is_ruled && self.rows[0].text.contains('|');
         let is_even = [4, 5, 7, 8].iter().all(|&row| gap(row) == gap(2)) && gap(3) == gap(6);
-        (is_even && (gap(1) == gap(2) || !is_headed)).then_some(())?;
+        (is_even && (gap(1) == gap(2) || is_underlined)).then_some(())?;
         let sides: Vec<_> = (0..4).map(|side| self.side(side, rest)).collect::<Option<_>>()?;
         // With grids both beside and below it, it is a corner of a larger one.
         let is_corner = sides[..2].contains(&Side::Grid) && sides[2..].contains(&Side::Grid);

@@ -42,7 +42,7 @@ pub fn read(number: u64, line: &str, resolver: &mut Resolver) -> Flow {
         let words = || likeness::words(line, |c| !c.is_whitespace() && !",;:|".contains(c));
         let place = || words().take_while(|word| word.start <= range.start).count().to_string();
         Member::of(
-            if rivals > 1 && rivals < 100 { place() } else { String::new() },
+            if rivals > 1 && range.start < 10_000 { place() } else { String::new() },
             number,
             reading,
         )
