@@ -16,28 +16,27 @@ const VALUES_AT_ONCE: usize = 1024;
 /// Room for the statements of every table that a writer fills, and for its others.
 pub const CACHED_STATEMENTS: usize = 128;
 
-/// Kept to eight bytes, since most go from one core's cache to another's.
-#[derive(Clone, Copy)]
-enum Value {
-    Null,
-    /// The high and the low part of one that has 48 bits at most, as every id has.
-    Integer(i16, u32),
+/// What a value's number stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Type {
+    Integer,
     /// A `seq`, which becomes an id once the solve's `step_base` is known.
-    Step(u32),
-    /// The next eight of the bytes.
-    LongInteger,
-    /// The next eight of the bytes.
+    Step,
+    Null,
+    /// Its bits.
     Real,
-    /// So much of the texts.
-    Text(u32),
-    /// So many of the bytes.
-    Blob(u32),
+    /// The next so many bytes of the texts.
+    Text,
+    /// The next so many of the bytes.
+    Blob,
 }
 
 /// Values that are ready to bind. They are added column by column, row after row, on any thread.
 #[derive(Clone, Default)]
 pub struct Values {
-    values: Vec<Value>,
+    /// Apart from the numbers, so that both are copied in bulk.
+    types: Vec<Type>,
+    numbers: Vec<i64>,
     texts: String,
     bytes: Vec<u8>,
 }
@@ -88,7 +87,7 @@ impl Rows {
 
     /// How many rows are waiting.
     pub fn len(&self) -> usize {
-        self.waiting.values.len() / self.width
+        self.waiting.types.len() / self.width
     }
 
     /// How much text is waiting.
@@ -106,7 +105,8 @@ impl Rows {
     /// Inserts as many rows as fill the longest statement, which is the quickest. The rest wait.
     pub fn flush_most(&mut self, connection: &Connection) -> Result<()> {
         let Mark { values, texts, bytes } = self.insert(connection, &self.inserts[..1])?;
-        self.waiting.values.drain(..values);
+        self.waiting.types.drain(..values);
+        self.waiting.numbers.drain(..values);
         self.waiting.texts.drain(..texts);
         self.waiting.bytes.drain(..bytes);
         Ok(())
@@ -121,7 +121,7 @@ impl Rows {
         let mut done = Mark::default();
         for (rows, sql) in inserts {
             let count = rows * self.width;
-            let times = (self.waiting.values.len() - done.values) / count;
+            let times = (self.waiting.types.len() - done.values) / count;
             if times == 0 {
                 continue;
             }
@@ -130,7 +130,7 @@ impl Rows {
             });
             let mut insert = connection.prepare_cached(sql)?;
             for _ in 0..times {
-                done = self.waiting.bind(done, count, &mut insert)?;
+                self.waiting.bind(&mut done, count, &mut insert)?;
                 insert.raw_execute()?;
             }
         }
@@ -155,31 +155,25 @@ impl DerefMut for Rows {
 impl Values {
     /// Adds the id of a solve's step, which [`Values::append`] works out. Step 0 gives `step_base`.
     pub fn step(&mut self, seq: u32) -> &mut Self {
-        self.push(Value::Step(seq))
+        self.push(Type::Step, seq.into())
     }
 
     /// Adds a whole number.
     #[inline]
     pub fn integer(&mut self, number: impl Into<i64>) -> &mut Self {
-        let number = number.into();
-        if let Ok(high) = (number >> 32).try_into() {
-            return self.push(Value::Integer(high, number as u32));
-        }
-        self.bytes.extend(number.to_le_bytes());
-        self.push(Value::LongInteger)
+        self.push(Type::Integer, number.into())
     }
 
     /// Adds a decimal.
     pub fn real(&mut self, number: f64) -> &mut Self {
-        self.bytes.extend(number.to_le_bytes());
-        self.push(Value::Real)
+        self.push(Type::Real, number.to_bits() as i64)
     }
 
     /// Adds a text.
     #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.texts.push_str(text);
-        self.push(Value::Text(text.len() as u32))
+        self.push(Type::Text, text.len() as i64)
     }
 
     /// Adds a text of the digits 1 to 9, for a `TEXT` column. A short one goes as a number, which the
@@ -201,7 +195,7 @@ impl Values {
     pub fn chars(&mut self, text: impl Iterator<Item = char>) -> &mut Self {
         let start = self.texts.len();
         self.texts.extend(text);
-        self.push(Value::Text((self.texts.len() - start) as u32))
+        self.push(Type::Text, (self.texts.len() - start) as i64)
     }
 
     /// Adds a grid as it prints.
@@ -212,7 +206,7 @@ impl Values {
     /// Adds bytes.
     pub fn blob(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
-        self.push(Value::Blob(bytes.len() as u32))
+        self.push(Type::Blob, bytes.len() as i64)
     }
 
     /// Adds a value with `add`, or null.
@@ -224,70 +218,78 @@ impl Values {
     ) -> &mut Self {
         match value {
             Some(value) => add(self, value),
-            None => self.push(Value::Null),
+            None => self.push(Type::Null, 0),
         }
     }
 
     #[inline]
-    fn push(&mut self, value: Value) -> &mut Self {
-        self.values.push(value);
+    fn push(&mut self, of: Type, number: i64) -> &mut Self {
+        self.types.push(of);
+        self.numbers.push(number);
         self
     }
 
     /// The place after the last value.
     pub fn mark(&self) -> Mark {
-        Mark { values: self.values.len(), texts: self.texts.len(), bytes: self.bytes.len() }
+        Mark { values: self.types.len(), texts: self.texts.len(), bytes: self.bytes.len() }
     }
 
     /// Adds a part of `other`, which is about a solve whose steps follow the row `step_base`.
     pub fn append(&mut self, other: &Self, Range { start, end }: Range<Mark>, step_base: i64) {
-        let placed = |&value| match value {
-            Value::Step(seq) => {
-                let id = step_base + i64::from(seq);
-                Value::Integer((id >> 32) as i16, id as u32)
-            }
-            other => other,
-        };
-        self.values.extend(other.values[start.values..end.values].iter().map(placed));
+        let (types, numbers) = other.part(start.values..end.values);
+        let placed = |(&of, &number): (&Type, &i64)| number + if of == Type::Step { step_base } else { 0 };
+        self.types.extend_from_slice(types);
+        self.numbers.extend(types.iter().zip(numbers).map(placed));
         self.texts.push_str(&other.texts[start.texts..end.texts]);
         self.bytes.extend_from_slice(&other.bytes[start.bytes..end.bytes]);
     }
 
     /// Forgets them all.
     pub fn clear(&mut self) {
-        self.values.clear();
+        self.types.clear();
+        self.numbers.clear();
         self.texts.clear();
         self.bytes.clear();
     }
 
-    /// Binds the `count` values after `start`, and gives the place after those.
-    fn bind(&self, start: Mark, count: usize, insert: &mut Statement) -> Result<Mark> {
-        let Mark { values, mut texts, mut bytes } = start;
-        let next = |at: &mut usize, length: u32| std::mem::replace(at, *at + length as usize)..*at;
-        let eight = |at: &mut usize| self.bytes[next(at, 8)].try_into().expect("they are eight");
-        for (place, &value) in (1..).zip(&self.values[values..][..count]) {
-            match value {
-                Value::Null => insert.raw_bind_parameter(place, Null),
-                Value::Integer(high, low) => {
-                    insert.raw_bind_parameter(place, i64::from(high) << 32 | i64::from(low))
-                }
-                Value::LongInteger => {
-                    insert.raw_bind_parameter(place, i64::from_le_bytes(eight(&mut bytes)))
-                }
-                Value::Real => {
-                    insert.raw_bind_parameter(place, f64::from_le_bytes(eight(&mut bytes)))
-                }
-                Value::Text(length) => {
-                    insert.raw_bind_parameter(place, &self.texts[next(&mut texts, length)])
-                }
-                Value::Blob(length) => {
-                    insert.raw_bind_parameter(place, &self.bytes[next(&mut bytes, length)])
-                }
-                Value::Step(_) => unreachable!("`append` places the steps"),
-            }?;
-        }
-        Ok(Mark { values: values + count, texts, bytes })
+    fn part(&self, values: Range<usize>) -> (&[Type], &[i64]) {
+        (&self.types[values.clone()], &self.numbers[values])
     }
+
+    /// Binds the `count` values after `done`, and moves it past them.
+    fn bind(&self, done: &mut Mark, count: usize, insert: &mut Statement) -> Result<()> {
+        let (types, numbers) = self.part(advance(&mut done.values, count));
+        for (index, (&of, &number)) in types.iter().zip(numbers).enumerate() {
+            match of {
+                Type::Integer | Type::Step => insert.raw_bind_parameter(index + 1, number)?,
+                _ => self.bind_other(done, (of, number), index + 1, insert)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Kept out of the loop, where nearly all are whole numbers.
+    #[inline(never)]
+    fn bind_other(
+        &self,
+        done: &mut Mark,
+        (of, number): (Type, i64),
+        place: usize,
+        insert: &mut Statement,
+    ) -> Result<()> {
+        let next = |at| advance(at, number as usize);
+        match of {
+            Type::Real => insert.raw_bind_parameter(place, f64::from_bits(number as u64)),
+            Type::Text => insert.raw_bind_parameter(place, &self.texts[next(&mut done.texts)]),
+            Type::Blob => insert.raw_bind_parameter(place, &self.bytes[next(&mut done.bytes)]),
+            _ => insert.raw_bind_parameter(place, Null),
+        }
+    }
+}
+
+/// Moves `at` on by `length`, and gives what it passed.
+fn advance(at: &mut usize, length: usize) -> Range<usize> {
+    std::mem::replace(at, *at + length)..*at
 }
 
 #[cfg(test)]
