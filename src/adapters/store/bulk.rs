@@ -237,7 +237,8 @@ impl Values {
     /// Adds a part of `other`, which is about a solve whose steps follow the row `step_base`.
     pub fn append(&mut self, other: &Self, Range { start, end }: Range<Mark>, step_base: i64) {
         let (types, numbers) = other.part(start.values..end.values);
-        let placed = |(&of, &number): (&Type, &i64)| number + if of == Type::Step { step_base } else { 0 };
+        let placed =
+            |(&of, &number): (&Type, &i64)| number + if of == Type::Step { step_base } else { 0 };
         self.types.extend_from_slice(types);
         self.numbers.extend(types.iter().zip(numbers).map(placed));
         self.texts.push_str(&other.texts[start.texts..end.texts]);
