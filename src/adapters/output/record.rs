@@ -109,6 +109,9 @@ impl Columns {
     /// A record's value in each column.
     pub fn values(&self, record: &Record) -> Vec<Value> {
         let ours = self.ours.iter().map(|column| (column.value)(record).unwrap_or(Value::Null));
+        if self.kept.is_empty() {
+            return ours.collect();
+        }
         let kept = self.kept(record).map(|(_, value)| match value {
             serde_json::Value::Bool(word) => Value::Text(word.to_string()),
             other => Value::of_json(&other),
@@ -118,9 +121,8 @@ impl Columns {
 }
 
 const ID: Column = integer("id", |record| Some(record.id.into()));
-const PUZZLE: Column = text("puzzle", |record| Some(Value::Text(record.puzzle.grid.to_string())));
-const SOLUTION: Column =
-    text("solution", |record| Some(Value::Text(record.puzzle.solution.to_string())));
+const PUZZLE: Column = text("puzzle", |record| Some(cells(record.puzzle.grid)));
+const SOLUTION: Column = text("solution", |record| Some(cells(record.puzzle.solution)));
 const CLUES: Column = integer("clues", |record| Some((record.puzzle.grid.clues() as i64).into()));
 const ER: Column = real("er", |record| Some(f64::from(record.ratings?.er).into()));
 const EP: Column = real("ep", |record| Some(f64::from(record.ratings?.ep).into()));
@@ -141,6 +143,10 @@ impl Column {
     pub const MEMBER: &[Self] = &[KEY, POSITION, LEVEL, LABEL];
     /// Those of JSON and SQLite, for an app.
     pub const APP: &[Self] = &[KEY, POSITION, LEVEL, LABEL, PUZZLE, SOLUTION, CLUES, ER, EFFORT];
+}
+
+fn cells(grid: Grid) -> Value {
+    Value::Text(String::from_utf8(grid.to_ascii().into()).expect("a grid prints as ASCII"))
 }
 
 const fn integer(name: &'static str, value: fn(&Record) -> Option<Value>) -> Column {

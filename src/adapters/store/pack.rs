@@ -62,9 +62,13 @@ impl Aggregate<Vec<u8>, Vec<u8>> for Pack {
         let kind = row.get_raw(0).as_i64().map_or(0, |id| id as u32);
         let candidates = (row.len() > 1).then(|| row.get_raw(1).as_bytes().ok());
         let candidates = candidates.flatten().unwrap_or_default();
-        packed.extend_from_slice(&kind.to_le_bytes());
-        packed.extend_from_slice(&(candidates.len() as u32).to_le_bytes());
-        packed.extend_from_slice(candidates);
+        packed
+            .extend_from_slice(&(u64::from(kind) | (candidates.len() as u64) << 32).to_le_bytes());
+        // Most steps have one candidate, and a length that is known needs no call to copy it.
+        match <&[u8; 3]>::try_from(candidates) {
+            Ok(only) => packed.extend_from_slice(only),
+            Err(_) => packed.extend_from_slice(candidates),
+        }
         Ok(())
     }
 

@@ -55,39 +55,51 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
 fn row_group(solves: &Solves, detail: Detail) -> io::Result<(u64, Vec<Chunk>)> {
     let Solves { run, puzzles, steps } = solves;
     let rows = if detail == Detail::Kind { steps.kinds.len() } else { steps.marks.len() };
-    let [mut runs, mut ids, mut seqs, mut effects] = <[CodedColumn; 4]>::default();
-    runs.repeat(run.as_str().into(), rows);
-    let (mut rest, number) = (&steps.kinds[..], &|key: usize| Value::Integer(key as i64));
+    // One column after another in the same room, which stays in the cache.
+    let (mut column, mut chunks) = (CodedColumn::default(), Vec::new());
+    column.repeat(run.as_str().into(), rows);
+    chunks.push(column.encode()?);
+    let (mut rest, mut seqs) = (&steps.kinds[..], Vec::<u32>::with_capacity(rows));
     for &(id, count) in puzzles {
-        let (own, mut rows) = (rest.split_off(..count).unwrap_or_default(), 0);
-        for (&(_, marks), seq) in own.iter().zip(1..) {
-            let repeats = if detail == Detail::Kind { 1 } else { marks };
-            (0..repeats).for_each(|_| seqs.push(ValueRef::Integer(seq)));
-            rows += repeats;
+        let before = seqs.len();
+        for (&(_, marks), seq) in rest.split_off(..count).unwrap_or_default().iter().zip(1..) {
+            if detail == Detail::Kind || marks == 1 {
+                seqs.push(seq);
+            } else {
+                seqs.resize(seqs.len() + marks, seq);
+            }
         }
-        ids.repeat(ValueRef::Integer(id), rows);
+        column.repeat(ValueRef::Integer(id), seqs.len() - before);
     }
-    let mut columns = vec![runs, ids, seqs];
+    chunks.push(column.encode()?);
+    let number = &|key: usize| Value::Integer(key as i64);
+    chunks.push(column.encode_keys(seqs.into_iter().map(|seq| seq as usize), number)?);
     if detail == Detail::Kind {
         let (kinds, rules) =
             (steps.kinds.iter().map(|(kind, _)| kind), Vec::from_iter(Rule::all()));
         let tenths = kinds.clone().map(|kind| kind.rating.map_or(0, |rating| rating.tenths()));
         let rating = |tenths| if tenths == 0 { Value::Null } else { (tenths as f64 / 10.0).into() };
         let key = |index: usize| rules[index].key().into();
-        columns.extend([
-            CodedColumn::of_keys(kinds.clone().map(|kind| kind.rule.index()), &key),
-            CodedColumn::of_keys(kinds.clone().map(|kind| kind.depth.into()), number),
-            CodedColumn::of_keys(kinds.map(|kind| kind.on_path.into()), number),
-            CodedColumn::of_keys(tenths.map(usize::from), &rating),
+        chunks.extend([
+            column.encode_keys(kinds.clone().map(|kind| kind.rule.index()), &key)?,
+            column.encode_keys(kinds.clone().map(|kind| kind.depth.into()), number)?,
+            column.encode_keys(kinds.map(|kind| kind.on_path.into()), number)?,
+            column.encode_keys(tenths.map(usize::from), &rating)?,
         ]);
     } else {
-        for alike in steps.kinds.chunk_by(|a, b| a.0.places == b.0.places) {
-            let word = if alike[0].0.places { "place" } else { "remove" };
-            effects.repeat(word.into(), alike.iter().map(|&(_, marks)| marks).sum());
+        let word = |places: usize| ["remove", "place"][places].into();
+        let mut places = Vec::with_capacity(rows);
+        for &(kind, marks) in &steps.kinds {
+            match marks {
+                1 => places.push(kind.places),
+                _ => places.resize(places.len() + marks, kind.places),
+            }
         }
-        columns.push(effects);
-        let part = |at: usize| steps.marks.iter().map(move |mark| usize::from(mark[at]));
-        columns.extend((0..3).map(|at| CodedColumn::of_keys(part(at), number)));
+        chunks.push(column.encode_keys(places.into_iter().map(usize::from), &word)?);
+        for at in 0..3 {
+            chunks
+                .push(column.encode_keys(steps.marks.iter().map(|mark| mark[at].into()), number)?);
+        }
     }
-    Ok((rows as u64, columns.iter_mut().map(CodedColumn::encode).collect::<io::Result<_>>()?))
+    Ok((rows as u64, chunks))
 }

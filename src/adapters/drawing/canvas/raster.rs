@@ -110,7 +110,7 @@ impl Image<'_> {
     }
 
     /// Mixes a colour into a pixel, which may lie outside the image.
-    #[inline]
+    #[inline(always)]
     fn blend(&mut self, x: usize, y: usize, colour: Colour, coverage: f32) {
         let share = (coverage.clamp(0.0, 1.0) * f32::from(colour.alpha) + 0.5) as u16;
         if share > 0 && x < self.width && y < self.height {
@@ -166,26 +166,43 @@ impl Image<'_> {
     fn line(&mut self, points: &[Point], pen: Pen) {
         let (reach, most) = (pen.width / 2.0 + 0.5, pen.width.min(1.0));
         let (strokes, mut covered) = (strokes(points, pen.dash), Vec::new());
+        let share = |away: f32| ((reach - away).min(most) * 255.0 + 0.5) as u8;
+        // Between the ends of a lone stroke that lies along an axis, only the distance across counts.
+        let (mut done_columns, mut done_rows) = (0..0, 0..0);
+        if let [(from, to)] = strokes[..] {
+            let ((left, top), (right, bottom)) = corners(from, to);
+            let coverage =
+                |at: usize, axis: f32| f32::from(share((at as f32 + 0.5 - axis).abs())) / 255.0;
+            if top == bottom {
+                done_columns = span(left.ceil(), right.floor(), self.width);
+                for y in span(top - reach, top + reach, self.height) {
+                    let coverage = coverage(y, top);
+                    done_columns.clone().for_each(|x| self.blend(x, y, pen.colour, coverage));
+                }
+            } else if left == right {
+                done_rows = span(top.ceil(), bottom.floor(), self.height);
+                for x in span(left - reach, left + reach, self.width) {
+                    let coverage = coverage(x, left);
+                    done_rows.clone().for_each(|y| self.blend(x, y, pen.colour, coverage));
+                }
+            }
+        }
         for &(from, to) in &strokes {
             let (dx, dy) = (to.0 - from.0, to.1 - from.1);
             let squared_length = (dx * dx + dy * dy).max(f32::EPSILON);
             let (top, bottom) = (from.1.min(to.1) - reach, from.1.max(to.1) + reach);
-            for y in span(top, bottom, self.height) {
+            for y in span(top, bottom, self.height).filter(|y| !done_rows.contains(y)) {
                 // Only the part of the stroke that is within reach of this row can touch it.
                 let x_at = |y: f32| from.0 + dx * ((y - from.1) / dy).clamp(0.0, 1.0);
                 let (a, b) = match dy.abs() < 1.0 {
                     true => (from.0, to.0),
                     false => (x_at(y as f32 - reach), x_at(y as f32 + 1.0 + reach)),
                 };
-                for x in span(a.min(b) - reach, a.max(b) + reach, self.width) {
+                let columns = span(a.min(b) - reach, a.max(b) + reach, self.width);
+                for x in columns.filter(|x| !done_columns.contains(x)) {
                     let at = middle(x, y);
                     let along = ((at.0 - from.0) * dx + (at.1 - from.1) * dy) / squared_length;
-                    let coverage = reach - distance(at, between(from, to, along.clamp(0.0, 1.0)));
-                    let coverage = (coverage.min(most) * 255.0 + 0.5) as u8;
-                    if strokes.len() == 1 {
-                        self.blend(x, y, pen.colour, f32::from(coverage) / 255.0);
-                        continue;
-                    }
+                    let coverage = share(distance(at, between(from, to, along.clamp(0.0, 1.0))));
                     let so_far = &mut self.stroke[y * self.width + x];
                     if *so_far == 0 && coverage > 0 {
                         covered.push([x, y].map(|along| along as u32));

@@ -37,11 +37,16 @@ enum Entry {
 }
 
 impl CodedColumn {
-    /// A whole column whose rows are told apart by small numbers, which spares hashing them.
-    pub fn of_keys(keys: impl Iterator<Item = usize>, value_of: &dyn Fn(usize) -> Value) -> Self {
-        let mut column = Self::default();
-        let codes = keys.map(|key| column.code_of_key(key, value_of)).collect();
-        Self { codes, ..column }
+    /// Encodes a whole column whose rows are told apart by small numbers, which spares hashing them.
+    pub fn encode_keys(
+        &mut self,
+        keys: impl Iterator<Item = usize>,
+        value_of: &dyn Fn(usize) -> Value,
+    ) -> io::Result<Chunk> {
+        let mut codes = std::mem::take(&mut self.codes);
+        codes.extend(keys.map(|key| self.code_of_key(key, value_of)));
+        self.codes = codes;
+        self.encode()
     }
 
     /// Adds a row.

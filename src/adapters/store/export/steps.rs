@@ -103,8 +103,13 @@ impl Store {
                 let (puzzle, base, count): (i64, i64, u32) = row.try_into()?;
                 reader.read(base, count, &mut solves.steps)?;
                 solves.puzzles.push((puzzle, count as usize));
-                if solves.steps.kinds.len().max(solves.steps.marks.len()) >= rows {
-                    visit(std::mem::replace(&mut solves, fresh()))?;
+                let Steps { kinds, marks } = &solves.steps;
+                if kinds.len().max(marks.len()) >= rows {
+                    // The next will be about as large, and growing would copy it several times.
+                    let (mut next, spare) = (fresh(), rows / 16);
+                    next.steps.kinds.reserve(kinds.len() + spare);
+                    next.steps.marks.reserve(marks.len() + spare);
+                    visit(std::mem::replace(&mut solves, next))?;
                 }
             }
             if !solves.steps.kinds.is_empty() {
