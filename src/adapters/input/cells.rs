@@ -1,7 +1,7 @@
 //! The text of one puzzle to a grid.
 
 pub use super::sign::{Sign, is_blank, is_cell, signs, unusual_blank};
-use crate::engine::board::{Cell, Digit, Digits, Grid};
+use crate::engine::board::{Cell, Digit, Digits, Grid, Puzzle};
 
 /// Where to look when a layout is not read.
 pub const LAYOUTS: &str = "docs/input.md lists the layouts that are";
@@ -170,8 +170,7 @@ pub fn read(signs: &[Sign]) -> Reading {
     }
 }
 
-/// Whether no digit repeats in a house. No other rule of Sudoku has a say in how a file is read, and this
-/// one only where the layout leaves a grid's edges in doubt.
+/// Whether no digit repeats in a house. This has a say only where the layout leaves a grid's edges in doubt.
 pub fn fits(reading: &Reading) -> bool {
     reading.as_ref().is_ok_and(|cells| cells.grid.conflict().is_none())
 }
@@ -184,10 +183,21 @@ pub fn best<R: Ord, T>(ways: impl Iterator<Item = (R, T)>) -> Option<(T, bool)> 
     ways.into_iter().next().map(|(_, way)| (way, is_tied))
 }
 
-/// Of the ways to read some cells, the only one that [`fits`], or else the first.
-pub fn likeliest(readings: impl Iterator<Item = Reading>) -> Option<Reading> {
-    let (reading, is_tied) = best(readings.map(|reading| (fits(&reading), reading)))?;
-    Some(if is_tied && fits(&reading) { Err(CellError::Edges) } else { reading })
+/// The likeliest of several ways to read the same cells. Each has a rank that the layout gives it, and a
+/// hint that is weaker evidence than what it would be: a grid that [`fits`], and then a proper puzzle.
+pub fn likeliest<R: Ord, H: Ord, T>(mut ways: Vec<(R, Reading, H, T)>) -> Option<(Reading, T)> {
+    ways.sort_by(|a, b| (&b.0, fits(&b.1)).cmp(&(&a.0, fits(&a.1))));
+    let rivals = ways.chunk_by(|a, b| a.0 == b.0 && fits(&a.1) == fits(&b.1)).next()?.len();
+    // An empty outer row fits on either side, and only the number of solutions tells which it is.
+    let is_proper = |it: &Reading| rivals > 1 && it.iter().any(|it| Puzzle::new(it.grid).is_ok());
+    let ranked = ways.drain(..rivals).map(|(_, it, hint, way)| ((is_proper(&it), hint), (it, way)));
+    let ((reading, way), is_tied) = best(ranked)?;
+    Some((if is_tied && fits(&reading) { Err(CellError::Edges) } else { reading }, way))
+}
+
+/// As [`likeliest`], where the layout says nothing.
+pub fn either(readings: impl Iterator<Item = Reading>) -> Option<Reading> {
+    Some(likeliest(readings.map(|reading| ((), reading, (), ())).collect())?.0)
 }
 
 fn grid_of(text: &str, value: impl Fn(char) -> Option<u8>) -> Grid {

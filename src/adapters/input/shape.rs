@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::emit::{Emitter, Flow};
 use super::names::{self, Role};
 use super::options::{InputFormat, ReadOptions};
-use super::resolver::Resolver;
+use super::resolver::{Resolver, is_cell_record};
 use super::sheet::csv::{self, Csv, DELIMITERS};
 use super::sheet::{self, Content, Row, Sheet, Spread};
 use super::text::Text;
@@ -162,8 +162,9 @@ fn claim(
         row.values.iter().filter_map(Value::as_str).any(|it| likeness::whole_value(it).is_some());
     let (run, is_quoted) = (row.cell_run(), row.text.contains('"'));
     let is_placed = header.iter().any(|it| names::role(it) == Role::Row);
-    let is_cells =
-        run >= 9 || run >= 3 && (is_placed || run == row.values.len() && delimiter != b'\t');
+    let is_cells = run >= 9
+        || run >= 3 && (is_placed || run == row.values.len() && delimiter != b'\t')
+        || is_shaped && is_cell_record(header.iter().map(String::as_str));
     // In `PUZZLE # easy, 25 clues` the comma divides nothing.
     let is_headed = (is_named || is_shaped && (is_whole || is_quoted))
         && (is_whole || !row.text.contains(" #"))

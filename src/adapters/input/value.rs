@@ -140,7 +140,7 @@ fn in_list(name: &str, items: &[Value]) -> Option<Reading> {
             let is_named =
                 ["box", "block", "square"].iter().any(|it| name.to_lowercase().contains(it));
             let boxes = (is_nested || is_named).then(|| cells::read(&by_box.collect::<Vec<_>>()));
-            cells::likeliest((!is_named).then(|| cells::read(&signs)).into_iter().chain(boxes))?
+            cells::either((!is_named).then(|| cells::read(&signs)).into_iter().chain(boxes))?
         }
         _ if !(4..=25).contains(&rows.len()) => return None,
         None => Err(CellError::Rows(rows.len())),

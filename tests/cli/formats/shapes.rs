@@ -71,6 +71,8 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
         [EASY, HARD].into_iter().enumerate().map(givens).collect()
     };
     let long = cells(&|id, row, column, digit| format!("{id};{column};{row};{digit}\n"));
+    let long_by_row =
+        cells(&|id, row, col, digit| format!("{},{row},{col},{digit}\n", ["A", "B"][id]));
     let nodes = cells(&|_, y, x, digit| format!(r#"{{"x":{x},"y":{y},"val":{digit}}}"#));
     let records = cells(&|id, y, x, it| format!(r#"{{"game":{id},"x":{x},"y":{y},"val":{it}}}"#));
     let elements =
@@ -86,6 +88,7 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
         side(",,,"),
         format!("```csv\n{}```\n", side(",,").replace('\n', "\r\r\n")),
         format!("game_id;col;row;digit\n{}", long.concat().concat()),
+        format!("game,r,c,v\nA,0,1,\n{}", long_by_row.concat().concat()),
         format!(r#"[{{"cells":[{}]}},{{"cells":[{}]}}]"#, nodes[0].join(","), nodes[1].join(",")),
         format!("<all><g>{}</g><g>{}</g></all>", elements[0].concat(), elements[1].concat()),
         records.concat().join("\n"),
@@ -99,7 +102,7 @@ fn grids_and_cells_may_stand_anywhere_in_a_sheet_or_a_tree() {
 }
 
 #[test]
-fn the_layout_alone_says_where_a_grid_lies() {
+fn the_layout_says_where_a_grid_lies_unless_an_outer_line_is_empty() {
     let sheet = |puzzle: &str| {
         let rows: String =
             rows(puzzle).iter().map(|row| format!(",,{},\n", row.join(","))).collect();
@@ -110,7 +113,10 @@ fn the_layout_alone_says_where_a_grid_lies() {
     assert!(said(&sheet(&EASY.replace('5', "."))).starts_with("-:3: more than one solution"));
     // Its last column is empty, and no digit repeats whichever side that lies on.
     let open = "...3562...4.1..3.........8.6....9....7..8..........75...5.9..7.1..4..8..39..2....";
-    assert!(said(&sheet(open)).contains("the layout does not show where the grid starts"));
+    let ran = Sandbox::new().run_with_input(&["rate", "--format=%g"], sheet(open));
+    ran.success().prints(&format!("{open}\n"));
+    let neither = sheet(&open.replace('7', "."));
+    assert!(said(&neither).contains("the layout does not show where the grid starts"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod rest;
 
 use std::collections::VecDeque;
 
-use super::cells::{CellError, Reading, Sign, best, fits};
+use super::cells::{Reading, Sign, fits, likeliest};
 
 /// How many lines settle the first: those of a double-spaced grid, and of the next.
 const AHEAD: usize = 40;
@@ -218,12 +218,11 @@ impl Blocks {
         let ranked = windows.into_iter().filter_map(|window| {
             let (count, (is_clear, is_first)) = (window.count()?, window.standing(rest)?);
             let (line, reading) = rest::read(&window.rows[..9], window.left, window.step);
-            let rank = (is_clear, count, fits(&reading), self.expectation(&window));
-            (is_clear && is_first || rank.2).then_some((rank, (window, line, reading)))
+            (is_clear && is_first || fits(&reading))
+                .then(|| ((is_clear, count), reading, self.expectation(&window), (window, line)))
         });
-        let ((Window { rows, top, left, step, is_dense, .. }, line, reading), is_tied) =
-            best(ranked)?;
-        let reading = if is_tied && fits(&reading) { Err(CellError::Edges) } else { reading };
+        let (reading, (Window { rows, top, left, step, is_dense, .. }, line)) =
+            likeliest(ranked.collect())?;
         let grid = Piece::Grid(line, reading, rows[..9].iter().map(|&row| row.clone()).collect());
         self.usual_space[usize::from(self.follows_grid)] = (self.space + top).checked_sub(1);
         (self.usual_left, self.follows_grid) = (Some(left), true);

@@ -125,5 +125,5 @@ pub fn placed(cells: &[Placed]) -> Reading {
     };
     let firsts = [1, 0].into_iter().filter(|&first| least >= first && most < first + 9);
     let outside = CellError::Outside(if least < 0 { least } else { most });
-    cells::likeliest(firsts.map(counted_from)).unwrap_or(Err(outside))
+    cells::either(firsts.map(counted_from)).unwrap_or(Err(outside))
 }
