@@ -1,10 +1,12 @@
 //! A table or a view as Parquet.
 
 use std::io;
+use std::sync::mpsc;
 
 use super::source::in_order;
 use crate::Context;
 use crate::adapters::output::{Chunk, CodedColumn, Output, ParquetWriter};
+use crate::adapters::spares::Spares;
 use crate::adapters::store::Store;
 use crate::adapters::store::export::{Detail, Solves};
 use crate::adapters::store::workbench::Workbench;
@@ -31,8 +33,17 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
     // The two largest views are read by ranges of rows, since their joins look up each one.
     let detail = [("steps", Detail::Kind), ("effects", Detail::Marks)];
     if let Some((_, detail)) = detail.into_iter().find(|&(view, _)| view == name) {
-        let feed = move |feed: &mut dyn FnMut(_) -> _| store.each_solves(detail, GROUP_ROWS, feed);
-        let encode = |solves| Ok(row_group(&solves, detail)?);
+        // Memory is used again, since getting it from the system takes a tenth of the time.
+        let ((used, spare), columns) = (mpsc::channel(), Spares::default());
+        let feed = move |feed: &mut dyn FnMut(_) -> _| {
+            store.each_solves(detail, GROUP_ROWS, || spare.try_recv().unwrap_or_default(), feed)
+        };
+        let encode = |solves: Solves| {
+            let encode = |column: &mut _| Ok(row_group(&solves, detail, column)?);
+            let group = columns.lend(|| Ok(CodedColumn::default()), encode);
+            let _ = used.send(solves.steps);
+            group
+        };
         in_order(context, feed, encode, |(rows, chunks)| {
             count += rows;
             stage.advance(rows);
@@ -52,11 +63,15 @@ pub fn write(store: Store, name: &str, output: &mut Output, context: &Context) -
 }
 
 /// How many rows some solves have in `steps`, or with marks in `effects`, and those rows by column.
-fn row_group(solves: &Solves, detail: Detail) -> io::Result<(u64, Vec<Chunk>)> {
+fn row_group(
+    solves: &Solves,
+    detail: Detail,
+    column: &mut CodedColumn,
+) -> io::Result<(u64, Vec<Chunk>)> {
     let Solves { run, puzzles, steps } = solves;
     let rows = if detail == Detail::Kind { steps.kinds.len() } else { steps.marks.len() };
     // One column after another in the same room, which stays in the cache.
-    let (mut column, mut chunks) = (CodedColumn::default(), Vec::new());
+    let mut chunks = Vec::new();
     column.repeat(run.as_str().into(), rows);
     chunks.push(column.encode()?);
     let (mut rest, mut seqs) = (&steps.kinds[..], Vec::<u32>::with_capacity(rows));

@@ -82,10 +82,12 @@ impl<'a> StepReader<'a> {
 
 impl Store {
     /// Visits every solve that has steps, by run and puzzle, about `rows` steps or marks at a time.
+    /// They are read into the room that `spare` gives.
     pub fn each_solves(
         &self,
         detail: Detail,
         rows: usize,
+        spare: impl Fn() -> Steps,
         mut visit: impl FnMut(Solves) -> Result<()>,
     ) -> Result<()> {
         let mut reader = StepReader::new(self, detail)?;
@@ -96,20 +98,19 @@ impl Store {
         let mut runs = self.runs()?;
         runs.arrange_by(|a, b| a.name.cmp(&b.name));
         for run in runs {
-            let fresh =
-                || Solves { run: run.name.clone(), puzzles: Vec::new(), steps: Steps::default() };
+            let fresh = || {
+                let mut steps = spare();
+                steps.kinds.clear();
+                steps.marks.clear();
+                Solves { run: run.name.clone(), puzzles: Vec::new(), steps }
+            };
             let (mut found, mut solves) = (select.query([run.id])?, fresh());
             while let Some(row) = found.next()? {
                 let (puzzle, base, count): (i64, i64, u32) = row.try_into()?;
                 reader.read(base, count, &mut solves.steps)?;
                 solves.puzzles.push((puzzle, count as usize));
-                let Steps { kinds, marks } = &solves.steps;
-                if kinds.len().max(marks.len()) >= rows {
-                    // The next will be about as large, and growing would copy it several times.
-                    let (mut next, spare) = (fresh(), rows / 16);
-                    next.steps.kinds.reserve(kinds.len() + spare);
-                    next.steps.marks.reserve(marks.len() + spare);
-                    visit(std::mem::replace(&mut solves, next))?;
+                if solves.steps.kinds.len().max(solves.steps.marks.len()) >= rows {
+                    visit(std::mem::replace(&mut solves, fresh()))?;
                 }
             }
             if !solves.steps.kinds.is_empty() {
