@@ -273,6 +273,7 @@ impl Window<'_> {
     fn count(&self) -> Option<usize> {
         let (count, blanks) =
             (0..81).try_fold((0, 0), |(count, blanks), at| match self.at(at / 9, at % 9) {
+                _ if blanks >= 8 && !self.is_dense => None,
                 Spot::Open(sign) => Some((count + 1, blanks + usize::from(sign.is_blank()))),
                 Spot::Empty if !self.is_dense => Some((count, blanks)),
                 _ => None,

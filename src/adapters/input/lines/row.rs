@@ -122,10 +122,22 @@ fn rule(line: &str) -> Option<Sign> {
 /// The rows in a line. Nine different symbols are one only `among_symbols`, since nothing else tells
 /// them from a word.
 fn rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
-    let is_usual = |blank| line.bytes().all(|byte| byte == blank || matches!(byte, b'1'..=b'9'));
-    if line.len() == 9 && (is_usual(b'.') || is_usual(b'0')) {
-        return vec![cells::signs(line)];
-    }
+    usual_row(line).map_or_else(|| any_rows(line, among_symbols), |row| vec![row])
+}
+
+/// Nine digits and one kind of blank, in groups of one size, with no more bars than frame three boxes.
+fn usual_row(line: &str) -> Option<Vec<Sign>> {
+    let is_usual = |byte: &u8| matches!(byte, b'.' | b'0'..=b'9' | b' ' | b'|');
+    let bytes = Some(line.as_bytes()).filter(|it| it.len() < 32 && it.iter().all(is_usual))?;
+    let groups = || bytes.split(|byte| matches!(byte, b' ' | b'|')).filter(|it| !it.is_empty());
+    let size = groups().next()?.len();
+    let is_even = groups().all(|it| it.len() == size) && groups().count() * size == 9;
+    let is_mixed = bytes.contains(&b'.') && bytes.contains(&b'0');
+    let is_row = is_even && !is_mixed && bytes.iter().filter(|&&byte| byte == b'|').count() <= 4;
+    is_row.then(|| groups().flatten().map(|&byte| Sign::Char(byte.into())).collect())
+}
+
+fn any_rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
     // Most lines of a list end here.
     let is_long = line.split(|c| !is_cell(c)).any(|word| word.len() > 29) || line.len() > 400;
     let is_puzzle = |it: Span| cells::fits(&it.reading) && it.range.len() >= FEWEST_CELLS;
@@ -221,4 +233,31 @@ fn packed(line: &str, among_symbols: bool) -> Option<Vec<Sign>> {
         _ => odd == 0 && (1..=27).contains(&length),
     };
     (is_row && (!is_text || has_symbols(&row))).then_some(row)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_usual_row_is_what_the_general_way_makes_of_it() {
+        let (mut random, mut usual) = (fastrand::Rng::with_seed(3), 0);
+        for _ in 0..20_000 {
+            let (cells, size) = (["123456789....", "123456789000", "123456789"], [1, 3, 9]);
+            let (cells, size) = (cells[random.usize(..3)], size[random.usize(..3)]);
+            let mut line = String::new();
+            for at in 0..10 {
+                let gaps = [" ", " ", " ", " ", "  ", "|", " | ", ""];
+                line += if at % size == 0 { gaps[random.usize(..gaps.len())] } else { "" };
+                line.extend(
+                    random.choice(cells.as_bytes()).filter(|_| at < 9).map(|&it| it as char),
+                );
+            }
+            if let Some(row) = usual_row(&line) {
+                assert_eq!(any_rows(&line, false), [row], "{line:?}");
+                usual += 1;
+            }
+        }
+        assert!(usual > 10_000, "{usual}");
+    }
 }

@@ -183,7 +183,7 @@ fn a_stray_quote_in_one_line_of_json_costs_no_other_puzzle() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes"]
 fn slow_one_damaged_puzzle_in_many_more_files() {
     accounts_for_all(1020..100_000);
 }

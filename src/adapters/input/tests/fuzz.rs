@@ -74,7 +74,7 @@ fn damaged_samples_give_items_or_faults() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes"]
 fn slow_many_more_damaged_samples_give_items_or_faults() {
     survives(2500..200_000);
 }
