@@ -11,7 +11,7 @@ use crate::engine::prose::{counted, grouped, printable};
 use crate::{Context, Event, Spelling};
 
 /// How many faults, and how many warnings, a stage prints in full.
-const SHOWN: u64 = 20;
+pub const SHOWN: u64 = 20;
 
 /// The terminal as a command sees it.
 pub struct Console {

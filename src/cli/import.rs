@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::Console;
+use super::console::{Console, SHOWN};
 use super::failure::Reported;
 use super::options::Db;
 use super::terminal::say;
@@ -39,7 +39,11 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<()> {
 /// Says what an import did.
 pub fn summarise(summary: &ImportSummary, database: &Path) {
     name_some(&summary.known, "already imported");
-    name_some(&summary.fruitless, "no puzzle imported");
+    // Each has been named with its cause, unless there were too many to show.
+    let fruitless = summary.fruitless.len() as u64;
+    if summary.faults + fruitless > SHOWN {
+        name_some(&summary.fruitless, "no puzzle imported");
+    }
     name_some(&summary.incomplete, "not read to its end");
     let mut parts = vec![format!("imported {}", counted(summary.added, "puzzle"))];
     if summary.equivalents > 0 {
@@ -57,6 +61,9 @@ pub fn summarise(summary: &ImportSummary, database: &Path) {
     if summary.faults > 0 {
         parts.push(format!("rejected {}", counted(summary.faults, "faulty line")));
     }
+    if fruitless > 0 {
+        parts.push(format!("found no puzzle in {}", counted(fruitless, "file")));
+    }
     let (path, total) = (database.to_string_lossy(), grouped(summary.total));
     let formats = Some(summary.formats.join(", ")).filter(|formats| !formats.is_empty());
     let read = formats.map(|formats| format!("read as {formats}; ")).unwrap_or_default();
@@ -64,11 +71,10 @@ pub fn summarise(summary: &ImportSummary, database: &Path) {
 }
 
 fn name_some(sources: &[String], remark: &str) {
-    const SHOWN: usize = 20;
-    for name in sources.iter().take(SHOWN) {
+    for name in sources.iter().take(SHOWN as usize) {
         say(format!("{}: {remark}", printable(name)));
     }
-    if sources.len() > SHOWN {
-        say(format!("and {}: {remark}", counted((sources.len() - SHOWN) as u64, "more file")));
+    if let more @ 1.. = (sources.len() as u64).saturating_sub(SHOWN) {
+        say(format!("and {}: {remark}", counted(more, "more file")));
     }
 }

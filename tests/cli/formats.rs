@@ -110,9 +110,9 @@ fn a_file_without_puzzles_gets_one_message() {
     ];
     for (name, cause) in cases {
         let dir = Sandbox::new();
-        dir.run(&["import", &sample(&format!("bad/{name}"))])
-            .exits(1)
-            .says(&format!("{name}: {cause}"));
+        let ran = dir.run(&["import", &sample(&format!("bad/{name}"))]).exits(1);
+        let ran = ran.says(&format!("{name}: {cause}")).says("found no puzzle in 1 file");
+        assert_eq!(ran.stderr.matches(name).count(), 1, "{}", ran.stderr);
         assert_eq!(dir.sql("SELECT count(*) FROM sources"), "0");
     }
 }
