@@ -1,8 +1,8 @@
 //! The positions that a solve's steps pass through.
 
 use crate::engine::board::Board;
-use crate::engine::hot::{apply, hot};
 use crate::engine::rules::{Effect, Rule};
+use crate::engine::solver::take_effect;
 
 /// A position, and those that its backtracks would return to.
 pub struct Replay {
@@ -33,11 +33,6 @@ impl Replay {
     /// Takes the step that was prepared.
     #[inline]
     pub fn apply(&mut self, effect: &Effect) {
-        change(effect, &mut self.board);
+        take_effect(effect, &mut self.board);
     }
-}
-
-#[apply(hot)]
-fn change(effect: &Effect, board: &mut Board) {
-    effect.apply(board);
 }

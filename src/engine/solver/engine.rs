@@ -92,7 +92,7 @@ impl Solver {
                 steps.extend(once_with(|| Step { inference, depth, on_path: true, rating }));
             };
             if self.finder.next(&self.rules, &board, uniqueness, limit, take)? {
-                apply(&steps[steps.len() - 1].inference.effect, &mut board);
+                take_effect(&steps[steps.len() - 1].inference.effect, &mut board);
                 continue;
             }
             if self.solve.steps.len() > self.most_steps {
@@ -121,13 +121,14 @@ impl Solver {
     /// Takes a guess or a backtrack.
     fn record(&mut self, board: &mut Board, inference: Inference, depth: u8) {
         let rating = self.rules.scale().map(|_| Rating::STUCK);
-        apply(&inference.effect, board);
+        take_effect(&inference.effect, board);
         self.solve.steps.push(Step { inference, depth, on_path: true, rating });
     }
 }
 
+/// [`Effect::apply`], compiled for the processor.
 #[apply(hot)]
-fn apply(effect: &Effect, board: &mut Board) {
+pub fn take_effect(effect: &Effect, board: &mut Board) {
     effect.apply(board);
 }
 

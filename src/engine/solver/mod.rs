@@ -7,7 +7,7 @@ pub mod rule_set;
 mod tests;
 mod trace;
 
-pub use engine::Solver;
+pub use engine::{Solver, take_effect};
 pub use finder::{Finder, Found};
 pub use rule_set::{RuleSet, RuleSetError};
 pub use trace::{Outcome, Solve, Step};

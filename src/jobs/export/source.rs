@@ -1,6 +1,5 @@
 //! The puzzles to write: read on one thread, and made into records and bytes on the workers.
 
-use std::any::Any;
 use std::ops::ControlFlow;
 
 use super::{ExportOptions, Format};
@@ -71,37 +70,16 @@ struct Found {
 }
 
 /// Runs `feed` on a thread of its own, `prepare` on the workers and `consume` here, in order.
-pub fn in_order<T: Send + 'static, R: Send + 'static>(
+pub fn in_order<T: Send + 'static, R: Send>(
     context: &Context,
     feed: impl FnOnce(&mut dyn FnMut(T) -> Result<()>) -> Result<()> + Send + 'static,
     prepare: impl Fn(T) -> Result<R> + Sync,
     mut consume: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
-    fn unpacked<T: 'static>(parcel: Parcel) -> T {
-        *parcel.downcast().expect("it was packed here")
-    }
-    pass_parcels(
-        context,
-        Box::new(|send| feed(&mut |item| send(Box::new(item)))),
-        &|item| Ok(Box::new(prepare(unpacked(item))?)),
-        &mut |prepared| consume(unpacked(prepared)),
-    )
-}
-
-/// An item or a result of any type. A pipeline for each type would take seconds to compile.
-type Parcel = Box<dyn Any + Send>;
-type Take<'a> = &'a mut dyn FnMut(Parcel) -> Result<()>;
-
-fn pass_parcels(
-    context: &Context,
-    feed: Box<dyn FnOnce(Take) -> Result<()> + Send>,
-    prepare: &(dyn Fn(Parcel) -> Result<Parcel> + Sync),
-    consume: Take,
-) -> Result<()> {
-    let feed = |feeder: &mut Feeder<Parcel>| {
+    let feed = |feeder: &mut Feeder<T>| {
         feed(&mut |item| feeder.feed(item).continue_value().ok_or_else(Error::interrupted))
     };
-    let consume = |batch: Vec<Result<Parcel>>| {
+    let consume = |batch: Vec<Result<R>>| {
         context.check()?;
         batch.into_iter().try_for_each(|prepared| consume(prepared?))?;
         Ok(ControlFlow::Continue(()))
@@ -118,7 +96,7 @@ impl Source {
     }
 
     /// Gives `consume` what `prepare` makes of each batch of records, and counts the puzzles.
-    pub fn each_batch<R: Send + 'static>(
+    pub fn each_batch<R: Send>(
         mut self,
         options: &ExportOptions,
         context: &Context,

@@ -19,6 +19,7 @@ use rayon::ThreadPool;
 pub use self::inbox::Feeder;
 use self::inbox::Inbox;
 use self::outbox::Outbox;
+use crate::adapters::spares::Spares;
 use crate::context::TICK;
 use crate::engine::limit::Limit;
 use crate::{Context, Error};
@@ -80,17 +81,15 @@ impl Pipeline {
         let feed: Box<dyn FnOnce() -> Result<(), E> + Send> = Box::new(move || feed(&mut feeder));
         let (pool, mut flow) = (context.pool()?, Ok(ControlFlow::Continue(())));
         let feeding = thread::Builder::new().spawn(feed).map_err(Error::Io)?;
-        // A worker borrows a state that an earlier one has left.
-        let states = Mutex::new(Vec::new());
-        let work = || {
-            let left = lock(&states).pop();
-            let mut own = left.unwrap_or_else(&state);
-            take_turn(&inbox, &outbox, |item| apply(&mut own, item, inbox.limit()));
-            lock(&states).push(own);
+        let states = Spares::default();
+        let turn = |own: &mut S| {
+            take_turn(&inbox, &outbox, |item| apply(own, item, inbox.limit()));
+            Ok(())
         };
+        let work = || states.lend(|| Ok(state()), turn);
         let worker = || {
             // After a panic the consumer would wait for that result for ever.
-            outbox.report(catch_unwind(AssertUnwindSafe(work)).is_ok());
+            outbox.report(matches!(catch_unwind(AssertUnwindSafe(work)), Ok(Ok(()))));
             inbox.leave();
         };
         let dispatcher = || {
