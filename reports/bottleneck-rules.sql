@@ -3,8 +3,8 @@
 -- `percent_low` and `percent_high` bound Wilson's 95% interval.
 WITH counted AS (
   SELECT run, rule, count(*) AS k, sum(count(*)) OVER (PARTITION BY run) AS n,
-    round(avg(seq), 1) AS mean_seq,
-    round(avg(100.0 * (seq - 1) / steps), 1) AS mean_percent_done
+    round(avg(10 * seq)) / 10 AS mean_seq,
+    round(avg(1000.0 * (seq - 1) / steps)) / 10 AS mean_percent_done
   FROM bottlenecks
   JOIN solves USING (run, puzzle_id)
   GROUP BY run, rule

@@ -26,7 +26,8 @@ SELECT run,
   min(micros) FILTER (WHERE percent >= 90) AS p90,
   min(micros) FILTER (WHERE percent >= 99) AS p99,
   max(micros) AS slowest,
-  round(total(micros * solves) / sum(solves), 1) AS mean,
+  -- Versions of SQLite agree on a half only when they round to a whole number.
+  round(10 * total(micros * solves) / sum(solves)) / 10 AS mean,
   min(micros) FILTER (WHERE so_far >= k AND k > 0) AS median_low,
   min(micros) FILTER (WHERE so_far > n - k) AS median_high
 FROM ranked

@@ -46,6 +46,11 @@ fn every_file_is_listed_with_its_purpose_and_gives_rows() {
 #[ignore = "needs sqlite3"]
 fn every_file_gives_the_same_rows_in_the_sqlite3_shell() {
     let dir = library_with_a_copy();
+    // Times are the only values that differ from run to run. These have a mean of 57.55.
+    let writer = rusqlite::Connection::open(dir.path("puzzles.db")).unwrap();
+    writer.execute_batch("UPDATE solve_rows SET micros = 57 + (puzzle_id <= 44)").unwrap();
+    drop(writer);
+    assert!(rows(&dir, &["timing"]).starts_with("classic|80|57|57|58|58|58|58|58|57.6|"));
     // Versions of SQLite round a half differently, and print reals to different lengths.
     let agree = |ours: &str, theirs: &str| match (ours.parse::<f64>(), theirs.parse::<f64>()) {
         (Ok(a), Ok(b)) if ours.contains('.') => (a - b).abs() < 0.011,
