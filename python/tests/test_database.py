@@ -8,7 +8,6 @@ import re
 import signal
 import sqlite3
 import threading
-import time
 
 import pandas
 import polars
@@ -201,8 +200,8 @@ def test_ctrl_c_stops_a_call_and_the_next_one_works(db, call):
     # The timer's thread needs the GIL.
     # Python leaves Ctrl-C alone where it starts out ignored, as in the background.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         call(db)
     assert ninefold.rate(HARD).er == 7.6 and db.verify()["solves"] == 40
 
@@ -217,7 +216,6 @@ def test_stopping_one_call_leaves_another():
         stopped.wait(60)
 
     def stop(*_):
-        time.sleep(0.2)
         raise Enough
 
     other = threading.Thread(target=lambda: rated.extend(ninefold.rate_many(SAMPLE, progress=wait_for_the_other)))

@@ -82,7 +82,7 @@ def test_errors_are_specific():
     with pytest.raises(ninefold.InputError, match="more than one solution"):
         ninefold.rate("." * 81)
     with pytest.raises(ninefold.UnmetError):
-        ninefold.rate(SLOW, timeout=0.001)
+        ninefold.rate(SLOW, timeout=1e-9)
     with pytest.raises(ninefold.RequestError, match="`scale`: expected se, sukaku or exchange"):
         ninefold.rate(EASY, scale="hodoku")
     with pytest.raises(ninefold.RequestError, match="x-wing"):

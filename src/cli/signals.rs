@@ -43,7 +43,7 @@ mod unix {
     use std::io::{self, IsTerminal};
     use std::sync::Arc;
     use std::sync::atomic::{AtomicUsize, Ordering};
-    use std::time::{Duration, Instant};
+    use std::time::Duration;
 
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -91,10 +91,10 @@ mod unix {
             let first = signals.forever().next().unwrap_or(SIGINT);
             self.0.store(first as usize, Ordering::SeqCst);
             context.cancel();
-            let asked = Instant::now();
-            loop {
+            // Ticks are counted, so that an echo is still one if this thread is kept waiting.
+            for tick in 1.. {
                 std::thread::sleep(TICK);
-                let is_hurried = signals.pending().any(|n| n == SIGINT) && asked.elapsed() > ECHO;
+                let is_hurried = signals.pending().any(|n| n == SIGINT) && TICK * tick > ECHO;
                 let stdout = io::stdout();
                 if is_hurried
                     || poll(&mut [PollFd::new(&stdout, PollFlags::OUT)], Some(&STALL)) == Ok(0)

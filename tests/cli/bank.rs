@@ -172,10 +172,21 @@ fn a_dry_run_changes_nothing() {
 #[test]
 fn a_shortfall_names_the_level_and_leaves_the_collection() {
     let dir = Sandbox::new();
-    let plan = format!("{PLAN}\n[[level]]\nname = 'Cruel'\ncount = 2\nrating = 11.9");
-    let ran = bank(&dir, &plan, &["--timeout", "2"]).exits(1);
-    ran.says("plan.toml:17: the level \"Cruel\" falls short").says("found 0 of 2 puzzles");
-    assert_eq!(dir.sql("SELECT count(*), (SELECT count(*) FROM collections) FROM puzzles"), "10|0");
+    // The first try stores the other levels, so that the timeout can only strike the last.
+    for (wish, flags, end) in [
+        (
+            "clues = '70..75'\ntier = 'medium'\neffort = '..2'",
+            &[][..],
+            "50 searches came nowhere near",
+        ),
+        ("rating = 11.9", &["--timeout", "0.2"], "no more in 0.2 s"),
+    ] {
+        let plan = format!("{PLAN}\n[[level]]\nname = 'Cruel'\ncount = 2\n{wish}");
+        let ran = bank(&dir, &plan, flags).exits(1).says(end);
+        ran.says("plan.toml:17: the level \"Cruel\" falls short").says("found 0 of 2 puzzles");
+        let stored = "SELECT count(*), (SELECT count(*) FROM collections) FROM puzzles";
+        assert_eq!(dir.sql(stored), "10|0");
+    }
 }
 
 #[test]

@@ -9,8 +9,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use crate::sandbox::{EASY, Ran, Sandbox};
-use crate::solve::support::{assert_holds, content, imported, listing, many, sample, tamper};
+use crate::sandbox::{EASY, Ran, SLOW, Sandbox};
+use crate::solve::support::{
+    assert_holds, content, imported, listing, many, relabelled, sample, tamper,
+};
 
 const READERS: [&[&str]; 5] =
     [&["query", "SELECT count(*) FROM steps"], &["runs"], &["verify"], &["schema"], &["export"]];
@@ -23,7 +25,7 @@ const WRITERS: [&[&str]; 6] = [
     &["sources", "--delete", "in.txt"],
 ];
 
-/// Slow enough for a test to act while it runs.
+/// It takes the puzzles in order, and leaves a core to the test.
 const LONG_SOLVE: [&str; 5] = ["solve", "--rules", "se", "--threads", "1"];
 
 fn signal(child: &Child, name: &str) {
@@ -36,19 +38,14 @@ fn count(dir: &Sandbox, name: &str) -> usize {
     ran.success().stdout.lines().last().unwrap().parse().unwrap()
 }
 
-/// Starts a solve of many puzzles, and waits for its first commit.
+/// Starts a solve that would take many minutes, and waits for its first commit.
 fn solving() -> (Sandbox, Child) {
-    let dir = imported(&many(3000));
+    let dir = imported(&(many(200) + &relabelled(SLOW, 2800)));
     let mut child = dir.command(&LONG_SOLVE).spawn().unwrap();
-    wait_for_solves(&dir, &mut child, 0);
-    (dir, child)
-}
-
-/// Waits until a running solve has committed more than this many.
-fn wait_for_solves(dir: &Sandbox, child: &mut Child, solves: usize) {
-    while count(dir, "solves") <= solves {
+    while count(&dir, "solves") == 0 {
         assert!(child.try_wait().unwrap().is_none());
     }
+    (dir, child)
 }
 
 /// Signals a command later each time, until it gets to its end.

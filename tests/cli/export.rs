@@ -198,7 +198,9 @@ fn a_path_is_what_the_views_hold() {
         let stored: Vec<Value> = stored.lines().map(|step| step.parse().unwrap()).collect();
         assert_eq!(written, stored);
     }
-    tamper(&dir, "puzzles.db", "UPDATE step_rows SET candidates = '1x1' WHERE id = 9");
+    let damage = "UPDATE step_rows SET candidates = '1x1'
+        WHERE id = (SELECT step_base + 9 FROM solve_rows WHERE run_id = 1 AND puzzle_id = 1)";
+    tamper(&dir, "puzzles.db", damage);
     dir.run(&["export", "--with-path", "--run=classic", "--out=a.jsonl"])
         .exits(1)
         .says("cannot be read");

@@ -315,15 +315,21 @@ fn start_storing(dir: &Sandbox, args: &[&str]) -> std::process::Child {
 
 #[test]
 fn a_killed_run_goes_on_in_the_same_source_even_without_a_seed() {
-    let dir = Sandbox::new();
-    let args = ["generate", "-n", "12000", "--threads", "1", "--db", "puzzles.db"];
-    let mut child = start_storing(&dir, &args);
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let said = dir.run(&args).success().stderr;
+    let (mut dir, mut count) = (Sandbox::new(), 1000);
+    let flags = |count| format!("generate -n {count} --threads 1 --db puzzles.db");
+    loop {
+        let mut child = start_storing(&dir, &flags(count).split(' ').collect::<Vec<_>>());
+        child.kill().and(child.wait()).unwrap();
+        if crate::query::rows(&dir, &["SELECT complete FROM sources"]) == "0" {
+            break;
+        }
+        // It ended before the kill.
+        (dir, count) = (Sandbox::new(), 2 * count);
+    }
+    let said = dir.run(&flags(count).split(' ').collect::<Vec<_>>()).success().stderr;
     let seed = said.split_whitespace().last().unwrap();
     assert_eq!(dir.sql("SELECT path, complete FROM sources"), format!("generated-{seed}|1"));
-    let printed = generate(&dir, &format!("-n 12000 --seed {seed}")).success().stdout;
+    let printed = generate(&dir, &format!("-n {count} --seed {seed}")).success().stdout;
     let stored = "SELECT grid FROM entries JOIN puzzles ON id = puzzle_id ORDER BY ordinal";
     assert_eq!(dir.sql(stored), printed.trim_end());
     dir.run(&["verify"]).success();
@@ -380,7 +386,11 @@ fn uses_and_solvable_are_wishes_too() {
 #[test]
 fn an_unmet_rating_names_the_nearest_puzzle() {
     let dir = Sandbox::new();
-    let said = generate(&dir, "--rating 1.0 --clues 30 --seed 1 --timeout 1").exits(1).stderr;
+    let within = |seconds| format!("--rating 1.0 --clues 30 --seed 1 --timeout {seconds}");
+    let mut tries =
+        [0.3, 3.0, 60.0].into_iter().map(|time| generate(&dir, &within(time)).exits(1).stderr);
+    // There is a nearest puzzle once one attempt has had the time to end.
+    let said = tries.find(|said| said.contains("nearest")).unwrap();
     let (puzzle, rest) = said.split_once("The nearest puzzle, ").unwrap().1.split_at(81);
     let er = ninefold::rate(&puzzle.parse().unwrap()).unwrap().er;
     assert!(rest.starts_with(&format!(", is rated {er}")), "{said}");

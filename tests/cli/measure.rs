@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::sandbox::{EASY, HARD, NO_TIME, Sandbox};
 use crate::solve::support::{imported, sample};
 
 /// Needs one trial inside another.
@@ -40,7 +40,7 @@ fn with_no_name_the_cheap_measures_are_filled_and_the_rest_when_named() {
 #[test]
 fn a_timeout_leaves_a_measure_unknown_and_a_selection_leaves_the_others() {
     let dir = imported(&format!("{EASY}\n{DEEP}\n"));
-    dir.run(&["measure", "te-depth,minimal", "--where", "id = 2", "--timeout", "0.000001"])
+    dir.run(&["measure", "te-depth,minimal", "--where", "id = 2", "--timeout", NO_TIME])
         .success()
         .says("measured 0 puzzles; 1 ran out of time");
     assert_eq!(dir.sql("SELECT puzzle_id, te_depth, minimal FROM measures"), "2||1");

@@ -12,7 +12,7 @@ use std::path::Path;
 use quick_xml::events::Event;
 
 use crate::query::{csv_rows, files, rows, small_library, two_puzzles};
-use crate::sandbox::{EASY, HARD, Sandbox, project_file};
+use crate::sandbox::{EASY, HARD, NO_TIME, Sandbox, project_file};
 
 /// Each chart's name, and the names of its first panel's axes.
 const CHARTS: [(&str, &str, &str); 9] = [
@@ -285,7 +285,7 @@ fn timeouts_and_unfinished_runs_are_owned_up_to() {
     dir.write("hard.txt", HARD);
     dir.run(&["analyze", "easy.txt"]).success();
     dir.run(&["import", "hard.txt"]).success();
-    dir.run(&["solve", "--rules", "se", "--timeout", "0.000001"]);
+    dir.run(&["solve", "--rules", "se", "--timeout", NO_TIME]);
     let findings = findings(&report(&dir, &[]));
     for part in [
         "Of the 1 that it has tried so far",

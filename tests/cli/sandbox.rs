@@ -10,6 +10,11 @@ pub const EASY: &str =
 /// Rated 7.6, so `classic` has to guess.
 pub const HARD: &str =
     ".29...6....87...2........5...59..3...4..12..6...4.7.....6..9..1.....84...5.....6.";
+/// Rated 11.6, which takes a thousand times as long as most.
+pub const SLOW: &str =
+    "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1";
+/// A `--timeout` that has run out before any work begins.
+pub const NO_TIME: &str = "0.000000001";
 
 /// A file of the checkout.
 pub fn project_file(name: &str) -> String {

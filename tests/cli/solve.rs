@@ -4,10 +4,8 @@ mod reasons;
 mod selection;
 pub mod support;
 
-use crate::sandbox::{EASY, HARD, Sandbox, shared_file};
+use crate::sandbox::{EASY, HARD, NO_TIME, Sandbox, shared_file};
 use support::{assert_holds, content, imported, listing, sample, tamper};
-
-const NO_TIME: &str = "0.000000001";
 
 fn solved(puzzles: &str, args: &[&str]) -> Sandbox {
     let dir = imported(puzzles);

@@ -32,8 +32,9 @@ fn every_rule_set_passes() {
 #[test]
 fn one_altered_row_is_caught() {
     let dir = imported(&(sample(40) + EASY + "\n" + HARD + "\n" + &HARD[..80]));
-    dir.run(&["solve"]).success();
-    dir.run(&["solve", "--rules", "se"]).success();
+    // Steps and their kinds are numbered in the order in which the solves end.
+    dir.run(&["solve", "--threads=1"]).success();
+    dir.run(&["solve", "--threads=1", "--rules", "se"]).success();
     dir.run(&["solve", "--rules", "singles", "--record", "none"]).success();
     let other_digit = "candidates = substr(candidates, 1, 2) || (substr(candidates, 3, 1) % 9 + 1)";
     let hidden_single =

@@ -30,6 +30,9 @@ const CLIMBING_PATIENCE: Duration = Duration::from_secs(600);
 const IN_SIGHT: u8 = 10;
 /// A search is hopeless once it has found nothing, and this many attempts ended far from the target.
 const FAR_MISSES: u32 = 50;
+/// Results are looked for many times a second. In a longer gap than this the process was held up,
+/// as by Ctrl-Z, and did not search.
+const LONGEST_GAP: Duration = Duration::from_millis(500);
 
 /// An endless series of puzzles.
 pub struct Search {
@@ -66,7 +69,9 @@ pub struct Shortfall {
 
 /// How the search has gone since its latest puzzle.
 struct Drought {
-    since: Instant,
+    /// How long it has searched, up to `counted_at`.
+    length: Duration,
+    counted_at: Instant,
     nearest: Option<Miss>,
     far_misses: u32,
 }
@@ -95,7 +100,7 @@ impl Search {
             if std::mem::replace(&mut told, best) < best {
                 context.tell(Event::Status(&format!("best so far: ER {}", Rating(best))));
                 if self.timeout.is_none() {
-                    drought.since = Instant::now();
+                    drought.length = Duration::ZERO;
                 }
             }
             let is_climbing = self
@@ -129,7 +134,7 @@ impl Search {
                 self.timeout.unwrap_or(if is_climbing { CLIMBING_PATIENCE } else { PATIENCE });
             if taken > before {
                 drought = Drought::new();
-            } else if drought.since.elapsed() > patience {
+            } else if drought.length_at(Instant::now()) > patience {
                 gave_up = Some(Some(patience));
                 is_over = true;
             }
@@ -177,7 +182,12 @@ pub fn seed_for(name: &str, seed: u64) -> u64 {
 
 impl Drought {
     fn new() -> Self {
-        Self { since: Instant::now(), nearest: None, far_misses: 0 }
+        Self { length: Duration::ZERO, counted_at: Instant::now(), nearest: None, far_misses: 0 }
+    }
+
+    fn length_at(&mut self, now: Instant) -> Duration {
+        self.length += (now - std::mem::replace(&mut self.counted_at, now)).min(LONGEST_GAP);
+        self.length
     }
 
     fn note(&mut self, miss: Miss) {
@@ -204,5 +214,19 @@ impl fmt::Display for Shortfall {
             "The request may be impossible: widen it, or allow more time with {}",
             field("timeout")
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_in_which_the_process_is_suspended_uses_up_no_patience() {
+        let mut drought = Drought::new();
+        let start = drought.counted_at;
+        let lengths = [50, 100, 3_600_000, 3_600_050]
+            .map(|millis| drought.length_at(start + Duration::from_millis(millis)).as_millis());
+        assert_eq!(lengths, [50, 100, 600, 650]);
     }
 }

@@ -1,26 +1,27 @@
 //! Stopping when asked, and only then.
 
+use std::io::Read;
 use std::process::{Command, Stdio};
 
-use super::{LONG_SOLVE, count, signal, solving, stop_until_done, wait_for_solves};
+use super::{LONG_SOLVE, count, signal, solving, stop_until_done};
 use crate::sandbox::Ran;
 use crate::solve::support::{assert_holds, content, imported, listing, many, tamper};
 use crate::upgrade::fixture;
 
 #[test]
 fn a_hangup_that_is_to_be_ignored_stops_nothing() {
-    let dir = imported(&many(3000));
+    let dir = imported(&many(5));
+    let other = std::fs::File::create(dir.path("puzzles.db-lock")).unwrap();
+    other.lock().unwrap();
     let mut shell = Command::new("sh");
-    shell.args(["-c", "trap '' HUP; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_ninefold")]);
-    shell.args(LONG_SOLVE).current_dir(dir.path("")).stderr(Stdio::piped());
-    let mut child = shell.spawn().unwrap();
-    wait_for_solves(&dir, &mut child, 0);
+    shell.args(["-c", "trap '' HUP; exec \"$0\" solve", env!("CARGO_BIN_EXE_ninefold")]);
+    let mut child = shell.current_dir(dir.path("")).stderr(Stdio::piped()).spawn().unwrap();
+    // It says that it waits for the lock, by when it has chosen the signals to catch.
+    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     signal(&child, "HUP");
-    // A run that was told to stop would commit once more at most.
-    for _ in 0..3 {
-        wait_for_solves(&dir, &mut child, count(&dir, "solves"));
-    }
-    child.kill().and(child.wait()).unwrap();
+    drop(other);
+    Ran::from(child.wait_with_output().unwrap()).success();
+    assert_eq!(count(&dir, "solves"), 5);
 }
 
 /// GNU `timeout` signals the command, and then its whole group.

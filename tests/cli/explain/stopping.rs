@@ -3,11 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command};
 
-use crate::sandbox::{EASY, Ran, Sandbox};
-
-/// Rated 11.6, which takes long enough to be interrupted.
-const SLOW: &str =
-    "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1";
+use crate::sandbox::{EASY, Ran, SLOW, Sandbox};
 
 /// Asks once, while standard input stays open.
 fn interrupted(mut child: Child) -> Ran {
@@ -34,9 +30,17 @@ fn a_wait_for_standard_input_or_a_slow_solve_ends_and_leaves_no_file() {
         interrupted(reading(&dir, &args, ""))
             .dies_of("TERM")
             .says(&format!("{out} was not written"));
-        let mut solving = reading(&dir, &args, &format!("{SLOW}\n"));
-        solving.stdin = None;
-        interrupted(solving).dies_of("TERM").says("interrupted");
+        let stopped = loop {
+            let mut solving = reading(&dir, &args, &format!("{SLOW}\n"));
+            solving.stdin = None;
+            let ran = interrupted(solving);
+            // On a busy machine the signal may come too late to stop anything.
+            if ran.stderr.contains("error: ") {
+                break ran;
+            }
+            std::fs::remove_file(dir.path(out)).unwrap();
+        };
+        stopped.dies_of("TERM").says("interrupted");
     }
     assert_eq!(dir.path("").read_dir().unwrap().count(), 0);
 }

@@ -5,6 +5,16 @@ use std::process::Command;
 use super::{between, crowded, unescaped, words};
 use crate::browser::{Browser, Theme};
 use crate::query::small_library;
+use crate::sandbox::Sandbox;
+use crate::solve::support::tamper;
+
+/// Replaces the measured times, which decide where the labels of two charts stand.
+fn with_fixed_times(dir: Sandbox) -> Sandbox {
+    let times = "UPDATE solve_rows SET micros = run_id * steps * (1 + puzzle_id % 7);
+        UPDATE cost_rows SET nanos = tries * (20 + rule_id * rule_id * 37 % 4000)";
+    tamper(&dir, "puzzles.db", times);
+    dir
+}
 
 #[test]
 #[ignore = "needs chromium and firefox"]
@@ -12,6 +22,7 @@ fn nothing_is_cut_off_overlaps_or_vanishes_on_a_desktop_or_a_phone_and_dark_is_d
     for (dir, theme, paper) in
         [(small_library(), Theme::Dark, "22, 25, 29"), (crowded(), Theme::Light, "255, 255, 255")]
     {
+        let dir = with_fixed_times(dir);
         dir.run(&["report"]).success();
         let charts = dir.read("puzzles-report/index.html").matches("<figure>").count();
         for browser in Browser::ALL {
@@ -27,7 +38,7 @@ fn nothing_is_cut_off_overlaps_or_vanishes_on_a_desktop_or_a_phone_and_dark_is_d
 #[test]
 #[ignore = "needs chromium and pdftotext"]
 fn in_print_findings_stay_with_their_chart_and_every_table_keeps_its_last_column() {
-    let dir = small_library();
+    let dir = with_fixed_times(small_library());
     let long = format!("{}.txt", "a-file-with-a-long-name-".repeat(6));
     dir.write(&long, dir.read("b.csv") + "\n");
     dir.run(&["import", &long]).success();

@@ -5,7 +5,7 @@
 
 use super::{between, chart, findings, has, report, section, words};
 use crate::query::small_library;
-use crate::sandbox::{Sandbox, project_file};
+use crate::sandbox::{NO_TIME, Sandbox, project_file};
 
 fn opening(page: &str) -> String {
     words(between(page, "<div id=\"sources\">", "<p class=\"note\">")[0])
@@ -50,7 +50,7 @@ fn timeouts_are_lower_bounds_and_never_turn_the_verdict_round() {
     dir.write("harder.txt", [&grids[..8], &grids[130..160]].concat().join("\n"));
     dir.run(&["import", "middling.txt", "harder.txt"]).success();
     dir.run(&["solve", "--rules", "se", "--where", "id <= 38"]).success();
-    dir.run(&["solve", "--rules", "se", "--timeout", "0.000001"]);
+    dir.run(&["solve", "--rules", "se", "--timeout", NO_TIME]);
     assert_eq!(dir.sql("SELECT count(*) FROM solves WHERE outcome = 'timeout'"), "30");
 
     let page = report(&dir, &["--by", "source"]);

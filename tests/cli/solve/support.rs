@@ -55,6 +55,11 @@ pub fn sample(step: usize) -> String {
 
 /// `count` distinct puzzles: the sample over and over, with its digits relabelled.
 pub fn many(count: usize) -> String {
+    relabelled(&sample(1), count)
+}
+
+/// `count` distinct puzzles: these over and over, with their digits relabelled.
+pub fn relabelled(puzzles: &str, count: usize) -> String {
     let mut random = fastrand::Rng::with_seed(9);
     let mut seen = std::collections::HashSet::new();
     let relabel = |puzzle: &str| {
@@ -63,7 +68,7 @@ pub fn many(count: usize) -> String {
         let label = |c: char| c.to_digit(10).map_or(c, |d| digits[d as usize - 1].into());
         puzzle.chars().map(label).chain(['\n']).collect::<String>()
     };
-    sample(1).lines().cycle().map(relabel).filter(|p| seen.insert(p.clone())).take(count).collect()
+    puzzles.lines().cycle().map(relabel).filter(|p| seen.insert(p.clone())).take(count).collect()
 }
 
 /// A sandbox whose `puzzles.db` holds these puzzles, read from `in.txt`.
