@@ -1,6 +1,7 @@
 //! Reading the files that people have. `tests/formats/README.md` gives each sample's outcome.
 
 mod shapes;
+mod wild;
 
 use std::fs;
 use std::io::{Cursor, Write};

@@ -41,7 +41,7 @@ impl Stamp {
 #[derive(Default)]
 pub struct Watch {
     /// The file, and how it was when it was hashed.
-    hashed: Option<(File, Stamp)>,
+    hashed: OnceCell<(File, Stamp)>,
     trouble: OnceCell<String>,
     packed: Cell<u64>,
     unpacked: Cell<u64>,
@@ -49,8 +49,8 @@ pub struct Watch {
 
 impl Watch {
     /// Watches a file that must stay as it was.
-    pub fn over(file: File, stamp: Stamp) -> Self {
-        Self { hashed: Some((file, stamp)), ..Self::default() }
+    pub fn over(&self, file: &File, stamp: &Stamp) -> io::Result<()> {
+        self.system(file.try_clone()).map(|file| drop(self.hashed.set((file, stamp.clone()))))
     }
 
     /// The first failure of the system, if there has been one.
@@ -69,7 +69,7 @@ impl Watch {
 
     /// Fails if the file is no longer what was hashed.
     pub fn check(&self) -> io::Result<()> {
-        match &self.hashed {
+        match self.hashed.get() {
             Some((file, stamp)) if Stamp::of(&self.system(file.metadata())?) != *stamp => {
                 self.system(Err(io::Error::other("the file changed while it was being read")))
             }
@@ -80,21 +80,12 @@ impl Watch {
     /// Copies `bytes` to the file that `create` makes in the temporary folder.
     pub fn spool<F: Write + Seek>(
         &self,
-        mut bytes: impl Read,
+        bytes: impl Read,
         create: impl FnOnce() -> io::Result<F>,
     ) -> io::Result<F> {
         let mut file = self.system(create().map_err(in_temporary_folder))?;
-        let mut chunk = vec![0; START];
-        loop {
-            match bytes.read(&mut chunk) {
-                Ok(0) => return self.system(file.rewind()).map(|()| file),
-                Ok(count) => {
-                    self.system(file.write_all(&chunk[..count]).map_err(in_temporary_folder))?;
-                }
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-        }
+        each_chunk(bytes, |chunk| self.system(file.write_all(chunk).map_err(in_temporary_folder)))?;
+        self.system(file.rewind()).map(|()| file)
     }
 
     /// Counts bytes of the source.
@@ -146,6 +137,22 @@ impl<R: Read> Read for Watched<'_, R> {
 impl<R: Seek> Seek for Watched<'_, R> {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
         self.0.seek(to)
+    }
+}
+
+/// Hands `take` all the bytes, a piece at a time.
+pub fn each_chunk(
+    mut bytes: impl Read,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut chunk = vec![0; START];
+    loop {
+        match bytes.read(&mut chunk) {
+            Ok(0) => return Ok(()),
+            Ok(count) => take(&chunk[..count])?,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
     }
 }
 

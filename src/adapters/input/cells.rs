@@ -208,6 +208,9 @@ fn grid_of(text: &str, value: impl Fn(char) -> Option<u8>) -> Grid {
 
 fn digits(signs: &[Sign], text: &str) -> Reading {
     let mut cells = Cells::from(grid_of(text, |c| Some(c.to_digit(10)? as u8)));
+    if signs.iter().all(|sign| matches!(sign, Sign::Char(_))) {
+        return Ok(cells);
+    }
     let mut marks = [Digits::ALL; 81];
     for (cell, &sign) in Cell::all().zip(signs) {
         marks[cell.index()] = match sign {
@@ -233,11 +236,8 @@ fn digits(signs: &[Sign], text: &str) -> Reading {
     // digit that a peer still has is then only a last candidate.
     if cells.entered.is_some() {
         for cell in Cell::all() {
-            let is_held = |digit| {
-                cell.peers().iter().any(|peer| {
-                    is_open(&signs[peer.index()]) && marks[peer.index()].contains(digit)
-                })
-            };
+            let open = || cell.peers().iter().map(Cell::index).filter(|&at| is_open(&signs[at]));
+            let is_held = |digit| open().any(|at| marks[at].contains(digit));
             cells.grid.set(cell, cells.grid.get(cell).filter(|&digit| !is_held(digit)));
         }
     }
@@ -272,13 +272,10 @@ fn value_in(alphabet: &str, symbol: char) -> Option<u8> {
 
 fn pencil_marks(text: &str) -> Reading {
     let marks = every_mark(text).ok_or(CellError::Length(729))?;
-    let mut grid = Grid::EMPTY;
-    for (cell, marks) in Cell::all().zip(*marks) {
-        if marks.is_empty() {
-            return Err(CellError::NoCandidate(cell));
-        }
-        grid.set(cell, marks.only());
+    if let Some(cell) = Cell::all().find(|cell| marks[cell.index()].is_empty()) {
+        return Err(CellError::NoCandidate(cell));
     }
+    let grid = Grid::from_values(marks.map(|marks| marks.only().map_or(0, Digit::get)));
     Ok(Cells { marks: Some(marks), ..grid.into() })
 }
 

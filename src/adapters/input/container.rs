@@ -129,7 +129,7 @@ impl Unpacker<'_> {
         match (kind, path) {
             (Kind::Zip, _) => self.zip(file, bytes, out),
             (Kind::Xls, _) => workbook::read(file, Format::Xls, self.content, out),
-            (Kind::Parquet, _) => parquet::read(file, &mut |sheet| self.content.sheet(sheet, out)),
+            (Kind::Parquet, _) => parquet::read(file, self.content, out),
             (Kind::Sqlite, Some(path)) => sqlite::read(path, self.content, out),
             (Kind::Gzip, _) => {
                 match self.check(Gunzip::new(BufReader::new(&mut *bytes)), out) {
@@ -154,7 +154,7 @@ impl Unpacker<'_> {
             Kind::Gzip => self
                 .deeper()?
                 .stream(&mut Unpacked(Gunzip::new(BufReader::new(whole)), self.watch), out),
-            Kind::Numpy => numpy::read(&mut whole, &mut |sheet| self.content.sheet(sheet, out)),
+            Kind::Numpy => numpy::read(&mut whole, self.content, out),
             Kind::Sqlite => {
                 sqlite::read(self.watch.spool(whole, NamedTempFile::new)?.path(), self.content, out)
             }
@@ -189,7 +189,13 @@ impl Unpacker<'_> {
     }
 
     fn zip(self, file: &File, bytes: &mut dyn Seekable, out: &mut Emitter) -> Flow {
-        let mut archive = open_zip(bytes)?;
+        let mut archive = ZipArchive::new(BufReader::new(bytes)).map_err(|error| {
+            Halt::Damaged(format!("the zip archive ends early or is damaged ({error})"))
+        })?;
+        // Members that share their bytes would escape the limit of expansion.
+        if archive.has_overlapping_entries().unwrap_or(false) {
+            return Err(Halt::file(OVERLAP));
+        }
         let has = |name| archive.index_for_name(name).is_some();
         let mut format =
             WORKBOOKS.into_iter().find(|&(name, _)| has(name)).map(|(_, format)| format);
@@ -200,9 +206,8 @@ impl Unpacker<'_> {
         let _ =
             archive.by_name("mimetype").map(|member| member.take(100).read_to_string(&mut kind));
         format = format.or(kind.contains("spreadsheet").then_some(Format::Ods));
-        let format = format.ok_or(Halt::Barren(
-            "not text, but an office document; save it as CSV or text".into(),
-        ))?;
+        let office = "not text, but an office document; save it as CSV or text";
+        let format = format.ok_or(Halt::Barren(office.into()))?;
         for index in 0..archive.len() {
             self.check(archive.by_index(index).map_err(cannot_unpack)?, out)?;
         }
@@ -255,19 +260,6 @@ impl Unpacker<'_> {
         }
         Ok(())
     }
-}
-
-type Zip<'a> = ZipArchive<BufReader<&'a mut dyn Seekable>>;
-
-fn open_zip(bytes: &mut dyn Seekable) -> Flow<Zip<'_>> {
-    let mut archive = ZipArchive::new(BufReader::new(bytes)).map_err(|error| {
-        Halt::Damaged(format!("the zip archive ends early or is damaged ({error})"))
-    })?;
-    // Members that share their bytes would escape the limit of expansion.
-    if archive.has_overlapping_entries().unwrap_or(false) {
-        return Err(Halt::file(OVERLAP));
-    }
-    Ok(archive)
 }
 
 fn cannot_unpack(error: zip::result::ZipError) -> Halt {

@@ -8,7 +8,6 @@ use super::bytes::Watch;
 use super::cells::LAYOUTS;
 use super::fields;
 use super::item::{Entry, Fault, Item, Place, Scope, Sink};
-use crate::engine::prose::counted;
 
 /// Why reading does not go on.
 #[derive(Debug)]
@@ -33,11 +32,6 @@ impl Halt {
     /// A fault of the whole file.
     pub fn file(message: impl ToString) -> Self {
         Self::Refused { line: None, message: message.to_string() }
-    }
-
-    /// The fault of a file that is given up after `count` lines, rows or values with no grid.
-    pub fn none_in(count: usize, unit: &str) -> Self {
-        Self::Barren(format!("no puzzles found in {}{}", counted(count as u64, unit), Self::REST))
     }
 
     /// A fault on one line that makes the rest unreadable.
@@ -113,10 +107,8 @@ impl<'s> Emitter<'s> {
             let (read, format) = (read(out), std::mem::take(&mut out.format));
             if out.ordinal == before {
                 let seen = if format.is_empty() { "an archive" } else { format };
-                return read.and(Err(Halt::Barren(format!(
-                    "{} in {seen}; {LAYOUTS} read",
-                    Self::NOTHING
-                ))));
+                let message = format!("{} in {seen}; {LAYOUTS} read", Self::NOTHING);
+                return read.and(Err(Halt::Barren(message)));
             } else if !format.is_empty() {
                 out.sink.read_as(format);
             }

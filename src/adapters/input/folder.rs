@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
 use super::bytes::{is_hidden, with_suffix};
 use super::emit::Emitter;
 use super::item::{Item, Scope, Sink};
@@ -52,13 +54,9 @@ impl OwnFiles<'_> {
             walk.seen.clear();
             let mut files = Vec::new();
             walk.folder(path, &[], &mut files)?;
-            if files.is_empty() {
-                if (self.of_report)(path).is_empty() {
-                    return Err(Error::Input(format!(
-                        "{}: no files in this folder",
-                        path.display()
-                    )));
-                }
+            if files.is_empty() && (self.of_report)(path).is_empty() {
+                return Err(Error::Input(format!("{}: no files in this folder", path.display())));
+            } else if files.is_empty() {
                 found.push(Source::refused(path, "a ninefold report, which is not read"));
             }
             found.extend(without_barren(files, context)?);
@@ -71,21 +69,19 @@ impl OwnFiles<'_> {
         let is_database = |path: &Path| self.database.is_some_and(|ours| is_same_file(ours, path));
         let real = if path.is_symlink() { path.canonicalize().ok()? } else { path.into() };
         let name = real.file_name()?.to_string_lossy();
-        let companion = COMPANIONS.iter().find_map(|&end| Some((name.strip_suffix(end)?, end)));
-        if let Some((stem, end)) = companion {
-            let database = real.with_file_name(stem);
+        let companion = |&end: &&str| {
+            let database = real.with_file_name(name.strip_suffix(end)?);
             let is_ours =
                 self.database.is_some_and(|db| is_same_file(&with_suffix(db, end), &real));
-            let is_ours = is_ours || is_database(&database);
-            if let Some(owner) =
-                is_ours.then_some(Owner::Ninefold).or_else(|| sqlite::owner(&database))
-            {
-                return Some(owner);
+            if is_ours || is_database(&database) {
+                Some(Owner::Ninefold)
+            } else {
+                sqlite::owner(&database)
             }
-        }
-        let is_ours =
-            file.is_file() && (is_database(path) || sqlite::owner(path) == Some(Owner::Ninefold));
-        is_ours.then_some(Owner::Ninefold)
+        };
+        let is_ours = || is_database(path) || sqlite::owner(path) == Some(Owner::Ninefold);
+        let own = || (file.is_file() && is_ours()).then_some(Owner::Ninefold);
+        COMPANIONS.iter().find_map(companion).or_else(own)
     }
 }
 
@@ -148,16 +144,8 @@ impl Walk<'_> {
 /// The column and the value in a folder's name such as `difficulty=easy`, as Spark and Hive write it.
 fn partition(folder: &Path) -> Option<(String, String)> {
     let (name, value) = folder.file_name()?.to_str()?.split_once('=')?;
-    let mut parts = value.split('%');
-    let mut bytes = parts.next()?.as_bytes().to_vec();
-    for part in parts {
-        let code =
-            part.split_at_checked(2).and_then(|(code, rest)| Some((hex::decode(code).ok()?, rest)));
-        let (code, rest) = code.unwrap_or((b"%".into(), part));
-        bytes.extend(code.into_iter().chain(rest.bytes()));
-    }
-    (value != "__HIVE_DEFAULT_PARTITION__")
-        .then(|| (name.into(), String::from_utf8_lossy(&bytes).into()))
+    let value = percent_decode_str(value).decode_utf8_lossy();
+    (value != "__HIVE_DEFAULT_PARTITION__").then(|| (name.into(), value.into()))
 }
 
 /// Whether a file is a picture, or a page that ninefold drew.

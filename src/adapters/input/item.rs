@@ -8,6 +8,7 @@ use super::fields;
 use crate::engine::board::{
     Board, Digit, Digits, Grid, Puzzle, PuzzleError, Solutions, solutions_from,
 };
+use crate::engine::prose::counted;
 use crate::{Context, Event};
 
 /// How many characters of a faulty line are kept.
@@ -175,31 +176,22 @@ impl Entry {
 
     /// The fault of a grid that does not have exactly one solution.
     pub fn fault(&self, error: PuzzleError) -> Fault {
-        let message = match (error, self.grid.clues()) {
-            (PuzzleError::MultipleSolutions, _) if self.marks.is_some() => {
-                match solutions_from(&self.board()) {
-                    Solutions::One(_) => format!(
-                        "the filled cells alone have {error}; with its pencil marks it has one, \
-                         and `rate` rates it"
-                    ),
-                    _ => error.to_string(),
-                }
-            }
-            (PuzzleError::MultipleSolutions, 0) => format!("no givens, so {error}"),
-            (PuzzleError::MultipleSolutions, 1) => format!("only 1 given, so {error}"),
-            (PuzzleError::MultipleSolutions, clues @ ..17) => {
-                format!("only {clues} givens, so {error}")
-            }
-            _ => error.to_string(),
+        let is_settled = || matches!(solutions_from(&self.board()), Solutions::One(_));
+        let message = match self.grid.clues() {
+            _ if error != PuzzleError::MultipleSolutions => error.to_string(),
+            _ if self.marks.is_some() && is_settled() => format!(
+                "the filled cells alone have {error}; with its pencil marks it has one, and `rate` rates it"
+            ),
+            clues if clues >= 17 || self.marks.is_some() => error.to_string(),
+            0 => format!("no givens, so {error}"),
+            clues => format!("only {}, so {error}", counted(clues as u64, "given")),
         };
         let message = in_item(message, self.item);
-        let text = self.text.as_deref().map_or_else(|| self.grid.to_string(), shortened);
+        let text = self.text.clone().unwrap_or_else(|| self.grid.to_string().into());
         Fault {
             reason: error.reason(),
-            message,
-            text,
             fields: self.fields.clone(),
-            scope: Scope::Item,
+            ..Fault::format(message, &text)
         }
     }
 
@@ -219,9 +211,6 @@ impl Fault {
     /// is the last item of its source, and another try may get further.
     pub const SYSTEM: &str = "system";
 
-    /// The reason of several puzzles in a text that stands for one.
-    pub const SEVERAL: &str = "several";
-
     /// Tells the observer of this fault at `place` in the source called `source`.
     pub fn tell(&self, context: &Context, source: &str, place: &Place) {
         let (place, Self { reason, message, .. }) = (&place.label(source), self);
@@ -230,7 +219,9 @@ impl Fault {
 
     /// Text that is not a grid.
     pub(super) fn format(message: impl ToString, text: &str) -> Self {
-        let (message, text) = (message.to_string(), shortened(text));
+        // SQLite's text functions stop at a NUL.
+        let text = text.chars().take(KEPT_TEXT).collect::<String>().replace('\0', "\u{fffd}");
+        let message = message.to_string();
         Self { reason: "format", message, text, fields: None, scope: Scope::Item }
     }
 }
@@ -238,9 +229,4 @@ impl Fault {
 /// A cause, with the place of its puzzle among those of its line.
 pub(super) fn in_item(cause: impl ToString, item: Option<usize>) -> String {
     cause.to_string() + &item.map(|item| format!(" (item {item})")).unwrap_or_default()
-}
-
-fn shortened(text: &str) -> String {
-    // SQLite's text functions stop at a NUL.
-    text.chars().take(KEPT_TEXT).map(|c| if c == '\0' { '\u{fffd}' } else { c }).collect()
 }

@@ -41,6 +41,12 @@ pub fn has_puzzle(text: &str) -> bool {
     spans(text).iter().any(|span| is_puzzle(&span.reading))
 }
 
+/// Whether a text lists cells as `(1, 2, 5)`, whose digits could pass for the cells themselves.
+pub fn has_triples(text: &str) -> bool {
+    let is_triple = |tuple: &&str| tuple.split(',').map(|it| it.trim().len()).eq([1; 3]);
+    text.contains('(') && text.split(['(', ')']).filter(is_triple).count() >= 12
+}
+
 /// The grid that is all of a value.
 pub fn whole_value(text: &str) -> Option<Cells> {
     // A spreadsheet keeps `'123` and `="123"` as text.
@@ -80,9 +86,14 @@ pub fn spans(text: &str) -> Vec<Span> {
         return found;
     }
     let mut rare = if text.len() < FEWEST_CELLS { Vec::new() } else { grouped(text) };
-    if !has_puzzle && !rare.iter().any(|span| span.reading.is_ok()) {
+    if !has_puzzle
+        && text.len() >= FEWEST_IN_A_WORD
+        && !rare.iter().any(|span| span.reading.is_ok())
+    {
+        // The spaces before an indented solution are no blanks.
+        let is_solved = found.iter().any(|span| span.reading.is_ok());
         let other = coded(text)
-            .or_else(|| spaced_span(text))
+            .or_else(|| spaced_span(text).filter(|it| !is_solved || it.reading.is_ok()))
             .or_else(|| punctuated(text).filter(|it| rare.is_empty() || it.reading.is_ok()));
         rare = other.map_or(rare, |span| vec![span]);
     }
@@ -110,17 +121,13 @@ pub fn is_spreadsheet_number(text: &str) -> bool {
 pub fn word(text: &str) -> Option<Reading> {
     if let Some(grid) = cells::plain(text.as_bytes()) {
         return Some(Ok(grid.into()));
-    }
-    if text.len() < 16 {
+    } else if text.len() < 16 {
         return None;
     }
     let mut signs = cells::signs(text);
     // A character that is also a blank may divide the rows.
-    if signs.len() == 89
-        && (9..89)
-            .step_by(10)
-            .all(|at| signs[at] == signs[9] && signs[9].is_blank() && signs[9] != Sign::Char('0'))
-    {
+    let divides = |mark: Sign| signs[9..].iter().step_by(10).all(|&sign| sign == mark);
+    if signs.len() == 89 && signs[9].is_blank() && signs[9].char() != '0' && divides(signs[9]) {
         signs = signs.chunks(10).flat_map(|row| &row[..9]).copied().collect();
     }
     Some(cells::read(&signs)).filter(|reading| reading.is_ok() || is_attempt(&signs))
@@ -176,12 +183,12 @@ fn is_in_word(c: char) -> bool {
 }
 
 /// The longest stretches of characters that pass `is_inside`. A `+` belongs to the digit after it,
-/// unless such signs cut the text into the rows of a grid.
+/// unless such signs cut the text into the rows of a grid. An escape such as `\n` is a space.
 pub fn words(text: &str, is_inside: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
     let joins_rows =
         text.matches('+').count() == 8 && text.split('+').skip(1).take(7).all(|row| row.len() == 9);
     let is_inside = move |&(at, c): &(usize, char)| {
-        is_inside(c)
+        is_inside(c) && !(matches!(c, 'n' | 'r' | 't') && text[..at].ends_with('\\'))
             || c == '+' && !joins_rows && text[at + 1..].starts_with(|c| matches!(c, '1'..='9'))
     };
     let mut chars = text.char_indices();

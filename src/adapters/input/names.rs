@@ -16,6 +16,8 @@ pub enum Role {
     Value,
     /// Whether a cell's digit is a given.
     Given,
+    /// Whether it is none.
+    Editable,
     Other,
 }
 
@@ -36,9 +38,9 @@ pub fn role(name: &str) -> Role {
         "solution" | "solutions" | "answer" | "answers" | "solved" => Role::Solution,
         "moves" | "move" | "steps" | "step" | "seq" | "history" | "actions" | "placements"
         | "remove" | "removals" | "eliminations" | "command_stack" => Role::Steps,
-        "given" | "is_given" | "isgiven" | "fixed" | "is_fixed" | "isfixed" | "is_clue" => {
-            Role::Given
-        }
+        "given" | "is_given" | "isgiven" | "fixed" | "is_fixed" | "isfixed" | "is_clue"
+        | "readonly" | "locked" | "frozen" => Role::Given,
+        "editable" | "is_editable" | "iseditable" => Role::Editable,
         "value" | "val" | "v" | "digit" | "d" | "number" | "num" | "n" | "clue" | "cell_value" => {
             Role::Value
         }
@@ -60,6 +62,12 @@ pub fn is_puzzle(name: &str) -> bool {
 
 pub fn is_solution(name: &str) -> bool {
     role(name) == Role::Solution
+}
+
+/// Whether a row with this label sums up those above it.
+pub fn is_sum(label: &str) -> bool {
+    let sums = ["total", "totals", "grand total", "sum", "average", "mean"];
+    sums.iter().any(|sum| sum.eq_ignore_ascii_case(label.trim_end_matches(':')))
 }
 
 /// Whether a cell's record may name its puzzle under this name.

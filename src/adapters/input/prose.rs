@@ -70,14 +70,14 @@ pub fn is_fence(line: &str) -> bool {
         || ["[code]", "[/code]", "<pre>", "</pre>"].iter().any(|tag| tag.eq_ignore_ascii_case(line))
 }
 
-/// Whether a line shows that it is in source code or markup: it opens a list or a long string, or is a tag.
+/// Whether a line shows that it is in source code or markup: it opens a list, a long string or a script, or is a tag.
 pub fn is_code(line: &str) -> bool {
     let line = line.trim();
     let opens = ["[", "{", "(", "`", "\"\"\"", "'''", "\"\"\"\\", ": |"]
         .iter()
         .any(|end| line.ends_with(end));
     let is_tag = line.starts_with('<') && line.ends_with('>');
-    !is_comment(line) && (opens || is_tag || line.starts_with("[["))
+    !is_comment(line) && (opens || is_tag || line.starts_with("[[")) || line.starts_with("#!/")
 }
 
 /// Whether an item of YAML, TOML or source code starts or ends with this text.

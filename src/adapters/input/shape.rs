@@ -14,6 +14,9 @@ use super::{likeness, lines, prose, single, tree, value};
 /// How many bytes may pass before the first grid. A file with none by then is text.
 const REACH: usize = 1 << 20;
 
+/// The keys of which one comes early in a Jupyter notebook.
+const NOTEBOOK: [&str; 2] = ["\"cell_type\":", "\"nbformat\":"];
+
 enum Shape {
     Text,
     /// With this delimiter.
@@ -38,10 +41,8 @@ impl Content for ReadOptions {
                 Shape::Text => {}
                 Shape::Sheet(delimiter) => {
                     resolver.out.format = "a sheet (CSV)";
-                    return sheet::find(
-                        Sheet { names: None, rows: &mut Csv::rows(text, delimiter) },
-                        resolver,
-                    );
+                    let rows = &mut Csv::rows(text, delimiter);
+                    return sheet::find(Sheet { names: None, rows }, resolver);
                 }
                 Shape::Json(titles) => {
                     resolver.out.format = "a tree (JSON)";
@@ -70,9 +71,8 @@ impl Content for ReadOptions {
             // Text does not show a grid that has a node for each cell.
             let is_unread = rest == Some(true) && items > 0 && text.offset() > start + 200;
             if is_unread && resolver.items == items {
-                resolver
-                    .out
-                    .skipped(line, "an error of syntax; no puzzle is found after it".into())?;
+                let message = "an error of syntax; no puzzle is found after it";
+                resolver.out.skipped(line, message.into())?;
             }
             Ok(())
         })
@@ -93,7 +93,11 @@ fn decide(text: &mut Text, options: &ReadOptions, out: &mut Emitter) -> Flow<Sha
         let (start, Some(line)) = (offset, text.peek_bytes(offset)) else { break };
         offset += line.len() + 1;
         let line = prose::clean(&String::from_utf8_lossy(line));
-        if above.is_empty() && tree::json::starts(&line)
+        // A notebook is JSON, but has a line of code or prose on each of its own.
+        let is_notebook = |it: &str| NOTEBOOK.iter().any(|key| it.contains(key)).then_some(());
+        if line == "{" && text.look_ahead(64, is_notebook).is_some() {
+            break;
+        } else if above.is_empty() && tree::json::starts(&line)
             || line.starts_with("{\"") && tree::json::is_whole(&line)
         {
             return Ok(Shape::Json(number));

@@ -30,7 +30,8 @@ impl Sign {
         let whole =
             field.split_once('.').filter(|&(it, rest)| is_zero(rest) && it.parse::<i8>().is_ok());
         match whole.map_or(field, |(whole, _)| whole).as_bytes() {
-            b"" | b"-1" | b"None" | b"null" | b"nil" | b"nan" | b"NaN" => Some(Self::BLANK),
+            b"" | b"-1" | b"None" | b"null" | b"nil" | b"NULL" | b"undefined" => Some(Self::BLANK),
+            b"nan" | b"NaN" | b"np.nan" | b"NA" => Some(Self::BLANK),
             &[digit @ b'0'..=b'9'] => Some(Self::Char(digit.into())),
             &[b'+' | b'u', digit] => Digit::new(digit.wrapping_sub(b'0')).map(Self::Entered),
             &[tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
@@ -40,9 +41,10 @@ impl Sign {
         }
     }
 
-    /// As [`Sign::of`], or else a word of pencil marks, which may have markers as in `*358` or `35-8`.
+    /// As [`Sign::of`], or else pencil marks: a list, or a word that may have markers as in `*358` or `35-8`.
     pub fn or_marks(word: &str) -> Option<Self> {
-        Self::of(word).or_else(|| marks_in(word.trim()).map(Self::Marks))
+        let list = word.trim().strip_prefix(['[', '{']).map(|list| list.replace([',', ' '], ""));
+        Self::of(word).or_else(|| marks_in(list.as_deref().unwrap_or(word.trim())).map(Self::Marks))
     }
 
     /// Its candidates, if it can be a cell among pencil marks.
@@ -100,10 +102,12 @@ pub fn is_cell(c: char) -> bool {
 /// A sign for each character, but one for a player's digit and its mark, and for pencil marks in braces.
 pub fn signs(text: &str) -> Vec<Sign> {
     let (mut signs, mut chars) = (Vec::with_capacity(text.len()), text.chars());
+    // A `+` that stands for the blanks marks no digit.
+    let has_marks = !text.contains("++");
     while let Some(c) = chars.next() {
         let rest = chars.as_str();
         let (sign, length) = match (c, rest.as_bytes()) {
-            ('+' | 'u', [digit, ..]) => {
+            ('+' | 'u', [digit, ..]) if has_marks => {
                 (Digit::new(digit.wrapping_sub(b'0')).map(Sign::Entered), 1)
             }
             ('{' | '[' | '(', bytes) => {

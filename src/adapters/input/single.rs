@@ -43,27 +43,17 @@ pub fn entry(text: &str) -> Result<Entry, Fault> {
 
 /// The last grid in a text, in any layout, whatever its digits. `None` if that one is damaged.
 pub fn last_grid(text: &str) -> Option<Grid> {
-    let last = |text: &str| lines::grids_in(text).pop();
+    let last = |text: &str| Some(lines::grids_in(text).pop()?.ok()?.grid);
     // In prose, stars may be emphasis and a dot a full stop.
-    let bare = || {
-        let words = text.split_inclusive(char::is_whitespace).map(|word| word.replace("**", ""));
-        let is_stopped = |word: &str| {
-            word.trim_end().len() >= 82
-                && word.trim_end().ends_with('.')
-                && word.matches('.').count() == 1
-        };
-        words
-            .map(|word| if is_stopped(&word) { word.replace('.', "") } else { word })
-            .collect::<String>()
+    let is_bold = text.contains("**") && text.matches('*').count() < 17;
+    let bare = |word: &str| {
+        let word = word.replace("**", "");
+        let stop = word.find('.').filter(|&at| at >= 81 && at + 1 == word.trim_end().len());
+        if stop.is_some() { word.replace('.', "") } else { word }
     };
-    usual_last_grid(text).or_else(|| {
-        let first = if text.contains("**") && text.matches('*').count() < 17 {
-            None
-        } else {
-            last(text)?.ok()
-        };
-        Some(first.or_else(|| last(&bare())?.ok())?.grid)
-    })
+    usual_last_grid(text)
+        .or_else(|| if is_bold { None } else { last(text) })
+        .or_else(|| last(&text.split_inclusive(char::is_whitespace).map(bare).collect::<String>()))
 }
 
 /// The last grid if it is a word, or nine plain rows, with only prose below it.
@@ -145,12 +135,9 @@ fn removed(line: &str) -> Option<Vec<(Digit, usize)>> {
 
 /// What each cell holds, or else the digits that no peer does.
 fn candidates(digits: &Grid) -> [Digits; 81] {
-    let mut marks = [Digits::ALL; 81];
-    for cell in Cell::all() {
-        let seen: Digits = cell.peers().iter().filter_map(|peer| digits.get(peer)).collect();
-        marks[cell.index()] = digits.get(cell).map_or(Digits::ALL - seen, Digits::of);
-    }
-    marks
+    let board = Board::new(digits);
+    let mut marks = Cell::all().map(|cell| digits.get(cell).map_or(board.marks(cell), Digits::of));
+    std::array::from_fn(|_| marks.next().unwrap_or(Digits::ALL))
 }
 
 /// Gives exactly one item for each line, whatever stands on the others.
@@ -209,14 +196,12 @@ impl Found {
     /// Passes on its skips, and one item.
     fn pass(mut self, line: u64, text: &str, out: &mut Emitter) -> Flow {
         self.skipped.drain(..).try_for_each(|message| out.skipped(line, message))?;
-        out.item(
-            line,
-            self.only(text, NO_PUZZLE).map_err(|fault| Fault { reason: "format", ..fault }),
-        )
+        out.item(line, self.only(text, NO_PUZZLE))
     }
 
     /// The only entry, or else the first fault. `nothing` is the cause if there is no grid at all.
     fn only(mut self, text: &str, nothing: &str) -> Result<Entry, Fault> {
+        let count = self.items.len();
         match self.items.iter().find_map(|item| item.as_ref().err()) {
             Some(fault) if fault.message.starts_with(Emitter::NOTHING) => {
                 Err(Fault::format(nothing, text))
@@ -225,11 +210,8 @@ impl Found {
                 fields: fault.fields.clone(),
                 ..Fault::format(fault.message.trim_end_matches(Halt::REST), text)
             }),
-            None if self.items.len() == 1 => self.items.remove(0),
-            None => {
-                let cause = format!("{} puzzles, where one is needed", self.items.len());
-                Err(Fault { reason: Fault::SEVERAL, ..Fault::format(cause, text) })
-            }
+            None if count == 1 => self.items.remove(0),
+            None => Err(Fault::format(format!("{count} puzzles, where one is needed"), text)),
         }
     }
 }

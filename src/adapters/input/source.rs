@@ -1,13 +1,13 @@
 //! A file, a stream or texts in memory, which can be hashed and read.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::bytes::{Opened, Stamp, Watch, Watched, in_temporary_folder, start_of};
+use super::bytes::{Opened, Stamp, Watch, Watched, each_chunk, in_temporary_folder, start_of};
 use super::container;
 use super::emit::{Emitter, Halt};
 use super::item::Sink;
@@ -93,13 +93,9 @@ impl Source {
     /// The SHA-256 of the bytes, in hexadecimal. From now on [`Source::read`] gives these bytes or
     /// fails. A stream is first copied to a temporary file, so that it can be read again.
     pub fn hash(&mut self, context: &Context) -> Result<String> {
-        let is_stream = match &self.origin {
-            Origin::Path(path) => path.metadata().is_ok_and(|file| !file.is_file()),
-            origin => matches!(origin, Origin::Stdin),
-        };
-        if is_stream {
-            let path =
-                if let Origin::Path(path) = &self.origin { Some(path.clone()) } else { None };
+        let path = if let Origin::Path(path) = &self.origin { Some(path.clone()) } else { None };
+        let is_pipe = path.iter().any(|path| path.metadata().is_ok_and(|file| !file.is_file()));
+        if is_pipe || matches!(self.origin, Origin::Stdin) {
             let copier = context.clone();
             let copy = context.wait_for(move || match path {
                 Some(path) => spool(File::open(path)?, &copier),
@@ -120,19 +116,12 @@ impl Source {
         self.stamp = Some(Stamp::of(&file.metadata()?));
         // Another program's database is what its log or its journal makes of it.
         let log = path.and_then(|path| sqlite::log_of(&path.canonicalize().ok()?));
-        let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
-        for part in
-            [Some(file), log.and_then(|(log, _)| File::open(log).ok())].into_iter().flatten()
-        {
-            let mut part = Cancellable(part, context);
-            loop {
-                match part.read(&mut chunk) {
-                    Ok(0) => break,
-                    Ok(count) => hasher.update(&chunk[..count]),
-                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                    Err(error) => return Err(error),
-                }
-            }
+        let mut hasher = Sha256::new();
+        for part in [file].into_iter().chain(log.and_then(|(log, _)| File::open(log).ok())) {
+            each_chunk(Cancellable(part, context), |chunk| {
+                hasher.update(chunk);
+                Ok(())
+            })?;
         }
         Ok(hex::encode(hasher.finalize()))
     }
@@ -145,22 +134,17 @@ impl Source {
 
     /// As [`Source::read`], with `content` to make something of each text and sheet.
     pub(super) fn read_as(&self, content: &dyn Content, sink: &mut dyn Sink) -> ControlFlow<()> {
-        let opened = self.open().and_then(|opened| match (&opened, &self.stamp) {
-            (Opened::File(file, _), Some(stamp)) => {
-                Ok((Watch::over(file.try_clone()?, stamp.clone()), opened))
-            }
-            _ => Ok((Watch::default(), opened)),
-        });
-        let (watch, opened) = match opened {
-            Ok((watch, opened)) => (watch, Ok(opened)),
-            Err(error) => (Watch::default(), Err(error)),
-        };
+        let watch = Watch::default();
         Emitter::source(sink, &watch, |out| {
             out.around = &self.around;
             if let Some(cause) = self.refusal() {
                 return Err(Halt::file(cause));
             }
-            match (watch.system(opened)?, &self.origin) {
+            let opened = watch.system(self.open())?;
+            if let (Opened::File(file, _), Some(stamp)) = (&opened, &self.stamp) {
+                watch.over(file, stamp)?;
+            }
+            match (opened, &self.origin) {
                 (Opened::File(file, _), Origin::Texts(_)) => {
                     let mut text = Text::new(BufReader::new(Watched(file, &watch)), Pace::Steady);
                     content.text(&mut text, out)

@@ -23,19 +23,25 @@ pub fn text_of(value: &Value) -> String {
 
 /// The grids in a value called `name`. Usually that is all of it.
 pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
-    let grid = match value {
-        _ if is_small(value) => None,
-        Value::String(_) if is_mask(value) => Some(Err(CellError::Mask)),
-        Value::String(text) if name == names::FIELDS && text.starts_with('{') => None,
-        Value::String(text) => return in_text(text),
-        Value::Number(_) => Some(Err(CellError::Number)),
-        Value::Array(items) if names::role(name) != Role::Steps => in_list(name, items),
-        Value::Object(rows) if rows.len() == 9 => {
-            in_list(name, &rows.values().cloned().collect::<Vec<_>>()).filter(Result::is_ok)
+    let mut grids = match value {
+        _ if is_small(value) => Vec::new(),
+        Value::String(text) if name != names::FIELDS || !text.starts_with('{') => in_text(text),
+        Value::Number(_) => vec![Err(CellError::Number)],
+        Value::Array(items) if names::role(name) != Role::Steps => {
+            Vec::from_iter(in_list(name, items))
         }
-        _ => None,
+        Value::Object(rows) if rows.len() == 9 => {
+            let rows: Vec<_> = rows.values().cloned().collect();
+            in_list(name, &rows).into_iter().filter(Result::is_ok).collect()
+        }
+        _ => Vec::new(),
     };
-    grid.into_iter().collect()
+    // Ones and zeros say which cells of a solution are shown.
+    let is_bits = |grid: &Grid| grid.values().iter().max() == Some(&1) && grid.clues() >= 17;
+    for reading in grids.iter_mut().filter(|it| it.iter().any(|it| is_bits(&it.grid))) {
+        *reading = Err(CellError::Mask);
+    }
+    grids
 }
 
 /// Whether a value is plainly no grid, nor the number that a spreadsheet makes of one.
@@ -51,9 +57,11 @@ pub fn is_small(value: &Value) -> bool {
 /// Whether a value may say which cells of a solution are shown.
 pub fn is_mask(value: &Value) -> bool {
     let is_flag = |item: &Value| item.is_number() || item.is_boolean();
-    let is_bits = |it: &str| it.len() == 81 && it.bytes().all(|byte| b"01".contains(&byte));
-    value.as_array().is_some_and(|it| (17..=81).contains(&it.len()) && it.iter().all(is_flag))
-        || value.as_str().is_some_and(|text| is_bits(text) && text.matches('1').count() >= 17)
+    let is_row = |item: &Value| item.as_array().is_some_and(|it| it.iter().all(Value::is_boolean));
+    let items = value.as_array().map_or(&[][..], Vec::as_slice);
+    (17..=81).contains(&items.len()) && items.iter().all(is_flag)
+        || items.len() == 9 && items.iter().all(is_row)
+        || grids("", value) == [Err(CellError::Mask)]
 }
 
 /// Whether `reading` is `puzzle` again, or a later stage of it that is not yet its solution.
@@ -77,12 +85,9 @@ fn in_text(text: &str) -> Vec<Reading> {
     let mut latest = None;
     grids.retain(|reading| {
         let is_new = !latest.is_some_and(|puzzle| is_stage(reading, &puzzle));
-        latest = reading
-            .as_ref()
-            .ok()
-            .filter(|_| is_new && is_open(reading))
-            .map(|it| it.grid)
-            .or(latest);
+        if let (Ok(cells), true) = (reading, is_new && is_open(reading)) {
+            latest = Some(cells.grid);
+        }
         is_new
     });
     grids
@@ -213,16 +218,17 @@ pub fn sign(value: &Value) -> Option<Sign> {
         }
         Value::Object(node) => {
             let only = node.values().next().filter(|_| node.len() == 1);
-            Some(entered(sign(member(node, Role::Value).or(only)?)?, member(node, Role::Given)))
+            Some(entered(sign(member(node, Role::Value).or(only)?)?, |role| member(node, role)))
         }
         Value::Bool(_) => None,
     }
 }
 
-/// A cell as the player's, if its flag says that it was not given.
-fn entered(sign: Sign, is_given: Option<&Value>) -> Sign {
-    let is_played = is_given
-        .is_some_and(|it| matches!(&*text_of(it).to_lowercase(), "false" | "f" | "0" | "no"));
+/// A cell as the player's, if a flag among its members says that it was not given.
+fn entered<'a>(sign: Sign, member: impl Fn(Role) -> Option<&'a Value>) -> Sign {
+    let is_false = |it: &Value| matches!(&*text_of(it).to_lowercase(), "false" | "f" | "0" | "no");
+    let is_played = member(Role::Given).is_some_and(is_false)
+        || member(Role::Editable).is_some_and(|it| !is_false(it) && !it.is_null());
     let digit = sign.marks().and_then(|marks| marks.only()).filter(|_| is_played);
     digit.map_or(sign, Sign::Entered)
 }
@@ -240,5 +246,5 @@ pub fn index(value: &Value) -> Option<i64> {
 /// The cell of a record that has these members.
 pub fn place<'a>(member: impl Fn(Role) -> Option<&'a Value>) -> Option<Placed> {
     let (row, column) = (index(member(Role::Row)?)?, index(member(Role::Column)?)?);
-    Some((row, column, entered(sign(member(Role::Value)?)?, member(Role::Given))))
+    Some((row, column, entered(sign(member(Role::Value)?)?, member)))
 }

@@ -249,13 +249,9 @@ impl Blocks {
             (None, false) => space == 0,
         };
         let is_aligned = Some(window.left) == self.usual_left.or(is_spaced.then_some(0));
-        let end = (window.left + 8 * window.step + 1) as usize;
-        let lacks = |line: &&Line| {
-            (window.left as usize..end)
-                .filter(|at| !(line.unwritten..line.spots.len()).contains(at))
-                .count()
-        };
-        let lacking: usize = rows.iter().map(lacks).sum();
+        let (left, end) = (window.left as usize, (window.left + 8 * window.step + 1) as usize);
+        let written = |line: &Line| (left.max(line.unwritten)..end.min(line.spots.len())).len();
+        let lacking: usize = rows.iter().map(|line| end - left - written(line)).sum();
         let beside = rows.iter().filter(|line| line.spots.contains(&Spot::Taken)).count();
         [beside, usize::MAX - lacking, usize::from(is_spaced) + usize::from(is_aligned)]
     }

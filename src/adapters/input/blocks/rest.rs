@@ -76,10 +76,8 @@ pub fn read(lines: &[&Line], left: isize, step: isize) -> (u64, Reading) {
         (.., reading) => return (lines[0].number, reading),
     };
     let (line, first) = (lines[row].number, lines[0].number);
-    (
-        line,
-        Err(if line == first { cause } else { CellError::Within { cause: cause.into(), first } }),
-    )
+    let within = |cause: CellError| CellError::Within { cause: cause.into(), first };
+    (line, Err(if line == first { cause } else { within(cause) }))
 }
 
 /// The grid that some lines were meant to be, if any.
@@ -90,6 +88,7 @@ fn grid(lines: &[Line]) -> Option<(u64, Reading)> {
     let nines = lines.iter().filter(|line| line.signs().len() == 9).count();
     let numbers = signs.iter().filter(|sign| matches!(sign, Sign::Number(_))).count();
     let is_wrapped = is_dense && rows != 9 && (columns == 1 || columns >= 12);
+    let fewest = if columns == 1 { 20 } else { FEWEST_CELLS };
     let error = match rows {
         // Any table of figures, or a list of puzzles of 16 cells.
         _ if rows == 1 || rows != columns && numbers * 2 > signs.len() => return None,
@@ -97,22 +96,15 @@ fn grid(lines: &[Line]) -> Option<(u64, Reading)> {
         9 if lines.len() == 9 && (nines >= 8 || extent(lines).len() == 9) => {
             return Some(read(&Vec::from_iter(lines), extent(lines).start as isize, 1));
         }
-        _ if is_wrapped
-            && (if columns == 1 { 20 } else { FEWEST_CELLS }..100).contains(&signs.len()) =>
-        {
+        _ if is_wrapped && (fewest..100).contains(&signs.len()) => {
             return Some((lines[0].number, cells::read(&signs)));
         }
         ..4 => return None,
         9 if columns == 9 => CellError::Edges,
         _ if nines * 2 >= rows && rows != 9 => CellError::Rows(rows),
         _ if rows == columns && (signs.len() >= 12 || !lines[0].is_typed) => CellError::Size(rows),
-        _ if rows < if is_dense { 6 } else { 4 }
-            || columns < 6
-            || signs.len() < 8
-            || columns > 2 * LARGEST =>
-        {
-            return None;
-        }
+        _ if is_dense && rows < 6 || signs.len() < 8 => return None,
+        _ if !(6..=2 * LARGEST).contains(&columns) => return None,
         _ => CellError::Shape { rows, columns },
     };
     Some((lines[0].number, Err(error)))

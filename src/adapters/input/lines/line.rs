@@ -23,7 +23,9 @@ pub fn read(number: u64, line: &str, resolver: &mut Resolver) -> Flow {
     let is_wrapped = |span: &Span| before(span).trim_end().ends_with(['"', '\'', '`', '>', '[']);
     let puzzles = spans[..rivals].iter().filter(|span| record::is_open(&span.reading)).count();
     let is_listed = spans.iter().any(is_wrapped) || is_code(before(&spans[0]));
-    if puzzles > 1 && is_listed && resolver.options.column.is_none() {
+    // Two bare puzzles may be the columns of a table, but more are a list.
+    let is_bare = puzzles > 2 && line.split_whitespace().count() == puzzles;
+    if (puzzles > 1 && is_listed || is_bare) && resolver.options.column.is_none() {
         for (Span { range, reading }, item) in spans.drain(..rivals).zip(1..) {
             let (text, members) = (line[range].into(), vec![Member::of("", number, reading)]);
             resolver.item = Some(item);
@@ -41,18 +43,16 @@ pub fn read(number: u64, line: &str, resolver: &mut Resolver) -> Flow {
         });
         let words = || likeness::words(line, |c| !c.is_whitespace() && !",;:|".contains(c));
         let place = || words().take_while(|word| word.start <= range.start).count().to_string();
-        Member::of(
-            if rivals > 1 && range.start < 10_000 { place() } else { String::new() },
-            number,
-            reading,
-        )
+        let is_rival = rivals > 1 && range.start < 10_000;
+        Member::of(if is_rival { place() } else { String::new() }, number, reading)
     };
     let mut members: Vec<_> = spans.iter().map(member).collect();
     let choice = if rivals == 1 { Ok(0) } else { resolver.choose(&members[..rivals]) };
     let chosen = *choice.as_ref().unwrap_or(&0);
     let (before, after) = (before(&spans[chosen]), &line[spans[chosen].range.end..]);
+    let is_string = before.ends_with(QUOTES) && after.starts_with(QUOTES);
     let is_item =
-        before.ends_with(QUOTES) && after.starts_with(QUOTES) && after[1..].starts_with(',');
+        is_string && (after[1..].starts_with(',') || before.contains(char::is_alphabetic));
     let is_key = prose::is_key(before);
     let is_quoted = is_code(before) || is_item || is_key || before.starts_with("    ");
     let siblings = is_quoted.then(|| resolver.siblings(before)).flatten();
@@ -118,11 +118,8 @@ fn trimmed(text: &str) -> &str {
     let is_divider = |c: char| c.is_whitespace() || ",;:|#".contains(c);
     let text = text.trim_matches(is_divider);
     let text = text.strip_prefix("//").map_or(text, str::trim_start);
-    if text.chars().all(|c| is_divider(c) || "\"'`=[](){}“”‘’-".contains(c)) {
-        ""
-    } else {
-        text
-    }
+    let is_mark = |c: char| is_divider(c) || "\"'`=[](){}“”‘’-".contains(c);
+    if text.chars().all(is_mark) { "" } else { text }
 }
 
 /// The rating in a comment that is `7.2` or starts with `ED=7.2/1.2/1.2`.

@@ -7,22 +7,19 @@ use std::borrow::Cow;
 
 pub use line::{is_code, is_comment};
 use row::Drawing;
-pub use row::width;
+pub use row::{cells_of, width};
 
 use super::blocks::{self, Line, Piece};
 use super::cells::{self, Reading};
 use super::emit::{Flow, Halt};
 use super::limits::{LINE, LONG_LINE};
-use super::record::{Form, Member, Record, is_open};
+use super::record::{Form, Member, Record};
 use super::resolver::Resolver;
 use super::text::Text;
 use super::{likeness, prose, sheet, tree};
 
 /// How far past damaged bytes a puzzle is looked for, before the file is judged not to be text.
 const DAMAGE_REACH: usize = 1 << 16;
-
-/// How far a list is looked into for a second puzzle with its solution.
-const PAIR_REACH: usize = 400;
 
 /// After this many lines the sink may stop the reader, though they gave it nothing.
 const TICK_LINES: u64 = 1 << 12;
@@ -48,7 +45,7 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
                 pass(&mut drawing, resolver)?;
             }
             if resolver.is_unpaired() {
-                look_for_pairs(&Ok(grid.into()), text, resolver);
+                resolver.look_for_pairs(&grid, text);
             }
             resolver.bare(number, grid, written)?;
             continue;
@@ -75,7 +72,7 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
             resolver.fault(number, if length > LINE { LONG_LINE } else { "not text" }, &line)?;
         } else {
             for span in likeness::spans(if resolver.is_unpaired() { &line } else { "" }) {
-                look_for_pairs(&span.reading, text, resolver);
+                span.reading.iter().for_each(|cells| resolver.look_for_pairs(&cells.grid, text));
             }
             drawing.push(number, &line);
             is_drawing = true;
@@ -143,18 +140,6 @@ fn is_markdown_table(line: &str, text: &mut Text) -> bool {
         text.peek(start + rule + 1).map(is_record)
     };
     is_header && first() == Some(true)
-}
-
-/// Tells the resolver if a grid solves the latest puzzle, and statistics or another solution follow.
-fn look_for_pairs(reading: &Reading, text: &mut Text, resolver: &mut Resolver) {
-    let is_solution = |line: &str| {
-        let is_statistic = prose::property(line).is_some_and(|(name, _)| prose::is_statistic(name));
-        let is_full = likeness::spans(line).iter().any(|span| !is_open(&span.reading));
-        (is_statistic || is_full || prose::is_remark(line)).then_some(())
-    };
-    if resolver.is_answer(reading) && text.look_ahead(PAIR_REACH, is_solution).is_some() {
-        resolver.expect_solutions();
-    }
 }
 
 /// Whether a line has control characters that no text has. Escapes come from coloured output.

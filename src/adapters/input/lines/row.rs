@@ -1,8 +1,11 @@
 //! Grids that are drawn over several lines: which lines are their rows, and what lies between rows.
 
+use std::borrow::Cow;
+
 use crate::adapters::input::blocks::{Blocks, Line, Piece, Spot};
 use crate::adapters::input::cells::{self, Sign, is_blank, is_cell};
 use crate::adapters::input::likeness::{self, FEWEST_CELLS, Span};
+use crate::adapters::input::names::{self, Role};
 use crate::adapters::input::prose::{is_comment, is_time, label, undressed};
 
 /// The most cells that a line may have and still be taken for a row.
@@ -26,18 +29,15 @@ pub struct Drawing {
 impl Drawing {
     pub fn push(&mut self, number: u64, text: &str) {
         let is_pending = !self.blocks.is_empty();
-        let line = Line { number, text: text.into(), ..Line::default() };
+        let line = || Line { number, text: text.into(), ..Line::default() };
+        let text = &*respelled(text);
         // A post may point at cells from below.
         if is_pending && text.contains('^') && text.trim_matches([' ', '^']).is_empty() {
             return;
         } else if text.trim().is_empty() {
             self.take_voids();
-            return self.blocks.push(Line {
-                spots: typed(text),
-                is_typed: true,
-                text: String::new(),
-                ..line
-            });
+            let spots = typed(text);
+            return self.blocks.push(Line { number, spots, is_typed: true, ..Line::default() });
         } else if let Some(mark) = rule(text).filter(|_| is_pending || !text.contains(['{', '}'])) {
             self.voids.push((number, mark));
             let is_plain = self.blank.is_some() && self.voids[0].1 == Sign::Char('=');
@@ -46,12 +46,10 @@ impl Drawing {
             };
         }
         let rows = rows(text, !self.symbols.is_multiple_of(9));
-        if rows.is_empty()
-            || ["[[", "{{", "((", "[ [", "{ {", "= ["].iter().any(|it| text.contains(it))
-        {
+        if rows.is_empty() || opens_grid(text) {
             self.close();
         }
-        self.blocks.pieces.extend(rows.is_empty().then(|| Piece::Stray(line.clone())));
+        self.blocks.pieces.extend(rows.is_empty().then(|| Piece::Stray(line())));
         for row in rows {
             self.symbols = if has_symbols(&row) { self.symbols + 1 } else { 0 };
             self.blank = row.iter().copied().find(|sign| sign.is_blank()).or(self.blank);
@@ -59,7 +57,7 @@ impl Drawing {
             let is_typed = row.len() < 9 && text.chars().all(|c| matches!(c, ' ' | '1'..='9'));
             let spots =
                 if is_typed { typed(text) } else { row.into_iter().map(Spot::Open).collect() };
-            self.blocks.push(Line { spots, is_typed, ..line.clone() });
+            self.blocks.push(Line { spots, is_typed, ..line() });
         }
     }
 
@@ -79,9 +77,33 @@ impl Drawing {
     }
 }
 
-/// How many cells a line has, if it is the row of a drawn grid.
+/// The cells of a line, if it is the row of a drawn grid.
+pub fn cells_of(line: &str) -> Vec<Sign> {
+    rows(line, false).into_iter().next().unwrap_or_default()
+}
+
+/// How many those are.
 pub fn width(line: &str) -> usize {
-    rows(line, false).first().map_or(0, Vec::len)
+    cells_of(line).len()
+}
+
+/// A line with its cells as they are usually written. A `+` or a `#` is a blank in a row of nine, though
+/// elsewhere it marks a digit or a comment.
+fn respelled(line: &str) -> Cow<'_, str> {
+    let cells = || line.chars().filter(|&c| !c.is_whitespace() && !is_bar(c));
+    match cells::unusual_blank(cells()) {
+        Some(blank @ ('+' | '#')) if cells().count() == 9 => line.replace(blank, "_").into(),
+        _ if line.contains("Some(") => {
+            line.split("Some(").map(|option| option.replacen(')', "", 1)).collect()
+        }
+        _ => line.into(),
+    }
+}
+
+/// Whether a row is the first of a list in source code, whose bracket it leaves open.
+fn opens_grid(line: &str) -> bool {
+    let line = line.trim_end_matches([' ', '[', '{']);
+    line.matches(['[', '{']).count() > line.matches([']', '}']).count() || line.contains("((")
 }
 
 /// The places of a row that has a space for a blank.
@@ -107,7 +129,7 @@ fn is_spacing(c: char) -> bool {
 fn rule(line: &str) -> Option<Sign> {
     (!line.contains(char::is_numeric)).then_some(())?;
     let marks = line.trim().trim_start_matches("\\hline").trim_end_matches(").");
-    let marks = marks.replace(is_spacing, "");
+    let marks = marks.replace("\\n", "").replace(is_spacing, "");
     let is_stroke = |c: char| "-=_*~+—–".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
     let is_drawn = marks.chars().all(|c| is_stroke(c) || "./\\".contains(c));
     match marks.chars().next() {
@@ -145,13 +167,7 @@ fn any_rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
     if is_long || is_time(line) || line.len() >= FEWEST_CELLS && is_spaced() {
         return Vec::new();
     }
-    // A row may say which it is, and LaTeX ends one with backslashes.
-    let is_label = |it: &str| ["row", "r"].contains(&&*label(it).to_lowercase());
-    let labelled = line.split_once([':', '=']).filter(|(name, _)| is_label(name));
-    let line = labelled.map_or(line, |(_, row)| row.trim_start_matches("** "));
-    let line = line.split_once("\\\\").map_or(line, |(row, _)| row).trim_end_matches(":=");
-    let line = line.trim_end_matches('\\');
-    let line = line.trim_start().strip_prefix("\\hline").unwrap_or(line);
+    let line = undecorated(line);
     // Source code has its rows in brackets or quotes, or as the items of a list.
     let row = |text: &str, among_symbols| apart(text).or_else(|| packed(text, among_symbols));
     let is_sure = |row: &Vec<Sign>| row.len() >= 7 && !has_symbols(row);
@@ -171,15 +187,37 @@ fn any_rows(line: &str, among_symbols: bool) -> Vec<Vec<Sign>> {
     framed(line).or_else(|| apart(line)).or_else(|| row(bare, among_symbols)).into_iter().collect()
 }
 
+/// A row without its label, and without what LaTeX or MATLAB needs around it.
+fn undecorated(line: &str) -> &str {
+    // A row may say which it is, and the first may go on from a sentence.
+    let is_label = |&(name, row): &(&str, &str)| {
+        let last = label(name).rsplit(' ').next().map(names::role);
+        let is_row = usual_row(row).is_some() && row.trim().parse::<u32>().is_err();
+        ["row", "r"].contains(&&*label(name).to_lowercase())
+            || is_row && matches!(last, Some(Role::Puzzle | Role::Solution))
+    };
+    let line = line.split_once([':', '=']).filter(is_label).map_or(line, |(_, row)| row);
+    let line = line.split_once("\\\\").map_or(line, |(row, _)| row);
+    let line = [":=", "\\", "; ...", ";..."].into_iter().fold(line, str::trim_end_matches);
+    let line = ["** ", " ", "\\hline"].into_iter().fold(line, str::trim_start_matches);
+    let is_boxed = line.starts_with('|') && line.matches('|').count() == 10;
+    line.strip_suffix('.').filter(|row| is_boxed && row.ends_with('|')).unwrap_or(line)
+}
+
 /// Cells between bars or commas, with nothing or a space for a blank: their places say where they belong.
 fn framed(line: &str) -> Option<Vec<Sign>> {
-    let is_bare = line.matches(',').count() == 8 && line.contains(",,");
+    let is_quoted = line.contains(['"', '\'']) && !line.trim_end().ends_with(',');
+    let is_bare = line.matches(',').count() == 8 && (line.contains(",,") || is_quoted);
     let mut parts: Vec<_> = line.split(|c| if is_bare { c == ',' } else { is_bar(c) }).collect();
     if !is_bare && parts.len() > 4 && [parts[0], parts[parts.len() - 1]].concat().trim().is_empty()
     {
         parts = parts[1..parts.len() - 1].into();
     }
-    let cell = |it: &str| if it.trim().is_empty() { Some(GAP) } else { Sign::of(undressed(it)) };
+    let cell = |text: &str| {
+        let unquoted = |quote| text.trim().strip_prefix(quote)?.strip_suffix(quote);
+        let text = unquoted('"').or(unquoted('\'')).unwrap_or(text);
+        if text.trim().is_empty() { Some(GAP) } else { Sign::of(undressed(text)) }
+    };
     let [left, middle, right] = parts[..] else {
         (6..=LONGEST).contains(&parts.len()).then_some(())?;
         return parts.into_iter().map(cell).collect();
@@ -216,8 +254,11 @@ fn packed(line: &str, among_symbols: bool) -> Option<Vec<Sign>> {
     let (text, is_text) = (text.replace(is_spacing, ""), is_comment(line));
     let (row, odd) = (cells::signs(&text), text.matches(|c| !is_cell(c) && c != '+').count());
     let (length, blanks) = (row.len(), text.matches(is_blank).count());
-    let is_date = text.replace(char::is_numeric, "9") == "9999-99-99";
+    let widths = || line.split(',').map(|part| part.replace(is_spacing, "").len());
+    let is_single = || widths().all(|width| width < 2);
+    let is_boxes = || widths().filter(|width| !matches!(width, 0 | 3 | 9)).count() < 2;
     let is_row = match length {
+        _ if blanks < 9 && text.replace(char::is_numeric, "9").starts_with("9999-99-99") => false,
         8..=10 if odd > 2 && cells::unusual_blank(text.chars()).is_some() => !is_text,
         8..=10 if has_symbols(&row) => {
             let is_new = |(at, c)| is_blank(c) || !text[..at].contains(c);
@@ -225,11 +266,10 @@ fn packed(line: &str, among_symbols: bool) -> Option<Vec<Sign>> {
         }
         12 | 16 | 25 if odd > 0 && blanks * 4 >= length => !is_text,
         // A few numbers in columns, such as `7.2,1`, are not the row of a small grid.
-        1..7 => {
-            odd == 0
-                && (!line.contains([',', ';']) || line.split(',').all(|it| it.trim().len() < 2))
-        }
-        7..=12 => odd <= 2.min(length - 7) && !is_date && !likeness::is_spreadsheet_number(line),
+        1..7 => odd == 0 && (!line.contains([',', ';']) || is_single()),
+        // Nor are the values of a record, as in `(918, 104, 'NY', 3)`, a damaged row.
+        _ if (2..6).contains(&line.matches(',').count()) && !is_single() && !is_boxes() => false,
+        7..=12 => odd <= 2.min(length - 7) && !likeness::is_spreadsheet_number(line),
         _ => odd == 0 && (1..=27).contains(&length),
     };
     (is_row && (!is_text || has_symbols(&row))).then_some(row)

@@ -12,7 +12,7 @@ use places::Places;
 pub use places::{is_cell_record, placed};
 use solutions::Solutions;
 
-use super::cells::{Cells, Reading, changed_given};
+use super::cells::{CellError, Cells, Reading, changed_given, fits};
 use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Scope, in_item};
 use super::limits::{HELD, PROSE_LINES};
@@ -21,6 +21,9 @@ use super::record::{self, Form, Member, NoChoice, Record, is_open};
 use super::value::text_of;
 use super::{fields, likeness, names};
 use crate::engine::board::{Grid, canonical};
+use crate::engine::prose::counted;
+
+const TRIPLES: CellError = CellError::Layout("a list of triples, such as row, column and digit");
 
 /// A puzzle that is held back, since what follows may add to it.
 struct Held {
@@ -112,8 +115,11 @@ impl<'r, 's> Resolver<'r, 's> {
     /// Counts a line, a row or a value, and gives up the file after too many with no grid.
     pub fn tally(&mut self, bytes: usize, unit: &str) -> Flow {
         self.barren = (self.barren.0 + 1, self.barren.1 + bytes);
-        let is_spent = self.barren.0 > PROSE_LINES || self.barren.1 > HELD;
-        if is_spent { Err(Halt::none_in(self.barren.0, unit)) } else { Ok(()) }
+        if self.barren.0 > PROSE_LINES || self.barren.1 > HELD {
+            let seen = counted(self.barren.0 as u64, unit);
+            return Err(Halt::Barren(format!("{} in {seen}{}", Emitter::NOTHING, Halt::REST)));
+        }
+        Ok(())
     }
 
     /// Takes a line that is nothing but 81 cells. `text` is the line, unless the grid prints so.
@@ -147,7 +153,9 @@ impl<'r, 's> Resolver<'r, 's> {
             match form {
                 _ if !grids.is_empty() => {
                     line = *own;
-                    grids.remove(main).map_err(|error| error.to_string())
+                    let grid = grids.remove(main);
+                    let is_listed = likeness::has_triples(&text) && !fits(&grid);
+                    (if is_listed { Err(TRIPLES) } else { grid }).map_err(|it| it.to_string())
                 }
                 Form::List => Err(format!("no puzzle in the column {name}")),
                 _ => Err(format!("no puzzle found under the key {name}")),
@@ -238,7 +246,7 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         // An `.sdk` file may have its player's progress below its puzzle.
         if form == Form::Drawn && self.form == Some(form) && self.notes.end_with("state") {
-            self.notes.clear();
+            self.forget_notes();
             self.add_field("state", &grid.cells.grid.to_string());
             return Ok(());
         }

@@ -35,10 +35,6 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn clear(&mut self) {
-        self.lines.clear();
-    }
-
     /// Whether the latest is this word, as `[Solution]` or `Solution 3:` is.
     pub fn end_with(&self, word: &str) -> bool {
         self.lines.last().is_some_and(|(_, text)| prose::label(text).eq_ignore_ascii_case(word))
@@ -71,20 +67,13 @@ impl Resolver<'_, '_> {
         }
         // A line such as `Difficulty: Easy` may belong to the puzzle above it.
         self.notes.is_in_item &= !prose::starts_item(text);
+        let mut latest = self.notes.lines.iter().rev().take(HEADING_LINES);
         let is_below = self.form.is_some() && !self.notes.properties_lead;
-        let is_below = is_below
-            && !self
-                .notes
-                .lines
-                .iter()
-                .rev()
-                .take(HEADING_LINES)
-                .any(|it| prose::starts_item(&it.1));
         let is_kept = |name| self.form == Some(Form::Drawn) || prose::is_statistic(name);
         let property = prose::property(text).filter(|it| is_below && is_kept(it.0));
-        if let Some((name, value)) =
-            prose::member(text).filter(|_| self.notes.is_in_item).or(property)
-        {
+        let property = property.filter(|_| !latest.any(|it| prose::starts_item(&it.1)));
+        let member = prose::member(text).filter(|_| self.notes.is_in_item);
+        if let Some((name, value)) = member.or(property) {
             self.add_field(name, value);
             return Ok(());
         }
@@ -93,7 +82,7 @@ impl Resolver<'_, '_> {
             if !is_comment && !prose::is_heading(text) && !prose::is_remark(text) && !is_title() {
                 return self.fault(line, NO_PUZZLE, text);
             }
-            self.notes.clear();
+            self.forget_notes();
         } else if !is_comment {
             self.tally(text.len(), "line")?;
         }
@@ -103,9 +92,9 @@ impl Resolver<'_, '_> {
         Ok(())
     }
 
-    /// Forgets the latest notes, which stand above a header.
+    /// Forgets the latest notes, which describe no puzzle that follows.
     pub fn forget_notes(&mut self) {
-        self.notes.clear();
+        self.notes.lines.clear();
     }
 
     /// Takes text that means nothing to the puzzles, such as a comment, and reports the grids in it.

@@ -52,9 +52,8 @@ impl Resolver<'_, '_> {
         let role = |role| members.iter().find(|it| names::role(&it.name) == role);
         let cell =
             value::place(|wanted| Some(role(wanted)?.value.as_ref().unwrap_or(&Value::Null)));
-        members.retain(|it| {
-            !matches!(names::role(&it.name), Role::Row | Role::Column | Role::Value | Role::Given)
-        });
+        let own = [Role::Row, Role::Column, Role::Value, Role::Given, Role::Editable];
+        members.retain(|it| !own.contains(&names::role(&it.name)));
         let owner = members.iter().find(|member| names::is_owner(&member.name));
         let name = owner.and_then(|member| member.value.as_ref()).map(text_of);
         let is_shared =

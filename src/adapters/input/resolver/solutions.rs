@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use super::{Held, Resolver};
-use crate::adapters::input::cells::{Reading, changed_given, misfit};
+use crate::adapters::input::cells::{changed_given, misfit};
 use crate::adapters::input::emit::Flow;
-use crate::adapters::input::names;
-use crate::adapters::input::record::Form;
+use crate::adapters::input::record::{Form, is_open};
+use crate::adapters::input::text::Text;
+use crate::adapters::input::{likeness, names, prose};
 use crate::engine::board::Grid;
 
 /// How many puzzles are remembered for solutions that come after all of them.
@@ -14,6 +15,9 @@ const REMEMBERED: usize = 100_000;
 
 /// How many of those may be passed over, for a solution that is missing or damaged.
 const MISSING: usize = 8;
+
+/// How far a list is looked into for a second puzzle with its solution.
+const PAIR_REACH: usize = 400;
 
 #[derive(Default)]
 pub struct Solutions {
@@ -58,15 +62,16 @@ impl Resolver<'_, '_> {
         self.solutions.unanswered.is_some() && !self.solutions.is_paired && self.items < 3
     }
 
-    /// Whether a grid is that solution.
-    pub fn is_answer(&self, reading: &Reading) -> bool {
-        let pair = self.solutions.unanswered.as_ref().zip(reading.as_ref().ok());
-        pair.is_some_and(|(puzzle, it)| misfit(puzzle, &it.grid).is_none())
-    }
-
-    /// Says that solutions follow their puzzles. Otherwise one in a plain list is a fault.
-    pub fn expect_solutions(&mut self) {
-        self.solutions.is_paired = true;
+    /// If a grid is that solution, looks for statistics or another solution in the `text` ahead. Without
+    /// them, a solution in a plain list is a fault.
+    pub fn look_for_pairs(&mut self, grid: &Grid, text: &mut Text) {
+        let is_solution = |line: &str| {
+            let is_statistic = prose::property(line).is_some_and(|it| prose::is_statistic(it.0));
+            let is_full = likeness::spans(line).iter().any(|span| !is_open(&span.reading));
+            (is_statistic || is_full || prose::is_remark(line)).then_some(())
+        };
+        let is_answer = self.solutions.unanswered.is_some_and(|it| misfit(&it, grid).is_none());
+        self.solutions.is_paired |= is_answer && text.look_ahead(PAIR_REACH, is_solution).is_some();
     }
 
     pub(super) fn awaits_solution(&self) -> bool {
@@ -94,14 +99,14 @@ impl Resolver<'_, '_> {
                 let message = format!("the stated solution does not fit the puzzle: {cause}");
                 self.out.skipped(grid.line, message)?;
             }
-            self.notes.clear();
+            self.forget_notes();
             return Ok(None);
         }
         let is_expected = is_labelled || solutions.is_paired && (is_next || grid.cells.is_full());
         match solutions.unanswered.take_if(|_| is_expected || is_next && !is_listed) {
             Some(puzzle) => {
                 solutions.is_paired = true;
-                self.notes.clear();
+                self.forget_notes();
                 match &mut self.held {
                     Some(held) => held.entry.stated = Some(Box::new(Ok(grid.cells))),
                     // The puzzle went on before a wait, so a wrong solution is refused by itself.

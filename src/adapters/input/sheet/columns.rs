@@ -60,13 +60,10 @@ pub fn start(rows: &[Row], given: Option<&[String]>, options: &ReadOptions) -> O
     let bare = ["puzzle", "row", "col", "value"].map(String::from);
     let (first, names) = if is_bare { (0, bare[4 - width..].to_vec()) } else { start(1) };
     let column = |role| names.iter().position(|name| names::role(name) == role);
-    let cell =
-        |row: &Row| value::place(|role| row.values.get(column(role)?)).map(|it| it.0.max(it.1));
-    let most = rows[if is_bare { 0 } else { above.len() }..]
-        .iter()
-        .map(cell)
-        .collect::<Option<Vec<_>>>()?;
-    let is_cell = (if is_bare { 5..=9 } else { 0..=25 }).contains(most.iter().max()?);
+    let cell = |row: &Row| value::place(|role| row.values.get(column(role)?));
+    let cells = rows[if is_bare { 0 } else { above.len() }..].iter().map(cell);
+    let most = cells.collect::<Option<Vec<_>>>()?.iter().map(|it| it.0.max(it.1)).max()?;
+    let is_cell = (if is_bare { 5..=9 } else { 0..=25 }).contains(&most);
     (is_cell && is_cell_record(names.iter().map(String::as_str))).then_some((first, names))
 }
 
@@ -147,9 +144,11 @@ impl Table {
             // Joined files have a header each.
             let (names, text) = (row.names(), row.shown());
             let repeated = names.iter().zip(&self.names).filter(|(new, old)| new == old).count();
-            if repeated >= 2 || names.iter().any(|name| names::is_puzzle(name)) && row.filled() > 1
-            {
+            let label = names.iter().find(|name| !name.is_empty());
+            if repeated >= 2 || names.iter().any(|it| names::is_puzzle(it)) && row.filled() > 1 {
                 (self.width, self.names, self.column) = (names.len(), distinct(names), None);
+                return Ok(());
+            } else if label.is_some_and(|label| names::is_sum(label)) {
                 return Ok(());
             } else if self.width == 0 && prose::is_heading(&text)
                 || names.len() == 1 && prose::is_remark(&text)

@@ -27,9 +27,9 @@ pub fn read(rows: Rows, resolver: &mut Resolver) -> Flow {
         row.unwrap_or(Line { number: line, ..Line::default() })
     };
     for row in rows {
-        let row = row?;
+        let row = row?.unpacked();
         // Where all rows have their full width, an empty line is none.
-        let is_rule = row.text.len() > 2 && row.text.chars().all(|c| "-=_*".contains(c));
+        let is_rule = row.text.len() > 2 && row.text.chars().all(|c| "-=_*+|".contains(c));
         if row.text.len() > LINE {
             resolver.fault(row.line, LONG_LINE, &row.text)?;
         } else if row.is_comment() {

@@ -24,13 +24,13 @@ use super::names::unnamed;
 use super::resolver::Resolver;
 use super::text::Text;
 use super::value::{self, text_of};
-use super::{prose, single};
+use super::{lines, prose, single};
 
 /// What a row is taken to unpack to at least, so that a great many empty ones count.
 const LEAST_ROW: usize = 128;
 
 /// A row of a sheet. Nothing in a cell is a null.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Row {
     pub line: u64,
     pub values: Vec<Value>,
@@ -52,9 +52,6 @@ pub struct Sheet<'a> {
     pub names: Option<Vec<String>>,
     pub rows: Rows<'a>,
 }
-
-/// Takes the one sheet of a file.
-pub type Take<'a> = &'a mut dyn FnMut(Sheet) -> Flow;
 
 /// What is done with the texts and the sheets in a source.
 pub trait Content {
@@ -86,6 +83,16 @@ impl Row {
         let runs =
             self.values.split(|value| !is_cell(value)).filter(|run| run.iter().any(is_digit));
         runs.map(<[_]>::len).max().unwrap_or(0)
+    }
+
+    /// The row with a value for each cell, if its only value is nine cells as text has them.
+    fn unpacked(mut self) -> Self {
+        let at = self.values.iter().position(Value::is_string).filter(|_| self.filled() == 1);
+        let cells = at.map(|at| lines::cells_of(&text_of(&self.values[at]))).unwrap_or_default();
+        if let Some(at) = at.filter(|_| cells.len() == 9 && !cells.iter().any(|it| it.is_long())) {
+            self.values.splice(at.., cells.iter().map(|cell| cell.char().to_string().into()));
+        }
+        self
     }
 
     /// Roughly what it takes in memory.
@@ -162,7 +169,8 @@ pub fn find(Sheet { names, rows }: Sheet, resolver: &mut Resolver) -> Flow {
             drawn::read(&mut head.into_iter().map(Ok), resolver)?;
             return columns::read(header, names.is_some(), body, rows, resolver);
         }
-        drawn += usize::from(may_be_drawn && head[head.len() - 1].cell_run() >= 7);
+        drawn +=
+            usize::from(may_be_drawn && head[head.len() - 1].clone().unpacked().cell_run() >= 7);
         if drawn == 7 {
             break;
         }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::library::of_bytes;
-use super::{Content, Row, Sheet, Take};
+use super::{Content, Row, Sheet};
 use crate::adapters::input::cells::{CellError, misfit};
 use crate::adapters::input::emit::{Emitter, Flow, Halt};
 use crate::adapters::input::limits::LINE;
@@ -30,8 +30,8 @@ struct Header {
 type Rows<'a> = Box<dyn Iterator<Item = Flow<Row>> + 'a>;
 
 /// Reads an array.
-pub fn read(bytes: &mut dyn Read, take: Take) -> Flow {
-    take(Sheet { names: None, rows: &mut rows(bytes)? })
+pub fn read(bytes: &mut dyn Read, content: &dyn Content, out: &mut Emitter) -> Flow {
+    content.sheet(Sheet { names: None, rows: &mut rows(bytes)? }, out)
 }
 
 /// Reads the arrays of an `.npz`, each with the one that holds its solutions as a second column.
@@ -111,11 +111,8 @@ fn rows<'a>(bytes: impl Read + 'a) -> Flow<Rows<'a>> {
             let number = it.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0)? as u32;
             char::from_digit(number - u32::from(is_shifted), 10)
         };
-        Ok(values
-            .iter()
-            .map(digit)
-            .collect::<Option<String>>()
-            .map_or_else(|| values.clone().into(), Value::from))
+        let digits: Option<String> = values.iter().map(digit).collect();
+        Ok(digits.map_or_else(|| values.into(), Value::from))
     };
     let row = move |line| Ok(Row::new(line, (0..width).map(|_| next()).collect::<Flow<_>>()?));
     Ok(Box::new((1..=count as u64).map(row)))

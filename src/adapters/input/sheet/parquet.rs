@@ -13,14 +13,14 @@ use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
 use serde_json::Value;
 
 use super::library::{attempt, of_bytes};
-use super::{Row, Sheet, Take};
-use crate::adapters::input::emit::{Flow, Halt};
+use super::{Content, Row, Sheet};
+use crate::adapters::input::emit::{Emitter, Flow, Halt};
 use crate::adapters::input::limits::{EXPANSION, FREE_LIST};
 
 const KIND: &str = "Parquet file";
 
 /// Reads the file's one table.
-pub fn read(file: &File, take: Take) -> Flow {
+pub fn read(file: &File, content: &dyn Content, out: &mut Emitter) -> Flow {
     let open = |options: ReadOptionsBuilder| {
         attempt(KIND, || SerializedFileReader::new_with_options(file.try_clone()?, options.build()))
     };
@@ -38,7 +38,7 @@ pub fn read(file: &File, take: Take) -> Flow {
         attempt(KIND, || records.next().transpose().map(|record| record.map(row))).transpose()
     });
     let names = columns.iter().map(|column| column.name().to_owned()).collect();
-    take(Sheet { names: Some(names), rows: &mut rows })
+    content.sheet(Sheet { names: Some(names), rows: &mut rows }, out)
 }
 
 /// Refuses a column that cannot be unpacked, or not in little memory: a list is read whole.

@@ -22,22 +22,14 @@ pub struct Spread {
 /// How many columns the grid in a row takes, if it seems to have one.
 fn columns_in(row: &Row) -> Option<usize> {
     let is_row = |it: &str| it.len() == 9 && it.chars().all(cells::is_cell);
-    let signs = || {
-        row.values
-            .iter()
-            .filter(|it| !it.is_array())
-            .filter_map(value::sign)
-            .filter(|it| !it.is_long())
-    };
-    if row.values.len() >= 72
-        && signs().count() >= 72
-        && signs().filter(|it| !it.is_blank()).count() >= 12
-    {
+    let cells = row.values.iter().filter(|it| !it.is_array()).filter_map(value::sign);
+    let cells = cells.filter(|it| !it.is_long());
+    let is_filled = || cells.clone().filter(|it| !it.is_blank()).count() >= 12;
+    if row.values.len() >= 72 && cells.clone().count() >= 72 && is_filled() {
         return Some(81);
     }
-    (row.values.len() >= 8
-        && row.values.iter().filter_map(Value::as_str).filter(|it| is_row(it)).count() >= 7)
-        .then_some(9)
+    let rows = row.values.iter().filter_map(Value::as_str).filter(|it| is_row(it));
+    (row.values.len() >= 8 && rows.count() >= 7).then_some(9)
 }
 
 impl Spread {
@@ -78,25 +70,12 @@ impl Spread {
         let width = if is_sure { middle.len().max(cells) } else { cells };
         let ways = (0..=width - cells).take(64).map(|start| {
             let spread = Self { columns: (start..start + cells).collect(), each, width };
-            let grids = || rows.iter().flat_map(|row| spread.read(row));
-            // No id or label is a blank.
-            let beside = |row: &&Row| {
-                row.values
-                    .iter()
-                    .enumerate()
-                    .filter(|(at, it)| {
-                        !spread.columns.contains(at) && value::sign(it).is_some_and(Sign::is_blank)
-                    })
-                    .count()
-            };
-            (
-                (
-                    grids().filter(Result::is_ok).count(),
-                    grids().filter(fits).count(),
-                    std::cmp::Reverse(rows.iter().map(beside).sum::<usize>()),
-                ),
-                spread,
-            )
+            let grids: Vec<_> = rows.iter().flat_map(|row| spread.read(row)).collect();
+            let (sound, fitting) = (grids.iter().flatten(), grids.iter().filter(|it| fits(it)));
+            // No id or label is a blank, so the grid has all of them.
+            let own = rows.iter().flat_map(|row| row.values.iter().skip(start).take(cells));
+            let blanks = own.filter_map(value::sign).filter(|it| it.is_blank());
+            ((sound.count(), fitting.count(), blanks.count()), spread)
         });
         let spread = best(ways).filter(|(_, is_tied)| !is_tied).map(|(spread, _)| spread);
         Ok(spread.or(Some(Self { columns: Vec::new(), each, width })))
@@ -106,10 +85,9 @@ impl Spread {
     pub fn take(&self, row: &mut Row) -> Vec<Reading> {
         let mut grids = self.read(row);
         grids.dedup_by(|solution, puzzle| solution.is_err() && puzzle.is_err());
-        self.columns
-            .iter()
-            .take(self.each)
-            .for_each(|&at| drop(row.values.get_mut(at).map(Value::take)));
+        for &at in self.columns.iter().take(self.each) {
+            row.values.get_mut(at).map(Value::take);
+        }
         if grids.is_empty() { vec![Err(CellError::Edges)] } else { grids }
     }
 
@@ -122,15 +100,11 @@ impl Spread {
         let is_whole = values.split_at_checked(self.width).is_some_and(|(own, more)| {
             more.is_empty() || more.iter().all(Value::is_null) && !own.iter().any(Value::is_null)
         });
-        let (found, mut signs) =
-            ((values.len() + self.each).saturating_sub(self.width), Vec::new());
         if !is_whole {
-            return Err(if self.each == 9 {
-                CellError::Rows(found)
-            } else {
-                CellError::Length(found)
-            });
+            let error = if self.each == 9 { CellError::Rows } else { CellError::Length };
+            return Err(error((values.len() + self.each).saturating_sub(self.width)));
         }
+        let mut signs = Vec::new();
         for (&at, row) in columns.iter().zip(1..) {
             match self.each {
                 81 => signs.push(value::sign(&values[at]).ok_or(CellError::Column(at + 1))?),

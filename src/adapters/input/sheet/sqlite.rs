@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::Value;
 
 use super::library::{attempt, of_bytes};
-use super::{Content, Row, Sheet, Take};
+use super::{Content, Row, Sheet};
 use crate::adapters::input::bytes::{in_temporary_folder, with_suffix};
 use crate::adapters::input::emit::{Emitter, Flow};
 
@@ -68,12 +69,12 @@ pub fn read(path: &Path, content: &dyn Content, out: &mut Emitter) -> Flow {
         let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0";
         connection.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
     })?;
-    names.iter().try_for_each(|name| {
-        out.part(Some(name), |out| table(&connection, name, &mut |sheet| content.sheet(sheet, out)))
-    })
+    names
+        .iter()
+        .try_for_each(|name| out.part(Some(name), |out| table(&connection, name, content, out)))
 }
 
-fn table(connection: &Connection, name: &str, take: Take) -> Flow {
+fn table(connection: &Connection, name: &str, content: &dyn Content, out: &mut Emitter) -> Flow {
     let sql = format!("SELECT * FROM \"{}\"", name.replace('"', "\"\""));
     let mut select = attempt(KIND, || connection.prepare(&sql))?;
     let names: Vec<_> =
@@ -82,7 +83,7 @@ fn table(connection: &Connection, name: &str, take: Take) -> Flow {
     let values = |row: &rusqlite::Row| (0..width).map(|at| row.get_ref(at).map(value)).collect();
     let rows = attempt(KIND, || select.query_map([], values))?.zip(1..);
     let mut rows = rows.map(|(values, line)| Ok(Row::new(line, attempt(KIND, || values)?)));
-    take(Sheet { names: Some(names), rows: &mut rows })
+    content.sheet(Sheet { names: Some(names), rows: &mut rows }, out)
 }
 
 fn value(value: ValueRef) -> Value {
@@ -98,8 +99,7 @@ fn value(value: ValueRef) -> Value {
 /// Opens a file to read it, through an escaped URI, so that no name has a special meaning.
 fn connect(path: &Path, parameter: &str) -> rusqlite::Result<Connection> {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let escape = |byte: &u8| format!("%{byte:02x}");
-    let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(escape).collect();
+    let escaped = percent_encode(absolute.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     Connection::open_with_flags(format!("file:{escaped}?{parameter}"), flags)
 }

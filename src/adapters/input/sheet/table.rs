@@ -27,10 +27,9 @@ pub fn read_table(
     context: &Context,
     mut take: impl FnMut(&[Value]) -> Result<()>,
 ) -> Result<Vec<String>> {
-    path.metadata().map(drop).or_else(|error| match path == Path::new("-") {
-        true => Ok(()),
-        false => Err(Error::io(path.display(), error)),
-    })?;
+    if path != Path::new("-") {
+        path.metadata().map_err(|error| Error::io(path.display(), error))?;
+    }
     let (source, mut failure, mut fault) = (Source::at(path), None, None);
     let mut take = |row: &[Value]| {
         failure = context.check().and_then(|()| take(row)).err();
@@ -50,6 +49,12 @@ pub fn read_table(
         _ if names.is_empty() => Err(Error::input(format!("{}: no table found", source.name()))),
         _ => Ok(names),
     }
+}
+
+/// The number in a text such as `7,2`.
+fn decimal(text: &str) -> Option<Number> {
+    (text.contains(',') && text.len() < 25).then_some(())?;
+    Number::from_f64(text.replace(',', ".").parse().ok()?)
 }
 
 struct Table<'a> {
@@ -103,17 +108,10 @@ impl Table<'_> {
             if text.len() > LINE {
                 return Err(Halt::at(line, LONG_LINE));
             }
+            let number =
+                |text: &str| fields::number(text).or_else(|| decimal(text).filter(|_| has_comma));
             for value in values.iter_mut().filter(|_| !text.is_empty()) {
-                let decimal = |text: &str| {
-                    let is_decimal =
-                        has_comma && text.contains(',') && !text.contains('.') && text.len() < 25;
-                    Number::from_f64(text.replace(',', ".").parse().ok().filter(|_| is_decimal)?)
-                };
-                if let Some(number) = value
-                    .as_str()
-                    .map(str::trim)
-                    .and_then(|it| fields::number(it).or_else(|| decimal(it)))
-                {
+                if let Some(number) = value.as_str().map(str::trim).and_then(number) {
                     *value = number.into();
                 }
             }

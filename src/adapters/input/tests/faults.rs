@@ -109,7 +109,7 @@ fn a_table_names_each_faulty_row_wherever_it_stands() {
     let missing = "no puzzle in the column puzzle";
     check("puzzle,solution\n,$a\n$B,", &format!("2: {missing} | 3: B"));
     check("id,puzzle\nx,none\n,$B", "2: no puzzle found | 3: B");
-    check("id,puzzle\n,$B\nTotal,", &format!("2: B | 3: {missing}"));
+    check("id,puzzle\n,$B\nx,", &format!("2: B | 3: {missing}"));
     let number = "a spreadsheet turned the puzzle into a number; it cannot be recovered";
     check("id;puzzle\n1;4,0001E+80\n;$B", &format!("2: {number} | 3: B"));
     check("puzzle\n1.78E+79", &format!("2: {number}"));

@@ -129,8 +129,14 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let has_puzzle =
             node.passed + node.records.len() > 0 || node.members.iter().any(Member::is_open);
         let is_mask = |it: &&mut Member| it.grids.is_empty() && it.value.iter().any(value::is_mask);
-        let mask = node.members.iter_mut().find(is_mask).filter(|_| !has_puzzle && node.size > 0);
-        let is_masked = mask.map(|mask| mask.grids.push(Err(CellError::Mask))).is_some();
+        let is_masked = !has_puzzle
+            && node.size > 0
+            && node
+                .members
+                .iter_mut()
+                .find(is_mask)
+                .map(|it| it.grids.push(Err(CellError::Mask)))
+                .is_some();
         let names = || node.members.iter().map(|member| &*member.name);
         let has_any = |wanted: [&str; 2]| names().any(|name| wanted.contains(&name));
         let is_item = self.node().is_list && !node.is_list;
@@ -143,12 +149,10 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let records = if has_puzzle || is_masked || is_solved {
             let records = node.lift(self.syntax, self.is_at_top(), self.resolver.options);
             // The later turns of a chat quote its puzzle.
-            let quoted = records
-                .iter()
-                .filter(|_| is_turn)
-                .flat_map(|it| &it.members)
-                .find_map(Member::puzzle);
-            self.node().puzzle = self.node().puzzle.or(quoted);
+            let quoted = || records.iter().flat_map(|it| &it.members).find_map(Member::puzzle);
+            if is_turn {
+                self.node().puzzle = self.node().puzzle.or_else(quoted);
+            }
             records
         } else if is_item && is_cell_record(names()) && (is_near || names().any(names::is_owner)) {
             vec![Found::new(Kind::Cell, node.line, node.members)]
@@ -181,13 +185,13 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let mut records = Vec::new();
         for depth in (0..self.open.len()).rev() {
             let inner = self.open.get(depth + 1).map(|inner| (inner.name.clone(), inner.line));
-            let (node, is_outer) = (&mut self.open[depth], inner.is_some());
-            inner
-                .into_iter()
-                .for_each(|(name, line)| node.adopt(name, line, std::mem::take(&mut records)));
+            let node = &mut self.open[depth];
+            if let Some((name, line)) = inner.clone() {
+                node.adopt(name, line, records);
+            }
             records = node.lift(self.syntax, depth == 1, self.resolver.options);
             // The open child will be counted when it closes.
-            node.passed -= usize::from(is_outer);
+            node.passed -= usize::from(inner.is_some());
         }
         records.into_iter().try_for_each(|record| self.pass(record))
     }

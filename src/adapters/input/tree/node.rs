@@ -116,8 +116,7 @@ impl Node {
         let item_name = holder.filter(|_| syntax == Syntax::Xml).map(|it| it.name.clone());
         let (mut found, mut place) = (Vec::new(), None);
         let mut beside = Vec::with_capacity(self.members.len());
-        let (mut inner, is_json) =
-            (std::mem::take(&mut self.records).into_iter(), syntax == Syntax::Json);
+        let mut inner = std::mem::take(&mut self.records).into_iter();
         for mut member in std::mem::take(&mut self.members) {
             self.passed += 1;
             let is_item = self.is_list
@@ -132,18 +131,14 @@ impl Node {
                 continue;
             }
             // The key of a puzzle is its name, and that of a list of them their group.
-            let is_key = is_json
+            let is_key = syntax == Syntax::Json
                 && (1..80).contains(&member.name.len())
                 && names::role(&member.name) == Role::Other;
             let field = if member.value.is_some() { "name" } else { "group" };
             let key = is_key.then(|| Member::field(field, &*member.name));
             let item = Some(self.passed).filter(|_| self.is_many && member.line == self.line);
-            let records = if member.value.is_some() {
-                items(member)
-            } else {
-                inner.next().unwrap_or_default()
-            };
-            for mut record in records {
+            let records = member.value.is_none().then(|| inner.next()).flatten();
+            for mut record in records.unwrap_or_else(|| items(member)) {
                 self.facts.iter().chain(&key).for_each(|fact| record.add(fact));
                 found.push(Found { item: record.item.or(item), ..record });
             }
