@@ -59,13 +59,19 @@ fn starting_as_a_copy_of_the_first_input_gives_what_adding_its_rows_does() {
         "SELECT name FROM sqlite_schema UNION ALL SELECT count(*) FROM stale_rows ORDER BY 1";
     for first in ["whole.db", "shuffled.db", "guest.db", "stale.db"] {
         dir.write("added.db", "");
-        dir.write("new.db-merging", "left by a kill");
+        let left_by_a_kill = ["new.db-merging", "new.db-merging-journal", "added.db-merging"];
+        left_by_a_kill.iter().for_each(|name| dir.write(name, "half a copy"));
+        // A copy goes on from this number.
+        tamper(&dir, first, "PRAGMA schema_version = 9000");
         let [added, new] = ["added.db", "new.db"]
             .map(|db| dir.run(&["merge", "--db", db, first, "more.db"]).success());
         assert_eq!(added.stderr.replace("added.db", "new.db"), new.stderr);
         assert_holds(&dir, "new.db", &content(&dir, "added.db"));
         assert_eq!(dir.sql_on("new.db", rest), dir.sql_on("added.db", rest));
-        assert_eq!(dir.path("new.db-merging").exists(), first != "whole.db", "it was not copied");
+        let is_copy =
+            dir.sql_on("new.db", "SELECT schema_version > 9000 FROM pragma_schema_version");
+        assert_eq!(is_copy == "1", first == "whole.db", "{first}");
+        assert!(left_by_a_kill.iter().all(|name| !dir.path(name).exists()), "{first}");
         dir.run(&["verify", "--db", "new.db"]).success();
         std::fs::remove_file(dir.path("new.db")).unwrap();
     }

@@ -9,6 +9,9 @@ use super::error::inaccessible;
 use crate::Context;
 use crate::error::{Error, Result};
 
+/// What is added to a database's name for a copy that is to become it. Only the lock's holder makes one.
+pub const COPY: &str = "-merging";
+
 const PAUSE: Duration = Duration::from_millis(10);
 /// Shorter waits than this many pauses are not worth a word.
 const QUIET_PAUSES: u32 = 20;
@@ -61,7 +64,8 @@ pub struct WriteLock {
 }
 
 impl WriteLock {
-    /// Takes the lock. If another command has it, says so and waits.
+    /// Takes the lock, and clears away what a killed holder left. If another command has it, says so
+    /// and waits.
     pub fn acquire(database: &Path, context: &Context) -> Result<Self> {
         let path = sibling(database, "-lock");
         let mut wait = Wait::new(context, "another ninefold command that is writing to", database);
@@ -71,7 +75,10 @@ impl WriteLock {
             let file = made.or_else(|error| options().read(true).open(&path).map_err(|_| error));
             let file = file.map_err(|cause| inaccessible(database, cause))?;
             match file.try_lock() {
-                Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, file: Some(file) }),
+                Ok(()) if is_still_at(&file, &path) => {
+                    remove_copy(database);
+                    return Ok(Self { path, file: Some(file) });
+                }
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => wait.pause()?,
                 Err(TryLockError::Error(cause)) => return Err(inaccessible(database, cause)),
@@ -85,6 +92,13 @@ impl Drop for WriteLock {
         // Windows deletes it only once nobody has it open. Elsewhere it must go while it is locked.
         drop(self.file.take_if(|_| cfg!(windows)));
         let _ = std::fs::remove_file(&self.path);
+    }
+}
+
+/// Deletes the unfinished [`COPY`] of a database and its journal, if they are there.
+pub fn remove_copy(database: &Path) {
+    for end in ["", "-journal"] {
+        let _ = std::fs::remove_file(sibling(database, &format!("{COPY}{end}")));
     }
 }
 

@@ -8,7 +8,7 @@ use rusqlite::Connection;
 
 use super::MergeSummary;
 use crate::adapters::store::connect::uri;
-use crate::adapters::store::lock::{WriteLock, sibling};
+use crate::adapters::store::lock::{COPY, WriteLock, remove_copy, sibling};
 use crate::adapters::store::values::count;
 use crate::adapters::store::{Store, migration};
 use crate::error::Result;
@@ -43,13 +43,12 @@ impl Store {
         let solves = "SELECT count(*) FROM solve_rows";
         let solves = self.connection.query_row(solves, [], |row| count(row, 0))?;
         let summary = MergeSummary { puzzles: self.puzzle_count()?, solves, incomplete_sources: 0 };
-        // What a killed command left is of no use, and whatever else fails here is told by the merge.
-        let copy = sibling(target, "-merging");
-        let _ = fs::remove_file(&copy);
+        // Whatever fails here is told by the merge.
+        let copy = sibling(target, COPY);
         let is_copied = is_absent()
             && self.connection.execute("VACUUM INTO ?", [uri(&copy, "mode=rwc")?]).is_ok()
             && fs::rename(&copy, target).is_ok();
-        let _ = fs::remove_file(&copy);
+        remove_copy(target);
         self.context.check()?;
         Ok(is_copied.then_some(summary))
     }
