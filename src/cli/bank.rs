@@ -3,7 +3,8 @@
 use super::console::Console;
 use super::export::tell;
 use super::options::Db;
-use super::terminal::{aligned, say};
+use super::terminal::say;
+use crate::adapters::output::listing::aligned;
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::bank::{BankRequest, LevelSummary};
 

@@ -4,8 +4,9 @@ use super::console::Console;
 use super::failure::Reported;
 use super::import;
 use super::options::Db;
-use super::terminal::{aligned, say};
+use super::terminal::say;
 use crate::adapters::output::file_named;
+use crate::adapters::output::listing::aligned;
 use crate::engine::prose::{counted, grouped};
 use crate::jobs::check::{Accuracy, CheckRequest, CheckSummary};
 

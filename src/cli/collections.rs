@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::options::Db;
-use super::terminal::{aligned, say};
+use super::terminal::say;
+use crate::adapters::output::listing::aligned;
 use crate::engine::prose::{counted, grouped, printable};
 use crate::jobs::collections::Collection;
 

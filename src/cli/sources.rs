@@ -2,7 +2,8 @@
 
 use super::console::Console;
 use super::options::Db;
-use super::terminal::{aligned, say};
+use super::terminal::say;
+use crate::adapters::output::listing::aligned;
 use crate::engine::prose::{byte_size, counted, grouped, printable};
 use crate::jobs::SourceSummary;
 

@@ -73,6 +73,21 @@ impl Markup {
     }
 }
 
+/// The lines of a command's short list, with its first column to the left and the others to the right.
+pub fn aligned<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let mut text = Vec::new();
+    let mut list = Aligned::new(Markup::Plain, headings.into_iter(), &mut text);
+    let mut lines = std::mem::take(&mut list.held);
+    lines.extend(rows.into_iter().map(|row| row.map(|cell| printable(&cell).into_owned()).into()));
+    list.layout[0].has_text = true;
+    list.measure(&lines);
+    lines.iter().try_for_each(|line| list.write_line(line)).expect("memory takes any line");
+    String::from_utf8(text).expect("the cells are text")
+}
+
 fn is_printable_ascii(text: &str) -> bool {
     text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
 }
@@ -88,14 +103,18 @@ impl<'a> Aligned<'a> {
         Self { markup, out, layout, held: vec![header], line: String::new() }
     }
 
+    fn measure(&mut self, rows: &[Vec<String>]) {
+        let narrowest = if self.markup == Markup::Markdown { 3 } else { 0 };
+        for (index, column) in self.layout.iter_mut().enumerate() {
+            let widths = rows.iter().map(|row| row[index].width().min(WIDEST_COLUMN));
+            column.width = widths.fold(narrowest, usize::max);
+        }
+    }
+
     fn write_held(&mut self) -> io::Result<()> {
         let held = std::mem::take(&mut self.held);
         let Some((header, rows)) = held.split_first() else { return Ok(()) };
-        let narrowest = if self.markup == Markup::Markdown { 3 } else { 0 };
-        for (index, column) in self.layout.iter_mut().enumerate() {
-            let widths = held.iter().map(|row| row[index].width().min(WIDEST_COLUMN));
-            column.width = widths.fold(narrowest, usize::max);
-        }
+        self.measure(&held);
         if self.markup == Markup::Latex {
             let sides = self.layout.iter().map(|column| if column.has_text { 'l' } else { 'r' });
             writeln!(self.out, "\\begin{{tabular}}{{{}}}\n\\hline", sides.collect::<String>())?;

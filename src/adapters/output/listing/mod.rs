@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use super::ParquetWriter;
 use crate::table::{ColumnType, Table, ValueRef};
+pub use aligned::aligned;
 use aligned::{Aligned, Markup};
 use lines::Lines;
 pub use lines::push_csv_row;
