@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
+use super::model::placed;
 use super::numbers::Notation;
 
 /// An even scale needs no more ticks than this, however long it is.
@@ -156,8 +157,7 @@ impl Axis {
                 zero_at.map(|_| (0.0, "0".into())).into_iter().chain(values.map(written)).collect()
             }
             Kind::Categories(names) => {
-                let places = (0..).map(f64::from).zip(names.iter().cloned());
-                places.step_by(least_step.ceil().max(1.0) as usize).collect()
+                placed(names.iter().cloned()).step_by(least_step.ceil().max(1.0) as usize).collect()
             }
         };
         ticks.retain(|&(value, _)| value <= self.ceiling);

@@ -31,6 +31,11 @@ pub enum Unfinished {
 }
 
 impl Facts {
+    /// All the rows of a result.
+    pub fn rows(&self, query: &str) -> impl Iterator<Item = Row<'_>> + use<'_> {
+        self.of(query).tables.iter().flat_map(Table::rows)
+    }
+
     /// A result's rows for each source that is drawn, or all its rows if it is not split.
     pub fn by_source(&self, query: &str) -> Vec<Group<'_>> {
         self.groups(self.of(query))

@@ -90,7 +90,7 @@ fn commands(facts: &Facts, fingerprints: &Table, request: &ReportRequest) -> Vec
     let is_shown = |scale| study.runs.iter().any(|(run, _)| run.scale == Some(scale));
     let hidden = study.scales.iter().filter(|&&scale| !is_shown(scale));
     lines.extend(hidden.map(|scale| study.spell(command("solve").with("rules", scale))));
-    let rows = |query| facts.of(query).tables.iter().flat_map(Table::rows);
+    let rows = |query| facts.rows(query);
     lines.extend(rows("rating-by-measure").next().map(|_| {
         let mut names: Vec<_> =
             rows("rating-by-measure").map(|row| row.text("against").replace('_', "-")).collect();

@@ -65,6 +65,21 @@ impl Data {
         columns.iter().map(|&column| &*self.columns[column]).collect::<Vec<_>>().join(", ")
     }
 
+    /// The series that a row's value in `column`, one of `values`, belongs to.
+    pub(super) fn series_name(
+        &self,
+        row: &[Datum],
+        splitting: &[usize],
+        values: &[usize],
+        column: usize,
+    ) -> String {
+        match (splitting, values) {
+            ([], _) => self.columns[column].clone(),
+            (_, [_]) => joined(row, splitting),
+            _ => format!("{} · {}", joined(row, splitting), self.columns[column]),
+        }
+    }
+
     /// The column that names the series, if one is asked for, and the other columns but for the ends
     /// of intervals.
     pub(super) fn split_by(&self, series: Option<&str>) -> Result<(Option<usize>, Vec<usize>)> {

@@ -4,7 +4,7 @@
 //! much in size, so several are drawn as shares.
 
 use super::bins::Bins;
-use super::data::{ByName, Data, joined};
+use super::data::{ByName, Data};
 use super::style::{Style, padded};
 use crate::adapters::chart::axis::Axis;
 use crate::adapters::chart::model::{Chart, Mark, Panel, Side};
@@ -40,12 +40,7 @@ pub fn chart(data: &Data, style: &Style) -> Result<Chart> {
     for row in data.rows() {
         for &column in &columns {
             let Some(value) = row[column].number().filter(is_drawn) else { continue };
-            let name = match (splitting.len(), columns.len()) {
-                (0, _) => data.names(&[column]),
-                (_, 1) => joined(row, &splitting),
-                _ => format!("{} · {}", joined(row, &splitting), data.columns[column]),
-            };
-            let counts = series.get(&name);
+            let counts = series.get(&data.series_name(row, &splitting, &columns, column));
             counts.resize(bins.count(), 0.0);
             counts[bins.index(value)] += 1.0;
         }

@@ -142,11 +142,7 @@ impl<'a> Plot<'a> {
             };
             for ((&column, ends), series) in roles.values.iter().zip(&ends).zip(&mut series) {
                 let Some(at) = x.zip(row[column].number()) else { continue };
-                let name = match (roles.splitting.len(), roles.values.len()) {
-                    (0, _) => data.names(&[column]),
-                    (_, 1) => joined(row, &roles.splitting),
-                    _ => format!("{} · {}", joined(row, &roles.splitting), data.columns[column]),
-                };
+                let name = data.series_name(row, &roles.splitting, &roles.values, column);
                 let across = x_ends.and_then(|ends| ends.around(at.0, row));
                 let up = ends.and_then(|ends| ends.around(at.1, row));
                 series.get(&name).push(Estimate { at, across, up });

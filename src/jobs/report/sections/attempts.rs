@@ -60,7 +60,7 @@ pub fn by_rating(facts: &Facts) -> Section {
         format!("{name} is right in {}{}.", right(group), parts.unwrap_or_default())
     };
     let subtitle = format!(
-        "In bands of {BAND} ER, with 95% intervals. A puzzle with several solutions scores nothing."
+        "In bands of {BAND} ER, with 95% intervals. Records with no proper puzzle are left out."
     );
     finish(chart("Accuracy against rating", &subtitle, [panel]), &all, others, "attempts", finding)
 }

@@ -10,7 +10,7 @@ use crate::engine::prose::{counted, grouped, list};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::study::Source;
 use crate::spelling::command;
-use crate::table::{Row, Table};
+use crate::table::Row;
 
 /// More sources or pairs than this are only in the tables.
 const MOST_ROWS: usize = 10;
@@ -31,8 +31,8 @@ const RELATIONS: [(&str, &str); 3] = [
 
 pub fn section(facts: &Facts) -> Section {
     let study = &facts.study;
-    let rows = |query| facts.of(query).tables.iter().flat_map(Table::rows);
-    let mut sources: Vec<_> = rows("source-copies")
+    let mut sources: Vec<_> = facts
+        .rows("source-copies")
         .filter_map(|row| Some((study.source(row.count("source_id"))?, row)))
         .collect();
     if sources.len() < 2 && sources.iter().all(|&(_, row)| dropped(row) == 0) {
@@ -60,9 +60,9 @@ pub fn section(facts: &Facts) -> Section {
         _ => Text::from("To list those records: ")
             .code(study.spell(command("query").argument("dropped"))),
     });
-    let pairs = rows("leak-counts").count();
+    let pairs = facts.rows("leak-counts").count();
     findings.extend(
-        rows("leak-counts").take(MOST_ROWS).filter_map(|pair| overlap(facts, &sources, pair)),
+        facts.rows("leak-counts").take(MOST_ROWS).filter_map(|pair| overlap(facts, &sources, pair)),
     );
     findings.extend(match pairs {
         0 if study.holders().count() < 2 => None,
@@ -107,7 +107,7 @@ fn own_faults(facts: &Facts, source: &Source, row: Row<'_>) -> String {
     let kinds = KINDS[..3].iter().filter(|(column, ..)| row.count(column) > 0);
     let kinds =
         kinds.map(|(column, name, _)| counted(row.count(column), name).replace("copys", "copies"));
-    let reasons = facts.of("reject-reasons").tables.iter().flat_map(Table::rows);
+    let reasons = facts.rows("reject-reasons");
     let reasons: Vec<_> = (reasons
         .filter(|reason| reason.value("source_id") == row.value("source_id")))
     .map(|reason| format!("{} {}", grouped(reason.count("rejects")), reason.text("reason")))

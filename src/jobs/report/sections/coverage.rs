@@ -45,7 +45,7 @@ pub fn section(facts: &Facts) -> Section {
 
 /// The rule beyond singles whose addition to a run solves most of a source, with that share.
 pub fn greatest_gain(facts: &Facts, run: &str, source: &Source) -> Option<String> {
-    let rows = facts.of("coverage").tables.iter().flat_map(|table| table.rows());
+    let rows = facts.rows("coverage");
     let is_own =
         |row: &Row<'_>| row.count("source_id") as i64 == source.id && row.text("run") == run;
     let line = Group { run: None, source: None, part: 0, rows: rows.filter(is_own).collect() };

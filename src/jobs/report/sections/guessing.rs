@@ -14,10 +14,10 @@ const BAR_WIDTH: f64 = 0.75;
 
 pub fn section(facts: &Facts) -> Section {
     let all = facts.by_run("guess-depth");
-    let mut subtitle =
-        "Solves by the most guesses that they had open at once, and their steps with \
-                        the share wasted. Depth 0 is pure deduction. Error bars are 95% intervals."
-            .to_owned();
+    let mut subtitle = String::from(
+        "Solves by the most guesses that they had open at once, and their steps with the share \
+         wasted. Depth 0 is pure deduction. Error bars are 95% intervals.",
+    );
     let run_guesses = |group: &&Group<'_>| {
         all.iter().any(|other| other.run == group.run && other.total("guesses") > 0)
     };

@@ -1,6 +1,6 @@
 //! Where patterns occur: their digits, their houses and the lengths of chains.
 
-use super::section::{Section, chart};
+use super::section::{PARTS, Section, chart};
 use crate::adapters::chart::numbers::{in_full, n_of, percent};
 use crate::adapters::chart::palette::Shading;
 use crate::adapters::chart::{Axis, Mark, Panel, placed};
@@ -70,7 +70,7 @@ pub fn lengths(facts: &Facts) -> Section {
         counts: "steps",
         x: Axis::categories("Links", names.chain(LENGTHS.last().map(|last| format!("{last}+")))),
         column: |row| LENGTHS[1..].partition_point(|&shortest| shortest <= row.count("length")),
-        shading: Shading([1.0, 5.0, 10.0, 20.0, 35.0, 50.0]),
+        shading: PARTS,
         finding: commonest_chain,
         lack: "is a chain",
     };
@@ -80,23 +80,14 @@ pub fn lengths(facts: &Facts) -> Section {
 impl Map {
     fn section(&self, facts: &Facts) -> Section {
         let groups = facts.by_run(self.query);
-        let summary = facts.of("run-summary").tables.iter().flat_map(|table| table.rows());
-        let (recorded, finished) = summary.fold((0, 0), |(recorded, finished), row| {
-            (
-                recorded + row.count("recorded"),
-                finished + row.count("deduced") + row.count("guessed"),
-            )
-        });
         if groups.is_empty() {
-            let solve = command("solve").with("rules", "se");
-            return match (recorded, finished) {
-                (0, 0) => Section::Absent("No puzzle is solved yet".into(), solve),
-                (0, _) => Section::Absent("No steps are stored".into(), solve.switch("redo")),
-                _ => Section::Absent(
-                    format!("No stored step {}. For harder rules", self.lack),
-                    solve,
-                ),
+            let any = |column| facts.rows("run-summary").any(|row| row.count(column) > 0);
+            let why = match (any("recorded"), any("deduced") || any("guessed")) {
+                (true, _) => format!("No stored step {}. For harder rules", self.lack),
+                (false, true) => "No steps are stored".into(),
+                (false, false) => "No puzzle is solved yet".into(),
             };
+            return Section::Absent(why, command("solve").with("rules", "se"));
         }
         let subtitle = format!(
             "Each row divides a rule's {} into percentages, and has their number after its name. \

@@ -1,14 +1,11 @@
 //! Where in a solve each rule fires.
 
-use super::section::{Section, chart, is_single};
+use super::section::{PARTS, Section, chart, is_single};
 use crate::adapters::chart::numbers::{Notation, percent};
-use crate::adapters::chart::palette::Shading;
 use crate::adapters::chart::{Axis, Mark, Panel, placed};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
 use crate::table::Row;
-
-const SHADING: Shading = Shading([1.0, 5.0, 10.0, 20.0, 35.0, 50.0]);
 
 pub fn section(facts: &Facts) -> Section {
     let groups = facts.by_run("rule-phases");
@@ -18,7 +15,7 @@ pub fn section(facts: &Facts) -> Section {
          Each row adds up to 100. Blank is none.",
         groups.iter().map(|group| panel(facts, group)),
     );
-    chart.legend = SHADING.legend("%");
+    chart.legend = PARTS.legend("%");
     Section::of_runs(facts, chart, groups.iter().filter_map(finding).collect(), Unfinished::LeftOut)
 }
 
@@ -31,11 +28,7 @@ fn panel(facts: &Facts, group: &Group<'_>) -> Panel {
     for (y, tenths) in placed(group.rows.iter().map(tenths)) {
         let total = tenths.iter().sum::<u64>() as f64;
         for (tenth, steps) in placed(tenths).filter(|&(_, steps)| steps > 0) {
-            marks.extend(Mark::percentage(
-                (tenth + 0.5, y),
-                100.0 * steps as f64 / total,
-                &SHADING,
-            ));
+            marks.extend(Mark::percentage((tenth + 0.5, y), 100.0 * steps as f64 / total, &PARTS));
         }
     }
     Panel {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::section::{Section, chart};
+use super::section::{SHARES, Section, chart};
 use crate::adapters::chart::numbers::{n_of, percent};
-use crate::adapters::chart::palette::{SLATE, Shading};
+use crate::adapters::chart::palette::SLATE;
 use crate::adapters::chart::{Axis, Mark, Panel, placed};
 use crate::engine::prose::counted;
 use crate::engine::rating::{Scale, Tier};
@@ -13,8 +13,6 @@ use crate::jobs::report::groups::Group;
 use crate::jobs::report::words;
 use crate::spelling::command;
 use crate::table::Row;
-
-const SHADING: Shading = Shading([1.0, 5.0, 10.0, 25.0, 50.0, 90.0]);
 
 pub fn section(facts: &Facts) -> Section {
     let sources = facts.by_source("scale-differences");
@@ -34,7 +32,7 @@ pub fn section(facts: &Facts) -> Section {
          tier on the other scale. It takes the puzzles that are rated on both.",
         pairs.iter().flat_map(|pair| [differences(pair, widest), tiers(pair)]),
     );
-    chart.legend = SHADING.legend("%");
+    chart.legend = SHARES.legend("%");
     Section::drawn(facts, chart, pairs.iter().map(finding).collect(), "")
 }
 
@@ -79,7 +77,7 @@ fn tiers(pair: &Group<'_>) -> Panel {
             let count =
                 puzzles(pair, |row| row.text("tier") == tier && row.text("other_tier") == other);
             if count > 0 {
-                marks.extend(Mark::percentage((x, y), 100.0 * count as f64 / whole, &SHADING));
+                marks.extend(Mark::percentage((x, y), 100.0 * count as f64 / whole, &SHARES));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What a section shows, and the parts that sections share.
 
 use crate::adapters::chart::numbers::percent;
-use crate::adapters::chart::palette::{self, Colour, INK};
+use crate::adapters::chart::palette::{self, Colour, INK, Shading};
 use crate::adapters::chart::{Chart, Mark, Panel, Placing};
 use crate::adapters::page::Text;
 use crate::engine::prose::counted;
@@ -14,6 +14,11 @@ use crate::table::{Row, Table};
 
 /// A chart with more panels than this could not be taken in. Its table has the rest.
 const MOST_PANELS: usize = 32;
+
+/// For a row of tiles that divides 100% among them.
+pub const PARTS: Shading = Shading([1.0, 5.0, 10.0, 20.0, 35.0, 50.0]);
+/// For tiles that often come near 100%.
+pub const SHARES: Shading = Shading([1.0, 5.0, 10.0, 25.0, 50.0, 90.0]);
 
 /// What the report has to say on a topic.
 pub enum Section {
@@ -87,11 +92,6 @@ impl Section {
                 " These are the {drawn} largest of {all} sources; choose others with --source."
             );
         }
-        if chart.panels.len() > MOST_PANELS {
-            chart.subtitle +=
-                &format!(" These are the first {MOST_PANELS} of {} panels.", chart.panels.len());
-            chart.panels.truncate(MOST_PANELS);
-        }
         if chart.panels.is_empty() {
             chart = Chart {
                 title: chart.title,
@@ -103,10 +103,14 @@ impl Section {
     }
 }
 
-/// A chart with no legend yet.
+/// A chart of the first panels, with no legend yet.
 pub fn chart(title: &str, subtitle: &str, panels: impl IntoIterator<Item = Panel>) -> Chart {
-    let panels = panels.into_iter().collect();
-    Chart { title: title.into(), subtitle: subtitle.into(), panels, ..Chart::default() }
+    let (mut panels, mut subtitle) = (Vec::from_iter(panels), subtitle.to_owned());
+    if panels.len() > MOST_PANELS {
+        subtitle += &format!(" These are the first {MOST_PANELS} of {} panels.", panels.len());
+        panels.truncate(MOST_PANELS);
+    }
+    Chart { title: title.into(), subtitle, panels, ..Chart::default() }
 }
 
 /// The groups of each run, for panels that set the sources against each other.

@@ -1,14 +1,13 @@
 //! Which rules are used in the same puzzles.
 
-use super::section::{Section, chart};
-use crate::adapters::chart::palette::{FAINT, Shading};
+use super::section::{SHARES, Section, chart};
+use crate::adapters::chart::palette::FAINT;
 use crate::adapters::chart::{Axis, Mark, Panel};
 use crate::jobs::report::facts::Facts;
 use crate::jobs::report::groups::{Group, Unfinished};
 use crate::jobs::report::words::{leaders, share, tied};
 use crate::table::Row;
 
-const SHADING: Shading = Shading([1.0, 5.0, 10.0, 25.0, 50.0, 90.0]);
 /// A pair in fewer puzzles than this may be chance, and is no finding.
 const FEWEST_PUZZLES: u64 = 20;
 
@@ -20,7 +19,7 @@ pub fn section(facts: &Facts) -> Section {
          column. Blank is none.",
         groups.iter().map(|group| panel(facts, group)),
     );
-    chart.legend = SHADING.legend("%");
+    chart.legend = SHARES.legend("%");
     Section::of_runs(facts, chart, groups.iter().filter_map(finding).collect(), Unfinished::LeftOut)
 }
 
@@ -40,7 +39,7 @@ fn panel(facts: &Facts, group: &Group<'_>) -> Panel {
             marks.push(Mark::Line(vec![(at.0 - 0.5, at.1 - 0.5), (at.0 + 0.5, at.1 + 0.5)], FAINT));
         } else {
             let share = 100.0 * row.number("puzzles") / alone[at.1 as usize].number("puzzles");
-            marks.extend(Mark::percentage(at, share, &SHADING));
+            marks.extend(Mark::percentage(at, share, &SHARES));
         }
     }
     Panel {
