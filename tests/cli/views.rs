@@ -91,6 +91,10 @@ fn joins_take_bounded_work_in_our_sqlite() {
     };
     let queries = queries(&dir);
     assert_bounded(&dir, &queries, &queries.iter().map(work).collect::<Vec<_>>());
+
+    let [forth, back] = ["steps JOIN rules", "rules JOIN steps"]
+        .map(|join| work(&format!("SELECT count(*) FROM {join} ON key = rule")));
+    assert_eq!(forth, back);
 }
 
 #[test]
