@@ -94,6 +94,18 @@ fn a_second_check_does_only_what_is_left_and_says_the_same() {
 }
 
 #[test]
+fn a_column_named_in_another_case_is_the_same_column() {
+    let dir = Sandbox::new();
+    dir.write("a.csv", format!("puzzle,Said\n{EASY},{}\n", solution(EASY)));
+    for name in ["said", "SAID", "Said"] {
+        let rows = dir.run(&["check", "a.csv", "--answer", name, "--out", "-"]).success().stdout;
+        assert!(rows.contains(",right,") && !rows.to_lowercase().contains("said"), "{rows}");
+    }
+    assert_eq!(dir.sql("SELECT source_id, verdict FROM attempts"), "1|right");
+    dir.run(&["verify"]).success();
+}
+
+#[test]
 fn attempts_survive_a_merge_are_verified_and_go_with_their_source() {
     let dir = answers();
     dir.write("games.csv", format!("puzzle,moves\n{EASY},r3c5=1 r1c1=9\n{HARD},r1c1=7\n"));

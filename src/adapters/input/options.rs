@@ -40,7 +40,8 @@ impl ReadOptions {
     /// Equal for options that read the same content alike, and empty for the default.
     pub(crate) fn fingerprint(&self) -> String {
         let column = self.column.iter().map(|column| format!("--column {column}"));
-        let aside = self.aside.iter().map(|column| format!("--aside {column}"));
+        let aside =
+            self.aside.iter().map(|column| format!("--aside {}", column.to_ascii_lowercase()));
         let format = self.input_format.as_ref().and_then(clap::ValueEnum::to_possible_value);
         let format = format.map(|format| format!("--input-format {}", format.get_name()));
         column.chain(format).chain(aside).collect::<Vec<_>>().join(" ")

@@ -50,7 +50,7 @@ pub const ATTEMPT_COLUMNS: [&str; 13] = [
 pub struct Check {
     /// Whether the field holds moves, and not an answer.
     pub is_moves: bool,
-    /// The key of `fields` that holds it.
+    /// The key of `fields` that holds it, in any case.
     pub field: String,
     /// The keys of the rules.
     pub rules: String,

@@ -94,10 +94,10 @@ impl Examiner {
         fields: &str,
         limit: Limit,
     ) -> Result<Judgement, Stop> {
-        let fields = serde_json::from_str::<Map<String, Value>>(fields).ok();
-        let text = match fields.and_then(|mut fields| fields.remove(&self.field)) {
-            Some(Value::String(text)) => text,
-            Some(other) => other.to_string(),
+        let fields = serde_json::from_str::<Map<String, Value>>(fields).unwrap_or_default();
+        let text = match fields.into_iter().find(|(key, _)| key.eq_ignore_ascii_case(&self.field)) {
+            Some((_, Value::String(text))) => text,
+            Some((_, other)) => other.to_string(),
             None => String::new(),
         };
         match &mut self.judge {

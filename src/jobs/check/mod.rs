@@ -14,6 +14,7 @@ pub use summary::{Accuracy, CheckSummary};
 
 use super::solve::{SolveRequest, work_through};
 use super::{Database, Feeder, Import, ImportRequest, KEPT, Order, Pipeline, keeping_work};
+use crate::adapters::fields;
 use crate::adapters::input::{Item, ReadOptions, Source};
 use crate::adapters::output::{Output, check_writable};
 use crate::adapters::store::{
@@ -92,10 +93,12 @@ impl Database {
         self.spare_imported(out, context)?;
 
         let mut files = request.import.clone();
-        files.aside = vec![check.field.clone()];
+        files.aside = request.answer.iter().chain(&request.moves).cloned().collect();
         let import = Import::prepare(&files, self.path(), context)?;
         let options = files.options();
-        import.sources().try_for_each(|source| require(&check.field, source, &options, context))?;
+        import
+            .sources()
+            .try_for_each(|source| require(&files.aside[0], source, &options, context))?;
         let store = Store::open(self.path(), Access::Create, context)?;
         let import = import.run(&store, context)?;
         let sources = store.source_ids(&import.keys)?;
@@ -125,12 +128,12 @@ impl Database {
 
 impl CheckRequest {
     fn check(&self, rules: &RuleSet) -> Result<Check> {
-        match (self.answer.clone(), self.moves.clone()) {
+        match [&self.answer, &self.moves].map(|name| name.as_deref().map(str::to_ascii_lowercase)) {
             // Answers do not depend on the rules, so other rules do not judge them afresh.
-            (Some(field), None) => {
+            [Some(field), None] => {
                 Ok(Check { is_moves: false, field, rules: RuleSet::default().keys() })
             }
-            (None, Some(field)) => Ok(Check { is_moves: true, field, rules: rules.keys() }),
+            [None, Some(field)] => Ok(Check { is_moves: true, field, rules: rules.keys() }),
             _ => Err(Error::request(format!(
                 "name the column to judge with one of {} or {}",
                 field("answer"),
@@ -149,8 +152,8 @@ fn require(column: &str, source: &Source, options: &ReadOptions, context: &Conte
             Err(fault) => fault.fields,
         };
         if let Some(fields) = fields {
-            let fields: serde_json::Map<_, _> = serde_json::from_str(&fields).unwrap_or_default();
-            is_found = fields.contains_key(column);
+            let fields = fields::parse(&fields);
+            is_found = fields.keys().any(|key| key.eq_ignore_ascii_case(column));
             others.get_or_insert(fields);
         }
         if is_found || context.is_cancelled() {

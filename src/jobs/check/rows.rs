@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use serde_json::Map;
-
 use crate::Context;
+use crate::adapters::fields;
 use crate::adapters::output::{Output, RowFormat, choose_format};
 use crate::adapters::store::{ATTEMPT_COLUMNS, Store};
 use crate::error::Result;
@@ -28,12 +27,12 @@ pub fn write(
     context: &Context,
 ) -> Result<()> {
     let mut own = store.field_names(sources)?;
-    own.retain(|name| name != judged);
+    own.retain(|name| !name.eq_ignore_ascii_case(judged));
     let columns: Vec<_> =
         ATTEMPT_COLUMNS.into_iter().chain(own.iter().map(String::as_str)).collect();
     let (mut listing, stage) = (format.begin(&columns, output)?, context.stage("writing", None));
     store.each_attempt(sources, |attempt, fields| {
-        let fields: Map<_, _> = serde_json::from_str(fields).unwrap_or_default();
+        let fields = fields::parse(fields);
         let value = |name| fields.get(name).map_or(Value::Null, Value::of_json);
         let values: Vec<_> = own.iter().map(value).collect();
         let cells = attempt.iter().copied().chain(values.iter().map(ValueRef::from));
