@@ -38,6 +38,44 @@ fn merged_shards_equal_an_undivided_run_and_merging_twice_adds_nothing() {
 }
 
 #[test]
+fn the_shards_of_an_edited_file_supersede_its_earlier_version() {
+    let dir = Sandbox::new();
+    let import = |database: &str, shard| {
+        dir.run(&["import", "a.txt", "--db", database, "--shard", shard]).success();
+    };
+    dir.write("a.txt", format!("{EASY}\n{}", sample(60)));
+    for (database, shard) in [("whole.db", "1/1"), ("1.db", "1/2"), ("2.db", "2/2")] {
+        import(database, shard);
+    }
+    // Every puzzle moves to the other shard.
+    dir.write("a.txt", sample(60));
+    for (database, shard) in [("1.db", "1/2"), ("2.db", "2/2"), ("3.db", "1/2"), ("4.db", "2/2")] {
+        import(database, shard);
+    }
+    let versions = |database| dir.sql_on(database, "SELECT id, superseded_by FROM sources");
+    dir.run(&["merge", "--db", "whole.db", "3.db"]).success();
+    assert_eq!(versions("whole.db"), "1|\n2|");
+    for merge in [&["--db", "whole.db", "4.db"][..], &["--db", "new.db", "1.db", "2.db"]] {
+        let merge = [&["merge"], merge].concat();
+        dir.run(&merge).success().says("a.txt has changed, and now means source 2");
+        assert!(!dir.run(&merge).success().stderr.contains("changed"));
+        assert_eq!(versions(merge[2]), "1|2\n2|");
+        dir.run(&["export", "--db", merge[2]]).success().prints(&sample(60));
+    }
+
+    // Another file of that name is no version of it.
+    let other = Sandbox::new();
+    other.write("a.txt", format!("{HARD}\n{}", sample(60)));
+    let parts = ["1/2", "2/2"].map(|shard| {
+        let part = other.path(&shard[..1]).to_str().unwrap().to_owned();
+        other.run(&["import", "a.txt", "--shard", shard, "--db", &part]).success();
+        part
+    });
+    dir.run(&["merge", "--db", "new.db", &parts[0], &parts[1]]).success();
+    assert_eq!(versions("new.db"), "1|2\n2|\n3|");
+}
+
+#[test]
 fn starting_as_a_copy_of_the_first_input_gives_what_adding_its_rows_does() {
     let dir = with_files();
     work(&dir, "whole.db", "1/1");

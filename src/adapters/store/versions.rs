@@ -21,6 +21,9 @@ struct Version {
     path: String,
     key: SourceKey,
     location: Option<Location>,
+    is_sharded: bool,
+    /// Whether it is complete, and not superseded.
+    is_whole_and_current: bool,
 }
 
 /// The column `location`. It is hashed, so that a database does not tell the names of folders.
@@ -39,23 +42,23 @@ impl Location {
 
     /// One half lasts when the database is moved alone, and the other when it is moved with the file.
     fn is_like(self, other: Self) -> bool {
-        self.0 >> 32 == other.0 >> 32 || self.0 as u32 == other.0 as u32
+        self.has_path_of(other) || self.0 as u32 == other.0 as u32
     }
+
+    fn has_path_of(self, other: Self) -> bool {
+        self.0 >> 32 == other.0 >> 32
+    }
+}
+
+fn name(path: &str) -> Option<OsString> {
+    Path::new(path).file_name().map(OsString::from)
 }
 
 impl Store {
     /// Makes each source that was just read, given by its path and its key, the latest version of its
     /// file, and tells of those that it supersedes.
     pub fn supersede(&self, read: &[(String, SourceKey)]) -> Result<()> {
-        let mut by_name: HashMap<Option<OsString>, Vec<Version>> = HashMap::new();
-        let name = |path: &str| Path::new(path).file_name().map(OsString::from);
-        let select =
-            "SELECT id, path, hash, options, location FROM source_rows WHERE next_attempt IS NULL";
-        for source in self.connection.prepare(select)?.query_map([], |row| row.try_into())? {
-            let (id, path, hash, options, location): (_, String, _, _, Option<_>) = source?;
-            let (key, location) = (SourceKey { hash, options }, location.map(Location));
-            by_name.entry(name(&path)).or_default().push(Version { id, path, key, location });
-        }
+        let by_name = self.versions_by_name()?;
         let database = sibling(self.path(), "");
         let (folder, mut located) = (database.parent().unwrap_or(&database), Vec::new());
         for (path, key) in read.iter().filter(|(path, _)| path != "-") {
@@ -91,6 +94,44 @@ impl Store {
             self.connection.prepare("UPDATE source_rows SET location = ? WHERE id = ?")?;
         located.into_iter().try_for_each(|values| update.execute(values).map(drop))?;
         transaction.commit()
+    }
+
+    /// Links the versions of the files that were read in shards. No import could: a shard sees too few of
+    /// the puzzles, and its database may never have had the earlier version.
+    pub(super) fn supersede_merged(&self) -> Result<()> {
+        for namesakes in self.versions_by_name()?.values() {
+            for (at, latest) in namesakes.iter().enumerate() {
+                // Other people's files may well lie the same way from their databases.
+                let is_of_file = |other: &&Version| {
+                    (latest.is_sharded || other.is_sharded)
+                        && latest
+                            .location
+                            .zip(other.location)
+                            .is_some_and(|(a, b)| a.has_path_of(b))
+                };
+                let mut earlier = namesakes[..at].iter().filter(is_of_file).peekable();
+                if latest.is_whole_and_current && earlier.peek().is_some() {
+                    self.put_last(latest, earlier)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The sources that were read from files, by the last part of their paths, oldest first.
+    fn versions_by_name(&self) -> Result<HashMap<Option<OsString>, Vec<Version>>> {
+        let select = "SELECT id, path, hash, options, location,
+              EXISTS (SELECT 1 FROM part_rows WHERE source_id = id AND shards > 1),
+              complete AND superseded_by IS NULL
+            FROM source_rows WHERE next_attempt IS NULL ORDER BY imported_at, id";
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for source in self.connection.prepare(select)?.query_map([], |row| row.try_into())? {
+            let (id, path, hash, options, location, is_sharded, is_whole_and_current) = source?;
+            let (key, location) = (SourceKey { hash, options }, Option::map(location, Location));
+            let version = Version { id, path, key, location, is_sharded, is_whole_and_current };
+            by_name.entry(name(&version.path)).or_default().push(version);
+        }
+        Ok(by_name)
     }
 
     fn put_last<'v>(

@@ -116,6 +116,7 @@ impl Store {
             merger.copy_attempts()?;
             merger.copy_versions()?;
         }
+        self.supersede_merged()?;
         let incomplete = "SELECT count(*) FROM source_rows WHERE NOT complete";
         summary.incomplete_sources =
             self.connection.query_row(incomplete, [], |row| count(row, 0))?;
