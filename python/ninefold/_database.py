@@ -222,5 +222,7 @@ def _pairs(params: Parameters | None) -> list[tuple[str, object]]:
             return "".join(os.fsdecode(value))
         return value if value is None or type(value) is bytes else json.loads(encoded(value=value))["value"]
 
+    if not isinstance(params or {}, Mapping):
+        raise TypeError('give the parameters by name, as in {"er": 7} for :er')
     given = {name: plain(value) for name, value in (params or {}).items()}
     return [(name, item) for name, value in given.items() for item in (value if isinstance(value, list) else [value])]

@@ -49,6 +49,8 @@ def test_each_failure_has_its_exception(db):
         (ninefold.DatabaseError, lambda: ninefold.Database("none.db").query("SELECT 1")),
         (ninefold.QueryError, lambda: db.query("SELECT nothing_ FROM puzzles")),
         (ninefold.QueryError, lambda: db.query("DELETE FROM entries")),
+        (TypeError, lambda: db.query("SELECT ?", [1])),
+        (ninefold.RequestError, lambda: db.query("SELECT 1 IN (:ids)", {"ids": [1, 2]})),
         (ninefold.NotFoundError, lambda: db.measure(run="typo")),
         (ninefold.RequestError, lambda: db.export("a.docx")),
         (ninefold.RequestError, lambda: db.solve(teir="easy")),

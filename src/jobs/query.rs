@@ -103,7 +103,11 @@ impl Query {
     pub fn bound(&self, workbench: &Workbench) -> Result<(String, Vec<Parameter>)> {
         Ok(match self.named() {
             Some(named) => (workbench.named_sql(named, &self.parameters)?, Vec::new()),
-            None => (self.sql.clone(), self.parameters.clone()),
+            None => {
+                let given = &self.parameters;
+                given.iter().try_for_each(|own| Parameter::require_one(given, &own.name))?;
+                (self.sql.clone(), given.clone())
+            }
         })
     }
 }

@@ -233,6 +233,17 @@ fn timer_and_out_leave_standard_output_alone() {
 }
 
 #[test]
+fn a_parameter_with_several_values_is_refused_unless_it_narrows() {
+    let dir = two_puzzles();
+    dir.run(&["solve", "--rules", "se"]).success();
+    let both = |query| dir.run(&["query", query, "--param", "run=se", "--param", "run=classic"]);
+    for query in ["SELECT * FROM solves WHERE run IN (:run)", "uses-without"] {
+        both(query).exits(2).says("the parameter run takes one value, not 2");
+    }
+    assert_eq!(both("run-summary").success().stdout.lines().count(), 4);
+}
+
+#[test]
 fn an_endless_result_streams_until_its_reader_leaves() {
     let dir = two_puzzles();
     for format in ["table", "csv", "json", "jsonl"] {

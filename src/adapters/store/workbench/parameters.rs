@@ -31,6 +31,16 @@ impl Parameter {
         Self { name: name.trim_start_matches([':', '@', '$', '?']).into(), value }
     }
 
+    /// Fails if a name has several values, since SQL would see only one.
+    pub(crate) fn require_one(given: &[Self], name: &str) -> Result<()> {
+        match given.iter().filter(|parameter| parameter.name == name).count() {
+            0 | 1 => Ok(()),
+            count => {
+                Err(Error::request(format!("the parameter {name} takes one value, not {count}")))
+            }
+        }
+    }
+
     /// The values that are given for a name and are not blank, as text.
     pub(crate) fn texts(given: &[Self], name: &str) -> Vec<String> {
         let values = given.iter().filter(|parameter| parameter.name == name);
@@ -60,6 +70,9 @@ impl Workbench {
     pub fn resolve(&self, query: NamedQuery, given: &[Parameter]) -> Result<Vec<Parameter>> {
         let mut resolved = given.to_vec();
         for (name, default) in query.parameters() {
+            if name != "source" && !(name == "run" && query.narrows_by_run()) {
+                Parameter::require_one(given, name)?;
+            }
             let own = given.iter().rfind(|parameter| parameter.name == name);
             let own =
                 own.map(|parameter| &parameter.value).filter(|value| !value.to_string().is_empty());
