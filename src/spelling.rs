@@ -72,6 +72,11 @@ impl Command {
         Self(format!("{}{NEXT}{name}", self.0))
     }
 
+    /// On this database, which need not be the job's own. It comes last.
+    pub fn on(self, database: &Path) -> Self {
+        self.with("db", database.display())
+    }
+
     /// With an argument that has no name.
     pub fn argument(self, value: impl Display) -> Self {
         self.with("", value)
@@ -113,14 +118,18 @@ impl Spelling {
 
     fn command(&self, command: &str) -> String {
         let mut parts = command.split(NEXT);
-        let (name, arguments) = (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>());
-        let database = match self {
+        let (name, mut arguments) = (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>());
+        let named = arguments.last().and_then(|last| last.strip_prefix("db")?.strip_prefix(IS));
+        arguments.truncate(arguments.len() - usize::from(named.is_some()));
+        let own = match self {
             Self::Flags(database) => database.as_path(),
-            Self::Keywords => match method(name, &arguments) {
-                Some(call) => return call,
-                None => Path::new(DEFAULT_DATABASE),
+            Self::Keywords => match (method(name, &arguments), named) {
+                (Some(call), Some(path)) => return format!("Database({path:?}).{call}"),
+                (Some(call), None) => return call,
+                (None, _) => Path::new(DEFAULT_DATABASE),
             },
         };
+        let database = named.map_or(own, Path::new);
         let mut words = vec![format!("ninefold {name}")];
         words.extend(arguments.into_iter().map(flag));
         if database != Path::new(DEFAULT_DATABASE) {

@@ -15,7 +15,6 @@ use crate::engine::limit::{Limit, Stop};
 use crate::engine::measure::{Measure, Needs};
 use crate::engine::solver::{Finder, RuleSet};
 use crate::error::{Error, Result};
-use crate::spelling::command;
 use crate::value::{Loose, loose, parse_with, seconds};
 
 /// Results are stored as they finish, so that none waits for a slow one, or is lost with it.
@@ -166,7 +165,7 @@ impl Job<'_> {
                     "the run `{}` says that it deduced puzzle {id}, but its rules do not; \
                      {} solves it again",
                     run.name,
-                    command("solve").switch("redo")
+                    run.command().switch("redo")
                 ))),
                 Err(_) => Ok(()),
             },

@@ -59,11 +59,11 @@ impl Selection {
         };
         // The commands that a report suggests must name the scale wherever it is in doubt.
         filter.selection.named_scale = store.scales_compete()?.then_some(filter.scale);
-        filter.solved_by = self.find_run(runs, store, context)?;
+        filter.solved_by = self.find_run(runs, &filter, store, context)?;
         store.check_condition(&filter).map_err(|why| Error::in_field("where", why))?;
         if self.needs_ratings() {
             self.tell_of_scale(&filter, context);
-            require_ratings(store, filter.scale, context)?;
+            require_ratings(store, &filter, context)?;
         }
         Ok(filter)
     }
@@ -75,7 +75,13 @@ impl Selection {
         }
     }
 
-    fn find_run(&self, among: &[Run], store: &Store, context: &Context) -> Result<Option<Run>> {
+    fn find_run(
+        &self,
+        among: &[Run],
+        filter: &Filter,
+        store: &Store,
+        context: &Context,
+    ) -> Result<Option<Run>> {
         if self.groups().next().is_none() && self.solvable.is_none() && self.run.is_none() {
             return Ok(None);
         }
@@ -92,7 +98,8 @@ impl Selection {
             runs.sort_by_key(|run| run.scale != Some(scale));
         }
         let Some(first) = runs.first() else { return Err(self.no_run_fits(only)) };
-        let run = if self.needs.is_empty() { first } else { measured(store, &runs, context)? };
+        let run =
+            if self.needs.is_empty() { first } else { measured(store, &runs, filter, context)? };
         Ok(Some(run.clone()))
     }
 
@@ -123,13 +130,17 @@ fn starts_with(run: &Run, set: &RuleSet) -> bool {
 }
 
 /// The first of some runs for which `needs` is filled. Says so if it is filled only in part.
-fn measured<'r>(store: &Store, runs: &'r [Run], context: &Context) -> Result<&'r Run> {
+fn measured<'r>(
+    store: &Store,
+    runs: &'r [Run],
+    filter: &Filter,
+    context: &Context,
+) -> Result<&'r Run> {
     let advice =
         |run: &Run| format!("{} finds that out", command("measure").with("run", &run.name));
     for run in runs {
-        let measured = store.measured_count(run)?;
-        if measured > 0 {
-            let rest = store.progress(run)?.deduced.saturating_sub(measured);
+        if store.has_needs(run)? {
+            let rest = store.unmeasured_count(filter, run)?;
             if rest > 0 {
                 let rest = counted(rest, "puzzle");
                 context.notice(format!("left out {rest} whose needs are unknown; {}", advice(run)));
@@ -137,19 +148,25 @@ fn measured<'r>(store: &Store, runs: &'r [Run], context: &Context) -> Result<&'r
             return Ok(run);
         }
     }
-    let advice = advice(&runs[0]);
-    Err(Error::not_found(format!("it is not known yet which rules a puzzle needs; {advice}")))
+    Err(Error::not_found(match runs.iter().find(|run| run.scale.is_none()) {
+        Some(run) => format!("it is not known yet which rules a puzzle needs; {}", advice(run)),
+        None => format!(
+            "the run `{}` rates on a scale, and only a run of listed rules, such as classic, has needs",
+            runs[0].name
+        ),
+    }))
 }
 
-/// Fails if no puzzle is rated on a scale, and says so if some are not.
-pub(crate) fn require_ratings(store: &Store, scale: Scale, context: &Context) -> Result<()> {
-    let advice = format!("{} rates them", command("solve").with("rules", scale));
-    let (all, rated) = (store.puzzle_count()?, store.rated_count(scale)?);
+/// Fails if no puzzle is rated on a filter's scale, and says so if some that it might select are not.
+pub(crate) fn require_ratings(store: &Store, filter: &Filter, context: &Context) -> Result<()> {
+    let advice = format!("{} rates them", command("solve").with("rules", filter.scale));
+    let (all, rated) = (store.puzzle_count()?, store.rated_count(filter.scale)?);
     if rated == 0 && all > 0 {
         return Err(Error::not_found(format!("no puzzle is rated yet; {advice}")));
     }
-    if rated < all {
-        let unrated = counted(all - rated, "puzzle");
+    let unrated = if rated < all { store.unrated_count(filter)? } else { 0 };
+    if unrated > 0 {
+        let unrated = counted(unrated, "puzzle");
         context.notice(format!("left out {unrated} without a rating; {advice}"));
     }
     Ok(())

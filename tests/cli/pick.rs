@@ -138,6 +138,7 @@ fn too_few_matches_are_a_failure_that_leaves_no_file() {
 
     dir.run(&["generate", "--seed", "1", "--db", "puzzles.db"]).success();
     pick(&dir, "--rating 1..").success().says("left out 1 puzzle without a rating");
+    assert!(!pick(&dir, "--rating 1.. --source 1").success().stderr.contains("left out"));
 }
 
 #[test]
@@ -151,7 +152,10 @@ fn paths_come_from_a_run_that_stored_them() {
     let steps = record["path"].as_array().unwrap();
     let cells: BTreeSet<_> = steps.iter().map(|step| step["place"].to_string()).collect();
     assert_eq!(cells.len(), EASY.matches('.').count());
-    pick(&dir, "--format jsonl --with-path").exits(1).says("no stored steps in the run `se`");
+    pick(&dir, "--format jsonl --with-path")
+        .exits(1)
+        .says("no stored steps in the run `se`")
+        .says("`ninefold solve --rules se` stores them");
 }
 
 #[test]
@@ -231,6 +235,14 @@ fn needs_and_scales_select_once_they_are_known() {
     dir.run(&["measure", "--run", "classic"]).success();
     let needed = "puzzle_id IN (SELECT puzzle_id FROM needs WHERE rule = 'pointing')";
     pick(&dir, "--needs pointing").success().prints(&graded(&dir, needed));
+    pick(&dir, "--needs pointing --run se").exits(1).says("only a run of listed rules");
+    dir.write("late.txt", EASY.chars().rev().collect::<String>());
+    dir.run(&["import", "late.txt"]).success();
+    dir.run(&["solve"]).success();
+    let said = |flags| dir.run(&["export", "--needs=pointing", flags]).success().stderr;
+    assert!(said("--source=late.txt").contains("left out 1 puzzle whose needs are unknown"));
+    assert!(!said("--source=1").contains("left out"));
+    dir.run(&["sources", "--delete", "late.txt"]).success();
 
     pick(&dir, "--scale sukaku --tier hard").exits(1).says("`ninefold solve --rules sukaku`");
     dir.run(&["solve", "--rules", "sukaku", "--rating", "..7"]).success();

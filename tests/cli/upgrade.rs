@@ -73,6 +73,9 @@ fn reading_commands_and_failed_ones_leave_an_old_file_as_it_is() {
     for command in ["runs", "sources", "verify", "schema", "export", "pick"] {
         dir.run(&[command]).success().says("`ninefold upgrade` would spare that");
     }
+    let (other, old) = (Sandbox::new(), dir.path("puzzles.db"));
+    let advice = format!("`ninefold upgrade --db {}` would", old.display());
+    other.run(&["merge", "--db", "all.db", old.to_str().unwrap()]).success().says(&advice);
     let query = "SELECT DISTINCT length(marks_before(run, puzzle_id, seq)) AS n FROM reasons";
     let ran = dir.run(&["query", "--format=csv", query]).success().prints("n\n729\n");
     assert_eq!(ran.stderr.matches("migrated copy").count(), 1);

@@ -46,7 +46,7 @@ pub use open::{Access, Opener, Store};
 pub use pending::{Ambition, Extent, Pending, PendingPuzzle};
 pub use puzzles::{Novelty, PuzzleRow};
 pub use record::{Ending, Rated, Record, SolveRecord};
-pub use runs::{Progress, Run};
+pub use runs::{Progress, Run, set_name};
 pub use solve_writer::SolveWriter;
 pub use source_list::SourceSummary;
 pub use source_writer::{Place, SourceWriter};

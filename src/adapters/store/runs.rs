@@ -9,7 +9,7 @@ use crate::engine::prose::near_matches;
 use crate::engine::rating::Scale;
 use crate::engine::solver::RuleSet;
 use crate::error::{Error, Result};
-use crate::spelling::command;
+use crate::spelling::{Command, command};
 
 /// A named list of rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,21 @@ pub struct Run {
     pub(super) is_selective: bool,
     /// When it began.
     pub started_at: String,
+}
+
+impl Run {
+    /// The command that solves with it, for a message.
+    pub(crate) fn command(&self) -> Command {
+        let rules = self.scale.map_or_else(|| set_name(&self.rules), |scale| scale.name().into());
+        let solve = command("solve").with("rules", &rules);
+        if rules == self.name { solve } else { solve.with("name", &self.name) }
+    }
+}
+
+/// The name of the set with these keys, or else the keys.
+pub fn set_name(keys: &str) -> String {
+    let set = RuleSet::named_sets().find(|set| set.keys() == keys);
+    set.map_or_else(|| keys.into(), |set| set.name().into())
 }
 
 /// Counts of solves.

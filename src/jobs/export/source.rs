@@ -222,10 +222,10 @@ struct PathRuns {
 }
 
 fn no_steps(id: i64, tried: &[Run]) -> Error {
-    let (solve, none, run) = (command("solve"), field("record").is("none"), field("run"));
-    let place = match tried {
-        [only] => format!(" in the run `{}` ({run} names another)", only.name),
-        _ => String::new(),
+    let (none, run) = (field("record").is("none"), field("run"));
+    let (place, solve) = match tried {
+        [only] => (format!(" in the run `{}` ({run} names another)", only.name), only.command()),
+        _ => (String::new(), command("solve")),
     };
     Error::not_found(format!(
         "puzzle {id} has no stored steps{place}; {solve} stores them, unless it is given {none}"

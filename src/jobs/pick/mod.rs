@@ -225,7 +225,7 @@ impl PickRequest {
             (None, None) => Quota::All,
         };
         if self.per_tier.is_some() && !filter.needs_ratings() {
-            require_ratings(store, filter.scale, context)?;
+            require_ratings(store, &filter, context)?;
         }
         let Draw { pool, members, mut held, .. } =
             self.draw(database, Some((store, &filter)), context)?;

@@ -6,8 +6,8 @@ use super::study::Study;
 use super::{ReportRequest, tables};
 use crate::adapters::arrange::Arrange;
 use crate::adapters::page::{Block, Section};
-use crate::adapters::store::Run;
 use crate::adapters::store::workbench::Workbench;
+use crate::adapters::store::{Run, set_name};
 use crate::engine::prose::{counted, list};
 use crate::engine::solver::RuleSet;
 use crate::error::Result;
@@ -85,7 +85,7 @@ fn commands(facts: &Facts, fingerprints: &Table, request: &ReportRequest) -> Vec
                 counted(*tried, "puzzle")
             ));
         }
-        lines.push(study.spell(solve(run)));
+        lines.push(study.spell(run.command()));
     }
     let is_shown = |scale| study.runs.iter().any(|(run, _)| run.scale == Some(scale));
     let hidden = study.scales.iter().filter(|&&scale| !is_shown(scale));
@@ -136,17 +136,4 @@ fn import(study: &Study, row: Row<'_>) -> Option<String> {
     let options = options.split(" --").skip(1).filter_map(|option| option.split_once(' '));
     let options = options.filter(|(name, _)| *name != "aside");
     Some(study.spell(options.fold(job, |job, (name, value)| job.with(name, value))))
-}
-
-fn solve(run: &Run) -> crate::spelling::Command {
-    let rules = run.scale.map_or_else(|| set_name(&run.rules), |scale| scale.name().into());
-    let solve = command("solve").with("rules", &rules);
-    if rules == run.name { solve } else { solve.with("name", &run.name) }
-}
-
-/// The name of the set with these keys, or else the keys.
-fn set_name(keys: &str) -> String {
-    RuleSet::named_sets()
-        .find(|set| set.keys() == keys)
-        .map_or_else(|| keys.into(), |set| set.name().into())
 }

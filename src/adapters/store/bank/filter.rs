@@ -180,6 +180,35 @@ impl Store {
         })
     }
 
+    /// How many puzzles a filter might select, if they had a rating.
+    pub fn unrated_count(&self, filter: &Filter) -> crate::error::Result<u64> {
+        self.count_within_reach(filter, "er IS NULL".into())
+    }
+
+    /// How many puzzles a filter might select, if their needs in a run were measured.
+    pub fn unmeasured_count(&self, filter: &Filter, run: &Run) -> crate::error::Result<u64> {
+        let own = format!("run_id = {} AND puzzle_id = puzzles.id", run.id);
+        let condition = format!(
+            "EXISTS (SELECT 1 FROM solve_rows WHERE {own} AND outcome = 'deduced')
+             AND NOT EXISTS (SELECT 1 FROM sufficient_rows WHERE {own})"
+        );
+        self.count_within_reach(filter, condition)
+    }
+
+    /// How many puzzles of a filter's sources, collection, clues and symmetries meet a condition.
+    fn count_within_reach(&self, filter: &Filter, condition: String) -> crate::error::Result<u64> {
+        let Selection { collection, clues, symmetries, scale, .. } = filter.selection.clone();
+        let names_none = filter.source_ids.is_empty() && collection.is_none();
+        let (latest, condition) = (self.current_sources()?.filter(|_| names_none), Some(condition));
+        let selection =
+            Selection { collection, clues, symmetries, scale, condition, ..Selection::default() };
+        self.match_count(&Filter {
+            source_ids: filter.source_ids.clone(),
+            latest,
+            ..selection.into()
+        })
+    }
+
     /// Whether any puzzle is rated on a scale.
     pub fn has_ratings(&self, scale: Scale) -> rusqlite::Result<bool> {
         self.connection.prepare(&format!("SELECT 1 FROM {}", ratings_table(scale)))?.exists([])

@@ -36,10 +36,10 @@ impl Store {
         Ok(self.connection.query_row(&count, [], |row| row.get::<_, i64>(0))?.unsigned_abs())
     }
 
-    /// For how many of a run's solves it is known which rules they need.
-    pub fn measured_count(&self, run: &Run) -> Result<u64> {
-        let count = "SELECT count(DISTINCT puzzle_id) FROM sufficient_rows WHERE run_id = ?";
-        Ok(self.connection.query_row(count, [run.id], |row| row.get::<_, i64>(0))?.unsigned_abs())
+    /// Whether the needs of any of a run's solves are measured.
+    pub fn has_needs(&self, run: &Run) -> Result<bool> {
+        let select = "SELECT 1 FROM sufficient_rows WHERE run_id = ?";
+        Ok(self.connection.prepare(select)?.exists([run.id])?)
     }
 
     /// The ids of the sources that have `name` as their path, or else id, or else end of path.

@@ -108,7 +108,7 @@ pub fn migrated_copy(
     path: &Path,
     context: &Context,
 ) -> Result<TempDir> {
-    let (shown, upgrade) = (path.display(), command("upgrade"));
+    let (shown, upgrade) = (path.display(), command("upgrade").on(path));
     context.notice(format!(
         "{shown} has format {format}, so a migrated copy is read; {upgrade} would spare that"
     ));

@@ -113,7 +113,7 @@ impl Reader {
             return Err(unreadable(format!(
                 "the rules of `{run}` take other steps on puzzle {puzzle_id} than those stored; \
                  {} stores them anew",
-                command("solve").switch("redo")
+                self.store.run(run)?.command().switch("redo")
             )));
         }
         *sentences = Some(told);
