@@ -60,7 +60,7 @@ pub fn files(
         opening.push(comparison);
         files.push(csv("source-comparison", &facts.joined(facts.of("source-comparison")))?);
     }
-    let totals = &facts.split("run-summary", false).expect("the page gathers it").tables[0];
+    let totals = &facts.totals().tables[0];
     let headlines = HEADLINES.iter().filter_map(|&name| sections.iter().find(|own| own.id == name));
     let headlines =
         headlines.filter(|_| !study.is_split).flat_map(|own| own.findings.iter().take(3));

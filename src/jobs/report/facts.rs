@@ -28,7 +28,7 @@ const UNSPLIT: [&str; 9] = [
 ];
 /// Queries that are asked of each source even if the charts are not split, since pooling would mislead.
 const WITHIN_SOURCES: [&str; 2] = ["rating-by-clues-and-effort", "rating-by-measure"];
-/// Queries that are asked of the whole even if the charts are split.
+/// Queries that are asked of the whole even if the charts are split, since sources may share puzzles.
 const ALSO_WHOLE: [&str; 2] = ["run-summary", "rating-bounds"];
 /// The columns that name a source, each with that of its id.
 const SOURCE_COLUMNS: [(&str, &str); 3] =
@@ -93,9 +93,9 @@ impl Facts {
     ) -> Result<Self> {
         // The charts' own come first, so that `of` finds them.
         let mut tasks = asking(&study, names);
-        let others = if study.is_split { &ALSO_WHOLE } else { &WITHIN_SOURCES };
-        let others = others.iter().filter(|_| !study.each.is_empty());
-        tasks.extend(others.map(|&name| Task::Ask(vec![name], !study.is_split)));
+        if !study.is_split && !study.each.is_empty() {
+            tasks.extend(WITHIN_SOURCES.map(|name| Task::Ask(vec![name], true)));
+        }
         let drawn = study
             .each
             .iter()
@@ -159,6 +159,11 @@ impl Facts {
     /// Its result for each source or for the whole, if it was gathered so.
     pub fn split(&self, name: &str, is_split: bool) -> Option<&Evidence> {
         self.evidence.iter().find(|own| own.query.name == name && own.is_split == is_split)
+    }
+
+    /// The result of `run-summary` for the whole.
+    pub fn totals(&self) -> &Evidence {
+        self.split("run-summary", false).expect("it is always gathered")
     }
 
     /// The puzzles that each table of a result is about.
@@ -225,7 +230,9 @@ fn asking(study: &Study, names: &[&'static str]) -> Vec<Task> {
         let is_split = !UNSPLIT.contains(batch.first()?) && study.is_split;
         Some(Task::Ask(batch, is_split))
     };
-    batches.into_iter().filter_map(ask).collect()
+    let whole = ALSO_WHOLE.into_iter().filter(|_| study.is_split);
+    let whole = whole.map(|name| Task::Ask(vec![name], false));
+    batches.into_iter().filter_map(ask).chain(whole).collect()
 }
 
 /// Runs queries that see the same puzzles.

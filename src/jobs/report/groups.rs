@@ -69,9 +69,8 @@ impl Facts {
 
     /// How many solves a group's run has in its part, and how many of those timed out and failed.
     pub fn solves(&self, group: &Group<'_>) -> [u64; 3] {
-        let tables = &self.of("run-summary").tables;
-        let tables = if group.source.is_some() { &tables[group.part..=group.part] } else { tables };
-        endings(tables, group.run.unwrap_or_default())
+        let summary = if group.source.is_some() { self.of("run-summary") } else { self.totals() };
+        endings(&summary.tables[group.part], group.run.unwrap_or_default())
     }
 
     /// The title of a panel that draws these groups of one run, with the n of each.
@@ -98,9 +97,9 @@ impl Facts {
 
     /// What a reader of a chart of runs should know about the solves that it shows.
     pub fn caveats(&self, unfinished: Unfinished) -> Vec<String> {
-        let tables = &self.of("run-summary").tables;
+        let totals = &self.totals().tables[0];
         let timeouts =
-            self.study.runs.iter().filter_map(|(run, _)| match endings(tables, &run.name) {
+            self.study.runs.iter().filter_map(|(run, _)| match endings(totals, &run.name) {
                 [_, 0, _] => None,
                 [_, count, _] => {
                     Some(format!("{} of {}", counted(count, "solve"), quoted(&run.name)))
@@ -119,10 +118,10 @@ impl Facts {
     }
 }
 
-/// The solves, timeouts and errors of a run, in some results of `run-summary`.
-fn endings(tables: &[Table], run: &str) -> [u64; 3] {
-    let rows = || tables.iter().flat_map(Table::rows).filter(|row| row.text("run") == run);
-    ["solves", "timeouts", "errors"].map(|column| rows().map(|row| row.count(column)).sum())
+/// The solves, timeouts and errors of a run, in a result of `run-summary`.
+fn endings(summary: &Table, run: &str) -> [u64; 3] {
+    let own = summary.rows().find(|row| row.text("run") == run);
+    ["solves", "timeouts", "errors"].map(|column| own.map_or(0, |row| row.count(column)))
 }
 
 impl<'a> Group<'a> {

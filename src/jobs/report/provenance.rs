@@ -26,7 +26,7 @@ pub fn section(facts: &Facts, workbench: &Workbench, request: &ReportRequest) ->
     let hashes = fingerprints.rows().map(|row| row.value("hash").owned());
     let sources = widened(&without_paths(study.source_summary.clone(), study), "SHA-256", hashes);
 
-    let totals = facts.split("run-summary", false).expect("the page gathers it");
+    let totals = facts.totals();
     let rules = |run: &Run| {
         let own = versions.rows().filter(|row| row.text("run") == run.name);
         [

@@ -121,3 +121,19 @@ fn attempts_are_set_against_rating_and_rule_and_a_column_compares_models() {
     );
     dir.run(&["report", "--by", "modle"]).exits(2).says("Did you mean Model?");
 }
+
+#[test]
+fn the_agreement_of_many_columns_keeps_to_the_most_panels() {
+    let dir = Sandbox::new();
+    let puzzles = crate::solve::support::sample(40) + &crate::solve::support::many(4);
+    std::fs::create_dir(dir.path("in")).unwrap();
+    for file in 2..8 {
+        let row = |(n, puzzle)| format!("{puzzle},{},{},{}\n", n % file, n % 3, n % 4);
+        let rows: String = (0..).zip(puzzles.lines()).map(row).collect();
+        dir.write(&format!("in/{file}.csv"), format!("puzzle,stars,level,seconds\n{rows}"));
+    }
+    dir.run(&["import", "in"]).success();
+    dir.run(&["solve", "--rules", "se", "--record", "none"]).success();
+    dir.run(&["report", "--out", "site"]).success();
+    assert!(super::chart(&dir, "agreement").join(" ").contains("the first 32 of 36 panels"));
+}

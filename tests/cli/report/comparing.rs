@@ -1,8 +1,8 @@
 //! Reports that compare sources and runs.
 
-use super::{CHARTS, between, chart, findings, has, report, section, words};
+use super::{CHARTS, between, chart, findings, has, report, section, texts, words};
 use crate::query::{csv_rows, rows, small_library};
-use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::sandbox::{EASY, HARD, NO_TIME, Sandbox};
 
 #[test]
 fn the_page_opens_with_a_row_for_each_source_and_too_few_puzzles_give_no_verdict() {
@@ -26,6 +26,24 @@ fn the_page_opens_with_a_row_for_each_source_and_too_few_puzzles_give_no_verdict
     assert!(section(&page, "coverage").contains(
         "“classic” on easy.txt solves 100% [20.7, 100.0] of 1 puzzle with no guess; adding"
     ));
+}
+
+#[test]
+fn a_puzzle_that_two_sources_share_counts_once_in_a_charts_totals() {
+    let dir = Sandbox::new();
+    dir.write("a.txt", format!("{EASY}\n{HARD}\n"));
+    dir.write("b.txt", format!("{HARD}\n{EASY}\n"));
+    dir.run(&["import", "a.txt", "b.txt"]).success();
+    dir.run(&["solve", "--rules", "se", "--where", "id = 1"]).success();
+    dir.run(&["solve", "--rules", "se", "--timeout", NO_TIME]).success();
+    let words_of = |query| {
+        let svg = dir.run(&["query", query, "--chart", "--series=source", "--out=-"]).success();
+        texts(&svg.stdout).join(" ")
+    };
+    let coverage = words_of("coverage");
+    assert!(coverage.contains("se (n = 2; 1 of them timed out)"), "{coverage}");
+    assert!(coverage.contains("unsolved: 1 solve of"), "{coverage}");
+    assert!(!words_of("rating-distribution").contains("leaves out"));
 }
 
 #[test]
