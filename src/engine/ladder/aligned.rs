@@ -43,12 +43,23 @@ fn may_have_pair(board: &Board) -> bool {
     for digit in Digit::all() {
         let holders = bivalue & board.places(digit);
         for cell in board.places(digit) & holders.seen_by().1 {
+            let settled = (holders & cell.peers()).iter().map(|excluder| {
+                let other = board.marks(excluder).without(digit).bits().trailing_zeros();
+                (Digit::at(other as usize), excluder.peers())
+            });
+            // Counting each cell's losses is quicker, and rules out nearly all.
+            let [mut once, mut twice, mut thrice] =
+                [board.places(digit) & cell.peers(), Cells::EMPTY, Cells::EMPTY];
+            for (other, peers) in settled.clone() {
+                let hit = board.places(other) & peers;
+                (once, twice, thrice) = (once | hit, twice | (once & hit), thrice | (twice & hit));
+            }
+            if ((twice & bivalue) | thrice).without(cell).is_empty() {
+                continue;
+            }
             let mut left = *board.all_candidates();
             left[digit] -= cell.peers();
-            for excluder in holders & cell.peers() {
-                let other = board.marks(excluder).without(digit).bits().trailing_zeros();
-                left[Digit::at(other as usize)] -= excluder.peers();
-            }
+            settled.for_each(|(other, peers)| left[other] -= peers);
             if left.cells().with(cell) != board.empty() {
                 return true;
             }

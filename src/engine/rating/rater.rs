@@ -59,6 +59,8 @@ struct Climb<'a> {
     is_solved: bool,
     /// `None` until the solutions have been counted.
     uniqueness: Option<Uniqueness>,
+    /// What chains in bulk have refuted so far. The board follows the steps, and may still have it.
+    refuted: Candidates,
     er: Rating,
     ep: Option<Rating>,
     ed: Option<Rating>,
@@ -103,58 +105,64 @@ impl Rater {
     /// Takes steps until the board is full or broken, or no step is left that rates up to `ceiling`.
     fn climb(&mut self, climb: &mut Climb, ceiling: Rating, limit: Limit) -> Result<(), Unrated> {
         // Trying to finish with chains pays only while chains apply, and after a failure only with new means.
-        let (mut took_chain, mut has_new_means) = (false, false);
+        let mut has_new_means = false;
         loop {
             climb.is_solved = climb.board.is_solved();
             if climb.ep.is_some() && !climb.is_solved && !climb.board.is_broken() {
                 Placed { er: climb.er, is_solved: climb.is_solved } =
                     place_singles(&mut climb.board, climb.er, ceiling);
             }
-            let er = climb.er;
-            if climb.board.is_broken() || climb.is_solved || er > ceiling {
+            if climb.board.is_broken() || climb.is_solved || climb.er > ceiling {
                 return Ok(());
             }
-            if took_chain
-                && er >= MIXED_CHAIN
-                && take(&mut has_new_means)
-                && self.chains_finish(climb)
-            {
+            let Some((rung, effect, rating)) = self.find(climb, ceiling, limit)? else {
+                return Ok(());
+            };
+            has_new_means |= rating > climb.er || rung.floor > MIXED_CHAIN;
+            let er = climb.er.max(rating);
+            let is_final =
+                matches!(rung.search, Search::Chains(Technique::Loops | Technique::Multiple))
+                    && (MIXED_CHAIN..=ceiling).contains(&er)
+                    && take(&mut has_new_means)
+                    && self.chains_finish(climb, &effect, er);
+            climb.take(effect, rating);
+            if is_final {
                 (climb.is_solved, climb.ep) = (true, climb.ep.or(Some(er)));
                 return Ok(());
             }
-            let Some(rung) = self.step(climb, ceiling, limit)? else { return Ok(()) };
-            took_chain =
-                matches!(rung.search, Search::Chains(Technique::Loops | Technique::Multiple));
-            has_new_means |= climb.er > er || rung.floor > MIXED_CHAIN;
         }
     }
 
-    /// Whether singles and the forcing and cell chains that rate at most ER solve the position, all at once.
+    /// Whether a step, singles and the forcing and cell chains that rate at most `er` solve the position, all at once.
     ///
     /// If so, ER is final. A chain stands until its work is done or a single appears, so every later
     /// position has one of these steps, and the techniques before it all rate lower. Region chains do not
     /// stand, since the reference passes over some.
-    fn chains_finish(&mut self, climb: &Climb) -> bool {
+    fn chains_finish(&mut self, climb: &mut Climb, step: &Effect, er: Rating) -> bool {
+        // The search for the step has done most of the work for the position before it.
+        climb.refuted |= self.procedure.refuted(&climb.board, er);
         let mut board = climb.board.clone();
+        step.apply(&mut board);
         loop {
-            let refuted = self.procedure.refuted(&board, climb.er);
+            board.remove_all(&climb.refuted);
+            if place_singles(&mut board, er, er).is_solved {
+                return true;
+            }
+            let refuted = self.procedure.refuted(&board, er);
             if refuted.is_empty() {
                 return false;
             }
-            board.remove_all(&refuted);
-            if place_singles(&mut board, climb.er, climb.er).is_solved {
-                return true;
-            }
+            climb.refuted |= refuted;
         }
     }
 
-    /// Takes the next step, or all of a technique's if none can matter. Gives the technique, if any.
-    fn step(
+    /// The next step, or all of a technique's as one if none can matter, with its technique and its rating.
+    fn find(
         &mut self,
         climb: &mut Climb,
         ceiling: Rating,
         limit: Limit,
-    ) -> Result<Option<&'static Rung>, Unrated> {
+    ) -> Result<Option<(&'static Rung, Effect, Rating)>, Unrated> {
         // Until EP is fixed every step counts, however low it rates.
         let free =
             if climb.ep.is_some() { climb.er.min(last_confluent(self.scale)) } else { Rating(0) };
@@ -199,8 +207,8 @@ impl Rater {
                 })
             })?;
             if let Some(rating) = rating {
-                climb.take(placement.map_or(Effect::Remove(removals), Effect::Place), rating);
-                return Ok(Some(rung));
+                let effect = placement.map_or(Effect::Remove(removals), Effect::Place);
+                return Ok(Some((rung, effect, rating)));
             }
         }
         Ok(None)
@@ -214,6 +222,7 @@ impl<'a> Climb<'a> {
             board: start.clone(),
             is_solved: false,
             uniqueness: None,
+            refuted: Candidates::EMPTY,
             er: Rating(0),
             ep: None,
             ed: None,

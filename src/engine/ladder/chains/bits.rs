@@ -1,11 +1,33 @@
 //! A set of a graph's candidates, in as many words as the graph needs.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
 
 /// A set of numbers below `64 * W`. With four words, each operation is one AVX2 instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(32))]
 pub struct Bits<const W: usize>([u64; W]);
+
+/// The most words that a set has.
+pub const WIDEST: usize = 12;
+
+/// For each bit of a word, the set of all numbers below it, that word being the one at [`WIDEST`]. Any set
+/// is a window on a row, and reading that is quicker than building it.
+static BELOW: [[u64; 2 * WIDEST]; 64] = rows(u64::MAX);
+/// Likewise, the set of that bit alone.
+static ONE: [[u64; 2 * WIDEST]; 64] = rows(0);
+
+const fn rows(lower: u64) -> [[u64; 2 * WIDEST]; 64] {
+    let (mut rows, mut bit) = ([[0; 2 * WIDEST]; 64], 0);
+    while bit < 64 {
+        let mut word = 0;
+        while word < WIDEST {
+            (rows[bit][word], word) = (lower, word + 1);
+        }
+        (rows[bit][WIDEST], bit) = ((1_u64 << bit).wrapping_add(lower), bit + 1);
+    }
+    rows
+}
 
 impl<const W: usize> Bits<W> {
     /// The empty set.
@@ -21,10 +43,16 @@ impl<const W: usize> Bits<W> {
         set
     }
 
-    /// The set of one number. It is built whole: a wide load just after a narrow store would stall.
+    /// The set of one number. It is read whole: a wide load just after a narrow store would stall.
     #[inline(always)]
     pub fn of(index: usize) -> Self {
-        Self::from_words(|word| u64::from(word == index / 64) << (index % 64))
+        Self::from_words(|word| ONE[index % 64][WIDEST - index / 64 % W + word])
+    }
+
+    /// The numbers below `end`, which is itself below `64 * W`.
+    #[inline(always)]
+    pub fn below(end: usize) -> Self {
+        Self::from_words(|word| BELOW[end % 64][WIDEST - end / 64 % W + word])
     }
 
     /// Whether `index` is in the set.
@@ -42,7 +70,8 @@ impl<const W: usize> Bits<W> {
     /// This set if `condition` holds, or else the empty one, without a branch.
     #[inline(always)]
     pub fn only_if(self, condition: bool) -> Self {
-        Self::from_words(|word| self.0[word] & u64::from(condition).wrapping_neg())
+        // A mask made of the condition is compiled to a branch.
+        *select_unpredictable(condition, &self, &Self::EMPTY)
     }
 
     /// Whether there is no member.

@@ -48,12 +48,11 @@ impl WorkingCopy {
     #[inline(always)]
     fn catch_up<const W: usize>(&mut self, graph: &Graph<W>, spreader: &Spreader<W>) {
         let mut changed = patterns::Changes::default();
-        for &id in &spreader.falsified()[self.removed..] {
-            let candidate = graph.candidate(id.into());
+        for candidate in spreader.falsified(self.removed).map(|id| graph.candidate(id)) {
             self.board.remove(candidate);
             changed.add(candidate);
+            self.removed += 1;
         }
-        self.removed = spreader.falsified().len();
         self.changes.iter_mut().for_each(|changes| changes.merge(changed));
     }
 }
@@ -159,7 +158,7 @@ fn use_patterns<const W: usize>(
             }
             Flow::Continue(())
         });
-        if spreader.falsified().len() > copy.removed {
+        if !spreader.is_idle() {
             return true;
         }
     }

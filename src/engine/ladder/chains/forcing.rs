@@ -38,7 +38,7 @@ pub fn nishio<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker
     for id in 0..graph.len() {
         for assumption in [Literal::on(id), Literal::off(id)] {
             if assumption.is_on() || graph.linked(Links::Houses).has(id) {
-                follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
+                follow(forcing, graph, assumption, Motion::Dynamic, for_clash(picker));
                 forcing.offer_contradiction(graph, Technique::Nishio, assumption, picker);
             }
         }
@@ -80,7 +80,7 @@ pub fn multiple<const W: usize>(
             break;
         }
         for id in (graph.set(group) - followed).iter() {
-            follow(forcing, graph, Literal::on(id), Motion::Static, picker.bar().complexity());
+            follow(forcing, graph, Literal::on(id), Motion::Static, for_branch(picker));
         }
         followed |= graph.set(group);
         forcing.offer_group(graph, technique, group, picker);
@@ -113,18 +113,23 @@ fn least_complexity<const W: usize>(
 pub fn dynamic<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picker: &mut Picker) {
     let technique = Technique::Dynamic(Level::Plain);
     forcing.prepare(graph, Links::All);
-    let is_bounded = picker.want() == Want::Best;
+    let (is_bounded, mut clashed) = (picker.want() == Want::Best, [Bits::<W>::EMPTY; 2]);
     if is_bounded {
-        // Most of these still lead to a clash, which bounds the other nets from the start.
+        // Most of these still lead to a clash, which bounds the other nets from the start. They are
+        // then complete, and need not be made again.
         while let Some(statement) = forcing.runners_up.pop() {
             if let Some(assumption) = graph.literal(statement) {
-                follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
-                forcing.offer_contradiction(graph, technique, assumption, picker);
+                follow(forcing, graph, assumption, Motion::Dynamic, for_branch(picker));
+                if forcing.offer_contradiction(graph, technique, assumption, picker) < usize::MAX {
+                    clashed[usize::from(assumption.is_on())].insert(assumption.id());
+                }
             }
         }
     }
-    let attempt = |forcing: &mut Forcing<W>, assumption: Literal, picker: &mut Picker| {
-        follow(forcing, graph, assumption, Motion::Dynamic, picker.bar().complexity());
+    let attempt = |forcing: &mut Forcing<W>, assumption: Literal, largest, picker: &mut Picker| {
+        if !clashed[usize::from(assumption.is_on())].has(assumption.id()) {
+            follow(forcing, graph, assumption, Motion::Dynamic, largest);
+        }
         let complexity = forcing.offer_contradiction(graph, technique, assumption, picker);
         if is_bounded && complexity <= picker.bar().complexity() + NEAR {
             forcing.runners_up.push(graph.statement(assumption));
@@ -133,7 +138,7 @@ pub fn dynamic<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picke
     // The candidates whose nets hold all that follows from them, and no clash.
     let mut harmless = Bits::<W>::EMPTY;
     for id in 0..graph.len() {
-        attempt(forcing, Literal::on(id), picker);
+        attempt(forcing, Literal::on(id), for_branch(picker), picker);
         let is_whole =
             forcing.spreader.is_idle() & forcing.nets[Literal::on(id).index()].clash.is_none();
         harmless |= Bits::of(id).only_if(is_whole);
@@ -151,11 +156,11 @@ pub fn dynamic<const W: usize>(forcing: &mut Forcing<W>, graph: &Graph<W>, picke
             let (on, off) = forcing.common(rivals.iter().chain([id]).map(Literal::on));
             !(on | off).is_empty()
         };
-        if rivals.is_empty() || (may_double && may_agree()) {
-            attempt(forcing, Literal::off(id), picker);
-            if may_double {
-                forcing.offer_double(graph, technique, id, picker);
-            }
+        if may_double && may_agree() {
+            attempt(forcing, Literal::off(id), for_branch(picker), picker);
+            forcing.offer_double(graph, technique, id, picker);
+        } else if rivals.is_empty() {
+            attempt(forcing, Literal::off(id), for_clash(picker), picker);
         }
     }
 }
@@ -202,17 +207,30 @@ pub fn extended<const W: usize>(
     Ok(())
 }
 
-/// Makes the net from `assumption` with links alone, as far as a contender of `complexity` can need it.
+/// The size from which statements lead to no branch of a contender that beats the bar.
+#[inline(always)]
+fn for_branch(picker: &Picker) -> usize {
+    picker.bar().complexity() - 1
+}
+
+/// The same for a contradiction. A false candidate has left the grid once it is followed, so both ends of
+/// a dynamic clash are waiting statements, or come from those.
+#[inline(always)]
+fn for_clash(picker: &Picker) -> usize {
+    picker.bar().complexity().div_ceil(2)
+}
+
+/// Makes the net from `assumption` with links alone, until all its waiting statements reach the size `largest`.
 #[apply(hot)]
 fn follow<const W: usize>(
     forcing: &mut Forcing<W>,
     graph: &Graph<W>,
     assumption: Literal,
     motion: Motion,
-    complexity: usize,
+    largest: usize,
 ) {
     let net = &mut forcing.nets[assumption.index()];
-    forcing.spreader.assume(graph, net, assumption, complexity - 1);
+    forcing.spreader.assume(graph, net, assumption, largest);
     forcing.spreader.propagate(graph, net, motion);
 }
 

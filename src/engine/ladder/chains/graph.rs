@@ -234,12 +234,13 @@ impl<const W: usize> Graph<W> {
                 );
                 weak |= self.set(group);
             }
-            let own = Bits::of(id);
-            linked[0] |= own.only_if(partners[CELL] != none as u16);
-            linked[1] |= own.only_if(partners[1].min(partners[2]).min(partners[3]) != none as u16);
-            (self.partners[id], self.weak[id]) = (partners, weak - own);
+            linked[0] |= Bits::of(partners[CELL].into());
+            let in_house = partners[1].min(partners[2]).min(partners[3]) != none as u16;
+            linked[1] |= Bits::of(select_unpredictable(in_house, id, none));
+            (self.partners[id], self.weak[id]) = (partners, weak - Bits::of(id));
         }
-        (self.linked, self.weak[none]) = (linked, Bits::EMPTY);
+        self.linked = linked.map(|linked| linked - Bits::of(none));
+        self.weak[none] = Bits::EMPTY;
     }
 
     /// Numbers the candidates, and lists the members of each group.
@@ -247,29 +248,34 @@ impl<const W: usize> Graph<W> {
     fn number(&mut self, Scope { board, cells, digits }: Scope) {
         self.len = 0;
         self.sizes[..GROUPS].fill(0);
-        self.sets[..GROUPS].fill(Bits::EMPTY);
+        self.sets[..81].fill(Bits::EMPTY);
         for cell in cells {
             // A cell's candidates are written whole, since a loop over them would be mispredicted.
             let marks = board.marks(cell) & digits;
             let listed = LISTED[usize::from(marks.bits()) % 512];
             self.candidates[self.len..][..9]
                 .copy_from_slice(&listed.map(|digit| Candidate::new(cell, digit)));
+            self.sets[cell.index()] = Bits::below(self.len + marks.len()) - Bits::below(self.len);
             self.len += marks.len();
         }
+        self.by_digit = [Bits::EMPTY; 9];
         for id in 0..self.len {
             let Candidate { cell, digit } = self.candidates[id];
-            let (groups, own) = (GROUPS_OF[cell.index()][digit.index()], Bits::of(id));
+            let groups = GROUPS_OF[cell.index()][digit.index()];
             for group in groups {
                 let size = &mut self.sizes[group.index()];
                 self.members[group.index()][usize::from(*size) % 16] = id as u16;
                 *size += 1;
-                self.sets[group.index()] |= own;
             }
+            self.by_digit[digit.index()] |= Bits::of(id);
             (self.ids[cell.index()][digit.index()], self.groups[id]) = (id as u16, groups);
         }
-        for digit in Digit::all() {
-            let rows = (0..9).map(|row| self.set(Group::within(House::row(row), digit)));
-            self.by_digit[digit.index()] = rows.fold(Bits::EMPTY, |all, set| all | set);
+        for house in House::all() {
+            let mut all = Bits::EMPTY;
+            house.members().iter().for_each(|cell| all |= self.sets[cell.index()]);
+            for digit in Digit::all() {
+                self.sets[Group::within(house, digit).index()] = all & self.by_digit[digit.index()];
+            }
         }
     }
 
@@ -380,10 +386,10 @@ impl<const W: usize> Graph<W> {
         self.members[group.index()][..self.size(group)].iter().map(|&id| id.into())
     }
 
-    /// The member of a group at this place, or its last if it has fewer.
+    /// The member of a group at this place, or its first if it has fewer.
     #[inline(always)]
     pub fn member(&self, group: Group, place: usize) -> usize {
-        self.members[group.index()][place.min(self.size(group) - 1)].into()
+        self.members[group.index()][select_unpredictable(place < self.size(group), place, 0)].into()
     }
 
     /// The first member of a group that has one.

@@ -6,12 +6,31 @@
 
 use super::bits::Bits;
 use super::graph::{GROUPS, Graph, Group, Links, Literal, SLOTS};
+use super::table::{Table, boxed};
 
 /// In which lanes a group has a true member.
 #[derive(Clone, Copy, Default)]
 struct Tally<const W: usize> {
     once: Bits<W>,
     twice: Bits<W>,
+}
+
+/// The tallies of all groups.
+struct Tallies<const W: usize>([Tally<W>; SLOTS]);
+
+impl<const W: usize> Default for Tallies<W> {
+    fn default() -> Self {
+        Self([Tally::default(); SLOTS])
+    }
+}
+
+/// The lanes in which each candidate is false after a round, and those in which it is true.
+#[derive(Default)]
+struct Round<const W: usize> {
+    /// With an empty row for "none".
+    off: Table<Bits<W>, W>,
+    /// Only the linked candidates' rows are set.
+    on: Table<Bits<W>, W>,
 }
 
 /// A breadth-first search from every candidate. Each round follows a weak link and then a strong one.
@@ -24,22 +43,23 @@ pub struct Lanes<const W: usize> {
     linked_ids: Vec<u16>,
     /// The candidates whose rows of `off` are set, unless all are.
     rows: Vec<u16>,
-    tallies: Vec<Tally<W>>,
-    on: Vec<Bits<W>>,
-    /// For each round so far, a row for each candidate and an empty one for "none".
-    off: Vec<Bits<W>>,
-    /// `on` as it was after each round, laid out like `off`. Only the linked candidates' rows are set.
-    on_by_round: Vec<Bits<W>>,
+    tallies: Tallies<W>,
+    on: Table<Bits<W>, W>,
+    /// The first `rounds` count.
+    history: Vec<Box<Round<W>>>,
     rounds: usize,
     closed: bool,
-    refuted: Bits<W>,
-    /// The assumptions that have made a rival true, and so are refuted by the next round.
-    doomed: Bits<W>,
+    /// The assumptions that are refuted after no round, after one, and so on up to the next to be taken.
+    refuted: Vec<Bits<W>>,
 }
 
 /// The lanes in which one of a candidate's groups has another member true. `on` are its own.
 #[inline(always)]
-fn falsified<const W: usize>(tallies: &[Tally<W>], groups: &[Group], on: Bits<W>) -> Bits<W> {
+fn falsified<const W: usize>(
+    tallies: &[Tally<W>; SLOTS],
+    groups: &[Group],
+    on: Bits<W>,
+) -> Bits<W> {
     let mut seen = Tally::default();
     for group in groups {
         seen.once |= tallies[group.index()].once;
@@ -54,23 +74,22 @@ impl<const W: usize> Lanes<W> {
     #[inline(always)]
     pub fn start(&mut self, graph: &Graph<W>, links: Links, active: Bits<W>) {
         (self.links, self.rounds, self.closed) = (links, 0, false);
-        (self.refuted, self.doomed) = (Bits::EMPTY, Bits::EMPTY);
-        self.tallies.resize(SLOTS, Tally::default());
-        self.on.resize(graph.len(), Bits::EMPTY);
+        self.refuted.clear();
+        self.refuted.resize(2, Bits::EMPTY);
         let fresh = |group: Group| Tally { once: graph.set(group), twice: Bits::EMPTY };
         self.rows.clear();
         if links == Links::All {
-            self.tallies[..GROUPS]
+            self.tallies.0[..GROUPS]
                 .iter_mut()
                 .enumerate()
                 .for_each(|(group, tally)| *tally = fresh(Group::at(group)));
-            self.on.iter_mut().enumerate().for_each(|(id, on)| *on = Bits::of(id));
+            (0..graph.len()).for_each(|id| self.on[id] = Bits::of(id));
         } else {
             for id in active.iter() {
                 graph
                     .groups(id)
                     .into_iter()
-                    .for_each(|group| self.tallies[group.index()] = fresh(group));
+                    .for_each(|group| self.tallies.0[group.index()] = fresh(group));
                 self.on[id] = Bits::of(id);
                 self.rows.push(id as u16);
             }
@@ -97,14 +116,11 @@ impl<const W: usize> Lanes<W> {
 
     #[inline(always)]
     fn round(&mut self, graph: &Graph<W>, links: Links) {
-        let rows = graph.len() + 1;
-        if self.off.len() < (self.rounds + 1) * rows {
-            self.off.resize((self.rounds + 1) * rows, Bits::EMPTY);
-            self.on_by_round.resize(self.off.len(), Bits::EMPTY);
+        if self.history.len() == self.rounds {
+            self.history.push(boxed());
         }
-        let off = &mut self.off[self.rounds * rows..][..rows];
-        let on_now = &mut self.on_by_round[self.rounds * rows..][..rows];
-        let (on, tallies) = (&mut self.on[..graph.len()], &mut self.tallies[..SLOTS]);
+        let Round { off, on: on_now } = &mut *self.history[self.rounds];
+        let (on, tallies) = (&mut self.on, &mut self.tallies.0);
         if links == Links::All && self.rounds == 0 {
             (0..graph.len()).for_each(|id| off[id] = graph.weak(id));
         } else if links == Links::All {
@@ -117,14 +133,14 @@ impl<const W: usize> Lanes<W> {
             }
         }
         off[graph.len()] = Bits::EMPTY;
-        let (mut progress, mut doomed) = (Bits::EMPTY, self.doomed);
+        // An assumption that has made a rival true is refuted by the next round.
+        let (mut progress, mut doomed) = (Bits::EMPTY, self.refuted[self.rounds + 1]);
         for id in self.linked_ids.iter().map(|&id| usize::from(id)) {
             let forced = graph.partners(id)[links.strong()]
                 .iter()
                 .fold(Bits::EMPTY, |any, &other| any | off[other]);
-            let fresh = forced - on[id];
-            on[id] |= fresh;
-            on_now[id] = on[id];
+            let (fresh, all) = (forced - on[id], forced | on[id]);
+            (on[id], on_now[id]) = (all, all);
             progress |= fresh;
             for group in &graph.groups(id)[links.weak()] {
                 let tally = &mut tallies[group.index()];
@@ -133,14 +149,14 @@ impl<const W: usize> Lanes<W> {
             }
             doomed |= fresh & graph.rivals(id, links);
         }
-        (self.refuted, self.doomed) = (self.doomed, doomed);
+        self.refuted.push(doomed);
         (self.rounds, self.closed) = (self.rounds + 1, progress.is_empty());
     }
 
     /// Takes rounds until a candidate is refuted, or `rounds` have been taken.
     #[inline(always)]
     pub fn seek(&mut self, graph: &Graph<W>, rounds: usize) {
-        while self.refuted.is_empty() && self.rounds < rounds && self.advance(graph) {}
+        while self.refuted().is_empty() && self.rounds < rounds && self.advance(graph) {}
     }
 
     /// How many rounds have been taken.
@@ -152,13 +168,19 @@ impl<const W: usize> Lanes<W> {
     /// The candidates that have made themselves false, by a chain of at most `2 * rounds()` nodes.
     #[inline(always)]
     pub fn refuted(&self) -> Bits<W> {
-        self.refuted
+        self.refuted_in(self.rounds)
     }
 
     /// The candidates that will be refuted after one more round.
     #[inline(always)]
     pub fn doomed(&self) -> Bits<W> {
-        self.doomed
+        self.refuted_in(self.rounds + 1)
+    }
+
+    /// The candidates that are refuted in so many rounds, as far as those that have been taken show.
+    #[inline(always)]
+    pub fn refuted_in(&self, rounds: usize) -> Bits<W> {
+        self.refuted[rounds.min(self.rounds + 1)]
     }
 
     /// In how many rounds `from` being true makes `to` true, if it does.
@@ -186,13 +208,13 @@ impl<const W: usize> Lanes<W> {
     /// The lanes in which a linked candidate is true after a round, counted from 1.
     #[inline(always)]
     pub fn on(&self, round: usize, id: usize) -> &Bits<W> {
-        &self.on_by_round[self.row(round, id)]
+        &self.after(round).on[id]
     }
 
     /// The lanes in which a candidate is false after a round, counted from 1.
     #[inline(always)]
     pub fn off(&self, round: usize, id: usize) -> &Bits<W> {
-        &self.off[self.row(round, id)]
+        &self.after(round).off[id]
     }
 
     /// The lanes in which a statement holds after a round.
@@ -203,7 +225,7 @@ impl<const W: usize> Lanes<W> {
 
     /// A round that has not been taken stands for the last, which is right once nothing more follows.
     #[inline(always)]
-    fn row(&self, round: usize, id: usize) -> usize {
-        (round.min(self.rounds) - 1) * (self.on.len() + 1) + id
+    fn after(&self, round: usize) -> &Round<W> {
+        &self.history[round.min(self.rounds) - 1]
     }
 }

@@ -138,6 +138,7 @@ const CHAIN_ORDINAL: usize = 0xfffe;
 impl<const W: usize> Search<'_, W> {
     #[inline(always)]
     fn run(mut self) {
+        self.tree.forget_links();
         while self.picker.want() == Want::Each && self.lanes.advance(self.graph) {}
         if let Some((rule, base)) = self.pass.chain {
             for assumption in self.chain_starts() {
@@ -174,7 +175,12 @@ impl<const W: usize> Search<'_, W> {
         for id in self.lanes.refuted().iter() {
             self.each_partner(id, |partner| partners.insert(partner));
         }
-        self.lanes.refuted().iter().map(Literal::on).chain(partners.iter().map(Literal::off))
+        let refuted = self.lanes.refuted();
+        // In the order of discovery, so that the first chain bars the others.
+        (refuted | partners).iter().flat_map(move |id| {
+            let starts = [(refuted, Literal::on(id)), (partners, Literal::off(id))];
+            starts.into_iter().filter(move |(set, _)| set.has(id)).map(|(_, start)| start)
+        })
     }
 
     #[inline(always)]
@@ -206,12 +212,15 @@ impl<const W: usize> Search<'_, W> {
         let (graph, links, start, conclusion) =
             (self.graph, self.pass.links, assumption.id(), assumption.opposite());
         let order = discovery(start, CHAIN_ORDINAL + usize::from(!assumption.is_on()));
+        let priority = |nodes| Priority::new(base, nodes, self.pass.rank, order);
         let bar = self.picker.bar_for(conclusion);
-        if Priority::new(base, self.shortest, self.pass.rank, order) >= bar {
+        if priority(self.shortest) >= bar {
             return;
         }
         let rounds = self.rounds_to_refute(assumption);
-        if rounds == 0 {
+        let priority = priority(2 * (rounds + usize::from(!assumption.is_on())));
+        let is_long = self.picker.want() == Want::Best && priority.complexity() > self.shortest;
+        if rounds == 0 || is_long || priority >= bar {
             return;
         }
         let found = self.tree.grow(
@@ -230,7 +239,7 @@ impl<const W: usize> Search<'_, W> {
             },
         );
         if found.is_break() {
-            let priority = Priority::new(base, self.path.len(), self.pass.rank, order);
+            debug_assert_eq!(priority.complexity(), self.path.len());
             let shape = Shape::Chain(self.picker.keep_path(self.path));
             self.picker.offer(Contender { priority, rule, conclusion, shape });
         }

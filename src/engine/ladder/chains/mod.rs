@@ -79,9 +79,11 @@ pub use picker::Want;
 pub use priority::MIXED_CHAIN;
 pub use technique::{Level, Technique};
 
+use self::bits::WIDEST;
 use self::cache::{Cache, Key};
 use self::graph::Scope;
 use self::lemma::Lemmas;
+use self::table::boxed;
 use self::workspace::Workspace;
 use crate::engine::board::{Board, Candidates, Digits};
 use crate::engine::ladder::Rating;
@@ -131,11 +133,10 @@ struct Nesting<'a> {
 #[derive(Default)]
 struct Depth {
     narrow: Option<Box<Workspace<NARROW>>>,
-    wide: Option<Box<Workspace<WIDE>>>,
+    wide: Option<Box<Workspace<WIDEST>>>,
 }
 
 const NARROW: usize = 4;
-const WIDE: usize = 12;
 
 impl Chains {
     /// Reports the contenders that were asked for, best first.
@@ -155,9 +156,9 @@ impl Chains {
         let scope = Scope { board, cells: board.empty(), digits };
         let Depth { narrow, wide } = &mut self.outermost;
         if scope.fits(NARROW) {
-            outermost(narrow.get_or_insert_default(), &mut self.cache, scope, quest, report)
+            outermost(narrow.get_or_insert_with(boxed), &mut self.cache, scope, quest, report)
         } else {
-            outermost(wide.get_or_insert_default(), &mut self.cache, scope, quest, report)
+            outermost(wide.get_or_insert_with(boxed), &mut self.cache, scope, quest, report)
         }
     }
 
@@ -166,9 +167,9 @@ impl Chains {
         let scope = Scope { board, cells: board.empty(), digits: Digits::ALL };
         let Depth { narrow, wide } = &mut self.outermost;
         if scope.fits(NARROW) {
-            narrow.get_or_insert_default().refuted(scope, ceiling)
+            narrow.get_or_insert_with(boxed).refuted(scope, ceiling)
         } else {
-            wide.get_or_insert_default().refuted(scope, ceiling)
+            wide.get_or_insert_with(boxed).refuted(scope, ceiling)
         }
     }
 }
@@ -205,9 +206,9 @@ impl Depth {
             return Ok(lemmas);
         }
         let lemmas = Arc::new(if scope.fits(NARROW) {
-            inner(self.narrow.get_or_insert_default(), scope, technique, nesting)?
+            inner(self.narrow.get_or_insert_with(boxed), scope, technique, nesting)?
         } else {
-            inner(self.wide.get_or_insert_default(), scope, technique, nesting)?
+            inner(self.wide.get_or_insert_with(boxed), scope, technique, nesting)?
         });
         if let Some(key) = key {
             nesting.cache.insert(key, Arc::clone(&lemmas));

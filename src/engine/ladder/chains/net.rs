@@ -117,14 +117,48 @@ impl Default for Tallies {
     }
 }
 
+/// Few groups have more members. Repeating a member is quicker than a loop whose length varies.
+const FEW: usize = 5;
+
+/// Of each group, its first members. The first fills the list up.
+struct Leaders([[u16; FEW]; SLOTS]);
+
+impl Default for Leaders {
+    fn default() -> Self {
+        Self([[0; FEW]; SLOTS])
+    }
+}
+
 /// Few candidates have more rivals. A loop of this fixed length is quicker than one that varies.
 const USUAL: usize = 10;
 
-/// The candidates that a true one makes false, in order. It fills the list itself up to [`USUAL`].
+/// The candidates that a true one makes false, in order. "None" fills the list up to [`USUAL`].
 #[derive(Clone, Copy, Default)]
 struct Rivals {
     count: u16,
     ids: [u16; 31],
+}
+
+/// A false candidate in the queue: its packed [`Derivation`], with its number in place of the group.
+#[derive(Clone, Copy, Default)]
+struct Queued(u64);
+
+impl Queued {
+    /// What all the false candidates with this derivation share.
+    #[inline(always)]
+    fn stem(size: u16, parent: usize) -> Self {
+        Self(Derivation { size, parent: parent as u16, ..Derivation::default() }.packed())
+    }
+
+    #[inline(always)]
+    fn with(self, id: usize) -> Self {
+        Self(self.0 | (id as u64) << 32)
+    }
+
+    #[inline(always)]
+    fn id(self) -> usize {
+        (self.0 >> 32) as usize
+    }
 }
 
 /// Makes nets on one graph.
@@ -135,14 +169,17 @@ pub struct Spreader<const W: usize> {
     /// Each candidate's weak links, once it has been true in some net.
     rivals: Table<Rivals, W>,
     listed: Bits<W>,
+    leaders: Leaders,
     initial: Tallies,
     tallies: Tallies,
     /// For each possible [`Derivation::parent`] of a false statement, the candidates that it rests on.
     lineages: Vec<Bits<W>>,
     /// The parent of each false candidate. The net has them too, but is seldom in the nearest cache.
     parents: Table<u16, W>,
+    /// 1 for each candidate that is not yet in the queue. The net's `off` is slower to test.
+    unqueued: Table<u8, W>,
     /// The false candidates in order. Those from `head` on are waiting.
-    queue: Table<u16, W>,
+    queue: Table<Queued, W>,
     head: usize,
     tail: usize,
     /// Past this place in the queue, every statement is too large to be of use.
@@ -175,6 +212,11 @@ impl<const W: usize> Spreader<W> {
             self.initial.0[..81].fill(SETTLED);
         }
         self.listed = Bits::EMPTY;
+        for group in (0..GROUPS).map(Group::at) {
+            for (place, leader) in self.leaders.0[group.index()].iter_mut().enumerate() {
+                *leader = graph.member(group, place) as u16;
+            }
+        }
         self.lineages.resize(128 * W, Bits::EMPTY);
         self.lineages[count] = Bits::EMPTY;
     }
@@ -196,12 +238,12 @@ impl<const W: usize> Spreader<W> {
             }
             left = left - graph.set(group);
         }
-        ids[count.min(USUAL)..USUAL].fill(id as u16);
+        ids[count.min(USUAL)..USUAL].fill(graph.len() as u16);
         self.rivals[id].count = count as u16;
         self.listed.insert(id);
     }
 
-    /// Starts a net. It may end as soon as no statement of size `largest` or less can follow.
+    /// Starts a net. It may end as soon as every waiting statement has the size `largest` or more.
     #[inline(always)]
     pub fn assume(
         &mut self,
@@ -214,22 +256,25 @@ impl<const W: usize> Spreader<W> {
         net.supports.clear();
         self.tallies.0[..GROUPS].copy_from_slice(&self.initial.0[..GROUPS]);
         (self.head, self.tail, self.useful, self.trues, self.largest) = (0, 0, 0, 0, largest);
+        self.unqueued = Table::filled(1);
+        self.unqueued[graph.len()] = 0;
         let id = assumption.id();
-        let node = Derivation { size: 1, parent: graph.len() as u16, ..Derivation::default() };
         if assumption.is_on() {
-            self.add_true(graph, net, id, node, Bits::EMPTY);
-            self.spread(graph, net, id);
+            let node = Derivation { size: 1, parent: graph.len() as u16, ..Derivation::default() };
+            self.add_true(graph, net, id, node, Bits::of(id));
+            self.spread(graph, net, id, node.size);
         } else {
-            self.add_false(net, id, node);
+            self.add_false(net, Queued::stem(1, graph.len()).with(id));
         }
     }
 
     /// Follows the links until nothing is waiting or there is a clash.
     #[inline(always)]
     pub fn propagate(&mut self, graph: &Graph<W>, net: &mut Net<W>, motion: Motion) {
-        while self.head < self.useful && net.clash.is_none() {
-            let id = usize::from(self.queue[self.head]);
-            self.head += 1;
+        let mut head = self.head;
+        while head < self.useful {
+            let id = self.record(net, head);
+            head += 1;
             let (groups, mut left) = (graph.groups(id), [0; 4]);
             for (left, group) in left.iter_mut().zip(groups) {
                 *left = self.tallies.0[group.index()] - share(id);
@@ -241,47 +286,71 @@ impl<const W: usize> Spreader<W> {
                 self.conclude(graph, net, id, left);
             }
         }
+        self.head = head;
+        (head..self.tail).for_each(|place| _ = self.record(net, place));
+    }
+
+    /// Copies a derivation from the queue to the net, and gives its candidate.
+    #[inline(always)]
+    fn record(&mut self, net: &mut Net<W>, place: usize) -> usize {
+        let queued = self.queue[place];
+        net.nodes[queued.id()] = queued.0 | (place as u64) << 48;
+        self.parents[queued.id()] = (queued.0 >> 16) as u16;
+        queued.id()
     }
 
     /// Makes true the last member of each of `trigger`'s groups that has one `left`, then spreads those.
     #[inline(always)]
-    fn conclude(&mut self, graph: &Graph<W>, net: &mut Net<W>, trigger: usize, left: [Tally; 4]) {
-        let mut kinds = (0..4).fold(0_u32, |kinds, kind| kinds | u32::from(left[kind] < 0) << kind);
-        let (mut fresh, mut count) = ([0; 4], 0);
-        while kinds != 0 {
-            let kind = kinds.trailing_zeros() as usize % 4;
-            kinds &= kinds - 1;
-            let (group, id) = (graph.groups(trigger)[kind], usize::from(left[kind] as u16));
-            if net.on.has(id) {
-                continue;
+    fn conclude(
+        &mut self,
+        graph: &Graph<W>,
+        net: &mut Net<W>,
+        trigger: usize,
+        mut left: [Tally; 4],
+    ) {
+        let (mut fresh, mut count, groups) = ([(0, 0); 4], 0, graph.groups(trigger));
+        loop {
+            let (mut last, mut group) = (left[3], groups[3]);
+            for kind in [2, 1, 0] {
+                last = select_unpredictable(left[kind] < 0, left[kind], last);
+                group = select_unpredictable(left[kind] < 0, groups[kind], group);
             }
-            let mut lineage = graph.set(group) - Bits::of(id);
+            let id = usize::from(last as u16);
             self.parents[id] = graph.len() as u16;
-            // Repeating a member is quicker than a loop whose length varies.
-            for first in (0..graph.size(group)).step_by(3) {
-                for place in first..first + 3 {
-                    lineage |= self.lineages[usize::from(self.parents[graph.member(group, place)])];
-                }
-            }
+            let lineages = &self.lineages[..128 * W];
+            let inherit = |all, id| all | lineages[usize::from(self.parents[id]) % (128 * W)];
+            let leaders = self.leaders.0[group.index()].map(usize::from);
+            let lineage = leaders.into_iter().fold(graph.set(group), inherit);
+            let lineage = graph.members(group).skip(FEW).fold(lineage, inherit);
             let node = Derivation {
-                size: lineage.len() as u16 + 1,
+                size: lineage.len() as u16,
                 parent: trigger as u16,
                 order: self.trues,
                 group,
             };
-            if net.off.has(id) {
-                net.clash = Some((Literal::on(id), node));
-                return;
+            if self.unqueued[id] == 0 {
+                return self.end(net, Literal::on(id), node);
             }
             self.add_true(graph, net, id, node, lineage);
-            fresh[count] = id;
+            fresh[count % 4] = (id, node.size);
             count += 1;
-        }
-        for &id in &fresh[..count] {
-            if net.clash.is_none() {
-                self.spread(graph, net, id);
+            // A box and a line often leave the same candidate.
+            left.iter_mut().for_each(|left| *left = select_unpredictable(*left == last, 0, *left));
+            if left[0] | left[1] | left[2] | left[3] >= 0 {
+                break;
             }
         }
+        for &(id, size) in &fresh[..count] {
+            if net.clash.is_none() {
+                self.spread(graph, net, id, size);
+            }
+        }
+    }
+
+    /// Ends the net with a statement whose opposite it has.
+    #[inline(always)]
+    fn end(&mut self, net: &mut Net<W>, literal: Literal, node: Derivation) {
+        (net.clash, self.useful) = (Some((literal, node)), 0);
     }
 
     #[inline(always)]
@@ -295,45 +364,35 @@ impl<const W: usize> Spreader<W> {
     ) {
         net.on |= Bits::of(id);
         net.nodes[id] = node.packed();
-        self.lineages[id] = lineage | Bits::of(id);
+        self.lineages[id] = lineage;
         self.trues += 1;
         graph.groups(id).iter().for_each(|group| self.tallies.0[group.index()] = SETTLED);
     }
 
     #[inline(always)]
-    fn add_false(&mut self, net: &mut Net<W>, id: usize, node: Derivation) {
-        net.off |= Bits::of(id);
-        net.nodes[id] = Derivation { order: self.tail as u16, ..node }.packed();
-        self.parents[id] = node.parent;
-        self.queue[self.tail] = id as u16;
+    fn add_false(&mut self, net: &mut Net<W>, queued: Queued) {
+        net.off |= Bits::of(queued.id());
+        (self.queue[self.tail], self.unqueued[queued.id()]) = (queued, 0);
         self.tail += 1;
         self.useful = self.tail;
     }
 
-    /// Makes false everything weakly linked to a true candidate.
+    /// Makes false everything weakly linked to a true candidate, whose statement has this size.
     #[inline(always)]
-    fn spread(&mut self, graph: &Graph<W>, net: &mut Net<W>, id: usize) {
-        let node =
-            Derivation { size: net.node(id).size + 1, parent: id as u16, ..Derivation::default() };
+    fn spread(&mut self, graph: &Graph<W>, net: &mut Net<W>, id: usize, size: u16) {
         if !self.listed.has(id) {
             self.list_rivals(graph, id);
         }
         let weak = self.weak(graph, id);
         if !(weak & net.on).is_empty() {
-            return self.spread_to_clash(net, self.rivals[id], node);
+            return self.spread_to_clash(net, id, size);
         }
-        let (Rivals { count, ids }, fresh) = (&self.rivals[id], weak - net.off);
-        // Only the order differs from rival to rival, so the rest is packed once.
-        let (mut tail, unordered) = (self.tail, node.packed());
+        let (Rivals { count, ids }, stem) = (&self.rivals[id], Queued::stem(size + 1, id));
+        let mut tail = self.tail;
         // Written without a branch, as it is a toss-up whether a candidate is already false.
         let mut visit = |other: u16| {
-            let is_new = fresh.has(other.into());
-            let slot = select_unpredictable(is_new, other.into(), graph.len());
-            net.nodes[slot] =
-                unordered | Derivation { order: tail as u16, ..Derivation::default() }.packed();
-            self.parents[slot] = node.parent;
-            self.queue[tail] = other;
-            tail += usize::from(is_new);
+            self.queue[tail] = stem.with(other.into());
+            tail += usize::from(std::mem::take(&mut self.unqueued[other.into()]));
         };
         ids[..USUAL].iter().for_each(|&other| visit(other));
         ids[USUAL..]
@@ -342,18 +401,19 @@ impl<const W: usize> Spreader<W> {
             .for_each(|&other| visit(other));
         net.off |= weak;
         self.tail = tail;
-        self.useful = if usize::from(node.size) < self.largest { tail } else { self.useful };
+        self.useful = if usize::from(size + 1) < self.largest { tail } else { self.useful };
     }
 
     #[inline(always)]
-    fn spread_to_clash(&mut self, net: &mut Net<W>, rivals: Rivals, node: Derivation) {
-        for other in rivals.ids[..rivals.count.into()].iter().map(|&id| usize::from(id)) {
+    fn spread_to_clash(&mut self, net: &mut Net<W>, id: usize, size: u16) {
+        let Rivals { count, ids } = self.rivals[id];
+        for other in ids[..count.into()].iter().map(|&id| usize::from(id)) {
             if net.on.has(other) {
-                net.clash = Some((Literal::off(other), node));
-                return;
+                let node = Derivation { size: size + 1, parent: id as u16, ..Default::default() };
+                return self.end(net, Literal::off(other), node);
             }
             if !net.off.has(other) {
-                self.add_false(net, other, node);
+                self.add_false(net, Queued::stem(size + 1, id).with(other));
             }
         }
     }
@@ -371,15 +431,10 @@ impl<const W: usize> Spreader<W> {
         let inherited =
             support.parents.iter().map(|id| self.lineages[usize::from(self.parents[id])]);
         let lineage = inherited.fold(support.parents, |all, lineage| all | lineage);
-        let node = Derivation {
-            size: lineage.len() as u16 + 1,
-            parent: parent as u16,
-            ..Derivation::default()
-        };
-        let before = self.tail;
+        let (stem, before) = (Queued::stem(lineage.len() as u16 + 1, parent), self.tail);
         for id in targets {
             if !net.off.has(id) {
-                self.add_false(net, id, node);
+                self.add_false(net, stem.with(id));
             }
         }
         if self.tail > before {
@@ -410,9 +465,9 @@ impl<const W: usize> Spreader<W> {
         self.head == self.tail
     }
 
-    /// The candidates found false so far, in order.
+    /// The candidates found false so far, in order, but for the first so many.
     #[inline(always)]
-    pub fn falsified(&self) -> &[u16] {
-        self.queue.first(self.tail)
+    pub fn falsified(&self, skipped: usize) -> impl Iterator<Item = usize> {
+        self.queue.first(self.tail)[skipped..].iter().map(|queued| queued.id())
     }
 }

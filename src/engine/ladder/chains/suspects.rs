@@ -1,6 +1,8 @@
 //! Quick tests that rule out most searches before they start. Each may pass where there is nothing to
 //! find, but never fails where there is something.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use wide::u32x4;
 
@@ -8,7 +10,7 @@ use super::bits::Bits;
 use super::graph::{Graph, Links, Scope};
 use super::lanes::Lanes;
 use crate::engine::board::lanes::{Count, to_cells, to_lanes};
-use crate::engine::board::{Board, Cells, Digit, Digits};
+use crate::engine::board::{Board, Cell, Cells, Digit, Digits};
 use crate::engine::hot::{apply, hot};
 
 /// Whether a chain on one digit, whose candidates these are, refutes any of them.
@@ -61,21 +63,26 @@ pub fn may_ring<const W: usize>(
 }
 
 /// The cells that can be on a cycle of two-candidate cells that removes something: each of their digits
-/// is in another such cell that they see.
+/// is in another such cell that they see. Those are two cells, or the one makes a naked pair with work to do.
 #[inline(always)]
 pub fn y_cycle_cells(Scope { board, cells, .. }: Scope) -> Cells {
     let mut core = board.cells_with(2) & cells;
     loop {
-        let (before, mut targets) = (core, Cells::EMPTY);
-        for digit in Digit::all() {
-            let (once, twice) = (core & board.places(digit)).seen_by();
-            core -= board.places(digit) - once;
-            targets |= board.places(digit) & twice;
+        let before = core;
+        for cell in before {
+            let marks = board.marks(cell).bits();
+            let [low, high] = [marks.trailing_zeros(), marks.ilog2()]
+                .map(|digit| board.places(Digit::at(digit as usize % 9)) & cell.peers());
+            let (holders, partners) = (low | high, (low | high) & core);
+            let is_linked = low.intersects(core) & high.intersects(core);
+            let partner = Cell::at(partners.bits().trailing_zeros() as usize % 81);
+            let has_use = partners.has_several() | holders.intersects(partner.peers());
+            core -= select_unpredictable(is_linked & has_use, Cells::EMPTY, Cells::of(cell));
         }
-        if targets.is_empty() {
-            return Cells::EMPTY;
-        } else if core == before {
-            return core;
+        if core == before {
+            let mut places = Digit::all().map(|digit| board.places(digit));
+            let has_target = places.any(|places| places.intersects((core & places).seen_by().1));
+            return if has_target { core } else { Cells::EMPTY };
         }
     }
 }

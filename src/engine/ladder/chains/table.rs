@@ -9,11 +9,17 @@ pub struct Table<T, const W: usize>([[T; 64]; W]);
 
 impl<T: Copy + Default, const W: usize> Default for Table<T, W> {
     fn default() -> Self {
-        Self([[T::default(); 64]; W])
+        Self::filled(T::default())
     }
 }
 
-impl<T, const W: usize> Table<T, W> {
+impl<T: Copy, const W: usize> Table<T, W> {
+    /// The same value for each.
+    #[inline(always)]
+    pub fn filled(value: T) -> Self {
+        Self([[value; 64]; W])
+    }
+
     /// The first so many values.
     #[inline(always)]
     pub fn first(&self, count: usize) -> &[T] {
@@ -37,4 +43,11 @@ impl<T, const W: usize> IndexMut<usize> for Table<T, W> {
         debug_assert!(index < 64 * W);
         &mut self.0.as_flattened_mut()[index % (64 * W)]
     }
+}
+
+/// Large buffers. They pass through the stack, so a caller that inlined this would touch as many pages each time.
+#[cold]
+#[inline(never)]
+pub fn boxed<T: Default>() -> Box<T> {
+    Box::default()
 }

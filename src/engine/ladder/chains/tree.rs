@@ -1,5 +1,7 @@
 //! The ordered breadth-first search behind forcing chains and cycles.
 
+use std::ops::Range;
+
 use super::bits::Bits;
 use super::graph::{Graph, Group, Links, Literal};
 use super::lanes::Lanes;
@@ -21,6 +23,9 @@ struct Fork {
 
 const ROOT: u16 = u16::MAX;
 
+/// A candidate has at most 28 rivals, and each of those four partners.
+const MOST_FORKS: usize = 28 * 4;
+
 /// A watched candidate was made false.
 #[derive(Clone, Copy)]
 pub struct Sighting {
@@ -38,11 +43,24 @@ pub struct Tree<const W: usize> {
     assumption: Literal,
     forks: Table<Fork, W>,
     len: usize,
-    /// The candidates in the tree.
-    reached: Bits<W>,
+    /// For each candidate, whether the search has yet to come to it.
+    unmet: Table<bool, W>,
+    /// The forks that each of the `listed` candidates leads to, in order. The trees of a pass share them.
+    onward: Vec<Fork>,
+    /// How many of those count.
+    used: usize,
+    /// Where each candidate's begin and end.
+    spans: Table<(u16, u16), W>,
+    listed: Bits<W>,
 }
 
 impl<const W: usize> Tree<W> {
+    /// Takes note that the next search is on another graph, or has other links.
+    #[inline(always)]
+    pub fn forget_links(&mut self) {
+        (self.used, self.listed) = (0, Bits::EMPTY);
+    }
+
     /// Searches from `assumption` towards `goal` for up to `rounds` rounds, and reports each time that
     /// the goal is reached, if it is false, or else that one of its partners is made false.
     ///
@@ -58,19 +76,19 @@ impl<const W: usize> Tree<W> {
         mut report: impl FnMut(&Self, Sighting) -> Flow,
     ) -> Flow {
         let (links, start) = (lanes.links(), assumption.id());
-        (self.assumption, self.len, self.reached) = (assumption, 0, Bits::of(graph.len()));
+        (self.assumption, self.len, self.unmet) = (assumption, 0, Table::filled(true));
+        self.unmet[graph.len()] = false;
         let watched = if goal.is_on() { graph.partners(goal.id()) } else { [goal.id(); 4] };
         let watched =
             watched[links.strong()].iter().fold(Bits::EMPTY, |all, &id| all | Bits::of(id));
-        // The false candidates whose partners have yet to be added.
-        let mut unexpanded = lanes.linked();
-        let seed = Fork { id: start as u16, parent: ROOT, ..Fork::default() };
+        let seed =
+            Fork { id: start as u16, between: start as u16, parent: ROOT, ..Fork::default() };
         if assumption.is_on() {
-            self.add(seed, true);
+            self.add(seed, &Bits::of(start));
         } else {
-            let in_time = *lanes.implying(rounds, goal);
-            self.expand(graph, links, Fork { between: start as u16, ..seed }, in_time);
-            unexpanded = unexpanded - Bits::of(start);
+            for fork in forks(graph, links, seed) {
+                self.add(fork, lanes.implying(rounds, goal));
+            }
         }
         let mut next = 0;
         for round in 1..=rounds {
@@ -79,48 +97,56 @@ impl<const W: usize> Tree<W> {
                 break;
             }
             next = newest.end;
-            let mut in_time = Bits::EMPTY;
-            if round < rounds {
-                in_time = *lanes.implying(rounds - round, goal);
-            } else {
-                unexpanded = Bits::EMPTY;
-            }
             for from in newest {
                 let (source, from) = (usize::from(self.forks[from].id), from as u16);
-                for &weak in &graph.groups(source)[links.weak()] {
-                    let falsified = graph.set(weak) - Bits::of(source);
-                    for id in (falsified & watched).iter() {
-                        report(self, Sighting { round, id, from, weak })?;
+                let sighted = graph.rivals(source, links) & watched;
+                if !sighted.is_empty() {
+                    for &weak in &graph.groups(source)[links.weak()] {
+                        for id in (sighted & graph.set(weak)).iter() {
+                            report(self, Sighting { round, id, from, weak })?;
+                        }
                     }
-                    for between in (falsified & unexpanded).iter() {
-                        let stem = Fork { between: between as u16, weak, parent: from, ..seed };
-                        self.expand(graph, links, stem, in_time);
+                }
+                if round < rounds {
+                    let in_time = lanes.implying(rounds - round, goal);
+                    for place in self.list(graph, lanes, source) {
+                        self.add(Fork { parent: from, ..self.onward[place] }, in_time);
                     }
-                    unexpanded = unexpanded - falsified;
                 }
             }
         }
         Flow::Continue(())
     }
 
-    /// Adds a fork like `stem` for each new partner of its false candidate that is `in_time`.
+    /// Where the forks that a true candidate leads to are in `onward`.
     #[inline(always)]
-    fn expand(&mut self, graph: &Graph<W>, links: Links, stem: Fork, in_time: Bits<W>) {
-        let between = stem.between.into();
-        let (partners, groups) = (graph.partners(between), graph.groups(between));
-        for kind in links.strong() {
-            let id = partners[kind];
-            let is_new = in_time.has(id) & !self.reached.has(id);
-            self.add(Fork { id: id as u16, strong: groups[kind], ..stem }, is_new);
+    fn list(&mut self, graph: &Graph<W>, lanes: &Lanes<W>, source: usize) -> Range<usize> {
+        if !self.listed.has(source) {
+            let (links, first) = (lanes.links(), self.used);
+            self.onward.resize(self.onward.len().max(first + MOST_FORKS), Fork::default());
+            let mut left = lanes.linked() - Bits::of(source);
+            for &weak in &graph.groups(source)[links.weak()] {
+                for between in (left & graph.set(weak)).iter() {
+                    let stem = Fork { between: between as u16, weak, ..Fork::default() };
+                    for fork in forks(graph, links, stem) {
+                        self.onward[self.used] = fork;
+                        self.used += usize::from(usize::from(fork.id) != graph.len());
+                    }
+                }
+                left = left - graph.set(weak);
+            }
+            self.spans[source] = (first as u16, self.used as u16);
+            self.listed.insert(source);
         }
+        self.spans[source].0.into()..self.spans[source].1.into()
     }
 
-    /// Written without a branch, as it is a toss-up whether a fork is new.
+    /// Adds a fork if it is new and `in_time`. Written without a branch, as that is a toss-up.
     #[inline(always)]
-    fn add(&mut self, fork: Fork, is_new: bool) {
+    fn add(&mut self, fork: Fork, in_time: &Bits<W>) {
+        let id = fork.id.into();
         self.forks[self.len] = fork;
-        self.len += usize::from(is_new);
-        self.reached.insert(fork.id.into());
+        self.len += usize::from(std::mem::take(&mut self.unmet[id]) & in_time.has(id));
     }
 
     /// Whether the sighted candidate is already false on the path that leads to it.
@@ -156,4 +182,12 @@ impl<const W: usize> Tree<W> {
         path.reverse();
         path[0].link = None;
     }
+}
+
+/// A fork like `stem` for each group of its false candidate. Without a partner there, it leads to "none".
+#[inline(always)]
+fn forks<const W: usize>(graph: &Graph<W>, links: Links, stem: Fork) -> impl Iterator<Item = Fork> {
+    let (partners, groups) =
+        (graph.partners(stem.between.into()), graph.groups(stem.between.into()));
+    links.strong().map(move |kind| Fork { id: partners[kind] as u16, strong: groups[kind], ..stem })
 }

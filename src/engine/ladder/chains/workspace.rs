@@ -24,8 +24,8 @@ pub struct Workspace<const W: usize> {
     graph: Graph<W>,
     /// What `graph` was built from. One technique after another searches the same position.
     built_from: Candidates,
-    loops: Loops<W>,
-    lanes: Lanes<W>,
+    loops: Box<Loops<W>>,
+    lanes: Box<Lanes<W>>,
     /// Whether `lanes` were started on this graph.
     has_lanes: bool,
     forcing: Forcing<W>,
@@ -41,16 +41,16 @@ fn build<const W: usize>(graph: &mut Graph<W>, scope: Scope) {
 }
 
 #[apply(hot)]
-fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>) {
-    lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
+fn start<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, is_started: &mut bool) {
+    if !std::mem::replace(is_started, true) {
+        lanes.start(graph, Links::All, graph.of_digits(Digits::ALL));
+    }
 }
 
 /// Follows all the links to their end.
 #[apply(hot)]
 fn finish<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, is_started: &mut bool) {
-    if !std::mem::replace(is_started, true) {
-        start(lanes, graph);
-    }
+    start(lanes, graph, is_started);
     while lanes.advance(graph) {}
 }
 
@@ -58,8 +58,9 @@ fn finish<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, is_started: &m
 fn refute<const W: usize>(lanes: &mut Lanes<W>, graph: &Graph<W>, ceiling: Rating) -> Candidates {
     let nodes = |base: Rating| ceiling.0.checked_sub(base.0).map_or(0, longest_with_bonus);
     // The round that closes a chain need not be taken.
-    while lanes.rounds() + 1 < nodes(MIXED_CHAIN) / 2 && lanes.advance(graph) {}
-    let mut refuted = lanes.doomed();
+    let rounds = nodes(MIXED_CHAIN) / 2;
+    while lanes.rounds() + 1 < rounds && lanes.advance(graph) {}
+    let mut refuted = lanes.refuted_in(rounds);
     // A cell chain is taken only where there is no forcing chain or Nishio, so none of those may rate higher.
     let places = Digit::all().map(|digit| graph.of_digits(Digits::of(digit)).len()).max();
     if 2 * graph.len() <= nodes(MIXED_CHAIN)
@@ -81,8 +82,7 @@ impl<const W: usize> Workspace<W> {
     /// The candidates that a forcing chain or a cell chain rated at most `ceiling` refutes.
     pub fn refuted(&mut self, scope: Scope, ceiling: Rating) -> Candidates {
         self.look_at(scope);
-        start(&mut self.lanes, &self.graph);
-        self.has_lanes = true;
+        start(&mut self.lanes, &self.graph, &mut self.has_lanes);
         refute(&mut self.lanes, &self.graph, ceiling)
     }
 
