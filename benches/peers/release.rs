@@ -36,6 +36,7 @@ const COMMANDS: &[(&str, &str, f64)] = &[
     (NO_OUTPUT, "export --db analyzed.db --with-path --run classic --out out.jsonl", 1.0),
     (NO_OUTPUT, "query --db analyzed.db \"$steps\" --out out.parquet", 2.0),
     (NO_OUTPUT, "query --db analyzed.db \"$steps\" --out out.csv", 2.0),
+    (NO_OUTPUT, "query --db tenth.db \"$sentences\" --out out.parquet", 2.0),
     (NO_OUTPUT, "query --db tenth.db \"$sentences\" --out out.csv", 2.0),
     (NO_RESET, "query --db analyzed.db rule-frequency", 1.0),
     (NO_RESET, "explain --db tenth.db --run classic --where 'id > 0' --format jsonl", 1.0),
@@ -50,9 +51,11 @@ const COMMANDS: &[(&str, &str, f64)] = &[
     (NO_RESET, "rules", 1.0),
 ];
 
+/// `sentences` is the data set of the release's cookbook.
 const QUERIES: &str = "steps=\"SELECT * FROM steps WHERE run = 'classic'\"; \
-    sentences=\"SELECT marks_before(run, puzzle_id, seq), rule, step_text(run, puzzle_id, seq) \
-    FROM steps WHERE run = 'classic'\"";
+    sentences=\"SELECT iif(hash(canonical, 1) % 10 = 0, 'test', 'train') AS split, puzzle_id, rule, \
+    marks_before(run, puzzle_id, seq) AS position, step_text(run, puzzle_id, seq) AS sentence \
+    FROM steps JOIN puzzles ON puzzles.id = puzzle_id WHERE run = 'classic' AND on_path\"";
 
 impl Duel<'_> {
     /// A script for each build's folder, in which `$ninefold` is the build.
