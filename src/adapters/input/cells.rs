@@ -143,6 +143,9 @@ pub fn read(signs: &[Sign]) -> Reading {
     if is_square && matches!(side, 12 | 16 | 21 | 25) {
         return Err(CellError::Size(side));
     }
+    if let Some(grid) = shifted(signs) {
+        return Ok(grid.into());
+    }
     // Where no cell is blank, a number is pencil marks.
     let is_marks = signs.iter().any(|it| matches!(it, Sign::Number(_)))
         && signs.iter().all(|it| it.marks().is_some());
@@ -168,6 +171,19 @@ pub fn read(signs: &[Sign]) -> Reading {
         (None, SHORTEST_TRIMMED..81) if is_whole_number(&text) => Err(CellError::LostZeros(length)),
         _ => Err(CellError::Length(length)),
     }
+}
+
+/// Data sets for training keep 0 for padding, so 1 is a blank and 10 is the digit 9. No grid of plain
+/// digits has no blank and either two tens or a dozen ones.
+fn shifted(signs: &[Sign]) -> Option<Grid> {
+    let value = |sign: &Sign| match *sign {
+        Sign::Char(digit @ '1'..='9') => Some(digit as u8 - b'1'),
+        sign => (sign == Sign::Number(10)).then_some(9),
+    };
+    let grid =
+        Grid::from_values(signs.iter().map(value).collect::<Option<Vec<_>>>()?.try_into().ok()?);
+    let tens = grid.values().iter().filter(|&&value| value == 9).count();
+    (tens > 1 || (17..69).contains(&grid.clues())).then_some(grid)
 }
 
 /// Whether no digit repeats in a house. This has a say only where the layout leaves a grid's edges in doubt.

@@ -14,6 +14,10 @@ const FEWEST_IN_A_WORD: usize = 30;
 /// With fewer different digits or symbols than this, text is a ruler, a mask or a template.
 const LEAST_VARIETY: usize = 4;
 
+/// Why such a list is no grid.
+pub const TRIPLES: CellError =
+    CellError::Layout("a list of triples, such as row, column and digit");
+
 /// A stretch of text that is a grid or an attempt at one.
 pub struct Span {
     pub range: Range<usize>,
@@ -66,9 +70,8 @@ pub fn whole_value(text: &str) -> Option<Cells> {
 pub fn in_signs(signs: &[Sign]) -> Option<Reading> {
     let count = |is: fn(char) -> bool| signs.iter().filter(|sign| is(sign.char())).count();
     let (length, blanks) = (signs.len(), count(is_blank));
-    let is_full = length == 81
-        && count(is_cell) >= 78
-        && !signs.iter().any(|sign| matches!(sign, Sign::Number(_)));
+    let has_number = signs.iter().any(|sign| matches!(sign, Sign::Number(_)));
+    let is_full = length == 81 && count(is_cell) >= 78 && !has_number;
     let is_meant = blanks * 5 >= length && blanks < length || is_full;
     (length >= FEWEST_CELLS).then(|| cells::read(signs)).filter(|reading| match reading {
         Ok(cells) => is_convincing(cells),
@@ -97,12 +100,9 @@ pub fn spans(text: &str) -> Vec<Span> {
             .or_else(|| punctuated(text).filter(|it| rare.is_empty() || it.reading.is_ok()));
         rare = other.map_or(rare, |span| vec![span]);
     }
-    for rare in rare {
-        found.retain(|span| {
-            span.range.end <= rare.range.start || rare.range.end <= span.range.start
-        });
-        found.push(rare);
-    }
+    let overlap = |a: &Span, b: &Span| a.range.start < b.range.end && b.range.start < a.range.end;
+    found.retain(|span| !rare.iter().any(|rare| overlap(span, rare)));
+    found.extend(rare);
     found.sort_by_key(|span| span.range.start);
     if found.is_empty() && is_spreadsheet_number(text) {
         found.push(Span { range: 0..text.len(), reading: Err(CellError::Number) });
@@ -119,6 +119,9 @@ pub fn is_spreadsheet_number(text: &str) -> bool {
 
 /// Reads characters that are all meant as cells: 81 of them, or 729 pencil marks.
 pub fn word(text: &str) -> Option<Reading> {
+    // A dot after 81 digits ends a sentence.
+    let text =
+        text.strip_suffix('.').filter(|it| it.len() == 81 && !it.contains('.')).unwrap_or(text);
     if let Some(grid) = cells::plain(text.as_bytes()) {
         return Some(Ok(grid.into()));
     } else if text.len() < 16 {
@@ -156,14 +159,9 @@ pub fn spaced(text: &str) -> Option<Cells> {
     let is_mixed = trimmed.contains(is_blank);
     // Beside other blanks, a space or two more likely hide a lost cell.
     let is_whole = || text.chars().count() == 81 && trimmed.trim_start().matches(' ').count() >= 4;
-    let is_list = trimmed
-        .split(' ')
-        .all(|word| word.len() == trimmed.find(' ').unwrap_or(0) && !word.is_empty());
-    if is_list
-        || !(SHORTEST_TRIMMED..=81).contains(&length)
-        || !text.contains(' ')
-        || is_mixed && !is_whole()
-    {
+    let is_even = |word: &str| !word.is_empty() && Some(word.len()) == trimmed.find(' ');
+    let is_sized = (SHORTEST_TRIMMED..=81).contains(&length) && text.contains(' ');
+    if !is_sized || trimmed.split(' ').all(is_even) || is_mixed && !is_whole() {
         return None;
     }
     cells::read(&cells::signs(&format!("{trimmed:81}"))).ok().filter(is_convincing)
@@ -330,25 +328,19 @@ fn coded(line: &str) -> Option<Span> {
         let signs: Option<Vec<_>> = (at + 3..at + 165).step_by(2).map(cell).collect();
         Some(Span { range: at..at + 165, reading: cells::read(&signs?) })
     });
-    let is_code = |it: &str| {
-        it.len() >= 30
-            && it.matches(['-', '_']).count() < 3
-            && it.matches('.').count() < 2
-            && word(it).is_none()
-    };
+    let is_words = |it: &str| it.matches(['-', '_']).count() >= 3 || it.matches('.').count() >= 2;
+    let is_code = |it: &str| it.len() >= 30 && !is_words(it) && word(it).is_none();
     let is_link = |it: &str| {
-        it.contains("://")
-            && it.to_lowercase().contains("sudoku")
-            && it.split(['=', '#', '?', '&', '/', ')']).any(is_code)
+        let mut parts = it.split(['=', '#', '?', '&', '/', ')']);
+        it.contains("://") && it.to_lowercase().contains("sudoku") && parts.any(is_code)
     };
     let numbers = || line.split([' ', ',']).filter(|word| !word.is_empty());
     let is_triples = numbers().all(|it| it.len() == 3 && it.parse::<u16>().is_ok());
-    let layout = match line.split_whitespace().any(is_link) {
-        true => Some("a link with a code"),
-        false => (is_triples && numbers().count() >= 17)
-            .then_some("a list of three-digit numbers, such as row, column and digit"),
-    };
-    packed.or(layout.map(|it| Span { range: 0..line.len(), reading: Err(CellError::Layout(it)) }))
+    let is_listed = is_triples && numbers().count() >= 17;
+    let link =
+        line.split_whitespace().any(is_link).then_some(CellError::Layout("a link with a code"));
+    let layout = link.or(is_listed.then_some(TRIPLES));
+    packed.or(layout.map(|error| Span { range: 0..line.len(), reading: Err(error) }))
 }
 
 /// A word of 81 cells with punctuation in it: as symbols, around pencil marks, or as a slip among digits.

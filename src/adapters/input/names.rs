@@ -1,5 +1,7 @@
 //! What the name of a column or a key says of its value.
 
+use arrayvec::ArrayString;
+
 /// Where our own export keeps what once stood beside a puzzle, which may be other grids.
 pub const FIELDS: &str = "fields";
 
@@ -21,33 +23,30 @@ pub enum Role {
     Other,
 }
 
-/// The role of a name, in any case.
+/// The role of a name, in any case and however its words are joined.
 pub fn role(name: &str) -> Role {
-    let mut buffer = [0; 16];
-    let lower = buffer.get_mut(..name.len()).filter(|lower| !lower.is_empty());
-    let Some(lower) = lower else { return Role::Other };
-    lower.copy_from_slice(name.as_bytes());
-    lower.make_ascii_lowercase();
-    let is_lower = lower == name.as_bytes();
-    let name = if is_lower { name } else { std::str::from_utf8(lower).unwrap_or_default() };
-    match name {
+    let mut letters = ArrayString::<16>::new();
+    for c in name.chars().filter(|c| !matches!(c, '_' | ' ')) {
+        let Ok(()) = letters.try_push(c.to_ascii_lowercase()) else { return Role::Other };
+    }
+    match &*letters {
         "puzzle" | "puzzles" | "quiz" | "quizzes" | "question" | "questions" | "problem"
-        | "grid" | "board" | "givens" | "clues" | "sudoku" | "mission" | "data" | "cells_data" => {
+        | "grid" | "board" | "givens" | "clues" | "sudoku" | "mission" | "data" | "cellsdata" => {
             Role::Puzzle
         }
         "solution" | "solutions" | "answer" | "answers" | "solved" => Role::Solution,
         "moves" | "move" | "steps" | "step" | "seq" | "history" | "actions" | "placements"
-        | "remove" | "removals" | "eliminations" | "command_stack" => Role::Steps,
-        "given" | "is_given" | "isgiven" | "fixed" | "is_fixed" | "isfixed" | "is_clue"
-        | "readonly" | "locked" | "frozen" => Role::Given,
-        "editable" | "is_editable" | "iseditable" => Role::Editable,
-        "value" | "val" | "v" | "digit" | "d" | "number" | "num" | "n" | "clue" | "cell_value" => {
-            Role::Value
+        | "remove" | "removals" | "eliminations" | "commandstack" => Role::Steps,
+        "given" | "isgiven" | "fixed" | "isfixed" | "isclue" | "readonly" | "locked" | "frozen" => {
+            Role::Given
         }
-        _ => {
+        "editable" | "iseditable" => Role::Editable,
+        "value" | "val" | "v" | "digit" | "d" | "number" | "num" | "n" | "clue" | "cellvalue"
+        | "initialvalue" => Role::Value,
+        name => {
             let endings = ["index", "idx", "number", "num", "no", "id"];
             let stem = endings.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
-            match stem.trim_end_matches(['_', ' ']) {
+            match stem {
                 "row" | "r" | "y" | "i" => Role::Row,
                 "column" | "col" | "c" | "x" | "j" => Role::Column,
                 _ => Role::Other,

@@ -73,9 +73,8 @@ pub fn is_fence(line: &str) -> bool {
 /// Whether a line shows that it is in source code or markup: it opens a list, a long string or a script, or is a tag.
 pub fn is_code(line: &str) -> bool {
     let line = line.trim();
-    let opens = ["[", "{", "(", "`", "\"\"\"", "'''", "\"\"\"\\", ": |"]
-        .iter()
-        .any(|end| line.ends_with(end));
+    let ends = ["[", "{", "(", "`", "\"\"\"", "'''", "\"\"\"\\", ": |"];
+    let opens = ends.iter().any(|end| line.ends_with(end));
     let is_tag = line.starts_with('<') && line.ends_with('>');
     !is_comment(line) && (opens || is_tag || line.starts_with("[[")) || line.starts_with("#!/")
 }

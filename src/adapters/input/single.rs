@@ -44,16 +44,11 @@ pub fn entry(text: &str) -> Result<Entry, Fault> {
 /// The last grid in a text, in any layout, whatever its digits. `None` if that one is damaged.
 pub fn last_grid(text: &str) -> Option<Grid> {
     let last = |text: &str| Some(lines::grids_in(text).pop()?.ok()?.grid);
-    // In prose, stars may be emphasis and a dot a full stop.
+    // In prose, stars may be emphasis.
     let is_bold = text.contains("**") && text.matches('*').count() < 17;
-    let bare = |word: &str| {
-        let word = word.replace("**", "");
-        let stop = word.find('.').filter(|&at| at >= 81 && at + 1 == word.trim_end().len());
-        if stop.is_some() { word.replace('.', "") } else { word }
-    };
     usual_last_grid(text)
         .or_else(|| if is_bold { None } else { last(text) })
-        .or_else(|| last(&text.split_inclusive(char::is_whitespace).map(bare).collect::<String>()))
+        .or_else(|| text.contains("**").then(|| last(&text.replace("**", "")))?)
 }
 
 /// The last grid if it is a word, or nine plain rows, with only prose below it.

@@ -44,6 +44,21 @@ pub fn grids(name: &str, value: &Value) -> Vec<Reading> {
     grids
 }
 
+/// As [`grids`], or else those in its parts, such as the turns of a chat.
+pub fn grids_within(name: &str, value: &Value) -> Vec<Reading> {
+    let own = grids(name, value);
+    match value {
+        Value::Array(_) | Value::Object(_)
+            if !own.is_empty() || names::role(name) == Role::Steps =>
+        {
+            own
+        }
+        Value::Array(items) => items.iter().flat_map(|item| grids_within("", item)).collect(),
+        Value::Object(node) => node.iter().flat_map(|(name, it)| grids_within(name, it)).collect(),
+        _ => own,
+    }
+}
+
 /// Whether a value is plainly no grid, nor the number that a spreadsheet makes of one.
 #[inline]
 pub fn is_small(value: &Value) -> bool {
@@ -168,7 +183,6 @@ fn list(value: &Value) -> Option<&[Value]> {
 
 /// The cells of a row, a box or a band.
 fn row(value: &Value) -> Option<Vec<Sign>> {
-    let is_row = |text: &str| text.chars().all(|c| cells::is_cell(c) || " ,|+".contains(c));
     let is_word = |text: &str| {
         text.contains(char::is_alphabetic)
             && !text.contains(cells::is_blank)
@@ -190,9 +204,7 @@ fn row(value: &Value) -> Option<Vec<Sign>> {
         (_, Value::String(text)) if text.chars().count() == 9 && !is_word(text) => {
             cells::signs(text)
         }
-        (_, Value::String(text)) if is_row(text) && text.len() > 3 => {
-            cells::signs(&text.replace([' ', ',', '|'], ""))
-        }
+        (_, Value::String(text)) if text.len() > 3 => lines::cells_of(text),
         _ => return None,
     };
     (3..=27).contains(&cells.len()).then_some(cells)
@@ -217,7 +229,7 @@ pub fn sign(value: &Value) -> Option<Sign> {
                 .then_some(Sign::Marks(digits))
         }
         Value::Object(node) => {
-            let only = node.values().next().filter(|_| node.len() == 1);
+            let only = (node.len() <= 1).then(|| node.values().next().unwrap_or(&Value::Null));
             Some(entered(sign(member(node, Role::Value).or(only)?)?, |role| member(node, role)))
         }
         Value::Bool(_) => None,
@@ -237,9 +249,11 @@ fn member(node: &Map<String, Value>, role: Role) -> Option<&Value> {
     node.iter().find(|(name, _)| names::role(name) == role).map(|(_, value)| value)
 }
 
-/// A row's or a column's number.
-pub fn index(value: &Value) -> Option<i64> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+/// A row's or a column's number, or that of its letter.
+fn index(value: &Value) -> Option<i64> {
+    let letter = |it: &str| Some(f64::from(it.parse::<char>().ok()?.to_digit(19)? - 9));
+    let text = || value.as_str().map(str::trim);
+    let number = value.as_f64().or_else(|| text()?.parse().ok()).or_else(|| letter(text()?))?;
     (number.fract() == 0.0).then_some(number as i64)
 }
 

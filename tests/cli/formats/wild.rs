@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{EASY, HARD, Sandbox};
+use crate::sandbox::{EASY, HARD, Sandbox, project_file};
 
 fn rows(puzzle: &str) -> impl Iterator<Item = &str> {
     (0..9).map(|row| &puzzle[9 * row..][..9])
@@ -154,4 +154,67 @@ fn a_layout_that_is_not_read_is_named_and_not_misread() {
         let lines: Vec<_> = triples.chunks(each).map(|line| line.join(" ")).collect();
         refused(&format!("givens = [\n{}\n]\n", lines.join("\n")), "a list of triples");
     }
+}
+
+#[test]
+fn a_sheet_may_have_space_between_its_boxes() {
+    for written in ["", "0"] {
+        let boxed = |puzzle: &str| {
+            let thirds = |all: Vec<String>, within: &str, between: &str| {
+                all.chunks(3).map(|third| third.join(within)).collect::<Vec<_>>().join(between)
+            };
+            let row = |row: &str| thirds(row.chars().map(blank(written)).collect(), ",", ",,");
+            thirds(rows(puzzle).map(row).collect(), "\n", "\n,,,,,,,,,,\n")
+        };
+        check(&[EASY, HARD].map(boxed).join("\nNext,,,,,,,,,,\n"));
+    }
+}
+
+#[test]
+fn a_cells_record_may_spell_its_names_and_its_row_in_any_way() {
+    let records = |(id, puzzle): (usize, &str)| {
+        let givens = puzzle.chars().enumerate().filter(|&(_, digit)| digit != '.');
+        let row = |at: usize| char::from(b'A' + at as u8 / 9);
+        givens.map(|(at, it)| format!("{id},{},{},{it}\n", row(at), at % 9 + 1)).collect::<String>()
+    };
+    let body: String = [EASY, HARD].into_iter().enumerate().map(records).collect();
+    check(&format!("Sudoku ID,Row,Column Number,Cell Value\n{body}"));
+    let node = |c| if c == '.' { "{}".into() } else { format!(r#"{{"value":{c},"given":true}}"#) };
+    check_drawn("{\"grid\": [[@]]}\n", node, [",", "],["]);
+}
+
+#[test]
+fn any_list_may_count_from_one_for_a_blank() {
+    let token = |c: char| (c.to_digit(10).unwrap_or(0) + 1).to_string();
+    let record = |puzzle: &str| {
+        let [inputs, labels] = [puzzle, &solved(puzzle)].map(|it| drawn(it, token, [",", ","]));
+        format!("{{\"inputs\": [{inputs}], \"labels\": [{labels}]}}\n")
+    };
+    check(&[EASY, HARD].map(record).concat());
+}
+
+#[test]
+fn a_full_stop_after_81_digits_is_no_cell() {
+    check_drawn("{\"prompt\": \"Solve this puzzle: @. Be brief.\"}\n", blank("0"), ["", ""]);
+    refused(&format!("{EASY}."), "82 cells");
+}
+
+#[test]
+fn a_table_may_have_a_row_for_each_row() {
+    let dir = Sandbox::new();
+    let table = rusqlite::Connection::open(dir.path("in")).unwrap();
+    table.execute_batch("CREATE TABLE r (puzzle_id, row_no, a, b, c, d, e, f, g, h, i)").unwrap();
+    for (puzzle, id) in [EASY, HARD].into_iter().zip(1..) {
+        for (row, number) in drawn(puzzle, blank("NULL"), [",", "\n"]).lines().zip(1..) {
+            table.execute_batch(&format!("INSERT INTO r VALUES ({id}, {number}, {row})")).unwrap();
+        }
+    }
+    dir.run(&["rate", "--format=%g", "in"]).success().prints(&format!("{EASY}\n{HARD}\n"));
+}
+
+#[test]
+fn a_parquet_column_may_hold_its_puzzle_in_a_chat() {
+    let dir = Sandbox::new();
+    dir.run(&["import", "--strict", &project_file("tests/formats/typed/chat.parquet")]).success();
+    assert_eq!(dir.sql(super::GRIDS), format!("{EASY}\n{HARD}"));
 }

@@ -7,6 +7,7 @@
 mod rest;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::cells::{Reading, Sign, fits, likeliest};
 
@@ -78,11 +79,19 @@ struct Window<'b> {
     rows: &'b [&'b Line],
     /// The index of the first among the lines.
     top: usize,
+    columns: Columns,
+    /// Whether it writes its blanks, so that empty lines are no rows of it.
+    is_dense: bool,
+}
+
+/// Where nine columns lie.
+#[derive(Clone, Copy)]
+struct Columns {
     left: isize,
     /// 2 where spaces lie between the cells.
     step: isize,
-    /// Whether it writes its blanks, so that empty lines are no rows of it.
-    is_dense: bool,
+    /// 1 where an empty column lies between the boxes.
+    gap: isize,
 }
 
 /// What lies along a side of a window, unless the window cuts through it.
@@ -103,13 +112,23 @@ impl Line {
         self.spots.iter().filter_map(|spot| spot.sign()).collect()
     }
 
-    /// How many places it has for cells.
-    fn places(&self) -> usize {
-        if self.is_typed { self.signs().len() } else { self.spots.len() }
-    }
-
     fn is_empty(&self) -> bool {
         self.spots.iter().all(|spot| matches!(spot, Spot::Empty | Spot::Other))
+    }
+}
+
+impl Columns {
+    fn packed(left: usize) -> Self {
+        Self { left: left as isize, step: 1, gap: 0 }
+    }
+
+    /// The place of one of them, or of one beyond them.
+    fn at(self, column: isize) -> isize {
+        self.left + column * self.step + column.clamp(0, 8) / 3 * self.gap
+    }
+
+    fn range(self) -> Range<usize> {
+        self.left as usize..self.at(8) as usize + 1
     }
 }
 
@@ -164,7 +183,7 @@ impl Blocks {
         let is_row = |line: &&Line| line.signs().len() == 9;
         let is_whole = rows.len() == 9 && rows.iter().all(is_row) && !is_ruler(&rows[0].signs());
         let is_whole = is_whole && rows[1].gap == rows[2].gap && self.rest.is_empty();
-        if is_whole && fits(&rest::read(&rows, 0, 1).1) {
+        if is_whole && fits(&rest::read(&rows, Columns::packed(0)).1) {
             (1..self.lines.len()).for_each(|_| self.settle());
         }
     }
@@ -205,34 +224,45 @@ impl Blocks {
     fn take_grid(&mut self, column: isize) -> Option<()> {
         let (lines, all) = (&self.lines, Vec::from_iter(&self.lines));
         let filled: Vec<_> = all[1..].iter().copied().filter(|line| !line.is_empty()).collect();
-        let mut windows = Vec::new();
-        for step in 1..=1 + isize::from(lines[1].is_typed) {
-            for left in (0..9).map(|at| column - at * step).filter(|&left| left >= 0) {
+        // A sheet may have an empty row between its bands.
+        let banded = |top: usize| {
+            let is_gap =
+                |at: usize| all.get(top + at).is_some_and(|it| it.is_empty() && !it.is_typed);
+            (is_gap(3) && is_gap(7))
+                .then(|| [&all[top..][..3], &all[top + 4..][..3], &all[top + 8..]].concat())
+        };
+        let (banded, mut windows) = ([banded(0), banded(1)], Vec::new());
+        for (step, gap) in [(1, 0), if lines[1].is_typed { (2, 0) } else { (1, 1) }] {
+            let lefts = (0..9).map(|at| column - Columns { left: 0, step, gap }.at(at));
+            for columns in lefts.filter(|&left| left >= 0).map(|left| Columns { left, step, gap }) {
                 let window =
-                    Window { above: all[0], rows: &all[1..], top: 1, left, step, is_dense: false };
-                let dense = Window { rows: &filled, is_dense: true, ..window };
-                windows.extend([dense, window, Window { rows: &all, top: 0, ..window }]);
+                    |rows, top| Window { above: all[0], rows, top, columns, is_dense: false };
+                let dense = Window { is_dense: true, ..window(&filled, 1) };
+                windows.extend([dense, window(&all[1..], 1), window(&all, 0)].map(|it| (it, gap)));
+                windows.extend(
+                    (0..2).filter_map(|top| Some((window(banded[top].as_ref()?, top), gap + 1))),
+                );
             }
         }
         let rest = if rest::ends_before(&self.rest, &lines[1]) { &[] } else { &self.rest[..] };
-        let ranked = windows.into_iter().filter_map(|window| {
+        let ranked = windows.into_iter().filter_map(|(window, gaps)| {
             let (count, (is_clear, is_first)) = (window.count()?, window.standing(rest)?);
-            let (line, reading) = rest::read(&window.rows[..9], window.left, window.step);
-            (is_clear && is_first || fits(&reading))
-                .then(|| ((is_clear, count), reading, self.expectation(&window), (window, line)))
+            let (line, reading) = rest::read(&window.rows[..9], window.columns);
+            (is_clear && is_first || fits(&reading)).then(|| {
+                ((is_clear, count, -gaps), reading, self.expectation(&window), (window, line))
+            })
         });
-        let (reading, (Window { rows, top, left, step, is_dense, .. }, line)) =
-            likeliest(ranked.collect())?;
+        let (reading, (Window { rows, top, columns, .. }, line)) = likeliest(ranked.collect())?;
         let grid = Piece::Grid(line, reading, rows[..9].iter().map(|&row| row.clone()).collect());
+        let is_own: Vec<_> =
+            all.iter().map(|&it| rows[..9].iter().any(|&row| std::ptr::eq(it, row))).collect();
         self.usual_space[usize::from(self.follows_grid)] = (self.space + top).checked_sub(1);
-        (self.usual_left, self.follows_grid) = (Some(left), true);
+        (self.usual_left, self.follows_grid) = (Some(columns.left), true);
         rest::describe(std::mem::take(&mut self.rest), &mut self.pieces);
         self.pieces.push(grid);
-        let rows = self.lines.iter_mut().skip(top).filter(|line| !is_dense || !line.is_empty());
-        let columns = left as usize..(left + 8 * step + 1) as usize;
-        for Line { spots, .. } in rows.take(9) {
-            spots.resize(spots.len().max(columns.end), Spot::Empty);
-            spots[columns.clone()].fill(Spot::Taken);
+        for (Line { spots, .. }, _) in self.lines.iter_mut().zip(is_own).filter(|it| it.1) {
+            spots.resize(spots.len().max(columns.range().end), Spot::Empty);
+            spots[columns.range()].fill(Spot::Taken);
         }
         Some(())
     }
@@ -248,8 +278,8 @@ impl Blocks {
             (None, true) => (space..=space + 1).contains(&below),
             (None, false) => space == 0,
         };
-        let is_aligned = Some(window.left) == self.usual_left.or(is_spaced.then_some(0));
-        let (left, end) = (window.left as usize, (window.left + 8 * window.step + 1) as usize);
+        let is_aligned = Some(window.columns.left) == self.usual_left.or(is_spaced.then_some(0));
+        let Range { start: left, end } = window.columns.range();
         let written = |line: &Line| (left.max(line.unwritten)..end.min(line.spots.len())).len();
         let lacking: usize = rows.iter().map(|line| end - left - written(line)).sum();
         let beside = rows.iter().filter(|line| line.spots.contains(&Spot::Taken)).count();
@@ -262,11 +292,15 @@ impl Window<'_> {
     fn at(&self, row: isize, column: isize) -> Spot {
         let above = (row == -1 && self.top == 1).then_some(&self.above);
         let line = self.rows.get(row as usize).or(above);
-        line.map_or(Spot::Empty, |line| line.at(self.left + column * self.step))
+        line.map_or(Spot::Empty, |line| line.at(self.columns.at(column)))
     }
 
     /// How many cells it has, if they can be a grid's. With over 70, empty places are lost cells.
     fn count(&self) -> Option<usize> {
+        let is_parted = |line: &&Line| {
+            [3, 6].iter().all(|&at| line.at(self.columns.at(at) - 1).sign().is_none())
+        };
+        (self.columns.gap == 0 || self.rows.iter().take(9).all(is_parted)).then_some(())?;
         let (count, blanks) =
             (0..81).try_fold((0, 0), |(count, blanks), at| match self.at(at / 9, at % 9) {
                 _ if blanks >= 8 && !self.is_dense => None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Line, Piece, Spot, is_margin, is_ruler};
+use super::{Columns, Line, Piece, Spot, is_margin, is_ruler};
 use crate::adapters::input::cells::{self, CellError, Reading, Sign};
 use crate::adapters::input::likeness::FEWEST_CELLS;
 
@@ -56,19 +56,21 @@ pub fn describe(mut lines: Vec<Line>, pieces: &mut Vec<Piece>) {
     }
 }
 
-/// Reads the cells of nine lines from the column `left` on, and gives the first line or the one to blame.
-pub fn read(lines: &[&Line], left: isize, step: isize) -> (u64, Reading) {
-    let spot = |at: usize| lines[at / 9].at(left + at as isize % 9 * step);
+/// Reads the cells of nine lines in these columns, and gives the first line or the one to blame.
+pub fn read(lines: &[&Line], columns: Columns) -> (u64, Reading) {
+    let column = |at: usize| columns.at(at as isize % 9);
+    let spot = |at: usize| lines[at / 9].at(column(at));
     let signs: Vec<_> = (0..81).map(|at| spot(at).sign().unwrap_or(Sign::BLANK)).collect();
     // Where most rows have nine places, another has gained or lost one, though it may be empty.
     let is_usual = lines.iter().filter(|line| line.spots.len() == 9 && !line.is_typed).count() >= 8;
     let is_odd =
         |it: &&Line| it.spots.len() != 9 && !it.is_empty() && !it.spots.contains(&Spot::Other);
+    let places = |line: &Line| if line.is_typed { line.signs().len() } else { line.spots.len() };
     let odd = lines.iter().position(is_odd).filter(|_| is_usual);
     let (row, cause) = match (odd, (0..81).find(|&at| spot(at) == Spot::Other), cells::read(&signs))
     {
-        (Some(row), ..) => (row, CellError::ThisRow(lines[row].places())),
-        (_, Some(at), _) => (at / 9, CellError::Column(left as usize + at % 9 + 1)),
+        (Some(row), ..) => (row, CellError::ThisRow(places(lines[row]))),
+        (_, Some(at), _) => (at / 9, CellError::Column(column(at) as usize + 1)),
         (.., Err(CellError::Character { found, at })) => {
             let place = lines[(at - 1) / 9].text.chars().position(|c| c == found);
             ((at - 1) / 9, CellError::Character { found, at: place.unwrap_or((at - 1) % 9) + 1 })
@@ -94,7 +96,7 @@ fn grid(lines: &[Line]) -> Option<(u64, Reading)> {
         _ if rows == 1 || rows != columns && numbers * 2 > signs.len() => return None,
         _ if columns == 16 && signs.iter().all(|sign| sign.char() <= '4') => return None,
         9 if lines.len() == 9 && (nines >= 8 || extent(lines).len() == 9) => {
-            return Some(read(&Vec::from_iter(lines), extent(lines).start as isize, 1));
+            return Some(read(&Vec::from_iter(lines), Columns::packed(extent(lines).start)));
         }
         _ if is_wrapped && (fewest..100).contains(&signs.len()) => {
             return Some((lines[0].number, cells::read(&signs)));

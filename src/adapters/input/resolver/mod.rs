@@ -12,7 +12,7 @@ use places::Places;
 pub use places::{is_cell_record, placed};
 use solutions::Solutions;
 
-use super::cells::{CellError, Cells, Reading, changed_given, fits};
+use super::cells::{Cells, Reading, changed_given, fits};
 use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Scope, in_item};
 use super::limits::{HELD, PROSE_LINES};
@@ -22,8 +22,6 @@ use super::value::text_of;
 use super::{fields, likeness, names};
 use crate::engine::board::{Grid, canonical};
 use crate::engine::prose::counted;
-
-const TRIPLES: CellError = CellError::Layout("a list of triples, such as row, column and digit");
 
 /// A puzzle that is held back, since what follows may add to it.
 struct Held {
@@ -65,23 +63,21 @@ impl<'r, 's> Resolver<'r, 's> {
         options: &'r ReadOptions,
         read: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
-        let (item, form, held, alphabet, deferred) = Default::default();
-        let (is_document, has_grids, items, barren, solutions, notes, places) = Default::default();
         let mut this = Self {
             out,
             options,
-            item,
-            form,
-            is_document,
-            has_grids,
-            held,
-            items,
-            barren,
-            alphabet,
-            deferred,
-            solutions,
-            notes,
-            places,
+            item: None,
+            form: None,
+            is_document: false,
+            has_grids: false,
+            held: None,
+            items: 0,
+            barren: (0, 0),
+            alphabet: None,
+            deferred: Vec::new(),
+            solutions: Solutions::default(),
+            notes: Notes::default(),
+            places: Places::default(),
         };
         let read = read(&mut this);
         if !matches!(read, Err(Halt::Stopped)) {
@@ -148,18 +144,17 @@ impl<'r, 's> Resolver<'r, 's> {
             }
         }
         let reading = choice.map_err(|error| error.to_string()).and_then(|at| {
-            let (main, Member { name, grids, line: own, .. }) =
-                (members[at].main(), &mut members[at]);
-            match form {
-                _ if !grids.is_empty() => {
-                    line = *own;
-                    let grid = grids.remove(main);
-                    let is_listed = likeness::has_triples(&text) && !fits(&grid);
-                    (if is_listed { Err(TRIPLES) } else { grid }).map_err(|it| it.to_string())
-                }
-                Form::List => Err(format!("no puzzle in the column {name}")),
-                _ => Err(format!("no puzzle found under the key {name}")),
+            let member = &mut members[at];
+            if member.grids.is_empty() {
+                let place =
+                    if form == Form::List { "in the column" } else { "found under the key" };
+                return Err(format!("no puzzle {place} {}", member.name));
             }
+            line = member.line;
+            let grid = member.grids.remove(member.main());
+            let is_listed = likeness::has_triples(&text) && !fits(&grid);
+            (if is_listed { Err(likeness::TRIPLES) } else { grid })
+                .map_err(|error| error.to_string())
         });
         let mut cells = match reading {
             Ok(cells) => cells,

@@ -58,10 +58,8 @@ impl Resolver<'_, '_> {
             self.notes.announced = Some((line, text.trim().to_owned()));
             return Ok(());
         }
-        let is_prose = self.is_document()
-            || bare.len() < 4
-                && self.form != Some(Form::List)
-                && (self.form.is_some() || !is_number);
+        let is_label = self.form.map_or(!is_number, |form| form != Form::List);
+        let is_prose = self.is_document() || bare.len() < 4 && is_label;
         if bare.chars().all(is_cell) && !is_prose && lines::width(text) > 0 {
             return self.fault(line, CellError::Length(bare.len()), text);
         }

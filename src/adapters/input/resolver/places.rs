@@ -89,10 +89,8 @@ impl Resolver<'_, '_> {
 
     fn pass_cells(&mut self) -> Flow {
         let places = &mut self.places;
-        let Some(Gathered { name, line, mut members, cells, fault }) = places.open.pop_front()
-        else {
-            return Ok(());
-        };
+        let Some(first) = places.open.pop_front() else { return Ok(()) };
+        let Gathered { name, line, mut members, cells, fault } = first;
         if places.numbers.get(&name) == Some(&places.passed) {
             places.numbers.remove(&name);
         }

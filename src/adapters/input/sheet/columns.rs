@@ -40,7 +40,7 @@ pub fn start(rows: &[Row], given: Option<&[String]>, options: &ReadOptions) -> O
         None => header(above, column, row.values.len()).unwrap_or((above.len(), Vec::new())),
     };
     let holding = |(at, value): (usize, &Value)| {
-        let grids = Some(value::grids("", value)).filter(|grids| !grids.is_empty())?;
+        let grids = Some(value::grids_within("", value)).filter(|grids| !grids.is_empty())?;
         let (first, names) = start(at);
         let name = names.get(at).map_or("", String::as_str);
         let is_grid = |it: &Reading| it.is_ok() || is_plain(it) || *it == Err(CellError::Number);
@@ -130,7 +130,7 @@ impl Table {
                 self.spread.is_none() && self.column.is_none_or(|column| column == at);
             let is_short = value.as_str().is_some_and(|text| text.len() < FEWEST_CELLS);
             let is_read = (is_expected || !is_short) && resolver.options.aside(name).is_none();
-            let mut grids = if is_read { value::grids(name, value) } else { Vec::new() };
+            let mut grids = if is_read { value::grids_within(name, value) } else { Vec::new() };
             if grids.is_empty() && self.column == Some(at) {
                 let text = Some(text_of(value))
                     .filter(|it| !it.is_empty() && it.trim().chars().all(cells::is_cell));

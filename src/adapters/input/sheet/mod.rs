@@ -158,7 +158,7 @@ pub fn read_markdown(text: &mut Text, resolver: &mut Resolver) -> Flow {
 pub fn find(Sheet { names, rows }: Sheet, resolver: &mut Resolver) -> Flow {
     let (mut head, mut drawn, rows) = (Vec::new(), 0, &mut rows.fuse());
     // A database's other tables may have any blocks of small numbers.
-    let may_be_drawn = names.as_ref().is_none_or(|names| matches!(names.len(), 9 | 10));
+    let may_be_drawn = names.as_ref().is_none_or(|names| matches!(names.len(), 9..=11));
     while let Some(row) = rows.next().transpose()? {
         resolver.tally(row.bytes(), "row")?;
         head.push(row);

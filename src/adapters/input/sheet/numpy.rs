@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::library::of_bytes;
 use super::{Content, Row, Sheet};
-use crate::adapters::input::cells::{CellError, misfit};
+use crate::adapters::input::cells::{self, CellError, misfit};
 use crate::adapters::input::emit::{Emitter, Flow, Halt};
 use crate::adapters::input::limits::LINE;
 use crate::adapters::input::value;
@@ -70,6 +70,7 @@ fn rows<'a>(bytes: impl Read + 'a) -> Flow<Rows<'a>> {
         ('i' | 'u', Some(size @ (1 | 2 | 4 | 8))) | ('f', Some(size @ (4 | 8))) => size,
         ('S', Some(size @ 1..=LINE)) => size,
         ('U', Some(size @ 1..=LINE)) => 4 * size,
+        ('b', _) => return Err(Halt::Barren("a NumPy array of truth values".into())),
         _ => return refusal(format!("of type {descr}; save it as integers or strings")),
     };
     let is_text = matches!(kind, 'S' | 'U') && size > if kind == 'S' { 9 } else { 36 };
@@ -93,26 +94,19 @@ fn rows<'a>(bytes: impl Read + 'a) -> Flow<Rows<'a>> {
     if fortran_order && shape.len() > 1 {
         bytes = Box::new(Cursor::new(turned(&mut bytes, &shape, size)?));
     }
-    let (mut buffer, mut is_shifted) = (vec![0; cells * size], false);
+    let mut buffer = vec![0; cells * size];
     let mut next = move || -> Flow<Value> {
         bytes.read_exact(&mut buffer).map_err(cut)?;
         let mut values: Vec<_> =
             buffer.chunks_mut(size).map(|bytes| value(bytes, kind, is_big_endian)).collect();
-        // Data sets for training keep 0 for padding, so 1 is a blank and 10 is the digit 9. No grid of
-        // plain digits has no blank and either a 10 or a dozen ones.
-        let count = |number: f64| values.iter().filter(|it| it.as_f64() == Some(number)).count();
-        let is_in_range = |it: &Value| it.as_f64().is_some_and(|it| (1.0..=10.0).contains(&it));
-        is_shifted =
-            values.iter().all(is_in_range) && (is_shifted || count(10.0) > 1 || count(1.0) > 12);
-        if cells == 1 {
-            return Ok(values.remove(0));
-        }
-        let digit = |it: &Value| {
-            let number = it.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0)? as u32;
-            char::from_digit(number - u32::from(is_shifted), 10)
-        };
-        let digits: Option<String> = values.iter().map(digit).collect();
-        Ok(digits.map_or_else(|| values.into(), Value::from))
+        let signs: Option<Vec<_>> = values.iter().map(value::sign).collect();
+        Ok(match signs.map(|signs| cells::read(&signs)) {
+            _ if cells == 1 => values.remove(0),
+            Some(Ok(cells)) if cells.marks.is_none() && cells.symbols.is_none() => {
+                cells.grid.to_string().into()
+            }
+            _ => values.into(),
+        })
     };
     let row = move |line| Ok(Row::new(line, (0..width).map(|_| next()).collect::<Flow<_>>()?));
     Ok(Box::new((1..=count as u64).map(row)))

@@ -76,11 +76,8 @@ pub fn read(text: &mut Text, resolver: &mut Resolver) -> Flow {
         }
         let Some((cause, rest)) = cause.zip(rest) else { continue };
         let is_rest = text.offset() - start > rest.len() as u64 + 4;
-        if is_rest
-            || prose::is_comment(&rest)
-            || prose::is_fence(&rest)
-            || !likeness::spans(&rest).is_empty()
-        {
+        let is_note = prose::is_comment(&rest) || prose::is_fence(&rest);
+        if is_rest || is_note || !likeness::spans(&rest).is_empty() {
             lines::read(&mut Text::of(&rest, number), resolver)?;
         } else {
             resolver.fault(number, cause, &rest)?;

@@ -129,14 +129,8 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let has_puzzle =
             node.passed + node.records.len() > 0 || node.members.iter().any(Member::is_open);
         let is_mask = |it: &&mut Member| it.grids.is_empty() && it.value.iter().any(value::is_mask);
-        let is_masked = !has_puzzle
-            && node.size > 0
-            && node
-                .members
-                .iter_mut()
-                .find(is_mask)
-                .map(|it| it.grids.push(Err(CellError::Mask)))
-                .is_some();
+        let mask = node.members.iter_mut().filter(|_| !has_puzzle && node.size > 0).find(is_mask);
+        let is_masked = mask.map(|mask| mask.grids.push(Err(CellError::Mask))).is_some();
         let names = || node.members.iter().map(|member| &*member.name);
         let has_any = |wanted: [&str; 2]| names().any(|name| wanted.contains(&name));
         let is_item = self.node().is_list && !node.is_list;
@@ -149,10 +143,8 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
         let records = if has_puzzle || is_masked || is_solved {
             let records = node.lift(self.syntax, self.is_at_top(), self.resolver.options);
             // The later turns of a chat quote its puzzle.
-            let quoted = || records.iter().flat_map(|it| &it.members).find_map(Member::puzzle);
-            if is_turn {
-                self.node().puzzle = self.node().puzzle.or_else(quoted);
-            }
+            let mut members = records.iter().filter(|_| is_turn).flat_map(|it| &it.members);
+            self.node().puzzle = self.node().puzzle.or(members.find_map(Member::puzzle));
             records
         } else if is_item && is_cell_record(names()) && (is_near || names().any(names::is_owner)) {
             vec![Found::new(Kind::Cell, node.line, node.members)]
