@@ -218,3 +218,16 @@ fn a_parquet_column_may_hold_its_puzzle_in_a_chat() {
     dir.run(&["import", "--strict", &project_file("tests/formats/typed/chat.parquet")]).success();
     assert_eq!(dir.sql(super::GRIDS), format!("{EASY}\n{HARD}"));
 }
+
+#[test]
+fn a_grid_with_an_empty_first_row_comes_before_its_right_neighbour() {
+    let open = ".........2.3..7.6..4..2..1..8....1.7....3.....247.......9.......6...48...7.2.....";
+    let [left, right] = [open, EASY].map(|puzzle| drawn(puzzle, blank(""), [",", "\n"]));
+    let band: String =
+        left.lines().zip(right.lines()).map(|(a, b)| format!("{a},,{b}\n")).collect();
+    let dir = Sandbox::new();
+    // There are more rows than the reader looks ahead.
+    dir.write("in", vec![band; 6].join(&format!("{}\n", ",".repeat(18))));
+    dir.run(&["import", "in"]).success();
+    assert_eq!(dir.sql("SELECT group_concat(ordinal) FROM entries"), "2,4,6,8,10,12");
+}

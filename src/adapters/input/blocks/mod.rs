@@ -172,7 +172,10 @@ impl Blocks {
             self.lines.push_back(Line { spots: vec![Spot::Other; 64], ..Line::default() });
         }
         self.lines.push_back(line);
-        while self.lines.len() > AHEAD || self.lines.get(1).is_some_and(Line::is_empty) {
+        // A grid waits one more line for any on its left whose first row is empty.
+        while self.lines.len() + self.pieces.len().min(1) > AHEAD
+            || self.lines.get(1).is_some_and(Line::is_empty)
+        {
             self.settle();
         }
     }
@@ -256,10 +259,12 @@ impl Blocks {
         let grid = Piece::Grid(line, reading, rows[..9].iter().map(|&row| row.clone()).collect());
         let is_own: Vec<_> =
             all.iter().map(|&it| rows[..9].iter().any(|&row| std::ptr::eq(it, row))).collect();
+        let right = rows[0].spots.iter().skip(columns.range().end).filter(|it| **it == Spot::Taken);
+        let later = if top == 0 { right.count() / columns.range().len() } else { 0 };
         self.usual_space[usize::from(self.follows_grid)] = (self.space + top).checked_sub(1);
         (self.usual_left, self.follows_grid) = (Some(columns.left), true);
         rest::describe(std::mem::take(&mut self.rest), &mut self.pieces);
-        self.pieces.push(grid);
+        self.pieces.insert(self.pieces.len().saturating_sub(later), grid);
         for (Line { spots, .. }, _) in self.lines.iter_mut().zip(is_own).filter(|it| it.1) {
             spots.resize(spots.len().max(columns.range().end), Spot::Empty);
             spots[columns.range()].fill(Spot::Taken);
