@@ -106,6 +106,28 @@ fn a_column_named_in_another_case_is_the_same_column() {
 }
 
 #[test]
+fn a_file_that_is_imported_and_then_checked_counts_once() {
+    let dir = Sandbox::new();
+    let first = format!("puzzle,said\n{EASY},{}\n", solution(EASY));
+    let current = || dir.sql("SELECT id FROM sources WHERE superseded_by IS NULL");
+    dir.write("a.csv", &first);
+    dir.run(&["import", "a.csv"]).success();
+    for _ in 0..2 {
+        dir.run(&["check", "a.csv", "--answer", "said"]).success();
+        dir.run(&["import", "a.csv"]).success().says("already imported");
+        assert_eq!(current(), "2");
+    }
+    for (content, source) in [(format!("{first}{HARD},no\n"), "3"), (first, "2")] {
+        dir.write("a.csv", content);
+        dir.run(&["import", "a.csv"]).success();
+        assert_eq!(current(), source);
+    }
+    dir.run(&["verify"]).success();
+    dir.run(&["sources", "--delete", "2"]).success();
+    assert_eq!(current().lines().count(), 1);
+}
+
+#[test]
 fn attempts_survive_a_merge_are_verified_and_go_with_their_source() {
     let dir = answers();
     dir.write("games.csv", format!("puzzle,moves\n{EASY},r3c5=1 r1c1=9\n{HARD},r1c1=7\n"));

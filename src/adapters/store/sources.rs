@@ -40,13 +40,14 @@ pub struct SourceState {
 }
 
 impl Store {
-    /// The key under which a check has stored all of this content, if nothing else has. It differs only by
-    /// the column that the check set aside.
+    /// The key under which a check has stored all of this content, if no current source has the key
+    /// itself. It differs only by the column that the check set aside.
     pub fn checked_key(&self, key: &SourceKey) -> Result<Option<SourceKey>> {
         let mut select = self.connection.prepare_cached(
             "SELECT options FROM source_rows
              WHERE hash = ?1 AND complete AND instr(options, ltrim(?2 || ' --aside ')) = 1
-               AND NOT EXISTS (SELECT 1 FROM source_rows WHERE hash = ?1 AND options = ?2)",
+               AND NOT EXISTS (
+                 SELECT 1 FROM source_rows WHERE hash = ?1 AND options = ?2 AND superseded_by IS NULL)",
         )?;
         let options = select.query_row((&key.hash, &key.options), |row| row.get(0)).optional()?;
         Ok(options.map(|options| SourceKey { hash: key.hash.clone(), options }))

@@ -96,6 +96,17 @@ impl Store {
         transaction.commit()
     }
 
+    /// Lets a source that a check has read whole take the place of a plain import of its file, whose
+    /// options were `plain`. Otherwise the file would count twice.
+    pub fn supersede_unchecked(&self, checked: i64, plain: &str) -> Result<()> {
+        let update = "UPDATE source_rows SET superseded_by = ?1
+            WHERE options = ?2 AND superseded_by IS NULL AND (hash, path) =
+              (SELECT hash, path FROM source_rows WHERE id = ?1 AND complete AND superseded_by IS NULL)";
+        let transaction = self.begin()?;
+        self.connection.execute(update, (checked, plain))?;
+        transaction.commit()
+    }
+
     /// Links the versions of the files that were read in shards. No import could: a shard sees too few of
     /// the puzzles, and its database may never have had the earlier version.
     pub(super) fn supersede_merged(&self) -> Result<()> {

@@ -105,6 +105,7 @@ impl Database {
         let work = || {
             let mut judged = 0;
             for &source in &sources {
+                store.supersede_unchecked(source, &request.import.options().fingerprint())?;
                 judged += judge(&store, source, &check, &rules, context)?;
             }
             let mut counts = store.verdict_counts(&sources)?;
