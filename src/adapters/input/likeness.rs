@@ -205,6 +205,8 @@ struct Group<'t> {
     width: usize,
     /// Whether a `=` or a `:` sets it apart from the word before, which is then a name.
     is_apart: bool,
+    /// Whether a quote lies between the two.
+    is_quoted: bool,
 }
 
 /// Cells in groups, such as nine rows of nine, or 81 numbers.
@@ -215,7 +217,8 @@ fn grouped(text: &str) -> Vec<Span> {
         let (text, sign) = (&text[range.clone()], Sign::of(&text[range.clone()]));
         let is_single = sign.is_some_and(|sign| !sign.is_long());
         let width = if is_single { 1 } else { cells::signs(text).len() };
-        Group { range, text, sign, width, is_apart: before.contains(['=', ':']) }
+        let (is_apart, is_quoted) = (before.contains(['=', ':']), before.contains(['"', '\'']));
+        Group { range, text, sign, width, is_apart, is_quoted }
     };
     let groups: Vec<_> = words(text, is_in_word).map(group).collect();
     // A group may have one slip, and a long one a few.
@@ -227,7 +230,10 @@ fn grouped(text: &str) -> Vec<Span> {
         groups.chunk_by(|a, b| is_cells(a) && is_cells(b)).filter_map(uneven).collect()
     };
     let (mut found, mut start, mut end) = (Vec::new(), 0, 0);
-    for run in groups.chunk_by(|a, b| a.width == b.width && (!b.is_apart || a.is_apart)) {
+    let runs = groups.chunk_by(|a, b| a.width == b.width && (!b.is_apart || a.is_apart));
+    // Quotes may lie around each cell or row. If that makes no grids, they lie around a record's values.
+    let is_whole = |run: &[Group]| (run.len() * run[0].width).is_multiple_of(81);
+    for run in runs.flat_map(|run| run.chunk_by(move |_, next| is_whole(run) || !next.is_quoted)) {
         let whole = even(run);
         if !whole.is_empty() {
             found.extend(others(&groups[start..end]).into_iter().chain(whole));

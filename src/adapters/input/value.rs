@@ -157,8 +157,9 @@ fn in_list(name: &str, items: &[Value]) -> Option<Reading> {
             let by_box =
                 (0..81).map(|at| signs[at / 27 * 27 + at % 9 / 3 * 9 + at / 9 % 3 * 3 + at % 3]);
             let is_nested = list(items[0]).is_some_and(|parts| parts.len() == 3) && is_square;
-            let is_named =
-                ["box", "block", "square"].iter().any(|it| name.to_lowercase().contains(it));
+            let is_named = ["box", "block", "square", "region"]
+                .iter()
+                .any(|it| name.to_lowercase().contains(it));
             let boxes = (is_nested || is_named).then(|| cells::read(&by_box.collect::<Vec<_>>()));
             cells::either((!is_named).then(|| cells::read(&signs)).into_iter().chain(boxes))?
         }

@@ -80,6 +80,15 @@ fn a_string_may_have_escapes_between_its_rows() {
 }
 
 #[test]
+fn a_record_may_have_its_grids_as_quoted_lists() {
+    let record = |puzzle: &str| {
+        let lists = [puzzle, &solved(puzzle)].map(|it| drawn(it, blank("0"), [", ", "], ["]));
+        format!("INSERT INTO games VALUES (1, '[[{}]]', 3);\n", lists.join("]]', '[["))
+    };
+    check(&[EASY, HARD].map(record).concat());
+}
+
+#[test]
 fn a_notebook_is_read_as_its_lines() {
     let cell = |puzzle: &str| {
         let code = format!("grid = [\n[{}]]", drawn(puzzle, blank("0"), [", ", "],\n["]));
