@@ -146,7 +146,7 @@ fn stored_numbers_become_numbers_and_an_edited_file_is_superseded() {
     );
     tamper(&dir, "puzzles.db", &edited);
     dir.run(&["upgrade"]).success();
-    let expected = r#"{"a":999,"b":-0.5,"c":"007","d":1.50,"e":"1 2","f":"12345678901234567890"}"#;
+    let expected = fields.replace("\"999\"", "999").replace("\"-0.5\"", "-0.5");
     assert_eq!(dir.sql("SELECT fields FROM entries WHERE source_id = 9"), expected);
     assert_eq!(dir.sql("SELECT id, superseded_by FROM sources WHERE superseded_by"), "1|9");
 }

@@ -3,13 +3,13 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::adapters::fields::is_number;
+use crate::adapters::fields::number;
 
 /// Adds a text, as a number if it is one.
 pub fn add_text(fields: &mut Option<String>, name: &str, text: &str) {
-    match is_number(text) {
-        true => add_with(fields, name, |json| json.extend(text.as_bytes())),
-        false => add_as_is(fields, name, text),
+    match number(text) {
+        Some(number) => add_as_is(fields, name, &number),
+        None => add_as_is(fields, name, text),
     }
 }
 
@@ -23,18 +23,12 @@ pub fn add(fields: &mut Option<String>, name: &str, value: &Value) {
 
 /// Adds a value of any type.
 pub fn add_as_is(fields: &mut Option<String>, name: &str, value: &(impl Serialize + ?Sized)) {
-    add_with(fields, name, |json| {
-        serde_json::to_writer(json, value).expect("fields are text or JSON values");
-    });
-}
-
-fn add_with(fields: &mut Option<String>, name: &str, write_value: impl FnOnce(&mut Vec<u8>)) {
     let mut json = fields.take().map_or_else(|| Vec::with_capacity(128), String::into_bytes);
     let separator = if json.pop().is_some() { b',' } else { b'{' };
     json.push(separator);
     serde_json::to_writer(&mut json, name).expect("a string can be written to memory");
     json.push(b':');
-    write_value(&mut json);
+    serde_json::to_writer(&mut json, value).expect("fields are text or JSON values");
     json.push(b'}');
     *fields = Some(String::from_utf8(json).expect("JSON is UTF-8"));
 }

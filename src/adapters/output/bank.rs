@@ -6,7 +6,6 @@ use super::cell::push_json;
 use super::listing::push_csv_row;
 use super::record::{FIELDS, with_zeros};
 use super::{Column, Columns, Record, SolvePath, harmless_json, json_text, key};
-use crate::adapters::fields;
 use crate::error::{Error, Result};
 use crate::table::{Value, ValueRef};
 
@@ -121,9 +120,10 @@ fn write_object(record: &Record, columns: &Columns, out: &mut Vec<u8>) {
     for (index, column) in columns.ours.iter().enumerate() {
         push(out, [if index == 0 { "{\"" } else { ",\"" }, column.name, "\":"]);
         match (column.value)(record) {
-            json if column.name == FIELDS.name => {
-                let object = json.map(|json| fields::parse(&json.to_string())).unwrap_or_default();
-                push(out, [&harmless_json(&serde_json::Value::Object(object).to_string())]);
+            fields if column.name == FIELDS.name => {
+                let parse = |text: Value| text.to_string().parse::<serde_json::Value>().ok();
+                let object = fields.and_then(parse).map(|object| object.to_string());
+                push(out, [&harmless_json(object.as_deref().unwrap_or("{}"))]);
             }
             other => push_json(other.as_ref().map_or(ValueRef::Null, ValueRef::from), out),
         }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use sha1::{Digest, Sha1};
 
 use super::cell::free_name;
-use crate::adapters::fields;
 use crate::engine::board::{Grid, Puzzle};
 use crate::engine::rating::{Rating, Ratings};
 use crate::engine::rules::Rule;
@@ -101,7 +100,8 @@ impl Columns {
     /// The name and a record's value for each of the input's columns.
     pub fn kept(&self, record: &Record) -> impl Iterator<Item = (&str, serde_json::Value)> {
         let fields = record.fields.as_deref().filter(|_| !self.kept.is_empty());
-        let mut fields = fields.map(fields::parse).unwrap_or_default();
+        let mut fields: serde_json::Map<_, _> =
+            fields.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         let mut take = move |key: &str| fields.get_mut(key).map(serde_json::Value::take);
         self.kept.iter().map(move |(key, name, _)| (name.as_str(), take(key).unwrap_or_default()))
     }

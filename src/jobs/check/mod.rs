@@ -14,7 +14,6 @@ pub use summary::{Accuracy, CheckSummary};
 
 use super::solve::{SolveRequest, work_through};
 use super::{Database, Feeder, Import, ImportRequest, KEPT, Order, Pipeline, keeping_work};
-use crate::adapters::fields;
 use crate::adapters::input::{Item, ReadOptions, Source};
 use crate::adapters::output::{Output, check_writable};
 use crate::adapters::store::{
@@ -153,7 +152,7 @@ fn require(column: &str, source: &Source, options: &ReadOptions, context: &Conte
             Err(fault) => fault.fields,
         };
         if let Some(fields) = fields {
-            let fields = fields::parse(&fields);
+            let fields: serde_json::Map<_, _> = serde_json::from_str(&fields).unwrap_or_default();
             is_found = fields.keys().any(|key| key.eq_ignore_ascii_case(column));
             others.get_or_insert(fields);
         }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use serde_json::Map;
+
 use crate::Context;
-use crate::adapters::fields;
 use crate::adapters::output::{Output, RowFormat, choose_format};
 use crate::adapters::store::{ATTEMPT_COLUMNS, Store};
 use crate::error::Result;
@@ -32,7 +33,7 @@ pub fn write(
         ATTEMPT_COLUMNS.into_iter().chain(own.iter().map(String::as_str)).collect();
     let (mut listing, stage) = (format.begin(&columns, output)?, context.stage("writing", None));
     store.each_attempt(sources, |attempt, fields| {
-        let fields = fields::parse(fields);
+        let fields: Map<_, _> = serde_json::from_str(fields).unwrap_or_default();
         let value = |name| fields.get(name).map_or(Value::Null, Value::of_json);
         let values: Vec<_> = own.iter().map(value).collect();
         let cells = attempt.iter().copied().chain(values.iter().map(ValueRef::from));

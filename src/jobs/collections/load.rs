@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::exclude::read_puzzles;
 use super::{checked_name, rate_members};
-use crate::adapters::fields;
 use crate::adapters::output::{csv_text, key};
 use crate::adapters::store::bank::{Member, Membership};
 use crate::adapters::store::{Access, PuzzleRow, Store};
@@ -133,7 +132,8 @@ impl Faults<'_> {
 
 impl Listed {
     fn new(place: &str, puzzle: Puzzle, fields: Option<&str>) -> Result<Self, String> {
-        let fields = fields.map(fields::parse).unwrap_or_default();
+        let fields: Map<_, _> =
+            fields.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         let text = |column: &str| {
             let found = fields.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(column));
             let text = match found.map_or(&Value::Null, |(_, value)| value) {

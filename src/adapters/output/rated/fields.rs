@@ -9,7 +9,6 @@ use serde_json::{Map, Value};
 
 use super::Rated;
 use crate::Error;
-use crate::adapters::fields;
 use crate::error::Result;
 use crate::spelling::field;
 
@@ -17,8 +16,8 @@ use crate::spelling::field;
 const MOST_COLUMNS: usize = 1000;
 
 /// What stood beside an item's puzzle.
-pub fn fields_of(rated: &Rated) -> Map<String, Value> {
-    rated.fields.as_deref().map(fields::parse).unwrap_or_default()
+pub fn fields_of(rated: &Rated) -> io::Result<Map<String, Value>> {
+    Ok(rated.fields.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
 }
 
 /// A field's value as plain text.
@@ -52,7 +51,7 @@ impl HeldRows {
     /// Keeps the start of a row, and the fields of its item.
     pub fn push(&mut self, start: &[u8], rated: &Rated) -> Result<()> {
         let mut values = Vec::new();
-        for (name, value) in fields_of(rated) {
+        for (name, value) in fields_of(rated)? {
             let column = *self.columns.entry(name).or_insert_with_key(|name| {
                 self.names.push(name.clone());
                 self.names.len() - 1

@@ -202,7 +202,7 @@ impl<W: Write> RatedWriter<W> {
         if let Some(error) = rated.error() {
             self.json_member("error", &error)?;
         }
-        let fields = fields_of(rated);
+        let fields = fields_of(rated)?;
         for (name, value) in &fields {
             self.json_member(
                 &free_name(name, self.own_names(), |other| fields.contains_key(other)),
@@ -226,7 +226,7 @@ fn template_row(rated: &Rated, template: &Template, out: &mut Vec<u8>) -> io::Re
             Part::Field(field) => rated.write(*field, out)?,
         }
     }
-    for (name, value) in &fields_of(rated) {
+    for (name, value) in &fields_of(rated)? {
         write!(out, " {}={}", printable(name), printable(&text_of(value)))?;
     }
     Ok(())

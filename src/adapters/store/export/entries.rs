@@ -2,10 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use crate::Context;
-use crate::adapters::fields::parse;
 use crate::adapters::store::Store;
 use crate::adapters::store::bank::Filter;
 use crate::adapters::store::connect::{connect_to_read, refuse_foreign};
@@ -64,27 +61,26 @@ impl Store {
     /// get the same columns.
     pub fn field_types(&self, filter: &Filter) -> Result<Vec<(String, ColumnType)>> {
         let mut select = self.connection.prepare(&format!(
-            "SELECT fields FROM entries WHERE {} ORDER BY source_id, ordinal",
+            "SELECT key, type FROM entries CROSS JOIN json_each(fields) WHERE {} ORDER BY source_id, ordinal",
             self.meant_sources(filter)?
         ))?;
-        let mut fields = Vec::<(String, Option<_>)>::new();
-        for members in select.query_map([], |row| Ok(parse(row.get_ref(0)?.as_str()?)))? {
-            for (key, value) in members? {
-                let kind = match value {
-                    Value::Null => None,
-                    Value::Number(number) if number.is_i64() => Some(ColumnType::Integer),
-                    Value::Number(_) => Some(ColumnType::Real),
-                    _ => Some(ColumnType::Text),
-                };
-                match fields.iter().position(|(known, _)| *known == key) {
-                    Some(index) => fields[index].1 = fields[index].1.max(kind),
-                    None if fields.len() < MOST_FIELDS => fields.push((key, kind)),
-                    None => {
-                        return Err(Error::Input(format!(
-                            "the input has over {MOST_FIELDS} different fields, too many for {}",
-                            field("keep_fields")
-                        )));
-                    }
+        let (mut rows, mut fields) = (select.raw_query(), Vec::<(String, Option<_>)>::new());
+        while let Some(row) = rows.next()? {
+            let [key, kind] = [0, 1].map(|at| row.get_ref_unwrap(at).as_str().unwrap_or_default());
+            let kind = match kind {
+                "null" => None,
+                "integer" => Some(ColumnType::Integer),
+                "real" => Some(ColumnType::Real),
+                _ => Some(ColumnType::Text),
+            };
+            match fields.iter().position(|(known, _)| known == key) {
+                Some(index) => fields[index].1 = fields[index].1.max(kind),
+                None if fields.len() < MOST_FIELDS => fields.push((key.into(), kind)),
+                None => {
+                    return Err(Error::Input(format!(
+                        "the input has over {MOST_FIELDS} different fields, too many for {}",
+                        field("keep_fields")
+                    )));
                 }
             }
         }

@@ -165,14 +165,13 @@ fn apply(connection: &Connection, due: &[&str], advance: impl Fn()) -> rusqlite:
 fn store_numbers(connection: &Connection) -> rusqlite::Result<()> {
     connection.create_scalar_function("with_numbers", 1, FunctionFlags::SQLITE_UTF8, |call| {
         let stored = call.get::<String>(0)?;
-        let Ok(fields) = serde_json::from_str::<Map<_, _>>(&stored) else { return Ok(stored) };
-        let member = |(key, value): (String, Value)| match value {
-            Value::String(text) if fields::is_number(&text) => {
-                format!("{}:{text}", Value::from(key))
+        let Ok(mut fields) = serde_json::from_str::<Map<_, _>>(&stored) else { return Ok(stored) };
+        for field in fields.values_mut() {
+            if let Value::String(text) = field {
+                *field = fields::value(text);
             }
-            other => format!("{}:{other}", Value::from(key)),
-        };
-        Ok(format!("{{{}}}", fields.into_iter().map(member).collect::<Vec<_>>().join(",")))
+        }
+        Ok(Value::Object(fields).to_string())
     })?;
     let update = "UPDATE entries SET fields = with_numbers(fields) WHERE fields GLOB '*[0-9]\"*'";
     connection.execute(update, [])?;
