@@ -143,9 +143,10 @@ impl CheckRequest {
     }
 }
 
-/// Fails if a source has records and none has the column, which is then most likely misspelt.
+/// Fails if a source has records and none has the column, which is then most likely misspelt, or if the
+/// first that has it has two.
 fn require(column: &str, source: &Source, options: &ReadOptions, context: &Context) -> Result<()> {
-    let (mut others, mut is_found) = (None, false);
+    let (mut others, mut found) = (None, Vec::new());
     let _ = source.read(options, &mut |Item { content, .. }| {
         let fields = match content {
             Ok(entry) => Some(entry.fields.unwrap_or_default()),
@@ -153,17 +154,22 @@ fn require(column: &str, source: &Source, options: &ReadOptions, context: &Conte
         };
         if let Some(fields) = fields {
             let fields: serde_json::Map<_, _> = serde_json::from_str(&fields).unwrap_or_default();
-            is_found = fields.keys().any(|key| key.eq_ignore_ascii_case(column));
+            found.extend(fields.keys().filter(|key| key.eq_ignore_ascii_case(column)).cloned());
             others.get_or_insert(fields);
         }
-        if is_found || context.is_cancelled() {
+        if !found.is_empty() || context.is_cancelled() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     });
     context.check().map_err(|error| error.having_kept("Nothing was stored"))?;
-    let Some(others) = others.filter(|_| !is_found) else { return Ok(()) };
+    if let [one, other, ..] = &found[..] {
+        let [one, other] = [one, other].map(|key| printable(key));
+        let cause = format!("the columns `{one}` and `{other}` differ only in case; rename one");
+        return Err(Error::input(format!("{}: {cause}", source.name())));
+    }
+    let Some(others) = others.filter(|_| found.is_empty()) else { return Ok(()) };
     let others = match list(others.keys().map(|key| format!("`{}`", printable(key))), "and") {
         none if none.is_empty() => none,
         some => format!("; beside its grids, the first has {some}"),
