@@ -103,6 +103,8 @@ fn a_column_named_in_another_case_is_the_same_column() {
     }
     assert_eq!(dir.sql("SELECT source_id, verdict FROM attempts"), "1|right");
     dir.run(&["verify"]).success();
+    dir.write("b.jsonl", format!(r#"{{"puzzle":"{EASY}","Said":"","said":"{}"}}"#, solution(EASY)));
+    dir.run(&["check", "b.jsonl", "--answer", "said"]).exits(1).says("`Said` and `said` differ");
 }
 
 #[test]
