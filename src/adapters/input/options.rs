@@ -47,8 +47,8 @@ impl ReadOptions {
         column.chain(format).chain(aside).collect::<Vec<_>>().join(" ")
     }
 
-    /// The name under which a column is set aside, if it is.
-    pub(super) fn aside(&self, column: &str) -> Option<&str> {
-        self.aside.iter().map(String::as_str).find(|name| name.eq_ignore_ascii_case(column))
+    /// Whether a column is set aside.
+    pub(super) fn is_aside(&self, column: &str) -> bool {
+        self.aside.iter().any(|name| name.eq_ignore_ascii_case(column))
     }
 }

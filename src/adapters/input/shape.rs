@@ -158,8 +158,7 @@ fn claim(
     let header = Csv::row_of(above, delimiter).map(|row| row.names()).unwrap_or_default();
     let is_shaped =
         header.len() >= 2 && header.len().abs_diff(row.values.len()) <= 1 && !above.contains('(');
-    let is_asked =
-        |name: &String| options.aside(name).is_some() || options.column.as_ref() == Some(name);
+    let is_asked = |name: &String| options.is_aside(name) || options.column.as_ref() == Some(name);
     let is_named =
         header.len() >= 2 && header.iter().any(|name| names::is_puzzle(name) || is_asked(name));
     let is_whole =

@@ -136,10 +136,10 @@ impl<'r, 's> Resolver<'r, 's> {
         let chosen = *choice.as_ref().unwrap_or(&usize::MAX);
         let mut entry = Entry::bare(Grid::EMPTY);
         for (at, Member { name, value, .. }) in members.iter().enumerate() {
-            match (value, self.options.aside(name)) {
+            match (value, self.options.is_aside(name)) {
                 (Some(value), _) if at == chosen && text.is_empty() => text = text_of(value),
-                (Some(value), Some(name)) => fields::add_as_is(&mut entry.fields, name, value),
-                (Some(value), None) if at != chosen => fields::add(&mut entry.fields, name, value),
+                (Some(value), true) => fields::add_as_is(&mut entry.fields, name, value),
+                (Some(value), false) if at != chosen => fields::add(&mut entry.fields, name, value),
                 _ => {}
             }
         }

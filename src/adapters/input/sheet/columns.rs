@@ -44,7 +44,7 @@ pub fn start(rows: &[Row], given: Option<&[String]>, options: &ReadOptions) -> O
         let (first, names) = start(at);
         let name = names.get(at).map_or("", String::as_str);
         let is_grid = |it: &Reading| it.is_ok() || is_plain(it) || *it == Err(CellError::Number);
-        let is_inert = options.aside(name).is_some() || names::role(name) == Role::Steps;
+        let is_inert = options.is_aside(name) || names::role(name) == Role::Steps;
         (!is_inert && (names::is_puzzle(name) || grids.iter().any(is_grid)))
             .then_some((first, names))
     };
@@ -129,7 +129,7 @@ impl Table {
             let is_expected =
                 self.spread.is_none() && self.column.is_none_or(|column| column == at);
             let is_short = value.as_str().is_some_and(|text| text.len() < FEWEST_CELLS);
-            let is_read = (is_expected || !is_short) && resolver.options.aside(name).is_none();
+            let is_read = (is_expected || !is_short) && !resolver.options.is_aside(name);
             let mut grids = if is_read { value::grids_within(name, value) } else { Vec::new() };
             if grids.is_empty() && self.column == Some(at) {
                 let text = Some(text_of(value))

@@ -15,7 +15,7 @@ pub fn members<'a>(line: &'a [u8], number: u64, options: &ReadOptions) -> Option
     let mut members = json.deserialize_map(Flat).ok().filter(|_| json.end().is_ok())?;
     for Member { name, line, value, grids } in &mut members {
         let Some(value) = value.as_ref().filter(|it| !value::is_small(it)) else { continue };
-        let is_inert = options.aside(name).is_some() || names::role(name) == Role::Steps;
+        let is_inert = options.is_aside(name) || names::role(name) == Role::Steps;
         if !is_inert {
             value.as_str().filter(|_| name != names::FIELDS)?;
             (*line, *grids) = (number, value::grids(name, value));

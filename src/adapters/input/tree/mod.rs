@@ -76,7 +76,7 @@ impl<'w, 'r, 's> Tree<'w, 'r, 's> {
 
     /// Whether a member is only a value: it is set aside, a game's moves, or our own export's fields.
     fn is_inert(&mut self, name: &str) -> bool {
-        self.resolver.options.aside(name).is_some()
+        self.resolver.options.is_aside(name)
             || names::role(name) == Role::Steps
             || name == names::FIELDS && self.node().puzzle.is_some()
     }

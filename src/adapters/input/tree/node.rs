@@ -157,7 +157,7 @@ impl Node {
     fn rename(&self, member: &mut Member, syntax: Syntax, is_whole: bool, options: &ReadOptions) {
         match (syntax, member.name.strip_prefix("data-")) {
             _ if self.is_list => member.name = names::unnamed(self.passed - 1).into(),
-            _ if syntax == Syntax::Json || options.aside(&member.name).is_some() => {}
+            _ if syntax == Syntax::Json || options.is_aside(&member.name) => {}
             (Syntax::Html, Some(name)) => member.name = name.to_owned().into(),
             (Syntax::Html, None) if member.grids.is_empty() => member.value = None,
             // The `name` of a folder is the field `folder`.
