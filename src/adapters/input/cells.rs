@@ -26,6 +26,8 @@ pub struct Cells {
     pub marks: Option<Box<[Digits; 81]>>,
     /// The digits that are marked as a player's.
     pub entered: Option<Box<Grid>>,
+    /// Whether it was written from 1 to 10, with 1 for a blank.
+    is_shifted: bool,
 }
 
 /// Why some text is not a grid.
@@ -82,7 +84,7 @@ pub type Reading = Result<Cells, CellError>;
 
 impl From<Grid> for Cells {
     fn from(grid: Grid) -> Self {
-        Self { grid, symbols: None, marks: None, entered: None }
+        Self { grid, symbols: None, marks: None, entered: None, is_shifted: false }
     }
 }
 
@@ -93,6 +95,13 @@ impl Cells {
 
     pub fn is_nearly_full(&self) -> bool {
         self.grid.clues() >= NEARLY_FULL
+    }
+
+    /// The grid as an attempt at a solution, which may be full of ones. Only tens show that those are blanks.
+    pub fn as_answer(&self) -> Grid {
+        let values = self.grid.values();
+        let is_plain = self.is_shifted && !values.contains(&9);
+        Grid::from_values(values.map(|value| value + u8::from(is_plain)))
     }
 
     /// How many different digits it has.
@@ -144,7 +153,7 @@ pub fn read(signs: &[Sign]) -> Reading {
         return Err(CellError::Size(side));
     }
     if let Some(grid) = shifted(signs) {
-        return Ok(grid.into());
+        return Ok(Cells { is_shifted: true, ..grid.into() });
     }
     // Where no cell is blank, a number is pencil marks.
     let is_marks = signs.iter().any(|it| matches!(it, Sign::Number(_)))

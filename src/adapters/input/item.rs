@@ -137,7 +137,7 @@ impl Entry {
     /// The entry with these cells. Their symbols become a field.
     #[inline]
     pub(super) fn with(self, cells: Cells) -> Self {
-        let (Cells { grid, symbols, marks, entered }, mut fields) = (cells, self.fields);
+        let (Cells { grid, symbols, marks, entered, .. }, mut fields) = (cells, self.fields);
         symbols.iter().for_each(|symbols| fields::add_as_is(&mut fields, "symbols", symbols));
         Self { grid, fields, marks, entered, ..self }
     }

@@ -13,6 +13,7 @@
 //! The shapes share how a grid is known: [`likeness`] in a line, [`value`] in a typed value, and [`blocks`]
 //! in rows of cells. [`cells`] reads one.
 
+mod answer;
 mod archive;
 mod blocks;
 mod bytes;
@@ -42,10 +43,11 @@ mod text;
 mod tree;
 mod value;
 
+pub use answer::last_grid;
 pub use encoding::decoded;
 pub use folder::OwnFiles;
 pub use item::{Entry, Fault, Item, Place, Scope, Sink};
 pub use options::{InputFormat, ReadOptions};
 pub use sheet::{expects_panic, read_table};
-pub use single::{Position, entry, last_grid, read_position};
+pub use single::{Position, entry, read_position};
 pub use source::Source;

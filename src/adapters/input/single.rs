@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use serde_json::Value;
 
 use super::bytes::Watch;
+use super::cells;
 use super::emit::{Emitter, Flow, Halt};
 use super::item::{Entry, Fault, Item, Place, Sink};
 use super::limits::{LINE, LONG_LINE};
@@ -12,7 +13,6 @@ use super::options::ReadOptions;
 use super::resolver::Resolver;
 use super::sheet::{self, Content, Row, Sheet};
 use super::text::Text;
-use super::{cells, lines};
 use crate::engine::board::{Board, Cell, Digit, Digits, Grid};
 
 /// Stands for a line break in a text that has to be kept on one line.
@@ -39,46 +39,6 @@ pub fn entry(text: &str) -> Result<Entry, Fault> {
         Some(grid) => Ok(Entry::bare(grid)),
         None => Found::in_text(text, &ReadOptions::default()).only(text, NO_PUZZLE),
     }
-}
-
-/// The last grid in a text, in any layout, whatever its digits. `None` if that one is damaged.
-pub fn last_grid(text: &str) -> Option<Grid> {
-    let last = |text: &str| Some(lines::grids_in(text).pop()?.ok()?.grid);
-    // In prose, stars may be emphasis.
-    let is_bold = text.contains("**") && text.matches('*').count() < 17;
-    usual_last_grid(text)
-        .or_else(|| if is_bold { None } else { last(text) })
-        .or_else(|| text.contains("**").then(|| last(&text.replace("**", "")))?)
-}
-
-/// The last grid if it is a word, or nine plain rows, with only prose below it.
-fn usual_last_grid(text: &str) -> Option<Grid> {
-    let is_cell = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
-    let (mut cells, mut left) = ([0; 81], 81);
-    for line in text.lines().rev() {
-        let (bytes, digits) = (line.as_bytes(), line.bytes().filter(u8::is_ascii_digit).count());
-        let row = || bytes.iter().copied().filter(is_cell);
-        let is_row = bytes.iter().all(|byte| is_cell(byte) || b" \t|,[]".contains(byte));
-        match row().count() {
-            _ if left == 0 => {
-                return cells::plain(&cells).filter(|_| digits == 0 && row().count() < 7);
-            }
-            9 if is_row => {
-                left -= 9;
-                cells[left..].iter_mut().zip(row()).for_each(|(cell, byte)| *cell = byte);
-            }
-            0 if left % 27 == 0 && (left == 81 || !line.contains(char::is_alphabetic)) => {}
-            81.. if left == 81 => {
-                let mut words = line.split([' ', '"', '`', '<', '>', ':']).rev();
-                let last = words
-                    .find(|word| word.len() > 20 || word.contains(|c: char| c.is_ascii_digit()));
-                return cells::plain(last?.as_bytes());
-            }
-            ..4 if left == 81 && line.contains(char::is_lowercase) => {}
-            _ => return None,
-        }
-    }
-    cells::plain(&cells)
 }
 
 /// Reads the one position in `text`, in any layout, without counting its solutions.

@@ -240,3 +240,15 @@ fn a_grid_with_an_empty_first_row_comes_before_its_right_neighbour() {
     dir.run(&["import", "in"]).success();
     assert_eq!(dir.sql("SELECT group_concat(ordinal) FROM entries"), "2,4,6,8,10,12");
 }
+
+#[test]
+fn a_slip_in_a_grid_with_labels_is_named() {
+    let slip = format!("{}{}", &HARD[1..2], &HARD[1..]);
+    for (head, labels) in
+        [("  1 2 3 4 5 6 7 8 9", "ABCDEFGHI"), ("- 1 2 3 4 5 6 7 8 9", "123456789")]
+    {
+        let grid = drawn(&slip, blank("."), [" ", "\n"]);
+        let rows = grid.lines().zip(labels.chars()).map(|(row, label)| format!("{label} {row}\n"));
+        refused(&format!("{head}\n{}", rows.collect::<String>()), "2 twice in row 1");
+    }
+}

@@ -251,7 +251,7 @@ impl Blocks {
         let ranked = windows.into_iter().filter_map(|(window, gaps)| {
             let (count, (is_clear, is_first)) = (window.count()?, window.standing(rest)?);
             let (line, reading) = rest::read(&window.rows[..9], window.columns);
-            (is_clear && is_first || fits(&reading)).then(|| {
+            (is_clear && is_first || window.is_labelled() || fits(&reading)).then(|| {
                 ((is_clear, count, -gaps), reading, self.expectation(&window), (window, line))
             })
         });
@@ -326,6 +326,12 @@ impl Window<'_> {
     fn along(&self, side: usize, out: isize) -> Vec<Sign> {
         let place = |at| [(-out, at), (8 + out, at), (at, -out), (at, 8 + out)][side];
         (0..9).map(place).filter_map(|(row, column)| self.at(row, column).sign()).collect()
+    }
+
+    /// Whether its rows and its columns are counted beside it, which leaves no doubt about its place.
+    fn is_labelled(&self) -> bool {
+        let (above, left) = (self.along(0, 1), self.along(2, 1));
+        above.len() >= 8 && left.len() == 9 && is_ruler(&above) && is_ruler(&left)
     }
 
     /// What lies along one of those sides, below the cells in `rest`. `None` if it cuts through that.

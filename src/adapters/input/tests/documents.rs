@@ -187,6 +187,8 @@ fn a_players_digits_are_no_givens() {
 fn the_last_grid_of_an_answer_is_found_in_any_layout() {
     let each =
         |write: fn(&str) -> String| rows(A_SOLVED).into_iter().map(write).collect::<String>();
+    let digits = |row: &str| row.bytes().map(|digit| digit - b'0').collect::<Vec<_>>();
+    let numbers: Vec<_> = rows(A_SOLVED).into_iter().map(digits).collect();
     for answer in [
         format!("The answer is {A_SOLVED}."),
         format!("**{A_SOLVED}**"),
@@ -194,11 +196,28 @@ fn the_last_grid_of_an_answer_is_found_in_any_layout() {
         each(|row| format!("{row}\n")),
         each(|row| format!("Row 1: {}\n", apart(row, " "))),
         each(|row| format!("{} \\\\\n\\hline\n", apart(row, " & "))),
+        format!("{}.", rows(A_SOLVED).join("\n")),
+        format!("So: {}.", rows(A_SOLVED).join(" ")),
+        format!("So: {numbers:?}."),
+        format!("{numbers:#?}"),
+        format!("{:#?}", numbers.concat()),
+        format!("<answer>{}</answer>", rows(A_SOLVED).join("\n")),
+        each(|row| format!("1. {row}\n")),
     ] {
         let grid = last_grid(&format!("Given {A}\n{answer}\nDone")).map(|grid| grid.to_string());
         assert_eq!(grid.as_deref(), Some(A_SOLVED), "{answer}");
     }
     assert_eq!(last_grid(&format!("Given {A}\n{}", rows(A_SOLVED)[..8].join("\n"))), None);
+}
+
+#[test]
+fn in_an_answer_a_last_dot_may_be_a_blank_and_only_tens_make_ones_blanks() {
+    let read = |text: &str| last_grid(text).unwrap().to_string();
+    let (unfinished, ones) = (format!("{}.", &A_SOLVED[..80]), A.replace(['.', '0'], "1"));
+    assert_eq!(read(&format!("Row: {}", rows(&unfinished).join("\nRow: "))), unfinished);
+    assert_eq!(read(&apart(&ones, ", ")), ones);
+    let shifted: Vec<_> = A_SOLVED.bytes().map(|digit| digit - b'0' + 1).collect();
+    assert_eq!(read(&format!("{shifted:?}")), A_SOLVED);
 }
 
 #[test]
