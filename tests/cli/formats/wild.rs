@@ -252,3 +252,14 @@ fn a_slip_in_a_grid_with_labels_is_named() {
         refused(&format!("{head}\n{}", rows.collect::<String>()), "2 twice in row 1");
     }
 }
+
+#[test]
+fn a_markdown_table_may_count_its_rows_and_columns() {
+    let table = |puzzle| {
+        let grid = drawn(puzzle, blank("."), [" | ", "\n"]);
+        let rows = grid.lines().zip(1..).map(|(row, label)| format!("| {label} | {row} |\n"));
+        let head = "|   | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 |";
+        format!("{head}\n{}|\n{}\n", "|---".repeat(10), rows.collect::<String>())
+    };
+    check(&[EASY, HARD].map(table).concat());
+}

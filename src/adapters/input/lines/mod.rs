@@ -121,7 +121,10 @@ fn pass(drawing: &mut Drawing, resolver: &mut Resolver) -> Flow {
 
 /// Takes a line that is no row of a grid.
 pub fn stray(line: &Line, resolver: &mut Resolver) -> Flow {
-    let is_header = line.text.trim().len() > 9 && blocks::is_ruler(&line.signs());
+    // The corner above the rows' labels may be empty.
+    let signs = line.signs();
+    let corner = usize::from(signs.first().is_some_and(|sign| sign.is_blank()));
+    let is_header = line.text.trim().len() > 9 && blocks::is_ruler(&signs[corner..]);
     if prose::is_fence(&line.text) {
         resolver.in_document();
     } else if !line.text.is_empty() && (!is_header || likeness::has_puzzle(&line.text)) {
