@@ -146,10 +146,13 @@ impl Board {
     #[inline(always)]
     pub(crate) fn lone_spots(&self) -> [u64; 4] {
         let mut lone = [0; 4];
-        for (index, &chunk) in self.spots.as_chunks::<16>().0.iter().enumerate() {
-            let (spots, zero) = (u16x16::new(chunk), u16x16::splat(0));
-            let is_lone = (spots & (spots - u16x16::splat(1))).simd_eq(zero) & !spots.simd_eq(zero);
-            lone[index / 4] |= u64::from(is_lone.to_bitmask()) << (index % 4 * 16);
+        for (lone, quarter) in lone.iter_mut().zip(self.spots.as_chunks::<64>().0) {
+            for (index, &chunk) in quarter.as_chunks::<16>().0.iter().enumerate() {
+                let (spots, zero) = (u16x16::new(chunk), u16x16::splat(0));
+                let is_lone =
+                    (spots & (spots - u16x16::splat(1))).simd_eq(zero) & !spots.simd_eq(zero);
+                *lone |= u64::from(is_lone.to_bitmask()) << (index * 16);
+            }
         }
         lone
     }

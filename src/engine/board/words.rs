@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Shl, Shr};
 
+use wide::u16x16;
+
 /// Sixteen words. `wide` fixes its vectors' width when it is compiled, but loops over a plain array take
 /// the widest that each copy of a function allows.
 #[derive(Clone, Copy)]
@@ -28,6 +30,12 @@ impl Words {
     #[inline(always)]
     pub fn where_zero(self) -> Self {
         self.with(self, |word, _| u16::from(word == 0).wrapping_neg())
+    }
+
+    /// A bit for each word that has any.
+    #[inline(always)]
+    pub fn occupied(self) -> u16 {
+        !u16x16::new(self.0).simd_eq(u16x16::ZERO).to_bitmask() as u16
     }
 
     #[inline(always)]

@@ -156,14 +156,22 @@ impl Holders {
     }
 }
 
+/// The bits of each house's cells, and then none.
+static HOUSE_CELLS: [u128; 33] = {
+    let (mut table, mut house) = ([0; 33], 0);
+    while house < 27 {
+        (table[house], house) = (House::at(house).cells().bits(), house + 1);
+    }
+    table
+};
+
 /// The third cells that, with a pair and all its excluders, lie in one house, where subsets find more.
 #[inline(always)]
 fn within_one_house(earlier: Cell, later: Cell) -> Cells {
-    let shared =
-        |house: House, other: House| select_unpredictable(house == other, house.cells().bits(), 0);
-    let line = shared(earlier.row_house(), later.row_house())
-        | shared(earlier.column_house(), later.column_house());
-    Cells::from_bits(line ^ shared(earlier.block(), later.block()))
+    // Two cells share at most a box and a line. The lowest bit of no house is past the last.
+    let shared = (earlier.houses() & later.houses()).bits();
+    let cells = |houses: u32| HOUSE_CELLS[houses.trailing_zeros() as usize];
+    Cells::from_bits(cells(shared) ^ cells(shared & shared.wrapping_sub(1)))
 }
 
 /// The cells of a cell's band and of its stack.

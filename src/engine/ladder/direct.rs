@@ -13,9 +13,8 @@ use crate::engine::rules::{Finding, Flow, Reason, Sink};
 pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
     intersections::each_pointing(board, |lock| {
         let line = lock.cover.cells();
-        for block in
-            Houses::BOXES.without(lock.base).iter().filter(|block| block.cells().intersects(line))
-        {
+        // The pointing box has no place off the line, so it need not be left out.
+        for block in [0, 3, 6].map(|position| lock.cover.members()[position].block()) {
             let places = board.places(lock.digit) & block.cells();
             if let Some(cell) = (places - line).only().filter(|_| places.has_several()) {
                 let reason = Reason::DirectIntersection(lock.shape(board));

@@ -24,7 +24,7 @@ pub struct Placed {
 #[apply(hot)]
 pub fn place_singles(board: &mut Board, mut er: Rating, ceiling: Rating) -> Placed {
     let has_naked = er >= NAKED_SINGLE && !board.cells_with(1).is_empty();
-    if er < BOX_SINGLE || (!has_naked && board.lone_spots() == [0; 4]) {
+    if er < BOX_SINGLE || (!has_naked && board.lone_spots().into_iter().all(|lone| lone == 0)) {
         return Placed { er, is_solved: false };
     }
     let (mut sheet, mut level) = (Sheet::of(board), er);

@@ -1,6 +1,7 @@
 //! Pointing and claiming: a digit locked where a box and a line cross.
 
-use crate::engine::board::{Board, Candidates, Digit, House, Positions};
+use crate::engine::board::bitset::Set;
+use crate::engine::board::{Board, Candidates, Digit, House};
 use crate::engine::hot::{apply, hot};
 use crate::engine::rules::shapes::Intersection;
 use crate::engine::rules::{Finding, Flow, Reason, Sink};
@@ -91,14 +92,14 @@ fn each_claiming(board: &Board, mut visit: impl FnMut(Lock) -> Flow) -> Flow {
 #[inline(always)]
 fn each_lock<const KIND: usize>(board: &Board, visit: &mut impl FnMut(Lock) -> Flow) -> Flow {
     let locked = locked_bases::<KIND>(board);
-    for digit in Digit::all() {
-        for index in Positions::from_bits(locked[digit.index()]) {
-            for Crossing { base, cover, in_base, .. } in CROSSINGS[KIND][index] {
-                if board.spots(base, digit).bits() & in_base != 0 {
-                    visit(Lock { digit, base, cover })?;
-                }
-            }
-        }
+    // All digits share one loop, and the crossing is counted out, since tests would be mispredicted.
+    let all = (0..9).fold(0, |all, digit| all | u128::from(locked[digit]) << (9 * digit));
+    for slot in Set::<usize, u128>::from_bits(all) {
+        let (digit, crossings) = (Digit::at(slot / 9), &CROSSINGS[KIND][slot % 9]);
+        let spots = board.spots(crossings[0].base, digit).bits();
+        let is_in = |part: usize| usize::from(spots & crossings[part].in_base != 0);
+        let Crossing { base, cover, .. } = crossings[(is_in(1) + 2 * is_in(2)) % 3];
+        visit(Lock { digit, base, cover })?;
     }
     Flow::Continue(())
 }

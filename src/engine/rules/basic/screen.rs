@@ -1,7 +1,6 @@
 //! A test of many houses at once for subsets, so that only those that have one are searched.
 
-use wide::u16x16;
-
+use crate::engine::board::words::Words;
 use crate::engine::board::{Board, Digit, Digits, House, Houses};
 use crate::engine::hot::{apply, hot};
 
@@ -26,23 +25,23 @@ pub fn fish<const N: usize>(board: &Board, first: House, digits: Digits) -> Digi
     if digits.len() < FEW / 2 {
         return digits;
     }
-    let mut sets = [[0; 16]; 9];
+    let mut sets = [Words::ZERO; 9];
     for (line, lanes) in sets.iter_mut().enumerate() {
-        *lanes = board.house_spots(House::at(first.index() + line));
+        lanes.0 = board.house_spots(House::at(first.index() + line));
     }
-    digits & Digits::from_bits(locked_lanes::<N>(&sets))
+    digits & Digits::from_bits(locked_lanes::<N>(&sets).occupied())
 }
 
 #[inline(always)]
 fn screen<const N: usize>(houses: Houses, set: impl Fn(House, usize) -> u16) -> Houses {
     let (mut waiting, mut passed) = (houses.iter(), Houses::EMPTY);
     while waiting.rest().len() >= FEW {
-        let (mut sets, mut owners) = ([[0; 16]; 9], [Houses::EMPTY; 16]);
+        let (mut sets, mut owners) = ([Words::ZERO; 9], [Houses::EMPTY; 16]);
         for (lane, house) in (0..16).zip(&mut waiting) {
-            (0..9).for_each(|entry| sets[entry][lane] = set(house, entry));
+            (0..9).for_each(|entry| sets[entry].0[lane] = set(house, entry));
             owners[lane] = Houses::of(house);
         }
-        let mut locked = locked_lanes::<N>(&sets);
+        let mut locked = locked_lanes::<N>(&sets).occupied();
         while locked != 0 {
             passed |= owners[locked.trailing_zeros() as usize];
             locked &= locked - 1;
@@ -51,61 +50,59 @@ fn screen<const N: usize>(houses: Houses, set: impl Fn(House, usize) -> u16) -> 
     passed | waiting.rest()
 }
 
-/// A bit for each lane in which `N` sets, each with two members or more, have at most `N` between them
-/// and share one with another set.
+/// Some bits in each lane in which `N` sets, each with two members or more, have at most `N` between them
+/// and share one with another set. Inlined, it would be compiled with half the width.
 #[apply(hot)]
-fn locked_lanes<const N: usize>(sets: &[[u16; 16]; 9]) -> u16 {
-    let mut all = Sets {
-        each: bytemuck::cast(*sets),
-        eligible: [u16x16::ZERO; 9],
-        after: [u16x16::ZERO; 10],
-    };
+#[inline(never)]
+fn locked_lanes<const N: usize>(sets: &[Words; 9]) -> Words {
+    let mut all = Sets { each: sets, eligible: [Words::ZERO; 9], after: [Words::ZERO; 10] };
     for entry in (0..9).rev() {
-        all.eligible[entry] =
-            all.each[entry] | without_lowest(all.each[entry]).simd_eq(u16x16::ZERO);
+        all.eligible[entry] = all.each[entry] | all.each[entry].without_lowest().where_zero();
         all.after[entry] = all.after[entry + 1] | all.each[entry];
     }
-    let (none, mut found) =
-        (Choice { next: 0, union: u16x16::ZERO, others: u16x16::ZERO }, u16x16::ZERO);
-    for first in all.extending(none) {
-        for second in all.extending(first) {
-            if N == 2 {
-                found |= all.shared::<N>(second);
-                continue;
-            }
-            for third in all.extending(second) {
-                if N == 3 {
-                    found |= all.shared::<N>(third);
+    let mut found = Words::ZERO;
+    all.each_first(
+        #[inline(always)]
+        |first| {
+            for second in all.extending(first) {
+                if const { N == 2 } {
+                    found |= all.shared::<N>(second);
                     continue;
                 }
-                for fourth in all.extending(third) {
-                    found |= all.shared::<N>(fourth);
+                for third in all.extending(second) {
+                    if const { N == 3 } {
+                        found |= all.shared::<N>(third);
+                        continue;
+                    }
+                    for fourth in all.extending(third) {
+                        found |= all.shared::<N>(fourth);
+                    }
                 }
             }
-        }
-    }
-    !found.simd_eq(u16x16::ZERO).to_bitmask() as u16
+        },
+    );
+    found
 }
 
 /// Nine sets in each lane.
-struct Sets {
-    each: [u16x16; 9],
+struct Sets<'a> {
+    each: &'a [Words; 9],
     /// The same, but full where a set is too small to be chosen.
-    eligible: [u16x16; 9],
+    eligible: [Words; 9],
     /// The union of those from each on.
-    after: [u16x16; 10],
+    after: [Words; 10],
 }
 
 /// Some of the sets before `next`.
 #[derive(Clone, Copy)]
 struct Choice {
     next: usize,
-    union: u16x16,
+    union: Words,
     /// The union of those that were passed over.
-    others: u16x16,
+    others: Words,
 }
 
-impl Sets {
+impl Sets<'_> {
     /// Each choice of one more set.
     #[inline(always)]
     fn extending(&self, choice: Choice) -> impl Iterator<Item = Choice> {
@@ -121,18 +118,27 @@ impl Sets {
         )
     }
 
+    /// Each choice of a first set. It is written out, so that the loops within have fixed lengths: their ends
+    /// would be mispredicted.
+    #[inline(always)]
+    fn each_first(&self, mut visit: impl FnMut(Choice)) {
+        let mut others = Words::ZERO;
+        macro_rules! each {
+            ($($entry:literal)*) => {$(
+                visit(Choice { next: $entry + 1, union: self.eligible[$entry], others });
+                others |= self.each[$entry];
+            )*};
+        }
+        each!(0 1 2 3 4 5 6 7);
+    }
+
     /// Where a choice has at most `N` members, those that other sets have too.
     #[inline(always)]
-    fn shared<const N: usize>(&self, choice: Choice) -> u16x16 {
+    fn shared<const N: usize>(&self, choice: Choice) -> Words {
         let mut excess = choice.union;
         for _ in 0..N {
-            excess = without_lowest(excess);
+            excess = excess.without_lowest();
         }
-        excess.simd_eq(u16x16::ZERO) & choice.union & (choice.others | self.after[choice.next])
+        excess.where_zero() & choice.union & (choice.others | self.after[choice.next])
     }
-}
-
-#[inline(always)]
-fn without_lowest(bits: u16x16) -> u16x16 {
-    bits & (bits - u16x16::splat(1))
 }
