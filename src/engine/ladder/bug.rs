@@ -6,11 +6,13 @@
 
 use super::{Edition, RatedSink, Rating, shared_houses};
 use crate::engine::board::{Board, Candidate, Candidates, Cells, Digit, Digits, House, Houses};
+use crate::engine::hot::{apply, hot};
 use crate::engine::rules::basic::each_choice;
 use crate::engine::rules::shapes::{Escape, Grave};
 use crate::engine::rules::{Finding, Flow, Reason};
 
 /// Reports the hints of the grave, if there is one, the one to apply first.
+#[apply(hot)]
 pub fn search(board: &Board, edition: Edition, sink: &mut RatedSink) -> Flow {
     let marked = board.empty() - board.cells_with(2);
     // Every type removes from the marked cells, of which there are then two at most, or from a cell

@@ -14,8 +14,8 @@ pub fn pointing(board: &Board, _: Changes, sink: &mut Sink) -> Flow {
     intersections::each_pointing(board, |lock| {
         let line = lock.cover.cells();
         // The pointing box has no place off the line, so it need not be left out.
-        for block in [0, 3, 6].map(|position| lock.cover.members()[position].block()) {
-            let places = board.places(lock.digit) & block.cells();
+        for position in [0, 3, 6] {
+            let places = board.places(lock.digit) & lock.cover.members()[position].block().cells();
             if let Some(cell) = (places - line).only().filter(|_| places.has_several()) {
                 let reason = Reason::DirectIntersection(lock.shape(board));
                 sink(Finding::place(Candidate::new(cell, lock.digit), reason))?;

@@ -120,11 +120,10 @@ impl Rater {
             };
             has_new_means |= rating > climb.er || rung.floor > MIXED_CHAIN;
             let er = climb.er.max(rating);
-            let is_final =
-                matches!(rung.search, Search::Chains(Technique::Loops | Technique::Multiple))
-                    && (MIXED_CHAIN..=ceiling).contains(&er)
-                    && take(&mut has_new_means)
-                    && self.chains_finish(climb, &effect, er);
+            let is_final = matches!(rung.search, Search::Chains(Technique::Loops))
+                && (MIXED_CHAIN..=ceiling).contains(&er)
+                && take(&mut has_new_means)
+                && self.chains_finish(climb, &effect, er);
             climb.take(effect, rating);
             if is_final {
                 (climb.is_solved, climb.ep) = (true, climb.ep.or(Some(er)));

@@ -43,6 +43,9 @@ impl Changes {
     /// The houses with a changed cell.
     #[inline(always)]
     pub fn houses(self) -> Houses {
+        if self.cells == Cells::ALL {
+            return Houses::ALL;
+        }
         let bit = |house: House| u32::from(house.cells().intersects(self.cells)) << house.index();
         Houses::from_bits(House::all().map(bit).sum())
     }
