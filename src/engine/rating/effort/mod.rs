@@ -1,6 +1,6 @@
 //! The effort score: how hard a puzzle feels. `docs/rating.md` gives the method.
 //!
-//! Scores are stored, so everything here is integer arithmetic with its own random numbers: no
+//! Scores are stored, so every result here is a whole number, and the random numbers are its own: no
 //! platform and no library's next version can change one.
 
 #[cfg(test)]
@@ -45,8 +45,18 @@ impl Weights {
             + self.naked * u32::from(offer.naked)
             + self.other;
         let empty = COST_UNIT * u32::from(offer.empty);
-        empty * UNIT / ease + empty * u32::from(offer.rounds) * self.round / UNIT
+        quotient(empty * UNIT, ease) + empty * u32::from(offer.rounds) * self.round / UNIT
     }
+}
+
+/// `dividend / divisor`, for numbers below 2^23. Vectors divide only reals, so one is rounded and then put right.
+#[inline(always)]
+fn quotient(dividend: u32, divisor: u32) -> u32 {
+    // From here on the last bit of a real is worth 1.
+    const WHOLE: f32 = (1 << 23) as f32;
+    let real = dividend.cast_signed() as f32 / divisor.cast_signed() as f32;
+    let nearest = (real + WHOLE).to_bits() - WHOLE.to_bits();
+    nearest - u32::from(nearest * divisor > dividend)
 }
 
 /// The effort score of a puzzle, rounded to the two decimals that are stored and printed.

@@ -128,3 +128,12 @@ fn equivalent_puzzles_get_nearly_the_same_effort() {
         assert!((effort(&one) - effort(&other)).abs() < 0.15, "{}", one.grid);
     }
 }
+
+#[test]
+fn a_quotient_is_that_of_whole_numbers() {
+    for dividend in (0..=81).map(|empty| empty * COST_UNIT * UNIT) {
+        for divisor in 1..10_000 {
+            assert_eq!(quotient(dividend, divisor), dividend / divisor, "{dividend} / {divisor}");
+        }
+    }
+}
