@@ -5,8 +5,8 @@
 use std::cell::OnceCell;
 use std::ops::{Deref, DerefMut, Range};
 
-use rusqlite::types::Null;
-use rusqlite::{Connection, Result, Statement};
+use rusqlite::types::{Assign, Null};
+use rusqlite::{Connection, Result, Statement, ToSql, ffi};
 
 use crate::engine::board::Grid;
 
@@ -176,19 +176,13 @@ impl Values {
         self.push(Type::Text, text.len() as i64)
     }
 
-    /// Adds a text of the digits 1 to 9, for a `TEXT` column. A short one goes as a number, which the
-    /// column turns back into text, since SQLite allocates for each text that it is given.
-    #[inline]
-    pub fn digits(&mut self, digits: &str) -> &mut Self {
-        if let &[a @ b'1'..=b'9', b @ b'1'..=b'9', c @ b'1'..=b'9'] = digits.as_bytes() {
-            let [a, b, c] = [a, b, c].map(|digit| i64::from(digit - b'0'));
-            return self.integer(100 * a + 10 * b + c);
+    /// Adds rows of a whole number and a text. The `texts` stand end to end, and each row has its length.
+    pub fn numbered_texts(&mut self, texts: &str, rows: impl Iterator<Item = (i64, u16)>) {
+        self.texts.push_str(texts);
+        for (number, length) in rows {
+            self.types.extend([Type::Integer, Type::Text]);
+            self.numbers.extend([number, length.into()]);
         }
-        let is_short = (1..=18).contains(&digits.len());
-        if !is_short || !digits.bytes().all(|byte| matches!(byte, b'1'..=b'9')) {
-            return self.text(digits);
-        }
-        self.integer(digits.bytes().fold(0, |number, byte| 10 * number + i64::from(byte - b'0')))
     }
 
     /// Adds a text made of characters.
@@ -245,6 +239,11 @@ impl Values {
         self.bytes.extend_from_slice(&other.bytes[start.bytes..end.bytes]);
     }
 
+    /// How many there is room for.
+    pub fn capacity(&self) -> usize {
+        self.types.capacity()
+    }
+
     /// Forgets them all.
     pub fn clear(&mut self) {
         self.types.clear();
@@ -257,19 +256,23 @@ impl Values {
         (&self.types[values.clone()], &self.numbers[values])
     }
 
-    /// Binds the `count` values after `done`, and moves it past them.
+    /// Binds the `count` values after `done`, and moves it past them. `insert` may run only while they stand.
     fn bind(&self, done: &mut Mark, count: usize, insert: &mut Statement) -> Result<()> {
         let (types, numbers) = self.part(advance(&mut done.values, count));
         for (index, (&of, &number)) in types.iter().zip(numbers).enumerate() {
             match of {
                 Type::Integer | Type::Step => insert.raw_bind_parameter(index + 1, number)?,
+                Type::Text => {
+                    let text = &self.texts[advance(&mut done.texts, number as usize)];
+                    insert.raw_bind_parameter(index + 1, Lent(text))?
+                }
                 _ => self.bind_other(done, (of, number), index + 1, insert)?,
             }
         }
         Ok(())
     }
 
-    /// Kept out of the loop, where nearly all are whole numbers.
+    /// Kept out of the loop, where few are of these types.
     #[inline(never)]
     fn bind_other(
         &self,
@@ -281,10 +284,22 @@ impl Values {
         let next = |at| advance(at, number as usize);
         match of {
             Type::Real => insert.raw_bind_parameter(place, f64::from_bits(number as u64)),
-            Type::Text => insert.raw_bind_parameter(place, &self.texts[next(&mut done.texts)]),
             Type::Blob => insert.raw_bind_parameter(place, &self.bytes[next(&mut done.bytes)]),
             _ => insert.raw_bind_parameter(place, Null),
         }
+    }
+}
+
+/// A text that SQLite reads where it stands. Otherwise it allocates a copy of each.
+struct Lent<'v>(&'v str);
+
+impl ToSql for Lent<'_> {
+    #[allow(unsafe_code)]
+    #[inline]
+    fn to_sql(&self, to: Assign) -> Result<()> {
+        // SAFETY: Only `Rows::insert` has these bound. It borrows the texts for longer than it holds the
+        // statement, whose bindings are cleared when it returns to the cache.
+        unsafe { to.assign_text(self.0, ffi::SQLITE_STATIC()) }
     }
 }
 
@@ -298,17 +313,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn digits_of_any_length_are_stored_as_the_same_text() {
+    fn texts_that_stand_end_to_end_are_stored_apart() {
         let connection = Connection::open_in_memory().unwrap();
-        connection.execute_batch("CREATE TABLE texts (text TEXT)").unwrap();
-        let nines = (0..=21).map(|length| "9".repeat(length));
-        let texts: Vec<_> = nines.chain(["012", "1x3"].map(String::from)).collect();
-        let mut rows = Rows::new("FAIL", "texts", "text");
-        texts.iter().for_each(|text| _ = rows.digits(text));
+        connection.execute_batch("CREATE TABLE texts (number, text TEXT)").unwrap();
+        let all: Vec<_> = (0..600).map(|at| (at, at.to_string().repeat(at as usize % 9))).collect();
+        let mut rows = Rows::new("FAIL", "texts", "number, text");
+        let texts: String = all.iter().map(|(_, text)| &**text).collect();
+        rows.numbered_texts(&texts, all.iter().map(|(at, text)| (*at, text.len() as u16)));
         rows.flush(&connection).unwrap();
-        let mut select = connection.prepare("SELECT text FROM texts ORDER BY rowid").unwrap();
-        let stored: Result<Vec<String>> = select.query_map([], |row| row.get(0)).unwrap().collect();
-        assert_eq!(stored.unwrap(), texts);
+        let mut select = connection.prepare("SELECT * FROM texts ORDER BY rowid").unwrap();
+        let stored: Result<Vec<(i64, String)>> =
+            select.query_map([], |row| row.try_into()).unwrap().collect();
+        assert_eq!(stored.unwrap(), all);
     }
 
     #[test]

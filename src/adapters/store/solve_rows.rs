@@ -17,6 +17,9 @@ pub(super) const USE_COLUMNS: &str =
     "rule_id, uses, path_uses, early_tenths, late_tenths, first_seq, last_seq, step_base";
 pub(super) const RATING_COLUMNS: &str = "er, ep, ed, tier, effort, version";
 
+/// Room for more values than this is not used again, or in time every solve would have the longest one's.
+const MOST_REUSED: usize = 1024;
+
 /// How many tables a solve has rows in.
 pub(super) const TABLES: usize = 5;
 
@@ -70,8 +73,8 @@ impl Encoder {
         Self { kinds, values: Values::default(), packed: Vec::new() }
     }
 
-    /// The rows of a solve.
-    pub fn encode(&mut self, record: SolveRecord) -> SolveRows {
+    /// The rows of a solve, in the room of some that are `spent`.
+    pub fn encode(&mut self, record: SolveRecord, spent: Option<SolveRows>) -> SolveRows {
         self.values.clear();
         let parts: [fn(&mut Self, &SolveRecord); TABLES] =
             [Self::add_steps, Self::add_reasons, Self::add_solve, Self::add_uses, Self::add_rating];
@@ -79,8 +82,11 @@ impl Encoder {
             add(self, &record);
             self.values.mark()
         });
-        let (progress, worth, values) =
-            (Progress::of(&record), record.worth(), self.values.clone());
+        let spent = spent.map(|spent| spent.values).filter(|it| it.capacity() <= MOST_REUSED);
+        let mut values = spent.unwrap_or_default();
+        values.clear();
+        values.append(&self.values, Mark::default()..self.values.mark(), 0);
+        let (progress, worth) = (Progress::of(&record), record.worth());
         SolveRows {
             puzzle_id: record.puzzle_id,
             progress,
@@ -93,9 +99,8 @@ impl Encoder {
 
     fn add_steps(&mut self, record: &SolveRecord) {
         let Some((trace, _)) = &record.trace else { return };
-        for (step, candidates) in trace.iter() {
-            self.values.integer(self.kinds.id(step)).digits(candidates);
-        }
+        let kinds = trace.steps.iter().map(|&step| self.kinds.id(step));
+        self.values.numbered_texts(&trace.candidates, kinds.zip(trace.lengths.iter().copied()));
     }
 
     fn add_reasons(&mut self, record: &SolveRecord) {

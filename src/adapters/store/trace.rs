@@ -37,7 +37,7 @@ impl Trace {
     /// The stored form of the solver's steps.
     pub fn new(steps: &[Step]) -> Self {
         let mut candidates = Vec::with_capacity(4 * steps.len());
-        let (mut lengths, mut patterns) = (Vec::with_capacity(steps.len()), Vec::new());
+        let (mut lengths, mut patterns) = (Vec::with_capacity(steps.len()), Vec::with_capacity(12));
         let kind = |step: &Step| {
             let start = candidates.len();
             let mut write = |Candidate { cell, digit }| {

@@ -1,32 +1,58 @@
 //! Timing one puzzle.
 
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-/// Measures from its start, on the thread that made it.
-#[derive(Clone, Copy)]
+/// The most of a wait that may count as work. Asking for a thread's time is a system call, and two for
+/// each puzzle would add a twentieth to an easy one.
+const SLACK: Duration = Duration::from_micros(40);
+
+/// Measures from its latest start, on the thread that started it.
 pub struct Stopwatch {
-    clock: Instant,
-    thread: Option<Duration>,
+    started: Instant,
+    /// Taken no more than [`SLACK`] before the start.
+    reading: Reading,
+}
+
+/// How long a thread had run at some moment.
+struct Reading {
+    thread: ThreadId,
+    at: Instant,
+    time: Option<Duration>,
+}
+
+impl Reading {
+    fn now() -> Self {
+        Self { thread: thread::current().id(), time: thread_time(), at: Instant::now() }
+    }
 }
 
 impl Stopwatch {
     /// Starts now.
     pub fn start() -> Self {
-        Self { thread: thread_time(), clock: Instant::now() }
+        let reading = Reading::now();
+        Self { started: reading.at, reading }
+    }
+
+    /// Starts again, perhaps on another thread.
+    pub fn restart(&mut self) {
+        self.started = Instant::now();
+        if self.started - self.reading.at > SLACK || self.reading.thread != thread::current().id() {
+            *self = Self::start();
+        }
     }
 
     /// The time on the clock.
-    pub fn elapsed(self) -> Duration {
-        self.clock.elapsed()
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
     }
 
     /// The time for which this thread has run. Workers share the cores with the writer, so by the clock
     /// the slowest puzzles would be those whose thread was made to wait.
-    pub fn worked(self) -> Duration {
+    pub fn worked(&self) -> Duration {
         let elapsed = self.elapsed();
-        self.thread
-            .zip(thread_time())
-            .map_or(elapsed, |(start, now)| now.saturating_sub(start).min(elapsed))
+        let since = |start| Some(thread_time()?.saturating_sub(start).min(elapsed));
+        self.reading.time.filter(|_| elapsed > SLACK).and_then(since).unwrap_or(elapsed)
     }
 }
 
@@ -49,5 +75,13 @@ mod tests {
         let stopwatch = Stopwatch::start();
         std::thread::sleep(Duration::from_millis(200));
         assert!(stopwatch.worked() < stopwatch.elapsed() / 2);
+    }
+
+    #[test]
+    fn a_reading_of_another_thread_is_not_used() {
+        let mut stopwatch = thread::spawn(Stopwatch::start).join().unwrap();
+        stopwatch.reading.at += Duration::from_secs(3600);
+        stopwatch.restart();
+        assert_eq!(stopwatch.reading.thread, thread::current().id());
     }
 }

@@ -44,17 +44,16 @@ impl Task {
         let stage = context.stage(&self.run.name, Some(left));
         let mut writer = SolveWriter::new(store, &self.run)?;
         let encoder = writer.encoder();
-        // Freeing the stored solves would take a twelfth of the writer's time, so the workers do.
+        // Freeing the stored solves would take a twelfth of the writer's time, so the workers reuse them.
         let (discard, spent) = crossbeam_channel::unbounded();
         let ended = PIPELINE.run(
             context,
             move |feeder| feed(&pending, feeder),
             || (self.worker(), encoder.clone()),
             |(worker, encoder), puzzle, limit| {
-                drop(spent.try_recv());
                 let Attempt { record, trouble } =
                     worker.solve(puzzle, self.ambition.timeout, limit)?;
-                Some((encoder.encode(record), trouble))
+                Some((encoder.encode(record, spent.try_recv().ok()), trouble))
             },
             |attempts| {
                 let mut sorted: Vec<_> = attempts.iter().flatten().collect();
@@ -65,7 +64,7 @@ impl Task {
                     trouble.iter().for_each(|&trouble| tell(solve.puzzle_id, trouble, context));
                 }
                 stage.advance(sorted.len() as u64);
-                attempts.into_iter().for_each(|attempt| _ = discard.send(attempt));
+                attempts.into_iter().flatten().for_each(|(solve, _)| _ = discard.send(solve));
                 writer.save_if_due()?;
                 Ok(ControlFlow::Continue(()))
             },

@@ -39,11 +39,12 @@ pub struct Worker<'a> {
     rules: &'a RuleSet,
     record: Record,
     solver: Solver,
+    stopwatch: Stopwatch,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(rules: &'a RuleSet, record: Record) -> Self {
-        Self { rules, record, solver: solver(rules) }
+        Self { rules, record, solver: solver(rules), stopwatch: Stopwatch::start() }
     }
 
     /// Gives `None` if interrupted. A failure, even a panic, costs only this puzzle.
@@ -53,17 +54,17 @@ impl<'a> Worker<'a> {
         timeout: Option<Duration>,
         limit: Limit,
     ) -> Option<Attempt> {
-        let started = Stopwatch::start();
+        self.stopwatch.restart();
         let attempt = catch_unwind(AssertUnwindSafe(|| {
             let puzzle = puzzle.ok_or("its stored grid cannot be read")?;
-            self.attempt(id, &puzzle, timeout, limit, started)
+            self.attempt(id, &puzzle, timeout, limit)
         }));
         let attempt = attempt.unwrap_or_else(|_| {
-            *self = Self::new(self.rules, self.record);
+            self.solver = solver(self.rules);
             Err("the solver failed")
         });
         attempt.unwrap_or_else(|cause| {
-            let record = SolveRecord::unfinished(id, Ending::Error, started.elapsed());
+            let record = SolveRecord::unfinished(id, Ending::Error, self.stopwatch.elapsed());
             Some(Attempt { record, trouble: Some(Trouble::Failed(cause)) })
         })
     }
@@ -74,10 +75,9 @@ impl<'a> Worker<'a> {
         puzzle: &Puzzle,
         timeout: Option<Duration>,
         limit: Limit,
-        started: Stopwatch,
     ) -> Result<Option<Attempt>, &'static str> {
         let stop = self.solver.solve_puzzle(puzzle, limit.within(timeout)).err();
-        let time = if stop.is_some() { started.elapsed() } else { started.worked() };
+        let time = if stop.is_some() { self.stopwatch.elapsed() } else { self.stopwatch.worked() };
         let costs = self.solver.take_costs(time);
         let solve = self.solver.last();
         let (allowed, trouble) = match stop {

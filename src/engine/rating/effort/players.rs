@@ -71,6 +71,9 @@ pub fn simulate(puzzle: &Puzzle, mut report: impl FnMut(Offer)) {
             players.forget_filled();
         }
         let counts = players.find_singles();
+        if counts[0] == [u16::from(empty); PLAYERS] {
+            break;
+        }
         let (filled, rounds) = if counts.iter().all(|count| count[0] == 0) {
             players.fill_by_refuting(puzzle)
         } else {
@@ -83,6 +86,12 @@ pub fn simulate(puzzle: &Puzzle, mut report: impl FnMut(Offer)) {
             report(Offer { empty, boxes, lines, naked, rounds });
         }
         empty -= filled;
+    }
+    // Once every cell is of the easiest kind it stays so, whichever are filled.
+    for empty in (1..=empty).rev() {
+        for _ in 0..PLAYERS {
+            report(Offer { empty, boxes: empty, lines: 0, naked: 0, rounds: 0 });
+        }
     }
 }
 

@@ -3,6 +3,10 @@
 //! All trials run at once, one to a bit. A trial places its rival, and then in each round all the
 //! singles that it has, until a cell has no digit or a digit no place.
 
+use std::iter::repeat_n;
+
+use arrayvec::ArrayVec;
+
 use super::rivals::Rival;
 use crate::engine::board::{Cell, Cells};
 use crate::engine::hot::{apply, hot};
@@ -27,8 +31,11 @@ struct Tally([[[Trials; 2]; 4]; 81]);
 pub fn soonest_cells(open: &[Cell], rivals: &[Rival]) -> (Cells, u8) {
     // A cell's true candidate holds its own digit in all its houses.
     let truths = open.iter().map(|cell| [cell.index() as u8; 4]);
-    let candidates: Vec<Rival> = rivals.iter().copied().chain(truths).collect();
-    let (mut alive, mut placed) = (vec![ALL; candidates.len()], vec![NONE; candidates.len()]);
+    let mut candidates = ArrayVec::<Rival, 729>::new();
+    let (mut alive, mut placed) = (ArrayVec::<_, 729>::new(), ArrayVec::<_, 729>::new());
+    candidates.extend(rivals.iter().copied().chain(truths));
+    alive.extend(repeat_n(ALL, candidates.len()));
+    placed.extend(repeat_n(NONE, candidates.len()));
     for (index, placed) in placed[..rivals.len().min(256)].iter_mut().enumerate() {
         placed[index / 64] = 1 << (index % 64);
     }

@@ -38,7 +38,9 @@ fn screen<const N: usize>(houses: Houses, set: impl Fn(House, usize) -> u16) -> 
     while waiting.rest().len() >= FEW {
         let (mut sets, mut owners) = ([Words::ZERO; 9], [Houses::EMPTY; 16]);
         for (lane, house) in (0..16).zip(&mut waiting) {
-            (0..9).for_each(|entry| sets[entry].0[lane] = set(house, entry));
+            for (entry, lanes) in sets.iter_mut().enumerate() {
+                lanes.0[lane] = set(house, entry);
+            }
             owners[lane] = Houses::of(house);
         }
         let mut locked = locked_lanes::<N>(&sets).occupied();
