@@ -1,7 +1,7 @@
 //! The text of one puzzle to a grid.
 
 pub use super::sign::{Sign, is_blank, is_cell, signs, unusual_blank};
-use crate::engine::board::{Cell, Digit, Digits, Grid, Puzzle};
+use crate::engine::board::{Cell, Digit, Digits, Grid, Houses, Puzzle};
 
 /// Where to look when a layout is not read.
 pub const LAYOUTS: &str = "docs/input.md lists the layouts that are";
@@ -47,6 +47,10 @@ pub enum CellError {
     Character { found: char, at: usize },
     #[error("{number} in the cell {cell}, where a digit is needed")]
     Value { number: String, cell: Cell },
+    #[error(
+        "the digits seem to run from 0 to 8; add 1 to each, or if 0 is a blank, write all blanks alike"
+    )]
+    FromZero,
     #[error("{0} different symbols, at most 9 allowed")]
     Symbols(usize),
     #[error("the pencil marks leave {0} with no candidate")]
@@ -142,7 +146,20 @@ pub fn plain(bytes: &[u8]) -> Option<Grid> {
         *value = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
         highest = highest.max(*value);
     }
-    (highest <= 9).then(|| Grid::from_values(values))
+    (highest == 9 || highest < 9 && !runs_from_zero(bytes)).then(|| Grid::from_values(values))
+}
+
+/// Whether the zeros among 81 cells may be a ninth digit: there is no 9, there are other blanks, and no
+/// house has two.
+fn runs_from_zero(text: &[u8]) -> bool {
+    let (zeros, mut houses) = (Cell::all().zip(text).filter(|it| *it.1 == b'0'), Houses::EMPTY);
+    let is_apart = |(cell, _): (Cell, _)| {
+        let before = houses;
+        houses |= cell.houses();
+        (before & cell.houses()).is_empty()
+    };
+    let others = text.iter().filter(|byte| !byte.is_ascii_digit()).count();
+    text.contains(&b'0') && !text.contains(&b'9') && others > 9 && { zeros }.all(is_apart)
 }
 
 /// Reads exactly 81 cells or 729 pencil marks. A space is a blank.
@@ -234,7 +251,7 @@ fn grid_of(text: &str, value: impl Fn(char) -> Option<u8>) -> Grid {
 fn digits(signs: &[Sign], text: &str) -> Reading {
     let mut cells = Cells::from(grid_of(text, |c| Some(c.to_digit(10)? as u8)));
     if signs.iter().all(|sign| matches!(sign, Sign::Char(_))) {
-        return Ok(cells);
+        return if runs_from_zero(text.as_bytes()) { Err(CellError::FromZero) } else { Ok(cells) };
     }
     let mut marks = [Digits::ALL; 81];
     for (cell, &sign) in Cell::all().zip(signs) {

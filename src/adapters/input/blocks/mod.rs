@@ -249,7 +249,10 @@ impl Blocks {
         }
         let rest = if rest::ends_before(&self.rest, &lines[1]) { &[] } else { &self.rest[..] };
         let ranked = windows.into_iter().filter_map(|(window, gaps)| {
-            let (count, (is_clear, is_first)) = (window.count()?, window.standing(rest)?);
+            let (count, (is_clear, is_first, is_stacked)) =
+                (window.count()?, window.standing(rest)?);
+            // A row too low, a window would gain the cells of the grid below.
+            let count = if is_stacked { 0 } else { count };
             let (line, reading) = rest::read(&window.rows[..9], window.columns);
             (is_clear && is_first || window.is_labelled() || fits(&reading)).then(|| {
                 ((is_clear, count, -gaps), reading, self.expectation(&window), (window, line))
@@ -350,16 +353,17 @@ impl Window<'_> {
             // A grid may have its number above it.
             1 if side < 2 && self.at([-1, 9][side], 0) != Spot::Empty => Some(Side::Space),
             _ if is_margin(&beside) => Some(Side::Margin),
-            _ => (depth() >= 7 && may_touch).then_some(Side::Grid),
+            _ => (depth() >= 6 + usize::from(self.is_dense) && may_touch).then_some(Side::Grid),
         }
     }
 
-    /// Whether only space lies around it, and whether its first row is surely a grid's first, below the
-    /// cells in `rest`. `None` if it is no grid's place.
-    fn standing(&self, rest: &[Line]) -> Option<(bool, bool)> {
+    /// Whether only space lies around it, whether its first row is surely a grid's first, below the cells
+    /// in `rest`, and whether a grid touches it from below. `None` if it is no grid's place.
+    fn standing(&self, rest: &[Line]) -> Option<(bool, bool, bool)> {
         let top = self.along(0, 0);
         let is_headed = top.len() == 9 && is_ruler(&top);
-        let is_numbered = top.len() == 1 && self.at(0, 0) != Spot::Empty;
+        let is_number = |row| self.along(1, row - 8).len() == 1 && self.at(row, 0) != Spot::Empty;
+        let is_numbered = is_number(0);
         // Gaps lie between the bands or between all rows. Markdown also underlines the first row.
         let gap = |row: usize| (self.gap(row), self.rows[row].is_ruled);
         let is_underlined = !is_headed && self.rows[1].is_ruled && self.rows[0].text.contains('|');
@@ -368,9 +372,18 @@ impl Window<'_> {
         let sides: Vec<_> = (0..4).map(|side| self.side(side, rest)).collect::<Option<_>>()?;
         // With grids both beside and below it, it is a corner of a larger one.
         let is_corner = sides[..2].contains(&Side::Grid) && sides[2..].contains(&Side::Grid);
-        (!is_corner && (!is_numbered || sides[1] == Side::Space)).then_some(())?;
+        // Where each grid has its number above it, the next number comes a row late.
+        let is_stacked = sides[1] == Side::Grid;
+        let next = (10..13).find(|&row| !self.along(1, row - 8).is_empty());
+        let is_high =
+            is_numbered && sides[1] != Side::Space && (!is_stacked || next.is_some_and(is_number));
+        (!is_corner && !is_high).then_some(())?;
         // Below a gap like those between its bands, it may start in the middle of a grid.
         let is_first = rest.len() < 3 && (self.gap(3) == 0 || gap(0) != gap(3));
-        Some((sides.iter().all(|it| *it == Side::Space), is_first && !is_headed && !is_numbered))
+        Some((
+            sides.iter().all(|it| *it == Side::Space),
+            is_first && !is_headed && !is_numbered,
+            is_stacked,
+        ))
     }
 }

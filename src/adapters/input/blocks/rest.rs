@@ -63,10 +63,13 @@ pub fn read(lines: &[&Line], columns: Columns) -> (u64, Reading) {
     let signs: Vec<_> = (0..81).map(|at| spot(at).sign().unwrap_or(Sign::BLANK)).collect();
     // Where most rows have nine places, another has gained or lost one, though it may be empty.
     let is_usual = lines.iter().filter(|line| line.spots.len() == 9 && !line.is_typed).count() >= 8;
+    // Some programs leave out the empty places at the end of every row.
+    let is_trimmed = lines.iter().any(|it| it.spots.contains(&Spot::Empty) && !it.is_typed)
+        && lines.iter().all(|it| it.spots.len() <= 9 && it.spots.last() != Some(&Spot::Empty));
     let is_odd =
         |it: &&Line| it.spots.len() != 9 && !it.is_empty() && !it.spots.contains(&Spot::Other);
     let places = |line: &Line| if line.is_typed { line.signs().len() } else { line.spots.len() };
-    let odd = lines.iter().position(is_odd).filter(|_| is_usual);
+    let odd = lines.iter().position(is_odd).filter(|_| is_usual && !is_trimmed);
     let (row, cause) = match (odd, (0..81).find(|&at| spot(at) == Spot::Other), cells::read(&signs))
     {
         (Some(row), ..) => (row, CellError::ThisRow(places(lines[row]))),

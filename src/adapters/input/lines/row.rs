@@ -30,7 +30,10 @@ impl Drawing {
     pub fn push(&mut self, number: u64, text: &str) {
         let is_pending = !self.blocks.is_empty();
         let line = || Line { number, text: text.into(), ..Line::default() };
-        let text = &*respelled(text);
+        // Where the blanks are zeros, a dot after the last row ends a sentence.
+        let is_stopped = |row: &&str| self.blank == Some(Sign::Char('0')) && !row.contains('.');
+        let stopped = text.trim_end().strip_suffix('.').filter(is_stopped).filter(|_| is_pending);
+        let text = &*respelled(stopped.filter(|row| width(row) == 9).unwrap_or(text));
         // A post may point at cells from below.
         if is_pending && text.contains('^') && text.trim_matches([' ', '^']).is_empty() {
             return;

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use super::{A, A_SOLVED, B, B_SOLVED, items_from};
+use super::{A, A_SOLVED, B, B_SOLVED, apart, items_from, rows};
 use crate::adapters::input::{Item, ReadOptions, read_position};
 use crate::spelling::Spelling;
 
@@ -71,6 +71,27 @@ fn a_lost_or_extra_cell_is_never_made_up_for() {
     check("$-A\n123......\n\n$-B", "1: 10 rows, 9 needed | 12: B");
     let slip = expand("$-A\n\n$-B").replacen("2.3", "2o3", 1);
     check(&slip, "2: unexpected 'o' at character 2 (grid starting on line 1) | 11: B");
+}
+
+#[test]
+fn digits_from_0_to_8_are_not_taken_for_more_blanks() {
+    let lower = |c: char| if c == '.' { c } else { char::from(c as u8 - 1) };
+    let line: String = A.chars().map(lower).collect();
+    let list = format!("[{}]", apart(&line, ",").replace('.', "-1"));
+    let cells = rows(&line).into_iter().map(|row| apart(row, ",").replace('.', "") + "\n");
+    for text in [line.clone(), rows(&line).join("\n"), list, cells.collect()] {
+        let read = read_with(None, &text);
+        assert!(read.starts_with("1: the digits seem to run from 0 to 8"), "{read}: {text}");
+    }
+    let mixed = line.replacen('.', "0", 5);
+    check(&mixed, &format!("1: {}", line.replace('0', ".")));
+    check(&A.replacen('.', "0", 1), "1: A");
+}
+
+#[test]
+fn a_full_stop_may_follow_rows_whose_blanks_are_zeros() {
+    check(&format!("{}.", rows(&A.replace('.', "0")).join("\n")), "1: A");
+    check("$-B.", "9: 10 cells in the row, 9 needed (grid starting on line 1)");
 }
 
 #[test]

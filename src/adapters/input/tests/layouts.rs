@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use super::{Trickle, apart, items, items_from, rows};
 use crate::adapters::input::{Item, ReadOptions};
-use crate::engine::board::Grid;
+use crate::engine::board::{Cell, Grid, Puzzle};
 use crate::engine::testing::sample_puzzles;
 
 /// Puzzles with an empty first row, an empty last row, one within, and none.
@@ -202,6 +202,39 @@ fn an_empty_row_is_told_from_a_separator() {
     }
     let cells = |row: &str| apart(row, ",").replace('.', "");
     check("A,B,C,D,E,F,G,H,I\n", |grid| drawn(grid, cells, "\n"), "\n,,,,,,,,\n", "\n");
+}
+
+#[test]
+fn grids_with_empty_blanks_may_touch() {
+    let all: Vec<_> = sample_puzzles().iter().map(|puzzle| puzzle.grid.to_string()).collect();
+    // Such a row looks like a grid's number.
+    let turned = |grid: &String| -> Option<String> {
+        let mut rows = rows(grid);
+        let at = rows.iter().position(|row| row.ends_with("........") && !row.starts_with('.'))?;
+        rows.rotate_left(at / 3 * 3);
+        rows.swap(0, at % 3);
+        Some(rows.concat())
+    };
+    let lone: Vec<_> = all.iter().filter_map(turned).collect();
+    assert!(lone.len() >= 5);
+    for (at, awkward) in lone.iter().chain(&awkward_puzzles()).enumerate() {
+        let puzzles = [awkward.clone(), all[at].clone(), awkward.clone(), all[at + 1].clone()];
+        let row = |row: &str| apart(row, ",").replace('.', "") + "\n";
+        let text: String = puzzles.iter().flat_map(|grid| rows(grid)).map(row).collect();
+        assert_reads(items(&text), &puzzles, &text);
+    }
+}
+
+#[test]
+fn one_row_may_be_the_only_one_whose_empty_end_is_left_out() {
+    let Puzzle { mut grid, solution } = sample_puzzles()[0];
+    let ends: Vec<_> = Cell::all().filter(|cell| cell.column() == 9).collect();
+    let open = ends.iter().position(|&cell| grid.get(cell).is_none()).unwrap();
+    (0..9).filter(|&at| at != open).for_each(|at| grid.set(ends[at], solution.get(ends[at])));
+    let puzzle = grid.to_string();
+    let row = |row: &str| apart(row, ",").replace('.', "").trim_end_matches(',').to_owned();
+    let text = drawn(&puzzle, row, "\n");
+    assert_reads(items(&text), &[puzzle], &text);
 }
 
 #[test]
